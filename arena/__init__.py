@@ -1,0 +1,1 @@
+"""Where games and bots meet: the window, tournaments, benchmarks and protocols."""

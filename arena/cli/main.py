@@ -1,0 +1,52 @@
+"""The entry point: lists the commands, and turns bad input into one line and exit status 2."""
+
+import sys
+
+import typer
+
+from arena.cli import listing, position
+from arena.cli.output import show_activities
+from games.errors import InputError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Plyground: play bots in a window, run tournaments, and compare search algorithms.",
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+# The window.
+
+# Competitions.
+
+# One position.
+app.command()(position.perft)
+
+# Measurement.
+
+# Files and protocols.
+
+# What there is.
+app.command("games")(listing.list_games)
+app.command("bots")(listing.list_bots)
+
+
+def main() -> None:
+    """Run the command line."""
+    show_activities()
+    try:
+        sys.exit(app(prog_name="arena", standalone_mode=False))
+    except InputError as error:
+        _refuse(str(error))
+    except typer.TyperException as error:
+        _refuse(error.format_message())
+    except OSError as error:
+        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _refuse(reason: str) -> None:
+    print(f"arena: {' '.join(reason.splitlines())}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

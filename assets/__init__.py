@@ -1,0 +1,1 @@
+"""Files that ship with Plyground. README.md here gives the origin and licence of each."""

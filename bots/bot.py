@@ -1,0 +1,116 @@
+"""The interface that every player shares."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
+from games.errors import InputError
+from games.spec import Spec
+
+if TYPE_CHECKING:
+    from games.game import Game
+    from games.position import Position
+
+
+@dataclass(kw_only=True, eq=False)
+class Bot(ABC):
+    """A player. A subclass is a dataclass whose fields are its options, and implements `think`.
+
+    The first line of its docstring is its description in `arena bots`. Building a bot is cheap;
+    anything slow belongs in `set_up`. One bot thinks about one position at a time.
+    """
+
+    name: str = ""
+    seconds: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+
+    spec: Spec = field(init=False, default=Spec("bot"))
+    seed: int = field(init=False, default=0)
+    game: "Game | None" = field(init=False, default=None, repr=False)
+    """The game that the bot is set up for."""
+
+    player_counts: ClassVar[tuple[int, ...]] = (1, 2)
+    """1 if it can solve puzzles; 2 if it can play against an opponent."""
+
+    def __post_init__(self) -> None:
+        self._own_limits = Limits(self.seconds, self.nodes, self.depth)
+
+    def default_name(self) -> str:
+        """Name a bot whose spec has no `name=`."""
+        return str(self.spec)
+
+    @classmethod
+    def suits(cls, game: "Game") -> bool:
+        """Say whether bots of this kind can play `game`."""
+        return len(game.sides) in cls.player_counts
+
+    def check(self, game: "Game") -> None:
+        """Raise `InputError` if this bot, with its options, does not suit `game`."""
+        if not self.suits(game):
+            kind = "a puzzle" if game.is_puzzle else "a two-player game"
+            advice = f"see `arena bots {game.name}`"
+            raise InputError(f"{self.spec.name} does not suit {game.name}, {kind}: {advice}")
+
+    def prepare(self, game: "Game") -> None:
+        """Get ready for `game`. `choose` does this too; call it first to keep it off a clock."""
+        if game != self.game:
+            self.check(game)
+            self.set_up(game)
+            self.game = game
+
+    def new_game(self, seed: int) -> None:
+        """Become as if just built from `seed`, but keep any process that is slow to start."""
+        self.seed = seed
+        self.game = None
+
+    def choose(
+        self,
+        position: "Position",
+        limits: Limits | None = None,
+        *,
+        stop: threading.Event | None = None,
+        report: Callable[[Choice], None] | None = None,
+    ) -> Choice:
+        """Choose a legal move.
+
+        Setting `stop` ends the search at once with the best move so far. `report` receives
+        that move from time to time, on the search's thread.
+        """
+        if outcome := position.outcome():
+            raise InputError(f"there is no move to choose: the game is over ({outcome.reason})")
+        self.prepare(position.game)
+        search = Search(self.limits_under(limits or Limits()), stop, report)
+        choice = self.think(position, search)
+        return replace(choice, line=choice.line or [choice.move], seconds=search.elapsed)
+
+    def limits_under(self, given: Limits) -> Limits:
+        """Return the limits that apply: the bot's own if it has any, but never past a clock."""
+        own = self._own_limits
+        if not own.are_set:
+            return given if given.are_set else replace(given, seconds=DEFAULT_SECONDS)
+        if given.clock is None:
+            return own
+        affordable = Limits.on_clock(given.clock, given.increment or 0)
+        if own.seconds is not None and own.seconds < (affordable.seconds or 0):
+            return own
+        return replace(affordable, nodes=own.nodes, depth=own.depth)
+
+    def set_up(self, game: "Game") -> None:  # noqa: B027 - optional
+        """Forget any earlier game, and do the slow things: compile, load, start processes."""
+
+    @abstractmethod
+    def think(self, position: "Position", search: Search) -> Choice:
+        """Choose a move in a position that has one, within `search.limits`."""
+
+    def close(self) -> None:  # noqa: B027 - optional
+        """Release any process or file that the bot holds."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,55 @@
+"""Turns the text that names a bot into the bot."""
+
+import secrets
+
+from bots.bot import Bot
+from games.registry import Registry
+from games.spec import Spec, parse
+
+registry = Registry(
+    "bot",
+    "plyground.bots",
+    {
+        "random": "bots.random:RandomBot",
+        # Searches for two-player games.
+        "minimax": "bots.minimax:MinimaxBot",
+        "alphabeta": "bots.alphabeta:AlphaBetaBot",
+        "mcts": "bots.mcts:MctsBot",
+        # Searches for puzzles.
+        "bfs": "bots.puzzles:BreadthFirstBot",
+        "dfs": "bots.puzzles:DepthFirstBot",
+        "greedy": "bots.puzzles:GreedyBot",
+        "astar": "bots.puzzles:AStarBot",
+        "idastar": "bots.puzzles:IdaStarBot",
+        # Opponents chosen by strength.
+        "best": "bots.best:BestBot",
+        "level": "bots.level:LevelBot",
+        # Players from outside.
+        "python": "bots.python:PythonBot",
+        "uci": "bots.uci:UciBot",
+        "gtp": "bots.gtp:GtpBot",
+    },
+)
+
+
+def names() -> list[str]:
+    """List the bots that `load` knows."""
+    return registry.names()
+
+
+def read(spec: str | Spec) -> Spec:
+    """Parse a bot's spec. The path of a `.py` file is short for `python("that/path.py")`."""
+    if isinstance(spec, Spec):
+        return spec
+    text = spec.strip()
+    return Spec("python", (text,)) if text.lower().endswith(".py") else parse(text)
+
+
+def load(spec: str | Spec, seed: int | None = None) -> Bot:
+    """Build the bot that a spec names. With a seed and a node limit, it plays repeatably."""
+    parsed = read(spec)
+    bot: Bot = parsed.build(registry.find(parsed.name))
+    bot.spec = parsed
+    bot.seed = secrets.randbits(63) if seed is None else seed
+    bot.name = bot.name or bot.default_name()
+    return bot

@@ -1,0 +1,42 @@
+"""The base of bots that play through another bot."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+
+from bots.bot import Bot
+from bots.spec import load, read
+from engines.search import Choice, Search
+from games.game import Game
+from games.position import Position
+from games.spec import Spec
+
+
+@dataclass(kw_only=True, eq=False)
+class Wrapper(Bot):
+    """Builds an inner bot to suit the game, and by default lets it think."""
+
+    inner: Bot | None = field(init=False, default=None, repr=False)
+
+    @abstractmethod
+    def inner_spec(self, game: Game) -> str | Spec:
+        """Name the bot to play through."""
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        load(self.inner_spec(game)).check(game)
+
+    def set_up(self, game: Game) -> None:
+        spec = read(self.inner_spec(game))
+        if self.inner is None or self.inner.spec != spec:
+            self.close()
+            self.inner = load(spec)
+        self.inner.new_game(self.seed)
+        self.inner.prepare(game)
+
+    def think(self, position: Position, search: Search) -> Choice:
+        assert self.inner is not None
+        return self.inner.choose(position, search.limits, stop=search.stop, report=search.report)
+
+    def close(self) -> None:
+        if self.inner is not None:
+            self.inner.close()

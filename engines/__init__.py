@@ -1,0 +1,1 @@
+"""How to search. Each algorithm is written once, and none names a game."""

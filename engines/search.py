@@ -1,0 +1,156 @@
+"""What all searches share: their limits, their answer, and the means to stop them."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+
+from games.errors import InputError, quoted
+
+Result = TypeVar("Result")
+
+DEFAULT_SECONDS = 1.0
+NO_NODE_LIMIT = 2**62
+POLL_SECONDS = 0.004
+MOVES_EXPECTED = 25
+CLOCK_RESERVE_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Limits:
+    """When to stop thinking about one move: at the first limit reached.
+
+    `seconds=math.inf` thinks until asked to stop. Under a clock, `seconds` is still this move's
+    budget, and `clock` and `increment` tell a bot that wants to budget for itself.
+    """
+
+    seconds: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    clock: float | None = None
+    increment: float | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("seconds", "nodes", "depth"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise InputError(f"the limit on {name} must be above 0, not {quoted(value)}")
+
+    @classmethod
+    def on_clock(
+        cls, clock: float, increment: float = 0, moves_to_go: int | None = None
+    ) -> "Limits":
+        """Budget one move from the seconds left on a clock."""
+        share = clock / min(moves_to_go or MOVES_EXPECTED, MOVES_EXPECTED) + 0.75 * increment
+        return cls(min(share, _most_to_spend(clock)) or 1e-4, clock=clock, increment=increment)
+
+    @property
+    def are_set(self) -> bool:
+        """Whether anything limits the search."""
+        return (self.seconds, self.nodes, self.depth) != (None, None, None)
+
+
+def _most_to_spend(clock: float) -> float:
+    return max((clock - CLOCK_RESERVE_SECONDS) / 2, 0)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One of the moves that a search weighed. `visits` is set by searches that sample."""
+
+    move: str
+    value: float | None = None
+    line: list[str] = field(default_factory=list)
+    score: float | None = None
+    mate: int | None = None
+    visits: int | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A bot's move, and what it knows about it. All values are from the mover's side."""
+
+    move: str
+    value: float | None = None
+    """The expected result, from -1 to 1."""
+    line: list[str] = field(default_factory=list)
+    """The expected play, starting with `move`. For a solved puzzle, the whole solution."""
+    nodes: int = 0
+    seconds: float = 0.0
+    depth: int | None = None
+    score: float | None = None
+    """The evaluation in the game's `evaluation_unit`."""
+    mate: int | None = None
+    """Moves to a forced win, or negative, to a forced loss."""
+    exact: int | None = None
+    """The proven value: 1, 0 or -1, a solver's margin, or the length of a shortest solution."""
+    candidates: list[Candidate] = field(default_factory=list)
+    """The moves weighed, best first."""
+    explanation: str | None = None
+    resigns: bool = False
+    """The bot would rather resign than play `move`. Whoever runs the game decides."""
+
+
+class Search:
+    """One move's thinking: its limits, its clock, and the flag that stops its kernels."""
+
+    def __init__(
+        self,
+        limits: Limits,
+        stop: threading.Event | None = None,
+        report: Callable[[Choice], None] | None = None,
+    ) -> None:
+        self.limits = limits
+        self.node_limit = min(limits.nodes or NO_NODE_LIMIT, NO_NODE_LIMIT)
+        self.seconds = limits.seconds or math.inf
+        """When the search is cut off."""
+        self.stop_flag = np.zeros(1, np.int64)
+        """Kernels poll this with `atomic_load`, and return soon after it is set."""
+        self.stop = stop
+        self._report = report
+        self._started = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds since the search began."""
+        return time.perf_counter() - self._started
+
+    @property
+    def should_stop(self) -> bool:
+        """Whether time is up or a stop was requested, for searches written in Python."""
+        requested = self.stop is not None and self.stop.is_set()
+        return requested or bool(self.stop_flag[0]) or self.elapsed >= self.seconds
+
+    def allow_overtime(self, factor: float) -> None:
+        """Under a clock, let the search run to `factor` times its budget, if that is safe."""
+        if self.limits.clock is not None:
+            stretched = min(self.seconds * factor, _most_to_spend(self.limits.clock))
+            self.seconds = max(self.seconds, stretched)
+
+    def report(self, choice: Choice) -> None:
+        """Pass on the best choice so far."""
+        if self._report is not None:
+            self._report(replace(choice, seconds=self.elapsed))
+
+    def run(self, main: Callable[[], Result], *helpers: Callable[[], object]) -> Result:
+        """Run each job on its own thread, setting `stop_flag` when time is up or `main` ends.
+
+        The calling thread only watches, because a kernel can see neither a clock nor Ctrl-C.
+        """
+        self.stop_flag[0] = 0
+        with ThreadPoolExecutor(1 + len(helpers), "search") as threads:
+            try:
+                self.stop_flag[0] = self.should_stop
+                answer = threads.submit(main)
+                others = [threads.submit(helper) for helper in helpers]
+                while not (answer.done() or self.should_stop):
+                    wait([answer], min(POLL_SECONDS, self.seconds - self.elapsed))
+            finally:
+                self.stop_flag[0] = 1
+        for other in others:
+            other.result()
+        return answer.result()

@@ -1,0 +1,39 @@
+"""What the rules are: six games behind one interface.
+
+>>> import games
+>>> games.load("tictactoe").start().play("b2").history
+('b2',)
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from games.errors import InputError
+from games.registry import Registry
+from games.spec import parse
+
+if TYPE_CHECKING:
+    from games.game import Game
+
+__all__ = ["InputError", "load", "names"]
+
+_registry = Registry(
+    "game",
+    "plyground.games",
+    {
+        "tictactoe": "games.tictactoe.game:TicTacToe",
+    },
+)
+
+
+def names() -> list[str]:
+    """List the games that `load` knows."""
+    return _registry.names()
+
+
+@cache
+def load(spec: str) -> "Game":
+    """Return the game that a spec such as `chess` or `go(size=7, komi=9)` names."""
+    parsed = parse(spec)
+    game: Game = parsed.build(_registry.find(parsed.name))
+    return game

@@ -1,0 +1,6 @@
+"""Everything that turns our Python into machine code, and all use of numba's internals."""
+
+from games.compiler.jit import Array, Bits, Move, Struct, inline, kernel, routine, struct
+from games.compiler.token import Token
+
+__all__ = ["Array", "Bits", "Move", "Struct", "Token", "inline", "kernel", "routine", "struct"]

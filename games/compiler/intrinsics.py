@@ -1,0 +1,124 @@
+"""Single processor instructions that numba has no name for. LLVM provides them everywhere."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
+
+
+@intrinsic
+def popcount(typing_context: Any, bits: Any) -> Any:
+    """Count the set bits."""
+    return types.int64(types.uint64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def lowest_index(typing_context: Any, bits: Any) -> Any:
+    """Return the index of the lowest set bit, or 64, as a `uint64`: the quickest array index."""
+    return (
+        types.uint64(types.uint64),
+        lambda _, builder, __, values: builder.cttz(values[0], ZERO_IS_DEFINED),
+    )
+
+
+@intrinsic
+def leading_zeros(typing_context: Any, bits: Any) -> Any:
+    """Count the clear bits above the highest set bit, as a `uint64`."""
+    return (
+        types.uint64(types.uint64),
+        lambda _, builder, __, values: builder.ctlz(values[0], ZERO_IS_DEFINED),
+    )
+
+
+@intrinsic
+def byte_swap(typing_context: Any, bits: Any) -> Any:
+    """Reverse the eight bytes, which turns a bitboard upside down."""
+    return types.uint64(types.uint64), lambda _, builder, __, values: builder.bswap(values[0])
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Point at `array[index]`, given the two as the first arguments."""
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    return cgutils.get_item_pointer(context, builder, signature.args[0], array, [values[1]])
+
+
+@intrinsic
+def atomic_load(typing_context: Any, array: Any, index: Any) -> Any:
+    """Read `array[index]` afresh. A plain read in a loop may never see another thread's write."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values)
+        return builder.load_atomic(address, "acquire", array.dtype.bitwidth // 8)
+
+    return array.dtype(array, types.intp), generate
+
+
+@intrinsic
+def atomic_add(typing_context: Any, array: Any, index: Any, amount: Any) -> Any:
+    """Add to the integer `array[index]` in one step, and return what it held before."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values)
+        return builder.atomic_rmw("add", address, values[2], "acq_rel")
+
+    return array.dtype(array, types.intp, array.dtype), generate
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """Start fetching `array[index]` from memory, ahead of its use."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
+        for_reading, keep_close, is_data = (cgutils.int32_t(value) for value in (0, 3, 1))
+        function_type = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        builder.call(function, [address, for_reading, keep_close, is_data])
+        return context.get_dummy_value()
+
+    return types.void(array, types.intp), generate
+
+
+@intrinsic
+def copy_struct(typing_context: Any, target: Any, source: Any) -> Any:
+    """Overwrite one record with another of the same type."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        cgutils.raw_memcpy(builder, values[0], values[1], cgutils.intp_t(1), target.size)
+        return context.get_dummy_value()
+
+    return (types.void(target, source), generate) if target == source else None
+
+
+@intrinsic
+def as_words(typing_context: Any, buffer: Any) -> Any:
+    """View a `bytearray` as a `uint64` array."""
+    words_type = types.Array(types.uint64, 1, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        source = context.make_array(buffer)(context, builder, values[0])
+        words = context.make_array(words_type)(context, builder)
+        width = cgutils.intp_t(8)
+        data = builder.bitcast(source.data, words.data.type)
+        shape = [builder.udiv(source.nitems, width)]
+        context.populate_array(
+            words, data=data, shape=shape, strides=[width], itemsize=width, meminfo=None
+        )
+        return words._getvalue()
+
+    return words_type(buffer), generate
+
+
+@intrinsic
+def as_struct(typing_context: Any, buffer: Any, record_type: Any) -> Any:
+    """View a `bytearray` as one record of the given type."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        source = context.make_array(buffer)(context, builder, values[0])
+        return builder.bitcast(source.data, context.get_value_type(signature.return_type))
+
+    return record_type.dtype(buffer, record_type), generate

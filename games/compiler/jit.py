@@ -1,0 +1,127 @@
+"""The three ways to compile a function: `kernel`, `routine` and `inline`.
+
+Compiled code allocates nothing, holds no interpreter lock and checks no bounds. It works on
+records and arrays that Python made. A function may call itself, but two may not call each other.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+
+from games.activity import announce
+from games.compiler import cache
+from games.compiler.linking import HelperPipeline, KernelPipeline
+
+# numba's integer and record types follow rules that mypy cannot, so these names are for readers.
+Array: TypeAlias = Any
+"""A NumPy array."""
+Bits: TypeAlias = Any
+"""A `uint64`. Keep it so: a variable that is sometimes `int64` becomes a float."""
+Move: TypeAlias = Any
+"""A game's integer for one move, from 0 to 2**31 - 1."""
+Struct: TypeAlias = Any
+"""One NumPy structured record, passed by pointer."""
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+
+
+def struct(**fields: Any) -> np.dtype[Any]:
+    """Define a record type. A field is a dtype, or a `(dtype, shape)` pair for an array."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+class _Compiled(CPUDispatcher):
+    """Compiles once for each argument type, never again for each literal value."""
+
+    def fold_argument_types(self, arguments: Any, keywords: Any) -> Any:
+        return super().fold_argument_types(_plain(arguments), keywords)
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        return super().get_call_template(_plain(arguments), keywords)
+
+
+def _plain(arguments: Any) -> tuple[Any, ...]:
+    return tuple(types.unliteral(argument) for argument in arguments)
+
+
+class _Helper(_Compiled):
+    def __call__(self, *arguments: Any) -> Any:
+        return self.py_func(*arguments)
+
+    def add_overload(self, result: Any) -> None:
+        # numba finds a compiled function by its machine code, and a helper has none of its own.
+        result = result._replace(entry_point=object())
+        self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        self.overloads[result.signature.args] = result
+
+
+class Kernel(_Compiled, Generic[Parameters, Result]):
+    """A compiled function that Python can call, cached on disk."""
+
+    __call__: Callable[Parameters, Result]
+
+    def prepare(self, *arguments: Any) -> Callable[..., Result]:
+        """Compile or load for arguments like these, without running: do it before a clock starts.
+
+        The returned function skips dispatch, so it is quicker to call and checks no types.
+        """
+        return self.compile(tuple(numba.typeof(argument) for argument in arguments))
+
+    @global_compiler_lock
+    def compile(self, signature: Any) -> Callable[..., Result]:
+        signature = tuple(signature)
+        if signature not in self.overloads and not self._load(signature):
+            self._build(signature)
+        return cast("Callable[..., Result]", self.overloads[signature].entry_point)
+
+    def _load(self, signature: tuple[Any, ...]) -> bool:
+        result = cache.load(cache.location(self.py_func, signature, self.targetctx), self.targetctx)
+        if result is not None:
+            self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
+            self.add_overload(result)
+        return result is not None
+
+    def _build(self, signature: tuple[Any, ...]) -> None:
+        from filelock import FileLock
+
+        path = cache.location(self.py_func, signature, self.targetctx)
+        with announce("Compiling (first use only)"), FileLock(path.with_suffix(".lock")):
+            if not self._load(signature):
+                super().compile(signature)
+                cache.save(path, self.overloads[signature])
+
+
+def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
+    """Compile a function for Python to call. Compiled code should call helpers instead."""
+    options = OPTIONS | {"forceinline": False}
+    return Kernel(function, targetoptions=options, pipeline_class=KernelPipeline)
+
+
+def routine(function: Function) -> Function:
+    """Compile a large or recursive helper. Called from Python, it runs as plain Python."""
+    return _helper(function, forceinline=False)
+
+
+def inline(function: Function) -> Function:
+    """Compile a small helper into each caller. Called from Python, it runs as plain Python."""
+    return _helper(function, forceinline=True)
+
+
+def _helper(function: Function, *, forceinline: bool) -> Function:
+    options = OPTIONS | {"forceinline": forceinline, "no_cpython_wrapper": True}
+    return cast("Function", _Helper(function, targetoptions=options, pipeline_class=HelperPipeline))

@@ -1,0 +1,26 @@
+"""The one kind of error that is the user's to mend."""
+
+import difflib
+from collections.abc import Iterable
+
+LONGEST_QUOTE = 80
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause."""
+
+
+def quoted(value: object) -> str:
+    """Return `value` as it should appear in a message: quoted, short and on one line."""
+    text = repr(value)
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}..."
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """Build the error for a name that is not among `known`, suggesting the nearest."""
+    names = list(known)
+    if nearest := difflib.get_close_matches(name.lower(), names, n=1):
+        advice = f"did you mean {nearest[0]!r}?"
+    else:
+        advice = f"choose from {', '.join(names)}" if names else "there are none"
+    return InputError(f"unknown {kind} {quoted(name)}: {advice}")

@@ -1,0 +1,169 @@
+"""What a game gives to compiled search: its rules, and whatever it knows about playing well.
+
+A *state* is one record of the game's own type, with a `player` field (0 or 1) for the mover.
+Turns strictly alternate: a pass is a move, and so is a whole multi-jump. A puzzle has only
+player 0. `past` is a `uint64` array with the key of each earlier state, oldest first.
+
+Every game supplies:
+
+- `max_moves`: the most legal moves that any state can have.
+- `legal_moves(state, past, moves)`: fill the `int32` array `moves` and return how many there
+  are. It is 0 exactly when the board itself ends the game; draws by rule do not count.
+- `play(state, move)`: change the state in place. There is no undo: searches copy states.
+- `result(state)`: for a state with no legal move, the mover's margin. Positive is a win.
+- `key(state)`: a well-mixed `uint64`, equal for states that are the same position.
+
+The rest is optional. `count_moves` is `legal_moves` for a game that can count without listing.
+Every other hook is documented by its neutral default below.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from games.compiler import Array, Move, Struct, Token, inline
+
+ONGOING, NO_MOVES, DRAWN_BY_RULE, REPETITION = range(4)
+"""The ways in which a game can have ended, as `ending` reports them."""
+
+MAX_EVALUATION = 9_000
+"""The bound on evaluations, whose unit is a hundredth of a pawn, a man, a disc or a point."""
+
+KNOWN_WIN = 20_000
+"""What `exact_value` returns for a win, less the plies that it takes to make progress."""
+
+UNKNOWN = -(2**15)
+MOVE_SLOTS = 1024
+NO_MOVE = -1
+
+
+@inline
+def is_drawn(state: Struct) -> bool:
+    """Say whether a move counter or the lack of material draws the game."""
+    return False
+
+
+@inline
+def reversible_plies(state: Struct) -> int:
+    """Say how far back this position may have stood before. Its third occurrence is a draw."""
+    return 0
+
+
+@inline
+def evaluate(state: Struct) -> int:
+    """Estimate the mover's advantage, within `MAX_EVALUATION`."""
+    return 0
+
+
+@inline
+def material(state: Struct) -> int:
+    """Estimate the mover's advantage by counting pieces alone."""
+    return 0
+
+
+@inline
+def is_forced(state: Struct) -> bool:
+    """Say whether the mover must answer something, as in check, so that `evaluate` misleads."""
+    return False
+
+
+@inline
+def tactical_moves(state: Struct, moves: Array) -> int:
+    """List, like `legal_moves`, only the moves that win material. The state is not forced."""
+    return 0
+
+
+@inline
+def gain(state: Struct, move: Move) -> int:
+    """Estimate the material that a move takes or makes: positive if tactical, otherwise 0."""
+    return 0
+
+
+@inline
+def exchange_loss(state: Struct, move: Move) -> int:
+    """Estimate what a move costs once all recaptures are played out: 0 if it costs nothing."""
+    return 0
+
+
+@inline
+def move_promise(state: Struct, move: Move) -> int:
+    """Rate a quiet move, higher first, for ordering. A perfect history counts as 16,384."""
+    return 0
+
+
+@inline
+def move_slot(state: Struct, move: Move) -> int:
+    """Return a number below `MOVE_SLOTS` under which to keep this move's track record."""
+    return int(move % MOVE_SLOTS)
+
+
+@inline
+def may_skip(state: Struct) -> bool:
+    """Say whether moving is surely better than not moving, so that a null move proves much."""
+    return False
+
+
+@inline
+def skip_turn(state: Struct) -> None:
+    """Hand the turn over without moving. Only called where `may_skip` allows it."""
+
+
+@inline
+def exact_value(state: Struct, tables: Array) -> int:
+    """Look the state up in `Game.tables()`: 0, plus or minus about `KNOWN_WIN`, or `UNKNOWN`."""
+    return UNKNOWN
+
+
+OPTIONAL_HOOKS = (
+    is_drawn,
+    reversible_plies,
+    evaluate,
+    material,
+    is_forced,
+    tactical_moves,
+    gain,
+    exchange_loss,
+    move_promise,
+    move_slot,
+    may_skip,
+    skip_turn,
+    exact_value,
+)
+
+
+class Rules(Token):
+    """One game's compiled functions, as the token that kernels call them through."""
+
+    def __init__(
+        self, *, max_moves: int, legal_moves: Any, play: Any, result: Any, key: Any, **hooks: Any
+    ) -> None:
+        defaults = {hook.__name__: hook for hook in OPTIONAL_HOOKS} | {"count_moves": legal_moves}
+        if misspelt := hooks.keys() - defaults.keys():
+            raise TypeError(f"no such hook: {', '.join(sorted(misspelt))}")
+        super().__init__(
+            max_moves=max_moves,
+            legal_moves=legal_moves,
+            play=play,
+            result=result,
+            key=key,
+            **defaults | hooks,
+        )
+
+
+@inline
+def repetitions(rules: Rules, state: Struct, past: Array) -> int:
+    """Count the earlier occurrences of this position."""
+    count = 0
+    for plies_ago in range(2, min(rules.reversible_plies(state), len(past)) + 1, 2):
+        count += past[np.uint64(len(past) - plies_ago)] == rules.key(state)
+    return count
+
+
+@inline
+def ending(rules: Rules, state: Struct, past: Array, move_count: int) -> int:
+    """Say how the game has ended, given its number of legal moves. Mate outranks any draw."""
+    if move_count == 0:
+        return NO_MOVES
+    if rules.is_drawn(state):
+        return DRAWN_BY_RULE
+    return REPETITION if repetitions(rules, state, past) >= 2 else ONGOING

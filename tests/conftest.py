@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path_factory, monkeypatch):
+    """Keep tests away from the user's saved games and settings. Compiled kernels are shared."""
+    monkeypatch.setenv("PLYGROUND_DATA", str(tmp_path_factory.mktemp("data")))
