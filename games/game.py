@@ -114,6 +114,10 @@ class Game(ABC):
         """Say whether `player` wins when the opponent's time runs out. If not, it is a draw."""
         return True
 
+    def dead_stones(self, position: Position) -> frozenset[Cell]:
+        """Propose the pieces to take off before counting, in a game where players agree on them."""
+        return frozenset()
+
     def tables(self) -> Array:
         """Return the `uint8` array that the `exact_value` hook reads, building it on first use."""
         return np.zeros(0, np.uint8)

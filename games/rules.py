@@ -35,6 +35,7 @@ KNOWN_WIN = 20_000
 UNKNOWN = -(2**15)
 MOVE_SLOTS = 1024
 NO_MOVE = -1
+UNDECIDED = -2
 
 
 @inline
@@ -114,6 +115,26 @@ def exact_value(state: Struct, tables: Array) -> int:
     return UNKNOWN
 
 
+@inline
+def random_move(state: Struct, dice: Array) -> int:
+    """Draw a move without listing them all: `NO_MOVE` if there is none, or `UNDECIDED`."""
+    return UNDECIDED
+
+
+@inline
+def playout_move(state: Struct, scratch: Array, dice: Array) -> int:
+    """Draw a plausible move, or leave it to `random_move`. `scratch` has room for all moves."""
+    return UNDECIDED
+
+
+@inline
+def rate_moves(state: Struct, moves: Array, ratings: Array, spare: Struct) -> None:
+    """Add to the zeroed `ratings` the playouts that each move deserves to have won, or lost.
+
+    `spare` is a state to try moves on.
+    """
+
+
 OPTIONAL_HOOKS = (
     is_drawn,
     reversible_plies,
@@ -128,6 +149,9 @@ OPTIONAL_HOOKS = (
     may_skip,
     skip_turn,
     exact_value,
+    random_move,
+    playout_move,
+    rate_moves,
 )
 
 
