@@ -35,6 +35,8 @@ class Bot(ABC):
 
     player_counts: ClassVar[tuple[int, ...]] = (1, 2)
     """1 if it can solve puzzles; 2 if it can play against an opponent."""
+    is_outside: ClassVar[bool] = False
+    """Whether it is a user's file or an outside engine. Only those can lose on time."""
 
     def __post_init__(self) -> None:
         self._own_limits = Limits(self.seconds, self.nodes, self.depth)

@@ -1,0 +1,304 @@
+"""The one referee, for headless games and for the window. It owns the position and the clock.
+
+>>> import bots, games
+>>> players = [bots.load("random", seed=1), None]
+>>> referee = Referee(games.load("tictactoe").start(), players)
+>>> referee.accept(referee.ask())
+True
+>>> referee.resign(1)
+>>> referee.result.winner, referee.result.reason
+(0, 'resignation')
+"""
+
+import threading
+import time
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from arena.clock import Clock, TimeControl
+from bots import Bot, Choice
+from bots.fault import BotFault, FaultKind
+from games.errors import InputError
+from games.position import Outcome, Position
+from games.record import UNFINISHED, Record, result_text
+
+CLOCK_MARGIN_SECONDS = 0.02
+"""How far an outside bot may overstep its clock, since the pipe to it takes time too."""
+TERMINATIONS = {"crash": "abandoned", "timeout": "time forfeit", "illegal move": "rules infraction"}
+
+
+@dataclass(frozen=True)
+class Forfeit:
+    """Who failed and how. `log` is what the bot last printed, or its traceback."""
+
+    player: int
+    kind: FaultKind
+    reason: str
+    log: str = ""
+
+
+@dataclass(frozen=True)
+class Result(Outcome):
+    """How a game ended, on the board or off it."""
+
+    forfeit: Forfeit | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What came of asking a bot to move in `position`: a choice or a forfeit."""
+
+    position: Position
+    choice: Choice | None = None
+    forfeit: Forfeit | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A move played under this referee. `clock` is what the mover had left after it."""
+
+    player: int
+    move: str
+    seconds: float
+    clock: float | None
+    choice: Choice | None
+
+
+class Referee:
+    """Runs one game from `position`, which may have a history. A player of None is a person.
+
+    `prepare` and `ask` are slow, and may run on a worker thread while another thread calls the
+    rest. The caller keeps the bots: it calls `new_game` before a game, and `close` at the end.
+    """
+
+    def __init__(
+        self,
+        position: Position,
+        players: Sequence[Bot | None],
+        control: TimeControl | None = None,
+        *,
+        clocks: Sequence[float] | None = None,
+        built_in_bots_resign: bool = False,
+        now: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        """`clocks` gives the seconds that each player has left, to continue a saved game."""
+        self.position = position
+        self.players = list(players)
+        self.control = control or TimeControl()
+        self.result = _board_result(position)
+        self.turns: list[Turn] = []
+        self.paused = False
+        self.built_in_bots_resign = built_in_bots_resign
+        if clocks is None and self.control.clock is not None:
+            clocks = [self.control.clock] * len(players)
+        self._first_clocks = clocks
+        self._clock = Clock(clocks, now)
+        self._player = position.player
+        self._thinking_about: Position | None = None
+        self._lock = threading.RLock()
+
+    @property
+    def bot_to_move(self) -> Bot | None:
+        """The bot whose turn it is. None if it is a person's, or if the game is over."""
+        return None if self.result else self.players[self._player]
+
+    def remaining(self, player: int) -> float | None:
+        """Return the seconds on a player's clock at this instant, or None if there is no clock."""
+        with self._lock:
+            if self._clock.times is None:
+                return None
+            running = self._clock.elapsed if player == self._player else 0
+            return max(self._clock.times[player] - running, 0)
+
+    def prepare(self) -> None:
+        """Get every bot ready, off the clock. The first that fails forfeits."""
+        for player, bot in enumerate(self.players):
+            if bot and not self.result and (forfeit := self._prepare(bot, player)):
+                self.accept(Answer(self.position, forfeit=forfeit))
+
+    def ask(
+        self, stop: threading.Event | None = None, report: Callable[[Choice], None] | None = None
+    ) -> Answer:
+        """Let the bot to move think, on its clock. Nothing is played until `accept`."""
+        with self._lock:
+            position, player, bot = self.position, self._player, self.bot_to_move
+        if bot is None:
+            return Answer(position)
+        if forfeit := self._prepare(bot, player):
+            return Answer(position, forfeit=forfeit)
+        with self._lock:
+            if position is not self.position or self.result:
+                return Answer(position)
+            self._thinking_about = position
+            self._run_clock()
+            limits = self.control.limits(self.remaining(player))
+        try:
+            return Answer(position, bot.choose(position, limits, stop=stop, report=report))
+        except Exception as error:
+            return Answer(position, forfeit=_forfeit_for(player, error))
+        finally:
+            with self._lock:
+                if self._thinking_about is position:
+                    self._thinking_about = None
+                    self._run_clock()
+
+    def accept(self, answer: Answer) -> bool:
+        """Play a bot's answer, or record its forfeit. One that is out of date returns False."""
+        with self._lock:
+            if self.result or answer.position is not self.position:
+                return False
+            if answer.forfeit:
+                self._forfeit(answer.forfeit)
+            elif answer.choice is None:
+                return False
+            elif not self.check_flag():
+                self._accept_choice(answer.choice)
+            return True
+
+    def play(self, move: str) -> None:
+        """Play a person's move. An illegal one raises `InputError` and changes nothing."""
+        with self._lock:
+            if self.result:
+                raise InputError(f"the game is over ({self.result.reason})")
+            if not self.check_flag():
+                self._advance(self.position.play(move), None)
+
+    def play_out(self, most_plies: int | None = None) -> Result:
+        """Play a game between bots to its end. After `most_plies` more moves it is a draw."""
+        if None in self.players:
+            raise ValueError("only a game between bots can be played out")
+        self.prepare()
+        while not self.result:
+            if len(self.turns) == most_plies:
+                self.finish(Outcome(None, "move limit"))
+            else:
+                self.accept(self.ask())
+        return self.result
+
+    def check_flag(self) -> bool:
+        """End the game if the mover's time has run out. A built-in bot's never does."""
+        with self._lock:
+            times, bot = self._clock.times, self.players[self._player]
+            if self.result or times is None or (bot and not bot.is_outside):
+                return False
+            overstep = self._clock.elapsed - times[self._player]
+            if overstep < (CLOCK_MARGIN_SECONDS if bot else 0):
+                return False
+            self._forfeit(Forfeit(self._player, "timeout", f"{overstep:.3f} s over its clock"))
+            return True
+
+    def resign(self, player: int) -> None:
+        """Give the game up for `player`."""
+        self.finish(Outcome(self._opponent(player), "resignation"))
+
+    def finish(self, outcome: Outcome) -> None:
+        """End the game by agreement: a draw, say, or a count without the dead stones."""
+        self._end(Result(outcome.winner, outcome.reason, outcome.score))
+
+    def pause(self) -> None:
+        """Hold the clock."""
+        with self._lock:
+            self.paused = True
+            self._run_clock()
+
+    def resume(self) -> None:
+        """Let the clock run. Before the first move, a person's clock waits for this call."""
+        with self._lock:
+            self.paused = False
+            self._run_clock()
+
+    def take_back(self, plies: int = 1) -> None:
+        """Undo moves, with the time that they took, and any result."""
+        with self._lock:
+            self._clock.end_turn(self._player)
+            for _ in range(plies):
+                self.position = self.position.previous or self.position
+                del self.turns[-1:]
+            if self._first_clocks is not None:
+                left = {turn.player: turn.clock or 0 for turn in self.turns}
+                self._clock.times = [left.get(*first) for first in enumerate(self._first_clocks)]
+            self._player = self.position.player
+            self.result = _board_result(self.position)
+            self._run_clock()
+
+    def record(self, names: Sequence[str], tags: Mapping[str, str] | None = None) -> Record:
+        """Return the game so far, to be written to a file."""
+        if self.result is None:
+            return Record.of(self.position, UNFINISHED, tuple(names), tags)
+        tags = {**(tags or {}), "Termination": termination(self.result)}
+        return Record.of(self.position, result_text(self.result.winner), tuple(names), tags)
+
+    def _prepare(self, bot: Bot, player: int) -> Forfeit | None:
+        try:
+            bot.prepare(self.position.game)
+        except Exception as error:
+            if isinstance(error, InputError) and not isinstance(error, BotFault):
+                raise  # Such as a missing file: the user's to mend, and no fault of the bot's.
+            return _forfeit_for(player, error)
+        return None
+
+    def _accept_choice(self, choice: Choice) -> None:
+        bot = self.players[self._player]
+        if choice.resigns and bot and (bot.is_outside or self.built_in_bots_resign):
+            self.resign(self._player)
+            return
+        try:
+            position = self.position.play(choice.move)
+        except InputError as error:
+            self._forfeit(Forfeit(self._player, "illegal move", str(error)))
+        else:
+            self._advance(position, choice)
+
+    def _advance(self, position: Position, choice: Choice | None) -> None:
+        mover = self._player
+        seconds = self._clock.end_turn(mover, self.control.increment)
+        self.turns.append(
+            Turn(mover, position.last_move or "", seconds, self.remaining(mover), choice)
+        )
+        self.position = position
+        self._player = (mover + 1) % len(self.players)
+        self.result = _board_result(position)
+        self._run_clock()
+
+    def _forfeit(self, forfeit: Forfeit) -> None:
+        winner = self._opponent(forfeit.player)
+        reason: str = forfeit.kind
+        flag_fell = forfeit.kind == "timeout" and self.remaining(forfeit.player) == 0
+        game = self.position.game
+        if flag_fell and winner is not None and not game.can_still_win(self.position, winner):
+            winner, reason = None, "timeout against insufficient material"
+        self._end(Result(winner, reason, forfeit=forfeit))
+
+    def _end(self, result: Result) -> None:
+        with self._lock:
+            self.result = result
+            self._run_clock()
+
+    def _opponent(self, player: int) -> int | None:
+        return 1 - player if len(self.players) == 2 else None
+
+    def _run_clock(self) -> None:
+        """Run the clock exactly while a person is to move or a bot is thinking."""
+        is_thinking = self.players[self._player] is None or self._thinking_about is self.position
+        if is_thinking and not self.paused and not self.result:
+            self._clock.start()
+        else:
+            self._clock.stop()
+
+
+def termination(result: Result) -> str:
+    """Return the value of a record's Termination tag."""
+    return TERMINATIONS[result.forfeit.kind] if result.forfeit else "normal"
+
+
+def _board_result(position: Position) -> Result | None:
+    outcome = position.outcome()
+    return None if outcome is None else Result(outcome.winner, outcome.reason, outcome.score)
+
+
+def _forfeit_for(player: int, error: Exception) -> Forfeit:
+    if isinstance(error, BotFault):
+        return Forfeit(player, error.kind, error.reason, error.log)
+    reason = f"{type(error).__name__}: {error}"
+    return Forfeit(player, "crash", reason, "".join(traceback.format_exception(error)))
