@@ -22,6 +22,7 @@ _registry = Registry(
     "plyground.games",
     {
         "tictactoe": "games.tictactoe.game:TicTacToe",
+        "othello": "games.othello.game:Othello",
     },
 )
 

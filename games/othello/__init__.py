@@ -1,0 +1,1 @@
+"""Othello: bitboard rules, an evaluation and an exact endgame solver."""
