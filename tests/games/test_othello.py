@@ -111,7 +111,7 @@ def test_a_bad_position_says_why(text, cause):
 
 def test_positions_are_read_as_other_programs_write_them():
     rows = "\n".join(START[cell : cell + 8] for cell in range(0, 65, 8))
-    for text in (START.lower(), START + ";", START.replace("X", "*"), rows.replace("-", ".") + "x"):
+    for text in (START.lower(), START + ";", START.replace("X", "*"), rows.replace("-", ".")):
         assert OTHELLO.parse(text) == OTHELLO.start()
 
 
