@@ -22,6 +22,8 @@ _registry = Registry(
     "plyground.games",
     {
         "tictactoe": "games.tictactoe.game:TicTacToe",
+        "puzzle8": "games.sliding.game:EightPuzzle",
+        "puzzle15": "games.sliding.game:FifteenPuzzle",
         "othello": "games.othello.game:Othello",
     },
 )

@@ -1,0 +1,1 @@
+"""The sliding-tile puzzles: the eight-puzzle and the fifteen-puzzle."""
