@@ -24,6 +24,7 @@ _registry = Registry(
         "tictactoe": "games.tictactoe.game:TicTacToe",
         "puzzle8": "games.sliding.game:EightPuzzle",
         "puzzle15": "games.sliding.game:FifteenPuzzle",
+        "checkers": "games.checkers.game:Checkers",
         "othello": "games.othello.game:Othello",
     },
 )
