@@ -25,6 +25,7 @@ _registry = Registry(
         "puzzle8": "games.sliding.game:EightPuzzle",
         "puzzle15": "games.sliding.game:FifteenPuzzle",
         "checkers": "games.checkers.game:Checkers",
+        "chess": "games.chess.game:Chess",
         "othello": "games.othello.game:Othello",
     },
 )

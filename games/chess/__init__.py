@@ -1,0 +1,1 @@
+"""Chess: legal move generation on bitboards, notation, and a hand-written evaluation."""

@@ -1,0 +1,156 @@
+"""Reading and writing FEN. Nothing that the kernels could not take gets past `read`."""
+
+import re
+
+import numpy as np
+
+from games.chess.attacks import BETWEEN
+from games.chess.board import BLACK, EMPTY, KING, WHITE, forward
+from games.chess.play import settle
+from games.compiler import Struct
+from games.errors import InputError, quoted
+
+SIDES = ("White", "Black")
+LETTERS = "pnbrqk"
+SQUARES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
+CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
+KING_HOMES = (4, 60)
+STARTING_PIECES = {"n": 2, "b": 2, "r": 2, "q": 1}
+LARGEST_COUNTER = 9999
+
+
+def letter(side: int, kind_letter: str) -> str:
+    """Return a piece's letter in its side's case."""
+    return kind_letter.upper() if side == WHITE else kind_letter.lower()
+
+
+def letters(state: Struct) -> str:
+    """Return the letter on each square from a1 to h8, with `.` where it is empty."""
+    white = int(state.sides[WHITE])
+    return "".join(
+        "." if kind == EMPTY else letter(WHITE if white >> square & 1 else BLACK, LETTERS[kind])
+        for square, kind in enumerate(state.kinds.tolist())
+    )
+
+
+def write(state: Struct) -> str:
+    """Return all six fields."""
+    board, rooks = letters(state), int(state.castling)
+    ranks = "/".join(board[start : start + 8] for start in range(56, -1, -8))
+    fields = (
+        re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks),
+        "wb"[state.player],
+        "".join(right for right, rook in CASTLING_ROOKS.items() if rooks >> rook & 1) or "-",
+        SQUARES[state.en_passant] if state.en_passant else "-",
+        str(state.clock),
+        str(state.plies // 2 + 1),
+    )
+    return " ".join(fields)
+
+
+def read(text: str, state: Struct) -> None:
+    """Fill a zeroed state. The two counters may be left out, as in EPD."""
+    fields = text.replace(",", " ").split()
+    if not 4 <= len(fields) <= 6:
+        raise InputError(
+            "a FEN has the pieces, w or b, the castling rights, the en passant square"
+            f" and up to two counters, but this has {len(fields)} field{'s' * (len(fields) != 1)}"
+        )
+    placement, turn, rights, passed, clock, number = fields + ["0", "1"][len(fields) - 4 :]
+    board = _read_board(placement)
+    for side in (WHITE, BLACK):
+        _check_army(board, side)
+    if turn.lower() not in ("w", "b"):
+        raise InputError(f"the side to move is w or b, not {quoted(turn)}")
+    player = "wb".index(turn.lower())
+    passed_square = _read_en_passant(passed.lower(), board, player)
+
+    state.kinds[:] = [EMPTY if piece == "." else LETTERS.index(piece.lower()) for piece in board]
+    state.sides[BLACK] = sum(1 << square for square, piece in enumerate(board) if piece.islower())
+    state.player = player
+    state.castling = _read_castling(rights, board)
+    state.en_passant = passed_square
+    state.clock = _read_counter(clock, "halfmove clock")
+    state.plies = 2 * max(_read_counter(number, "move number") - 1, 0) + player
+    if settle(state):
+        raise InputError(f"{SIDES[1 - player]} is in check, but it is {SIDES[player]}'s move")
+    _check_checkers(state, board, passed_square)
+
+
+def _read_board(placement: str) -> str:
+    if stray := re.search(r"[^pnbrqkPNBRQK1-8/]", placement):
+        raise InputError(f"{stray[0]!r} is neither a piece nor a number of empty squares")
+    ranks = re.sub(r"\d", lambda gap: "." * int(gap[0]), placement).split("/")[::-1]
+    if len(ranks) != 8:
+        raise InputError(f"the board needs 8 ranks, not {len(ranks)}")
+    for number, rank in enumerate(ranks, 1):
+        if len(rank) != 8:
+            raise InputError(f"rank {number} needs 8 squares, not {len(rank)}")
+    if "p" in (ranks[0] + ranks[7]).lower():
+        raise InputError("a pawn cannot stand on the first or the last rank")
+    return "".join(ranks)
+
+
+def _check_army(board: str, side: int) -> None:
+    count = {kind: board.count(letter(side, kind)) for kind in LETTERS}
+    if count["k"] != 1:
+        raise InputError(f"{SIDES[side]} needs one king, not {count['k']}")
+    if count["p"] > 8:
+        raise InputError(f"{SIDES[side]} has more than 8 pawns")
+    promoted = sum(max(count[kind] - usual, 0) for kind, usual in STARTING_PIECES.items())
+    if promoted + count["p"] > 8:
+        raise InputError(f"{SIDES[side]} has more promoted pieces than missing pawns")
+
+
+def _read_castling(rights: str, board: str) -> int:
+    if rights == "-":
+        return 0
+    if not set(rights) <= CASTLING_ROOKS.keys() or len(set(rights)) != len(rights):
+        raise InputError(f"the castling rights are some of KQkq, or -, not {quoted(rights)}")
+    for right in rights:
+        side = WHITE if right.isupper() else BLACK
+        king, rook = KING_HOMES[side], CASTLING_ROOKS[right]
+        if board[king] + board[rook] != letter(side, "kr"):
+            raise InputError(
+                f"the castling right {right} needs {SIDES[side]}'s king on {SQUARES[king]}"
+                f" and a rook on {SQUARES[rook]}"
+            )
+    return sum(1 << CASTLING_ROOKS[right] for right in rights)
+
+
+def _read_en_passant(name: str, board: str, player: int) -> int:
+    if name == "-":
+        return 0
+    rank = "63"[player]
+    if name not in SQUARES or name[1] != rank:
+        raise InputError(f"the en passant square is on rank {rank}, or -, not {quoted(name)}")
+    square, ahead = SQUARES.index(name), forward(player)
+    if board[square + ahead] + board[square] + board[square - ahead] != letter(1 - player, "..p"):
+        raise InputError(f"no pawn has just passed the en passant square {name}")
+    return square
+
+
+def _read_counter(digits: str, name: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", digits) or int(digits) > LARGEST_COUNTER:
+        raise InputError(f"the {name} is from 0 to {LARGEST_COUNTER}, not {quoted(digits)}")
+    return int(digits)
+
+
+def _check_checkers(state: Struct, board: str, passed: int) -> None:
+    """Refuse checks that no single move could have given."""
+    checkers = [square for square in range(64) if int(state.checkers) >> square & 1]
+    king = board.index(letter(state.player, LETTERS[KING]))
+    is_possible = len(checkers) <= 2
+    if len(checkers) == 2:
+        is_opposite = BETWEEN[checkers[0], checkers[1]] >> np.uint64(king) & np.uint64(1)
+        is_possible = not is_opposite and any(board[each] in "bBrRqQ" for each in checkers)
+    if passed:
+        ahead = forward(int(state.player))
+        is_possible &= all(
+            checker == passed - ahead or int(BETWEEN[king, checker]) >> passed + ahead & 1
+            for checker in checkers
+        )
+    if not is_possible:
+        last_move = f"double step past {SQUARES[passed]}" if passed else "move"
+        origins = " and ".join(SQUARES[square] for square in checkers)
+        raise InputError(f"impossible check: no {last_move} could give check from {origins}")

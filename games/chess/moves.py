@@ -1,0 +1,212 @@
+"""The legal move generator. One body lists all moves, lists the tactical ones, or only counts.
+
+No move is tried and taken back: a check narrows the squares that pieces may go to, and a pinned
+piece keeps to the ray from its king.
+"""
+
+import numpy as np
+
+from games.chess.attacks import (
+    BETWEEN,
+    FALLING_LINES,
+    KING_ATTACKS,
+    KNIGHT_ATTACKS,
+    PAWN_ATTACKS,
+    RAYS,
+    RISING_LINES,
+    attackers,
+    bishop_attacks,
+    diagonal_sliders,
+    rook_attacks,
+    straight_sliders,
+)
+from games.chess.board import (
+    BACK_RANKS,
+    BISHOP,
+    EVERYWHERE,
+    FILE_A,
+    FILE_H,
+    FILES,
+    KING,
+    KNIGHT,
+    NOTHING,
+    ONE,
+    PAWN,
+    QUEEN,
+    RANKS,
+    ROOK,
+    bit,
+    forward,
+    new_move,
+    occupied,
+    promoting,
+    rotate,
+    without_lowest,
+)
+from games.compiler import Array, Bits, Struct, inline, routine
+from games.compiler.intrinsics import lowest_index, popcount
+
+MAX_MOVES = 324
+"""Nine queens and the other pieces would have 321, if nothing ever stood in their way."""
+
+LIST, COUNT, TACTICAL = range(3)
+"""What the generator is asked for. It is inlined, so each use keeps only its own branches."""
+
+
+@routine
+def legal_moves(state: Struct, past: Array, moves: Array) -> int:
+    return _generate(state, moves, LIST)
+
+
+@routine
+def count_moves(state: Struct, past: Array, moves: Array) -> int:
+    return _generate(state, moves, COUNT)
+
+
+@routine
+def tactical_moves(state: Struct, moves: Array) -> int:
+    """List the captures and the promotions, to a queen only."""
+    return _generate(state, moves, TACTICAL)
+
+
+@inline
+def king_square(state: Struct, side: int) -> int:
+    return lowest_index(state.pieces[KING] & state.sides[side])
+
+
+@routine
+def en_passant_capturers(state: Struct, target: int) -> Bits:
+    """Return the mover's pawns that can take on `target` and leave their king safe."""
+    side = state.player
+    victim = bit(target - forward(side))
+    capturers = NOTHING
+    pawns = PAWN_ATTACKS[side ^ 1, target] & state.pieces[PAWN] & state.sides[side]
+    while pawns:
+        pawn = bit(lowest_index(pawns))
+        blockers = occupied(state) ^ pawn ^ victim | bit(target)
+        if not attackers(state, king_square(state, side), side ^ 1, blockers) & ~victim:
+            capturers |= pawn
+        pawns ^= pawn
+    return capturers
+
+
+@inline
+def _generate(state: Struct, moves: Array, mode: int) -> int:
+    own, blockers = state.sides[state.player], occupied(state)
+    king = king_square(state, state.player)
+    wanted = blockers ^ own if mode == TACTICAL else ~own
+    count = _add(moves, NOTHING, king, _king_targets(state, king, wanted), mode)
+    if without_lowest(state.checkers):
+        return np.int64(count)
+    answers = EVERYWHERE
+    if state.checkers:
+        answers = state.checkers | BETWEEN[king, lowest_index(state.checkers)]
+    count = _pawn_moves(state, moves, count, king, answers, mode)
+    wanted &= answers
+
+    pieces = state.pieces[KNIGHT] & own & ~state.pinned
+    while pieces:
+        origin = lowest_index(pieces)
+        count = _add(moves, count, origin, KNIGHT_ATTACKS[origin] & wanted, mode)
+        pieces = without_lowest(pieces)
+    pieces = diagonal_sliders(state) & own
+    while pieces:
+        origin = lowest_index(pieces)
+        targets = bishop_attacks(origin, blockers) & _leeway(state, king, origin)
+        count = _add(moves, count, origin, targets & wanted, mode)
+        pieces = without_lowest(pieces)
+    pieces = straight_sliders(state) & own
+    while pieces:
+        origin = lowest_index(pieces)
+        targets = rook_attacks(origin, blockers) & _leeway(state, king, origin)
+        count = _add(moves, count, origin, targets & wanted, mode)
+        pieces = without_lowest(pieces)
+    return np.int64(count)
+
+
+@inline
+def _leeway(state: Struct, king: int, origin: int) -> Bits:
+    return RAYS[king, origin] if state.pinned & bit(origin) else EVERYWHERE
+
+
+@inline
+def _king_targets(state: Struct, king: int, wanted: Bits) -> Bits:
+    """Return the king's safe steps, and castling where its first step is one of them."""
+    enemy, blockers = state.player ^ 1, occupied(state) ^ bit(king)
+    targets = NOTHING
+    steps = KING_ATTACKS[king] & wanted
+    while steps:
+        step = lowest_index(steps)
+        targets |= NOTHING if attackers(state, step, enemy, blockers) else bit(step)
+        steps = without_lowest(steps)
+    rooks = state.castling & state.sides[state.player]
+    while rooks and not state.checkers:
+        rook = lowest_index(rooks)
+        path = BETWEEN[king, rook]
+        if path & targets and not path & blockers:
+            landing = np.uint64(king + 2 if rook > king else king - 2)
+            targets |= NOTHING if attackers(state, landing, enemy, blockers) else bit(landing)
+        rooks = without_lowest(rooks)
+    return targets
+
+
+@inline
+def _pawn_moves(
+    state: Struct, moves: Array, count: Bits, king: int, answers: Bits, mode: int
+) -> Bits:
+    """Add the moves of all pawns at once, one direction at a time."""
+    side, ahead = state.player, forward(state.player)
+    pawns, free = state.pieces[PAWN] & state.sides[side], ~state.pinned
+    empty, prey = ~occupied(state), state.sides[side ^ 1] & answers
+
+    pushes = rotate(pawns & (free | FILES[king & 7]), ahead) & empty
+    if mode == TACTICAL:
+        pushes &= BACK_RANKS
+    else:
+        doubles = rotate(pushes & RANKS[2 + 3 * side], ahead) & empty
+        count = _add_pawns(moves, count, 2 * ahead, doubles & answers, mode)
+    count = _add_pawns(moves, count, ahead, pushes & answers, mode)
+
+    rising, falling = RISING_LINES[king], FALLING_LINES[king]
+    leftward = pawns & ~FILE_A & (free | (rising if side else falling))
+    rightward = pawns & ~FILE_H & (free | (falling if side else rising))
+    count = _add_pawns(moves, count, ahead - 1, rotate(leftward, ahead - 1) & prey, mode)
+    count = _add_pawns(moves, count, ahead + 1, rotate(rightward, ahead + 1) & prey, mode)
+
+    if state.en_passant:
+        target = np.uint64(state.en_passant)
+        capturers = en_passant_capturers(state, target)
+        while capturers:
+            count = _add(moves, count, lowest_index(capturers), bit(target), mode)
+            capturers = without_lowest(capturers)
+    return count
+
+
+@inline
+def _add(moves: Array, count: Bits, origin: int, targets: Bits, mode: int) -> Bits:
+    if mode == COUNT:
+        return count + np.uint64(popcount(targets))
+    while targets:
+        moves[count] = new_move(origin, lowest_index(targets))
+        count += ONE
+        targets = without_lowest(targets)
+    return count
+
+
+@inline
+def _add_pawns(moves: Array, count: Bits, step: int, targets: Bits, mode: int) -> Bits:
+    if mode == COUNT:
+        return count + np.uint64(popcount(targets) + 3 * popcount(targets & BACK_RANKS))
+    while targets:
+        target = lowest_index(targets)
+        move = new_move(target - step, target)
+        if bit(target) & BACK_RANKS:
+            if mode == LIST:
+                for kind in (KNIGHT, BISHOP, ROOK):
+                    moves[count] = promoting(move, kind)
+                    count += ONE
+            move = promoting(move, QUEEN)
+        moves[count] = move
+        count += ONE
+        targets = without_lowest(targets)
+    return count

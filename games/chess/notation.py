@@ -1,0 +1,142 @@
+"""Moves as people write them, and why one is refused. python-chess reads and writes SAN."""
+
+import re
+
+import chess
+
+from games.errors import InputError
+
+CASTLING = re.compile(r"[o0]-?[o0](-?[o0])?")
+ALGEBRAIC = re.compile(r"([NBRQK])?([a-h])?([1-8])?[-x:]?([a-h][1-8])=?\(?([nbrq])?\)?")
+DECORATION = re.compile(r"[\s,]|e\.?p\.?(?=[+#!?]*$)|[+#!?]+$")
+FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, "♙♟")
+LONGEST_MOVE = 40
+
+
+def san(fen: str, move: str) -> str:
+    """Return a legal move in standard algebraic notation."""
+    return chess.Board(fen).san(chess.Move.from_uci(move))
+
+
+def interpret(fen: str, text: str) -> str:
+    """Return the legal move that UCI, SAN or long algebraic text means, or raise why not."""
+    board = chess.Board(fen)
+    written = DECORATION.sub("", text[:LONGEST_MOVE].translate(FIGURINES))
+    lower = written.lower()
+    if len(text) > LONGEST_MOVE:
+        raise _unreadable()
+    if castling := CASTLING.fullmatch(lower):
+        return _castle(board, kingside=not castling[1])
+    refusals = []
+    for parts in filter(None, map(ALGEBRAIC.fullmatch, _readings(written))):
+        try:
+            return _find(board, *parts.groups(""))
+        except InputError as refusal:
+            refusals.append(refusal)
+    raise refusals[0] if refusals else _unreadable()
+
+
+def _readings(written: str) -> list[str]:
+    """List the ways to read a move's first letter, likeliest first: b is a file or a bishop."""
+    as_file, as_piece = written.lower(), written.capitalize()
+    if re.match("b[1-8]", as_file) and (written[0] == "b" or written.isupper()):
+        return [as_file]
+    return [as_piece, as_file] if written[:1].isupper() else [as_file, as_piece]
+
+
+def _unreadable() -> InputError:
+    return InputError("write a move like e2e4, e7e8q, Nf3 or O-O")
+
+
+def _find(board: chess.Board, piece: str, file: str, rank: str, to: str, promotion: str) -> str:
+    target = chess.parse_square(to)
+    origins = _origins(board, piece, file, rank, to)
+    if origins == [board.king(board.turn)] and _is_castling(board, origins[0], target):
+        return _castle(board, kingside=target > origins[0])
+    reaching = [
+        move
+        for move in board.pseudo_legal_moves
+        if move.from_square in origins and move.to_square == target
+    ]
+    if not reaching:
+        raise InputError(_why_out_of_reach(board, origins, target))
+    legal = [move for move in reaching if board.is_legal(move)]
+    if not legal:
+        raise InputError(_why_unsafe(board, reaching[0]))
+    meant = [move for move in legal if move.uci()[4:] == promotion]
+    if not meant and promotion:
+        raise InputError("only a pawn that reaches the last rank promotes")
+    if not meant:
+        raise InputError(f"name the piece to promote to, as in {legal[0].uci()[:4]}q")
+    if len(meant) > 1:
+        raise InputError(f"it could be {' or '.join(sorted(map(board.san, meant)))}")
+    return meant[0].uci()
+
+
+def _origins(board: chess.Board, piece: str, file: str, rank: str, to: str) -> list[int]:
+    """List the squares of the mover's pieces that fit the start of a move's text."""
+    mover = chess.COLOR_NAMES[board.turn].title()
+    if file and rank and not piece:
+        origin = chess.parse_square(file + rank)
+        if board.color_at(origin) is None:
+            raise InputError(f"there is no piece on {file}{rank}")
+        if board.color_at(origin) != board.turn:
+            raise InputError(
+                f"it is {mover}'s move, and the piece on {file}{rank} is not {mover}'s"
+            )
+        return [origin]
+    kind = chess.PIECE_SYMBOLS.index(piece.lower() or "p")
+    file = file if piece else file or to[0]
+    origins = [
+        square
+        for square in board.pieces(kind, board.turn)
+        if file in chess.square_name(square) and rank in chess.square_name(square)
+    ]
+    if not origins:
+        place = file + rank if file and rank else f"the {file}-file" if file else f"rank {rank}"
+        where = f" on {place}" if file or rank else ""
+        raise InputError(f"{mover} has no {chess.piece_name(kind)}{where}")
+    return origins
+
+
+def _why_out_of_reach(board: chess.Board, origins: list[int], target: int) -> str:
+    name, to = _name(board, origins[0]), chess.square_name(target)
+    if board.color_at(target) == board.turn:
+        return (
+            f"{to} is taken by {chess.COLOR_NAMES[board.turn].title()}'s own {_name(board, target)}"
+        )
+    if len(origins) > 1:
+        return f"no {name} can move to {to}"
+    return f"the {name} on {chess.square_name(origins[0])} cannot move to {to}"
+
+
+def _why_unsafe(board: chess.Board, move: chess.Move) -> str:
+    if move.from_square == board.king(board.turn):
+        return f"the king would be in check on {chess.square_name(move.to_square)}"
+    if board.is_check():
+        return "it leaves the king in check"
+    origin = chess.square_name(move.from_square)
+    return f"the {_name(board, move.from_square)} on {origin} is pinned to its king"
+
+
+def _is_castling(board: chess.Board, king: int, target: int) -> bool:
+    """Say whether the king goes from home two squares along, or onto its rook's corner."""
+    return king == (chess.E1 if board.turn else chess.E8) and target - king in (-4, -2, 2, 3)
+
+
+def _castle(board: chess.Board, *, kingside: bool) -> str:
+    king, rook, landing = (
+        chess.square(file, 0 if board.turn else 7)
+        for file in ((4, 7, 6) if kingside else (4, 0, 2))
+    )
+    if not board.castling_rights & chess.BB_SQUARES[rook]:
+        raise InputError(f"the right to castle {'king' if kingside else 'queen'}side is gone")
+    if board.occupied & chess.between(king, rook):
+        raise InputError("castling needs empty squares between the king and the rook")
+    if not board.is_legal(move := chess.Move(king, landing)):
+        raise InputError("the king may not castle out of, through or into check")
+    return move.uci()
+
+
+def _name(board: chess.Board, square: int) -> str:
+    return chess.piece_name(board.piece_type_at(square) or chess.PAWN)
