@@ -27,6 +27,10 @@ _registry = Registry(
         "checkers": "games.checkers.game:Checkers",
         "chess": "games.chess.game:Chess",
         "othello": "games.othello.game:Othello",
+        "go": "games.go.game:Go",
+        "go5": "games.go.game:go5",
+        "go7": "games.go.game:go7",
+        "go13": "games.go.game:go13",
     },
 )
 

@@ -1,0 +1,67 @@
+"""The compiled rules of Go. One set serves every size and komi, which the state carries."""
+
+import numpy as np
+
+from games.compiler import Array, Bits, Struct, inline, routine
+from games.go.board import (
+    EMPTY,
+    MAX_SIZE,
+    PASS,
+    WIDTH,
+    beside,
+    is_playable,
+    key_after,
+    mover,
+    play,
+)
+from games.go.evaluation import evaluate, material, move_promise
+from games.go.playout import random_move
+from games.go.scoring import result
+from games.rules import Rules
+
+SITUATION_BITS = np.uint64(11)
+"""Keys of the same board differ only in this many low bits, for the mover, passes and ko."""
+
+
+@inline
+def key(state: Struct) -> Bits:
+    return state.board_key ^ np.uint64(state.ko << 3 | state.passes << 1 | state.player)
+
+
+@inline
+def repeats_board(state: Struct, point: int, past: Array) -> bool:
+    """Say whether a stone on this point would bring back an earlier board."""
+    if not state.next_stone[point]:  # No earlier board had a stone here.
+        return False
+    board_key, matches = key_after(state, point), 0
+    for index in range(len(past)):
+        matches += (past[index] ^ board_key) >> SITUATION_BITS == 0
+    return matches > 0
+
+
+@routine
+def legal_moves(state: Struct, past: Array, moves: Array) -> int:
+    if state.passes >= 2:
+        return 0
+    count = 0
+    for row in range(np.int64(state.lines), 0, -1):
+        for column in range(1, state.lines + 1):
+            point = beside(row * WIDTH, column)
+            if state.colour[point] == EMPTY and is_playable(state, point, mover(state)):
+                moves[np.uint64(count)] = point
+                count += not repeats_board(state, point, past)
+    moves[count] = PASS
+    return count + 1
+
+
+RULES = Rules(
+    max_moves=MAX_SIZE**2 + 1,
+    legal_moves=legal_moves,
+    play=play,
+    result=result,
+    key=key,
+    evaluate=evaluate,
+    material=material,
+    move_promise=move_promise,
+    random_move=random_move,
+)

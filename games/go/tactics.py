@@ -1,0 +1,152 @@
+"""Reading liberties: which moves capture, which walk into atari, and which ladders work."""
+
+import numpy as np
+
+from games.compiler import Array, Struct, inline, routine
+from games.compiler.intrinsics import copy_struct, popcount
+from games.go.board import (
+    CORNER_BITS,
+    EMPTY,
+    LIBERTY,
+    NOWHERE,
+    ONE_STONE,
+    OTHER_COLOUR,
+    POINTS,
+    SIDE_BITS,
+    SIDES,
+    beside,
+    contacts,
+    empty_around,
+    in_atari,
+    is_playable,
+    liberty_sum,
+    mover,
+    play,
+    stone_count,
+    tally_at,
+)
+
+LONGEST_LADDER = 24
+
+
+@inline
+def last_liberty(tally: int) -> int:
+    """Return the liberty of a group in atari."""
+    return np.int64(np.uint32(liberty_sum(tally)) // np.uint32(contacts(tally))) & (POINTS - 1)
+
+
+@inline
+def open_sides(state: Struct, point: int) -> int:
+    return popcount(empty_around(state, point) & SIDE_BITS)
+
+
+@inline
+def is_eye(state: Struct, point: int, player: int) -> bool:
+    """Say whether the player's stones surround a point, with too few cuts to make it false."""
+    own, other = state.pattern[point] >> 8 * player, state.pattern[point] >> 8 * (1 - player)
+    if own & SIDE_BITS != SIDE_BITS:
+        return False
+    return popcount(other & ~own & CORNER_BITS) + (own & other & SIDE_BITS != 0) < 2
+
+
+@routine
+def two_liberties(state: Struct, stone: int) -> tuple[int, int]:
+    """Return the liberties of a group that has exactly two, or else `NOWHERE` twice."""
+    tally = tally_at(state, stone)
+    first = second = NOWHERE
+    if contacts(tally) > 6 or in_atari(tally):
+        return NOWHERE, NOWHERE
+    for _ in range(stone_count(tally)):
+        if empty_around(state, stone) & SIDE_BITS:
+            for step in SIDES:
+                point = beside(stone, step)
+                if (state.colour[point] == EMPTY) & (point != first) & (point != second):
+                    if second != NOWHERE:
+                        return NOWHERE, NOWHERE
+                    first, second = point, first
+        stone = np.int64(state.next_stone[stone])
+    return first, second
+
+
+@routine
+def tally_after(state: Struct, point: int, colour: int) -> int:
+    """Return the tally of the group that a stone would make, without playing it.
+
+    Of the liberties that a capture gives, only those beside the new stone are counted.
+    """
+    total, seen = ONE_STONE, (0, 0, 0)
+    for step in SIDES:
+        neighbour = beside(point, step)
+        found, group = state.colour[neighbour], np.int64(state.group[neighbour])
+        tally = state.tally[group]
+        is_new = (group != seen[0]) & (group != seen[1]) & (group != seen[2])
+        is_freed = (found == EMPTY) | (found == colour ^ OTHER_COLOUR) & in_atari(tally)
+        total += (found == colour) * (tally * is_new - LIBERTY[point])
+        total += is_freed * LIBERTY[neighbour]
+        seen = (group, seen[0], seen[1])
+    return total
+
+
+@routine
+def stones_captured(state: Struct, point: int, colour: int) -> int:
+    """Return the size of the largest group that a stone would capture."""
+    most = 0
+    for step in SIDES:
+        neighbour = beside(point, step)
+        tally = tally_at(state, neighbour)
+        is_taken = (state.colour[neighbour] == colour ^ OTHER_COLOUR) & in_atari(tally)
+        most = max(most, stone_count(tally) * is_taken)
+    return most
+
+
+@routine
+def stones_at_risk(state: Struct, point: int, colour: int) -> int:
+    """Count the stones that a move which captures nothing would leave in atari."""
+    if open_sides(state, point) >= 2:
+        return 0
+    tally = tally_after(state, point, colour)
+    if not in_atari(tally) or stones_captured(state, point, colour):
+        return 0
+    return stone_count(tally)
+
+
+@routine
+def add_counter_captures(state: Struct, stone: int, moves: Array, count: int) -> int:
+    """Extend a list of moves with those that capture a neighbour of this group."""
+    colour = np.int64(state.colour[stone])
+    for _ in range(stone_count(tally_at(state, stone))):
+        for step in SIDES:
+            neighbour = beside(stone, step)
+            tally = tally_at(state, neighbour)
+            if (state.colour[neighbour] == colour ^ OTHER_COLOUR) & in_atari(tally):
+                point = last_liberty(tally)
+                if point != state.ko and count < len(moves):
+                    moves[count] = point
+                    count += 1
+        stone = np.int64(state.next_stone[stone])
+    return count
+
+
+@routine
+def is_laddered(state: Struct, stone: int, atari: int, spare: Struct) -> bool:
+    """Say whether the mover, playing `atari`, goes on to chase a group down and capture it."""
+    copy_struct(spare, state)
+    chaser = mover(state)
+    for _ in range(LONGEST_LADDER):
+        if not is_playable(spare, atari, chaser):
+            return False
+        play(spare, atari)
+        tally = tally_at(spare, stone)
+        if not in_atari(tally) or add_counter_captures(spare, stone, spare.reach[:1], 0):
+            return False
+        escape = last_liberty(tally)
+        if not is_playable(spare, escape, chaser ^ OTHER_COLOUR):
+            return True
+        play(spare, escape)
+        if in_atari(tally_at(spare, stone)):
+            return True
+        first, second = two_liberties(spare, stone)
+        if first == NOWHERE:
+            return False
+        atari = first if open_sides(spare, first) >= open_sides(spare, second) else second
+    return False
