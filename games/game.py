@@ -46,6 +46,8 @@ class Game(ABC):
     preferences: ClassVar[Mapping[str, Mapping[str, Any]]] = MappingProxyType({})
     """For each search by name, the settings that measured stronger here than its defaults."""
     strongest_search: ClassVar[str] = "alphabeta"
+    past_forbids_moves: ClassVar[bool] = False
+    """Whether equal keys can have different legal moves, as under superko."""
 
     @property
     def spec(self) -> str:

@@ -1,7 +1,7 @@
-"""The three ways to compile a function: `kernel`, `routine` and `inline`.
+"""The ways to compile a function: `kernel` for Python to call, and three kinds of helper.
 
 Compiled code allocates nothing, holds no interpreter lock and checks no bounds. It works on
-records and arrays that Python made. A function may call itself, but two may not call each other.
+records and arrays that Python made. A function may call itself, directly or through `spliced`.
 """
 
 from collections.abc import Callable
@@ -122,6 +122,11 @@ def inline(function: Function) -> Function:
     return _helper(function, forceinline=True)
 
 
-def _helper(function: Function, *, forceinline: bool) -> Function:
-    options = OPTIONS | {"forceinline": forceinline, "no_cpython_wrapper": True}
+def spliced(function: Function) -> Function:
+    """Paste a helper's source into its caller: the one way for it to call that caller back."""
+    return _helper(function, inline="always")
+
+
+def _helper(function: Function, **chosen: object) -> Function:
+    options = OPTIONS | chosen | {"no_cpython_wrapper": True}
     return cast("Function", _Helper(function, targetoptions=options, pipeline_class=HelperPipeline))
