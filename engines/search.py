@@ -125,6 +125,12 @@ class Search:
         requested = self.stop is not None and self.stop.is_set()
         return requested or bool(self.stop_flag[0]) or self.elapsed >= self.seconds
 
+    def depths(self, deepest: int, *, one_by_one: bool = True) -> range:
+        """List the depths to try. A limit on time or nodes always needs them one by one."""
+        last = min(self.limits.depth or deepest, deepest)
+        is_bounded = self.limits.seconds is not None or self.limits.nodes is not None
+        return range(1 if one_by_one or is_bounded else last, last + 1)
+
     def allow_overtime(self, factor: float) -> None:
         """Under a clock, let the search run to `factor` times its budget, if that is safe."""
         if self.limits.clock is not None:

@@ -1,0 +1,68 @@
+"""The alpha-beta bot."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bots.bot import Bot
+from engines import exact
+from engines.alphabeta.engine import AlphaBeta
+from engines.alphabeta.refinements import NAMES, Refinements
+from engines.search import Choice, Limits, Search
+from games.errors import InputError
+from games.game import Game
+from games.position import Position
+
+RANGES = {"lines": (1, 1024), "threads": (1, 256), "memory": (0.001, 65_536)}
+SHARE_BEFORE_SOLVING = 0.1
+NODES_BEFORE_SOLVING = 20_000
+
+
+@dataclass(kw_only=True, eq=False)
+class AlphaBetaBot(Refinements, Bot):
+    """Alpha-beta search, with refinements that can each be switched off."""
+
+    eval: Literal["handwritten", "material"] = "handwritten"
+    textbook: bool = False
+    """Start with every refinement off."""
+    lines: int = 1
+    """How many of the best moves to score exactly."""
+    threads: int = 1
+    memory: float = 16
+    """The size of the transposition table, in megabytes."""
+
+    player_counts = (2,)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, (least, most) in RANGES.items():
+            if not least <= getattr(self, name) <= most:
+                raise InputError(f"alphabeta option {name!r} must be from {least} to {most}")
+
+    def refinements_for(self, game: Game) -> dict[str, bool]:
+        """Say which refinements are on: as the spec says, or else as the game prefers."""
+        preferred = game.preferences.get("alphabeta", {})
+        usual = {name: not self.textbook and preferred.get(name, True) for name in NAMES}
+        return usual | {name: is_on for name in NAMES if (is_on := getattr(self, name)) is not None}
+
+    def set_up(self, game: Game) -> None:
+        use = self.refinements_for(game)
+        self._may_solve = use["endgames"] and self.lines == 1
+        if self._may_solve:
+            game.prepare_solver()
+        self.engine = AlphaBeta(
+            game,
+            use,
+            material_only=self.eval == "material",
+            megabytes=self.memory,
+            threads=self.threads,
+            line_count=self.lines,
+        )
+
+    def think(self, position: Position, search: Search) -> Choice:
+        if not (self._may_solve and exact.is_within_reach(position, search)):
+            return self.engine.think(position, search)
+        # A short search first leaves a sound move to play if the solver runs out of time.
+        nodes = min(NODES_BEFORE_SOLVING, int(search.node_limit * SHARE_BEFORE_SOLVING) + 1)
+        brief = Search(Limits(search.seconds, nodes), search.stop, search.report)
+        fallback = replace(self.engine.think(position, brief), exact=None)
+        return exact.solve(position, search, fallback)

@@ -1,0 +1,131 @@
+"""Runs alpha-beta for a whole move: threads, time, and knowing when the answer is final."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engines import scores
+from engines.alphabeta.deepening import Deepener
+from engines.alphabeta.refinements import SELECTIVE
+from engines.alphabeta.table import AGES, new_table
+from engines.alphabeta.workspace import Shared
+from engines.scores import DECIDED, SLOWEST_WIN, WIN
+from engines.search import Choice, Search
+from engines.walk import MAX_PLY, NO_TRACE
+from games import rules
+from games.game import Game
+from games.position import Position
+
+OVERTIME = 3
+"""Under a clock, a depth that has begun may run to this many times the move's budget."""
+BUDGET_SHARES = (1.1, 0.8, 0.65, 0.55, 0.45)
+"""Under a clock, no depth begins after this share: less the longer the best move has stood."""
+
+
+class AlphaBeta:
+    """Alpha-beta for one game. Its table and move histories last from move to move.
+
+    Extra threads search the same position and help only by filling the shared table.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        use: Mapping[str, bool],
+        *,
+        material_only: bool = False,
+        megabytes: float = 16,
+        threads: int = 1,
+        line_count: int = 1,
+    ) -> None:
+        self.trace = NO_TRACE
+        """Set this to an array of `TRACE_STEP` to have the last search of the root recorded."""
+        self._game = game
+        self._line_count = line_count
+        self._use = {"table_scores": True, **use}
+        if game.rules.is_forced is rules.is_forced and game.rules.gain is rules.gain:
+            self._use["quiescence"] = False
+        endgames = game.tables() if use["endgames"] else np.zeros(0, np.uint8)
+        table = new_table(megabytes if use["table"] else 0)
+        self._shared = Shared(table, endgames, np.zeros(1, np.int64), NO_TRACE)
+        self._threads = [Deepener(game, self._shared) for _ in range(threads)]
+        self.walk = self._threads[0].walk
+        for thread in self._threads:
+            thread.walk["material_only"] = material_only
+            thread.walk["margin"] = max(game.evaluation_scale // 4, 1)
+            for name, is_on in self._use.items():
+                thread.walk["use"][name] = is_on
+
+    def think(self, position: Position, search: Search) -> Choice:
+        """Search deeper and deeper until a limit is reached or nothing is left to find."""
+        main, *helpers = self._threads
+        shared = self._shared._replace(stop_flag=search.stop_flag)
+        for thread in self._threads:
+            thread.walk["age"] = (thread.walk["age"] + 1) % AGES
+            own = shared._replace(trace=self.trace) if thread is main else shared
+            thread.start(position, own, search.node_limit // len(self._threads))
+        budget = search.seconds
+        search.allow_overtime(OVERTIME)
+        helping = [partial(_help, helper, number) for number, helper in enumerate(helpers)]
+        choice = search.run(partial(self._lead, position, search, budget), *helping)
+        return replace(choice, nodes=self._nodes())
+
+    def _lead(self, position: Position, search: Search, budget: float) -> Choice:
+        main = self._threads[0]
+        choice = Choice(position.legal_moves()[0])
+        has_stood = 0
+        for depth in search.depths(MAX_PLY, one_by_one=self._use["deepening"]):
+            main.deepen(depth, self._line_count)
+            if not main.lines:
+                break
+            is_final = all(
+                _is_final(line.score, depth) or line.is_exhaustive for line in main.lines
+            )
+            if is_final and self._may_have_missed_a_win():
+                main.shorten_win()
+            earlier, choice = choice, self._choice(depth - main.is_stopped)
+            search.report(choice)
+            has_stood = has_stood + 1 if choice.move == earlier.move else 0
+            if main.is_stopped or is_final or _should_move(position, search, budget, has_stood):
+                break
+        return choice
+
+    def _may_have_missed_a_win(self) -> bool:
+        is_winning = self._threads[0].lines[0].score >= SLOWEST_WIN
+        prunes = any(self._use[name] for name in SELECTIVE)
+        return is_winning and prunes and self._line_count == 1
+
+    def _choice(self, depth: int) -> Choice:
+        lines = self._threads[0].lines
+        is_sound = not (
+            self._game.past_forbids_moves and self._use["table"] and self._use["table_scores"]
+        )
+        is_proven = is_sound and (lines[0].is_exhaustive or abs(lines[0].score) >= DECIDED)
+        candidates = [scores.candidate(self._game, line.score, line.moves) for line in lines]
+        return scores.choice(candidates, depth, self._nodes(), is_proven=is_proven)
+
+    def _nodes(self) -> int:
+        return sum(int(thread.walk["nodes"]) for thread in self._threads)
+
+
+def _help(helper: Deepener, number: int) -> None:
+    """Every other helper skips alternate depths, so that the threads spread out."""
+    for depth in range(1, MAX_PLY + 1, 1 + number % 2):
+        helper.deepen(depth)
+        if helper.is_stopped:
+            return
+
+
+def _is_final(score: int, depth: int) -> bool:
+    """A forced win or loss within the depth searched will not change."""
+    return WIN - abs(score) <= depth
+
+
+def _should_move(position: Position, search: Search, budget: float, has_stood: int) -> bool:
+    """Under a clock, time saved now can be spent later."""
+    if search.limits.clock is None:
+        return False
+    share = BUDGET_SHARES[min(has_stood // 2, len(BUDGET_SHARES) - 1)]
+    return len(position.legal_moves()) == 1 or search.elapsed >= share * budget

@@ -1,0 +1,54 @@
+"""Each idea that separates our search from textbook alpha-beta, by the name that switches it."""
+
+from dataclasses import dataclass, fields
+
+
+@dataclass(kw_only=True, eq=False)
+class Refinements:
+    """True or False switches an idea on or off. None leaves it to the game's preference."""
+
+    # These only save work: the value at a given depth stays minimax's.
+    captures: bool | None = None
+    """Try captures first, the most valuable first."""
+    exchange: bool | None = None
+    """Put off captures that lose the exchange, and leave them out of quiescence."""
+    hints: bool | None = None
+    """Order quiet moves by what the game thinks of them."""
+    killers: bool | None = None
+    """Try early the moves that caused a cut-off at the same ply."""
+    history: bool | None = None
+    """Order quiet moves by how often they caused cut-offs, alone and as replies."""
+    deepening: bool | None = None
+    """Search one depth after another, even when only a depth limit is set."""
+    hash_move: bool | None = None
+    """Try first the move that was best when this position was last searched."""
+    pvs: bool | None = None
+    """Principal variation search: only prove that later moves are no better than the first."""
+    aspiration: bool | None = None
+    """Begin with a narrow window around the last depth's score."""
+    mate_distance: bool | None = None
+    """Skip lines that are too long to beat a win already found."""
+
+    # These see further than the given depth in some lines.
+    table: bool | None = None
+    """Remember positions in a transposition table."""
+    quiescence: bool | None = None
+    """Play out captures at the horizon before evaluating."""
+    extensions: bool | None = None
+    """Look a ply deeper at forcing moves."""
+    endgames: bool | None = None
+    """Use the game's endgame tables or exact solver."""
+
+    # These see less far in lines that look bad.
+    null_move: bool | None = None
+    """Give up on a line if the opponent would stay ahead even without moving."""
+    reductions: bool | None = None
+    """Search late quiet moves less deeply, unless they surprise."""
+    futility: bool | None = None
+    """Near the horizon, trust an evaluation that is far outside the window."""
+    late_moves: bool | None = None
+    """Near the horizon, skip the last quiet moves and those that lose material."""
+
+
+NAMES = tuple(field.name for field in fields(Refinements))
+SELECTIVE = ("null_move", "reductions", "futility", "late_moves")

@@ -1,0 +1,92 @@
+"""Which lines deserve less than the full depth, and which more. These are bets, not proofs."""
+
+import numpy as np
+
+from engines.alphabeta.ordering import CAPTURE, KILLER, LOSING_CAPTURE, MAX_HISTORY
+from engines.scores import DECIDED
+from games.compiler import Move, Struct, inline
+from games.rules import Rules
+
+HORIZON = 7
+"""Evaluations and move counts may prune only within this many plies of the horizon."""
+
+_LOGS = np.log(np.maximum(np.arange(64), 1))
+REDUCTIONS = (0.75 + np.outer(_LOGS, _LOGS) / 2.25).astype(np.int8)
+"""Plies to take off, by depth and by how many moves came before."""
+
+
+@inline
+def is_far_ahead(walk: Struct, frame: Struct, depth: int, beta: int) -> bool:
+    """Reverse futility: the opponent could not catch up in the plies that remain."""
+    lead = frame.evaluation - beta
+    return (
+        walk.use.futility
+        and depth <= HORIZON
+        and lead >= walk.margin * (depth - frame.is_improving / 2)
+    )
+
+
+@inline
+def null_move_depth(rules: Rules, walk: Struct, frame: Struct, depth: int, beta: int) -> int:
+    """Return how deep to search after skipping the turn, or -1 if that is not worth trying."""
+    lead = frame.evaluation - beta
+    if not walk.use.null_move or frame.follows_null_move or depth < 3 or lead < 0:
+        return -1
+    if not rules.may_skip(frame.state):
+        return -1
+    return max(depth - 4 - depth // 4 - min(lead // (3 * walk.margin), 2), 0)
+
+
+@inline
+def is_hopeless(
+    rules: Rules,
+    walk: Struct,
+    frame: Struct,
+    move: Move,
+    rating: int,
+    number: int,
+    depth: int,
+    alpha: int,
+) -> bool:
+    """Say whether a move near the horizon is too unlikely to reach alpha to be searched."""
+    if depth > HORIZON or frame.is_forced or rating >= CAPTURE:
+        return False
+    if LOSING_CAPTURE // 2 < rating < KILLER:
+        if walk.use.late_moves and number >= (4 + depth * depth) >> (not frame.is_improving):
+            return True
+        reach = walk.margin * (max(depth - _usual_reduction(depth, number), 0) + 2)
+        if walk.use.futility and frame.evaluation + reach <= alpha < DECIDED:
+            return True
+    return walk.use.late_moves and rules.exchange_loss(frame.state, move) > walk.margin * depth
+
+
+@inline
+def is_hopeless_capture(rules: Rules, walk: Struct, frame: Struct, move: Move, alpha: int) -> bool:
+    """In quiescence: even the material that the move wins would not reach alpha."""
+    reach = rules.gain(frame.state, move) + 3 * walk.margin
+    return walk.use.futility and frame.evaluation + reach <= alpha
+
+
+@inline
+def extension(walk: Struct, child: Struct, ply: int) -> int:
+    """Give a forcing move an extra ply, unless the line is already very long."""
+    return int(walk.use.extensions and child.is_forced and ply < 2 * walk.root_depth)
+
+
+@inline
+def _usual_reduction(depth: int, number: int) -> int:
+    return REDUCTIONS[np.uint64(min(depth, 63)), np.uint64(min(number + 1, 63))]
+
+
+@inline
+def reduction(walk: Struct, frame: Struct, rating: int, number: int, depth: int) -> int:
+    """Say how many plies shallower to search a move at first."""
+    if not walk.use.reductions or depth < 3 or number <= frame.is_principal or rating >= CAPTURE:
+        return 0
+    plies = _usual_reduction(depth, number)
+    plies += frame.expects_cutoff - frame.is_principal + (not frame.is_improving)
+    if rating >= KILLER or rating < LOSING_CAPTURE // 2:
+        plies -= 1
+    else:
+        plies -= int(2 * rating / MAX_HISTORY)
+    return max(min(plies, depth - 2), 0)

@@ -1,0 +1,206 @@
+"""Alpha-beta: minimax that stops looking at a position once it cannot change the result.
+
+`alpha` is a score that the mover is already sure of, and `beta` one that the opponent will not
+allow. A score outside that window is only a bound on the true one. With every refinement off,
+`search` is the textbook loop: try each move, raise alpha, and cut off at beta.
+"""
+
+import numpy as np
+
+from engines.alphabeta import ordering, selectivity, table
+from engines.alphabeta.quiescence import enter, quiesce
+from engines.alphabeta.table import EXACT, LOWER_BOUND, NOT_FOUND, PROVEN_DEPTH, UPPER_BOUND
+from engines.alphabeta.workspace import Shared
+from engines.scores import DECIDED, INFINITY, WIN
+from engines.walk import (
+    MAX_PLY,
+    adopt_line,
+    estimate,
+    final_score,
+    frame_at,
+    key_at,
+    list_moves,
+    record,
+    step,
+)
+from games.compiler import Move, Struct, inline, kernel, routine, spliced
+from games.compiler.intrinsics import copy_struct
+from games.rules import NO_MOVE, UNKNOWN, Rules
+
+
+@kernel
+def search_root(
+    rules: Rules, walk: Struct, shared: Shared, depth: int, alpha: int, beta: int
+) -> int:
+    """Search the walk's root, leaving the best line there if a move scores above `alpha`."""
+    root = frame_at(walk, 0)
+    root.is_forced = rules.is_forced(root.state)
+    root.killers[0] = root.killers[1] = NO_MOVE
+    walk.root_depth = depth
+    walk.guesses = walk.traced = 0
+    return search(rules, walk, shared, 0, depth, alpha, beta)
+
+
+@routine
+def search(
+    rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, alpha: int, beta: int
+) -> int:
+    if depth <= 0 or ply >= MAX_PLY:
+        return quiesce(rules, walk, shared, ply, alpha, beta)
+    known = enter(rules, walk, shared, ply)
+    if known != UNKNOWN:
+        return known
+    frame = frame_at(walk, ply)
+    frame.is_principal = ply == 0 or (walk.use.pvs and beta - alpha > 1)
+    if walk.use.mate_distance and ply > 0 and (alpha >= WIN - ply or beta <= ply - WIN):
+        return alpha if alpha > 0 else beta
+    entry = table.probe(shared.table, key_at(walk, ply)) if walk.use.table else NOT_FOUND
+    if _settles(walk, frame, entry, ply, depth, alpha, beta):
+        walk.guesses += table.depth_of(entry) != PROVEN_DEPTH
+        return table.score_of(entry, ply)
+    _take_stock(rules, walk, ply)
+    if not frame.is_principal and not frame.is_forced and abs(beta) < DECIDED:
+        score = _shortcut(rules, walk, shared, ply, depth, beta)
+        if score >= beta:
+            walk.guesses += 1
+            return score
+    count = list_moves(rules, walk, ply)
+    if count == 0:
+        return final_score(rules, walk, ply)
+    ordering.begin_moves(frame, count, _hash_move(walk, entry, ply))
+    if walk.use.reductions and walk.use.hash_move and depth > 3 and ply > 0 and entry == NOT_FOUND:
+        depth -= 1  # A position that the last depth never reached is unlikely to matter.
+    return _search_moves(rules, walk, shared, ply, depth, alpha, beta)
+
+
+@spliced
+def _search_moves(
+    rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, alpha: int, beta: int
+) -> int:
+    """Try the moves in turn until one is too good for the opponent to allow."""
+    frame = frame_at(walk, ply)
+    doubts = walk.guesses + walk.draws
+    best, best_move, bound = -INFINITY, frame.hash_move, UPPER_BOUND
+    for number in range(frame.move_count):
+        move, rating = ordering.next_move(rules, walk, frame, number)
+        may_prune = ply > 0 and best > -DECIDED
+        if may_prune and selectivity.is_hopeless(
+            rules, walk, frame, move, rating, number, depth, alpha
+        ):
+            walk.guesses += 1
+            continue
+        is_quiet = _descend(rules, walk, shared, ply, move)
+        reduction = selectivity.reduction(walk, frame, rating, number, depth)
+        score = _search_child(rules, walk, shared, ply, number, depth, reduction, alpha, beta)
+        if walk.stopped:
+            return 0
+        record(walk, shared.trace, ply, move, score, alpha, beta)
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_move, bound = score, move, EXACT
+            adopt_line(walk, ply, move, score)
+        if score >= beta:
+            bound = LOWER_BOUND
+            if is_quiet:
+                ordering.learn_from_cutoff(walk, frame, move, depth)
+            break
+    if walk.use.table and ply > 0:
+        reach = PROVEN_DEPTH if walk.guesses + walk.draws == doubts else depth
+        stored = table.further(best, -ply)
+        table.store(shared.table, key_at(walk, ply), walk.age, reach, bound, stored, best_move)
+    return best
+
+
+@spliced
+def _search_child(
+    rules: Rules,
+    walk: Struct,
+    shared: Shared,
+    ply: int,
+    number: int,
+    depth: int,
+    reduction: int,
+    alpha: int,
+    beta: int,
+) -> int:
+    """Score the move just played as cheaply as possible, looking again if it proves good."""
+    frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
+    depth += selectivity.extension(walk, child, ply) - 1
+    if reduction > 0:
+        child.expects_cutoff = True
+        score = -search(rules, walk, shared, ply + 1, depth - reduction, -alpha - 1, -alpha)
+        if score <= alpha:
+            return score
+    child.expects_cutoff = not frame.expects_cutoff
+    if walk.use.pvs and number > 0 and beta - alpha > 1:
+        score = -search(rules, walk, shared, ply + 1, depth, -alpha - 1, -alpha)
+        if score <= alpha:
+            return score
+    child.expects_cutoff &= not frame.is_principal
+    return -search(rules, walk, shared, ply + 1, depth, -beta, -alpha)
+
+
+@spliced
+def _shortcut(rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, beta: int) -> int:
+    """Try to show a score of at least `beta` without playing a move."""
+    frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
+    if selectivity.is_far_ahead(walk, frame, depth, beta):
+        return (frame.evaluation + beta) // 2
+    null_depth = selectivity.null_move_depth(rules, walk, frame, depth, beta)
+    if null_depth < 0:
+        return -INFINITY
+    copy_struct(child.state, frame.state)
+    rules.skip_turn(child.state)
+    walk.keys[walk.root_key_index + ply + 1] = rules.key(child.state)
+    child.is_forced, child.follows_null_move = False, True
+    child.expects_cutoff = not frame.expects_cutoff
+    child.last_slots[0], child.last_slots[1] = 0, frame.last_slots[0]
+    score = -search(rules, walk, shared, ply + 1, null_depth, -beta, 1 - beta)
+    return beta if score >= DECIDED else score
+
+
+@inline
+def _descend(rules: Rules, walk: Struct, shared: Shared, ply: int, move: Move) -> bool:
+    """Play a move into the next frame, and say whether it was a quiet one."""
+    frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
+    step(rules, walk, ply, move)
+    table.expect(shared.table, key_at(walk, ply + 1))
+    slot = rules.move_slot(frame.state, move)
+    child.is_forced, child.follows_null_move = rules.is_forced(child.state), False
+    child.last_slots[0], child.last_slots[1] = slot, frame.last_slots[0]
+    is_quiet = rules.gain(frame.state, move) <= 0
+    if is_quiet:
+        ordering.note_quiet_move(frame, slot)
+    return is_quiet
+
+
+@inline
+def _settles(
+    walk: Struct, frame: Struct, entry: int, ply: int, depth: int, alpha: int, beta: int
+) -> bool:
+    """Say whether a table entry makes searching this position unnecessary."""
+    if frame.is_principal or not walk.use.table_scores or table.depth_of(entry) < depth:
+        return False
+    score = table.score_of(entry, ply)
+    needed = LOWER_BOUND if score >= beta else UPPER_BOUND if score <= alpha else EXACT
+    return table.bound_of(entry) & needed == needed
+
+
+@inline
+def _take_stock(rules: Rules, walk: Struct, ply: int) -> None:
+    """Note what the selective refinements need to know about a position."""
+    frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
+    child.killers[0] = child.killers[1] = NO_MOVE
+    is_needed = (
+        walk.use.futility or walk.use.null_move or walk.use.reductions or walk.use.late_moves
+    )
+    earlier = frame_at(walk, ply - 2).evaluation if ply >= 2 else np.int64(-INFINITY)
+    frame.evaluation = estimate(rules, walk, ply) if is_needed and not frame.is_forced else earlier
+    frame.is_improving = frame.evaluation > earlier
+
+
+@inline
+def _hash_move(walk: Struct, entry: int, ply: int) -> Move:
+    if not walk.use.hash_move:
+        return NO_MOVE
+    return walk.root_hash_move if ply == 0 else table.move_of(entry) if entry else NO_MOVE

@@ -1,0 +1,52 @@
+"""The memory of an alpha-beta search: a walk for each thread, and what the threads share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engines.alphabeta.refinements import NAMES
+from engines.walk import new_walk
+from games.compiler import Array, Struct, struct
+from games.game import Game
+from games.rules import MOVE_SLOTS
+
+
+class Shared(NamedTuple):
+    """The arrays that every thread of a search reads."""
+
+    table: Array
+    endgames: Array
+    stop_flag: Array
+    trace: Array
+
+
+def new_workspace(game: Game) -> Struct:
+    """Allocate one thread's walk."""
+    frame_fields = {
+        "is_forced": np.bool_,
+        "is_principal": np.bool_,  # On the best line so far, where nothing is skimped.
+        "expects_cutoff": np.bool_,
+        "is_improving": np.bool_,  # The mover stands better than on its last turn.
+        "follows_null_move": np.bool_,
+        "evaluation": np.int64,
+        "hash_move": np.int64,
+        "killers": (np.int32, 2),
+        "last_slots": (np.uint16, 2),  # The slots of the moves one and two plies ago.
+        "move_count": np.int64,
+        "is_rated": np.bool_,
+        "tried_count": np.int64,
+        "ratings": (np.int32, game.rules.max_moves),
+        "tried_slots": (np.uint16, game.rules.max_moves),
+    }
+    return new_walk(
+        game,
+        frame_fields,
+        use=struct(**dict.fromkeys(NAMES, np.bool_), table_scores=np.bool_),
+        margin=np.int64,  # The unit of all pruning margins: about three quarters of a pawn.
+        age=np.int64,
+        root_depth=np.int64,
+        root_hash_move=np.int64,
+        draws=np.int64,  # Draws met so far that depend on the path taken.
+        history=(np.int16, (2, MOVE_SLOTS)),
+        reply_history=(np.int16, (2, 2, MOVE_SLOTS, MOVE_SLOTS)),
+    )

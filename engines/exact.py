@@ -1,0 +1,36 @@
+"""Runs a game's own exact solver, such as Othello's for endgames, as a search."""
+
+from dataclasses import replace
+
+from engines.search import Candidate, Choice, Search
+from games.position import Position
+
+NODES_A_SECOND = 10_000_000
+"""Turns a node limit into a time, to ask whether solving is worth trying."""
+
+
+def is_within_reach(position: Position, search: Search) -> bool:
+    """Say whether the solver is likely to finish within the limits. A depth limit rules it out."""
+    seconds = min(search.seconds, search.node_limit / NODES_A_SECOND)
+    return search.limits.depth is None and position.game.can_solve(position, seconds)
+
+
+def solve(position: Position, search: Search, fallback: Choice) -> Choice:
+    """Return the proven best move, or `fallback` if the solver is stopped first."""
+    node_limit = search.node_limit - fallback.nodes
+    solution = search.run(lambda: position.game.solve(position, search.stop_flag, node_limit))
+    nodes = fallback.nodes + solution.nodes
+    if solution.value is None:
+        return replace(fallback, nodes=nodes)
+    value = float((solution.value > 0) - (solution.value < 0))
+    best = Candidate(solution.moves[0], value, solution.moves, float(solution.value))
+    return Choice(
+        best.move,
+        value,
+        best.line,
+        nodes,
+        depth=len(best.line),
+        score=best.score,
+        exact=solution.value,
+        candidates=[best],
+    )
