@@ -10,6 +10,7 @@ import numpy as np
 
 from games.chess.board import (
     BISHOP,
+    FILE,
     FILE_A,
     FILE_H,
     FILES,
@@ -17,6 +18,7 @@ from games.chess.board import (
     KNIGHT,
     PAWN,
     QUEEN,
+    RANK,
     RANKS,
     ROOK,
     forward,
@@ -77,6 +79,8 @@ KING_ATTACKS = _reach(STRAIGHT + RISING + FALLING, 1)
 RISING_LINES, FALLING_LINES = _reach(RISING), _reach(FALLING)
 BISHOP_LINES, ROOK_LINES = RISING_LINES | FALLING_LINES, _reach(STRAIGHT)
 BETWEEN, RAYS = _rays()
+DISTANCE = np.maximum(abs(FILE - FILE[:, None]), abs(RANK - RANK[:, None])).astype(np.int8)
+"""A king's steps from one square to another."""
 
 ACROSS_FILES = _along_lines(1) * FILE_A
 UP_FILE_A = _along_lines(8)

@@ -12,6 +12,9 @@ from games.compiler import Bits, Move, Struct, inline, struct
 WHITE, BLACK = range(2)
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, EMPTY = range(7)
 
+RANK, FILE = np.divmod(np.arange(64), 8)
+"""By square, from 0 to 7."""
+
 NOTHING, ONE = np.uint64(0), np.uint64(1)
 EVERYWHERE = ~NOTHING
 FILES = np.array([0x0101010101010101 << file for file in range(8)], np.uint64)

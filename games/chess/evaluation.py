@@ -1,9 +1,18 @@
-"""The hand-written evaluation."""
+"""The hand-written evaluation: a middlegame and an endgame score, blended by the material left."""
 
-from games.chess.board import KING
-from games.chess.placement import VALUES, middlegame_of
-from games.compiler import Struct, inline
+import numpy as np
+
+from games.chess.activity import Reach, king_attack, posts, survey, threats
+from games.chess.board import BISHOP, BLACK, KING, KNIGHT, QUEEN, ROOK, WHITE, without_lowest
+from games.chess.endings import CERTAIN, can_force_mate, mating_progress, winning_chances
+from games.chess.pawns import pawn_score
+from games.chess.placement import VALUES, endgame_of, middlegame_of, pair
+from games.compiler import Struct, inline, routine
 from games.compiler.intrinsics import popcount
+from games.rules import MAX_EVALUATION
+
+TEMPO = pair(18, 12)
+OPENING_PHASE = 24
 
 
 @inline
@@ -12,10 +21,44 @@ def material(state: Struct) -> int:
     for kind in range(KING):
         pieces = state.pieces[kind]
         lead += VALUES[kind] * (popcount(pieces & own) - popcount(pieces & ~own))
-    return max(-9000, min(lead, 9000))
+    return _bounded(lead)
+
+
+@routine
+def evaluate(state: Struct) -> int:
+    mover = np.int64(state.player)
+    for side in (WHITE, BLACK):
+        if not without_lowest(state.sides[side ^ 1]) and can_force_mate(state, side):
+            progress = mating_progress(state, side)
+            return _bounded(material(state) * 3 // 2 + (progress if side == mover else -progress))
+    white, black = survey(state, WHITE), survey(state, BLACK)
+    score = state.placement + _side(state, WHITE, white, black) - _side(state, BLACK, black, white)
+    score = TEMPO + (-score if mover else score)
+    phase = _phase(state)
+    lead = middlegame_of(score) * phase + endgame_of(score) * (OPENING_PHASE - phase)
+    chances = winning_chances(state, mover ^ (lead < 0))
+    return _bounded(lead * chances // (OPENING_PHASE * CERTAIN))
 
 
 @inline
-def evaluate(state: Struct) -> int:
-    lead = middlegame_of(-state.placement if state.player else state.placement)
-    return max(-9000, min(lead, 9000))
+def _side(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
+    return (
+        ours.mobility
+        + posts(state, side, ours)
+        + threats(state, side, ours, theirs)
+        + king_attack(state, side, ours, theirs)
+        + pawn_score(state, side, theirs.once & ~ours.once)
+    )
+
+
+@inline
+def _phase(state: Struct) -> int:
+    """Count the pieces left, from `OPENING_PHASE` down to 0 with only pawns and kings."""
+    minors = popcount(state.pieces[KNIGHT] | state.pieces[BISHOP])
+    majors = 2 * popcount(state.pieces[ROOK]) + 4 * popcount(state.pieces[QUEEN])
+    return min(minors + majors, OPENING_PHASE)
+
+
+@inline
+def _bounded(lead: int) -> int:
+    return max(-MAX_EVALUATION, min(lead, MAX_EVALUATION))

@@ -6,7 +6,7 @@ centipawns, packed into one integer so that one addition adds both.
 
 import numpy as np
 
-from games.chess.board import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from games.chess.board import BISHOP, FILE, KING, KNIGHT, PAWN, QUEEN, RANK, ROOK
 from games.compiler import Array, inline
 
 HALF = 1 << 16
@@ -31,7 +31,6 @@ def endgame_of(score: int) -> int:
     return score + HALF // 2 >> 16
 
 
-RANK, FILE = np.divmod(np.arange(64), 8)
 INNER_FILE, INNER_RANK = np.minimum(FILE, 7 - FILE), np.minimum(RANK, 7 - RANK)
 """Steps from the nearest edge: 0 to 3."""
 CENTRALITY = np.sqrt(INNER_FILE * 3) + np.sqrt(INNER_RANK * 3) - 4

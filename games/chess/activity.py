@@ -1,0 +1,203 @@
+"""What the pieces do: how freely they move, where they stand, and what they threaten."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from games.chess.attacks import (
+    KING_ATTACKS,
+    KNIGHT_ATTACKS,
+    beside,
+    bishop_attacks,
+    pawn_attacks,
+    piece_attacks,
+    rook_attacks,
+)
+from games.chess.board import (
+    BISHOP,
+    DARK_SQUARES,
+    FILE,
+    KING,
+    KNIGHT,
+    NOTHING,
+    PAWN,
+    QUEEN,
+    RANK,
+    RANKS,
+    ROOK,
+    forward,
+    occupied,
+    rotate,
+    without_lowest,
+)
+from games.chess.moves import king_square
+from games.chess.pawns import below, seen_by, whole_files
+from games.chess.placement import pair
+from games.compiler import Array, Bits, Struct, inline
+from games.compiler.intrinsics import lowest_index, popcount
+
+
+def _mobility(usual: int, middlegame: float, endgame: float) -> Array:
+    """Tabulate the worth of each number of moves. The first few count most."""
+    freedom = np.log((np.arange(28) + 2) / (usual + 2))
+    return pair(middlegame * freedom, endgame * freedom)
+
+
+MOBILITY = np.array(
+    [
+        _mobility(0, 0, 0),
+        _mobility(4, 35, 45),
+        _mobility(6, 38, 50),
+        _mobility(7, 22, 50),
+        _mobility(12, 22, 55),
+    ]
+)
+"""By kind and number of moves."""
+
+BISHOP_PAIR = pair(25, 55)
+PAWN_ON_BISHOPS_COLOUR = pair(-2, -5)
+KNIGHT_OUTPOST = pair(26, 16)
+BISHOP_OUTPOST = pair(20, 6)
+MINOR_BEHIND_PAWN = pair(6, 4)
+ROOK_ON_HALF_OPEN_FILE = pair(14, 8)
+ROOK_ON_OPEN_FILE = pair(20, 2)
+OUTPOST_RANKS = RANKS[3] | RANKS[4] | RANKS[5]
+
+THREAT_BY_PAWN = pair(55, 35)
+THREAT_BY_PUSH = pair(15, 12)
+MINOR_THREATENS_MINOR = pair(20, 22)
+THREAT_BY_LESSER_PIECE = pair(45, 25)
+HANGING_PIECE = pair(25, 20)
+HANGING_PAWN = pair(6, 24)
+
+# Danger to a king is counted in points, and costs their square.
+ATTACKER_DANGER = np.array([0, 22, 16, 16, 16])
+ZONE_ATTACK_DANGER = 8
+WEAK_SQUARE_DANGER = 22
+KNIGHT_CHECK_DANGER = 75
+BISHOP_CHECK_DANGER = 40
+ROOK_CHECK_DANGER = 70
+QUEEN_CHECK_DANGER = 50
+UNSHIELDED_DANGER = 14
+QUEENLESS_DANGER = -100
+HARMLESS_DANGER = 30
+GREATEST_DANGER = 500
+DANGER_COST = pair(np.arange(GREATEST_DANGER + 1) ** 2 / 256, np.arange(GREATEST_DANGER + 1) / 8)
+
+_ZONE_CENTRES = 8 * RANK.clip(1, 6) + FILE.clip(1, 6)
+KING_ZONES = KING_ATTACKS[_ZONE_CENTRES] | np.uint64(1) << _ZONE_CENTRES.astype(np.uint64)
+"""Nine squares around a king, moved in from the edge."""
+
+
+class Reach(NamedTuple):
+    """The squares that one side attacks, and what they add up to."""
+
+    pawns: Bits
+    knights: Bits
+    bishops: Bits
+    rooks: Bits
+    queens: Bits
+    once: Bits
+    twice: Bits
+    mobility: int
+    danger: int
+
+
+@inline
+def survey(state: Struct, side: int) -> Reach:
+    own, enemy, all_pawns = state.sides[side], state.sides[side ^ 1], state.pieces[PAWN]
+    pawns, king = pawn_attacks(all_pawns & own, side), KING_ATTACKS[king_square(state, side)]
+    stuck = own & (state.pieces[KING] | all_pawns & rotate(occupied(state), -forward(side)))
+    room = ~(stuck | pawn_attacks(all_pawns & enemy, side ^ 1))
+    sums = (pawns | king, pawns & king, 0, 0)
+    knights, sums = _survey_kind(state, side, KNIGHT, room, sums)
+    bishops, sums = _survey_kind(state, side, BISHOP, room, sums)
+    rooks, sums = _survey_kind(state, side, ROOK, room, sums)
+    queens, sums = _survey_kind(state, side, QUEEN, room, sums)
+    return Reach(pawns, knights, bishops, rooks, queens, *sums)
+
+
+Sums = tuple[Bits, Bits, int, int]
+"""The last four fields of a `Reach`, while they are being added up."""
+
+
+@inline
+def _survey_kind(state: Struct, side: int, kind: int, room: Bits, sums: Sums) -> tuple[Bits, Sums]:
+    once, twice, mobility, danger = sums
+    zone = KING_ZONES[king_square(state, side ^ 1)]
+    pieces, reached = state.pieces[kind] & state.sides[side], NOTHING
+    # A piece works on through its own queen, and a rook through its fellow.
+    batteries = state.pieces[QUEEN] & state.sides[side] | (pieces if kind == ROOK else NOTHING)
+    blockers = occupied(state) ^ batteries
+    while pieces:
+        attacks = piece_attacks(kind, lowest_index(pieces), blockers)
+        twice |= once & attacks
+        once |= attacks
+        reached |= attacks
+        mobility += MOBILITY[kind, popcount(attacks & room)]
+        hits = popcount(attacks & zone)
+        danger += ZONE_ATTACK_DANGER * hits + ATTACKER_DANGER[kind] * (hits > 0)
+        pieces = without_lowest(pieces)
+    return reached, (once, twice, mobility, danger)
+
+
+@inline
+def posts(state: Struct, side: int, reach: Reach) -> int:
+    """Score where the pieces stand among the pawns."""
+    own, pawns = state.sides[side], state.pieces[PAWN]
+    knights, bishops = state.pieces[KNIGHT] & own, state.pieces[BISHOP] & own
+    beyond_pawns = ~below(beside(seen_by(side, pawns & ~own)))
+    outposts = seen_by(side, beyond_pawns & OUTPOST_RANKS) & reach.pawns
+    dark = DARK_SQUARES if bishops & DARK_SQUARES else NOTHING
+    light = ~DARK_SQUARES if bishops & ~DARK_SQUARES else NOTHING
+    free_rooks = state.pieces[ROOK] & own & ~whole_files(pawns & own)
+    return (
+        BISHOP_PAIR * (dark | light == ~NOTHING)
+        + PAWN_ON_BISHOPS_COLOUR * popcount(pawns & own & (dark | light))
+        + KNIGHT_OUTPOST * popcount(knights & outposts)
+        + BISHOP_OUTPOST * popcount(bishops & outposts)
+        + MINOR_BEHIND_PAWN * popcount((knights | bishops) & rotate(pawns, -forward(side)))
+        + ROOK_ON_HALF_OPEN_FILE * popcount(free_rooks)
+        + ROOK_ON_OPEN_FILE * popcount(free_rooks & ~whole_files(pawns & ~own))
+    )
+
+
+@inline
+def threats(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
+    enemy, pawns = state.sides[side ^ 1], state.pieces[PAWN]
+    minors = enemy & (state.pieces[KNIGHT] | state.pieces[BISHOP])
+    rooks, queens = enemy & state.pieces[ROOK], enemy & state.pieces[QUEEN]
+    pieces, by_minors = minors | rooks | queens, ours.knights | ours.bishops
+    hanging = enemy & (ours.once & ~theirs.once | ours.twice & ~theirs.twice & ~theirs.pawns)
+    pushes = rotate(pawns & ~enemy, forward(side)) & ~occupied(state)
+    pushes &= ~theirs.pawns & (ours.once | ~theirs.once)
+    return (
+        THREAT_BY_PAWN * popcount(pieces & ours.pawns)
+        + THREAT_BY_PUSH * popcount(pieces & pawn_attacks(pushes, side))
+        + MINOR_THREATENS_MINOR * popcount(minors & by_minors)
+        + THREAT_BY_LESSER_PIECE * popcount((rooks | queens) & by_minors | queens & ours.rooks)
+        + HANGING_PIECE * popcount(hanging & pieces)
+        + HANGING_PAWN * popcount(hanging & pawns)
+    )
+
+
+@inline
+def king_attack(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
+    """Score this side's attack on the other king, which grows faster than its parts."""
+    own, king = state.sides[side], king_square(state, side ^ 1)
+    weak = ours.once & ~theirs.twice & (~theirs.once | KING_ATTACKS[king] | theirs.queens)
+    safe = ~own & (~theirs.once | weak & ours.twice)
+    diagonal = bishop_attacks(king, occupied(state)) & safe
+    straight = rook_attacks(king, occupied(state)) & safe
+    danger = (
+        ours.danger
+        - HARMLESS_DANGER
+        + WEAK_SQUARE_DANGER * popcount(weak & KING_ZONES[king])
+        + KNIGHT_CHECK_DANGER * bool(ours.knights & KNIGHT_ATTACKS[king] & safe)
+        + BISHOP_CHECK_DANGER * bool(ours.bishops & diagonal)
+        + ROOK_CHECK_DANGER * bool(ours.rooks & straight)
+        + QUEEN_CHECK_DANGER * bool(ours.queens & (diagonal | straight))
+        + UNSHIELDED_DANGER * (2 - popcount(KING_ZONES[king] & state.pieces[PAWN] & ~own))
+        + QUEENLESS_DANGER * (not state.pieces[QUEEN] & own)
+    )
+    return DANGER_COST[max(0, min(danger, GREATEST_DANGER))]

@@ -1,0 +1,135 @@
+"""Pawn structure, the king's shelter and passed pawns.
+
+Each side is judged from its own end of the board, so here its pawns always move up.
+"""
+
+import numpy as np
+
+from games.chess.attacks import DISTANCE, beside
+from games.chess.board import FILES, KING, NOTHING, PAWN, RANKS, bit, occupied, without_lowest
+from games.chess.placement import pair
+from games.compiler import Bits, Struct, inline
+from games.compiler.intrinsics import byte_swap, lowest_index, popcount
+
+ISOLATED = pair(-6, -10)
+DOUBLED = pair(-8, -20)
+BACKWARD = pair(-5, -8)
+WEAK_ON_OPEN_FILE = pair(-10, -6)
+SUPPORTED = pair(10, 8)
+ABREAST = pair(6, 3)
+CONNECTED = pair([0, 0, 0, 0, 6, 22, 60, 0], [0, 0, 0, 0, 8, 28, 60, 0])
+"""By rank, like the other tables of eight."""
+
+PASSED = pair([0, 0, 0, 4, 20, 45, 90, 0], [0, 8, 10, 25, 45, 85, 130, 0])
+FREE_TO_STEP = pair([0, 0, 0, 0, 4, 10, 20, 0], [0, 0, 0, 8, 18, 40, 70, 0])
+FREE_TO_RUN = pair([0, 0, 0, 0, 0, 10, 20, 0], [0, 0, 0, 10, 25, 55, 80, 0])
+OWN_KING_DISTANCE = pair([0] * 8, [0, 0, -1, -5, -9, -13, -14, 0])
+ENEMY_KING_DISTANCE = pair([0] * 8, [0, 0, 1, 7, 16, 26, 32, 0])
+USUAL_DISTANCE, FAR = 3, 5
+UNSTOPPABLE = pair(0, 400)
+
+SHIELD_NEAR = pair(16, 0)
+SHIELD_FAR = pair(8, 0)
+UNSHIELDED_FILE = pair(-12, 0)
+OPEN_FILE_AT_KING = pair(-12, -2)
+STORMING_PAWN = pair(-12, 0)
+KING_FILES = np.array([np.bitwise_or.reduce(FILES[left : left + 3]) for left in range(6)])[
+    [0, 0, 1, 2, 3, 4, 5, 5]
+]
+"""By the king's file, the three files that shelter it."""
+
+FIRST_RANK = RANKS[0]
+
+
+@inline
+def seen_by(side: int, bits: Bits) -> Bits:
+    """Turn a bitboard to this side's view, or back."""
+    return byte_swap(bits) if side else bits
+
+
+@inline
+def above(bits: Bits) -> Bits:
+    bits <<= 8
+    bits |= bits << 8
+    bits |= bits << 16
+    return bits | bits << 32
+
+
+@inline
+def below(bits: Bits) -> Bits:
+    bits >>= 8
+    bits |= bits >> 8
+    bits |= bits >> 16
+    return bits | bits >> 32
+
+
+@inline
+def whole_files(bits: Bits) -> Bits:
+    return ((bits | below(bits)) & FIRST_RANK) * FILES[0]
+
+
+@inline
+def pawn_score(state: Struct, side: int, contested: Bits) -> int:
+    """Score one side's pawns. `contested` has the squares on which a pawn would be lost."""
+    own = seen_by(side, state.pieces[PAWN] & state.sides[side])
+    enemy = seen_by(side, state.pieces[PAWN] & state.sides[side ^ 1])
+    king = lowest_index(seen_by(side, state.pieces[KING] & state.sides[side]))
+    score = _structure(own, enemy) + _shelter(own, enemy, king)
+    passers = own & ~below(own | enemy | beside(enemy))
+    while passers:
+        score += _passer(state, side, lowest_index(passers), king, seen_by(side, contested))
+        passers = without_lowest(passers)
+    return score
+
+
+@inline
+def _structure(own: Bits, enemy: Bits) -> int:
+    neighbours = beside(own)
+    supported, abreast = own & neighbours << 8, own & neighbours
+    isolated = own & ~beside(whole_files(own))
+    backward = own & ~isolated & ~(neighbours | above(neighbours)) & beside(enemy) >> 16
+    score = (
+        ISOLATED * popcount(isolated)
+        + DOUBLED * popcount(own & below(own))
+        + BACKWARD * popcount(backward)
+        + WEAK_ON_OPEN_FILE * popcount((isolated | backward) & ~below(enemy))
+        + SUPPORTED * popcount(supported)
+        + ABREAST * popcount(abreast)
+    )
+    for rank in range(4, 7):
+        score += CONNECTED[rank] * popcount((supported | abreast) & RANKS[rank])
+    return score
+
+
+@inline
+def _shelter(own: Bits, enemy: Bits, king: int) -> int:
+    files = KING_FILES[king & 7]
+    row = files & RANKS[king >> 3]
+    shield = own & files & ~below(row)
+    unshielded = row & ~(shield | below(shield))
+    return (
+        SHIELD_NEAR * popcount(shield & (row | row << 8))
+        + SHIELD_FAR * popcount(shield & row << 16)
+        + UNSHIELDED_FILE * popcount(unshielded)
+        + OPEN_FILE_AT_KING * popcount(row & ~below(enemy))
+        + STORMING_PAWN * popcount(enemy & (row << 16 | row << 24) & ~(own << 8))
+    )
+
+
+@inline
+def _passer(state: Struct, side: int, square: int, king: int, contested: Bits) -> int:
+    rank, stop, path = square >> 3, square + np.uint64(8), above(bit(square))
+    enemy_king = lowest_index(seen_by(side, state.pieces[KING] & state.sides[side ^ 1]))
+    blockers = seen_by(side, occupied(state))
+    obstacles = path & (blockers | contested)
+    score = (
+        PASSED[rank]
+        + OWN_KING_DISTANCE[rank] * (min(DISTANCE[king, stop], FAR) - USUAL_DISTANCE)
+        + ENEMY_KING_DISTANCE[rank] * (min(DISTANCE[enemy_king, stop], FAR) - USUAL_DISTANCE)
+        + FREE_TO_STEP[rank] * (obstacles & bit(stop) == NOTHING)
+        + FREE_TO_RUN[rank] * (obstacles == NOTHING)
+    )
+    if not state.sides[side ^ 1] & ~(state.pieces[PAWN] | state.pieces[KING]):
+        chase = DISTANCE[enemy_king, square & 7 | 56] - (state.player != side)
+        score += UNSTOPPABLE * (min(7 - rank, 5) < chase and not path & blockers)
+    return score
