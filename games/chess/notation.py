@@ -51,7 +51,8 @@ def _unreadable() -> InputError:
 def _find(board: chess.Board, piece: str, file: str, rank: str, to: str, promotion: str) -> str:
     target = chess.parse_square(to)
     origins = _origins(board, piece, file, rank, to)
-    if origins == [board.king(board.turn)] and _is_castling(board, origins[0], target):
+    is_king = origins == [board.king(board.turn)]
+    if is_king and not promotion and _is_castling(board, origins[0], target):
         return _castle(board, kingside=target > origins[0])
     reaching = [
         move

@@ -73,7 +73,7 @@ def exchange_loss(state: Struct, move: Move) -> int:
             floor = max(floor, balance)
         at_stake = np.int64(VALUES[kind])
         side ^= 1
-    return -ceiling if side != state.player and floor < ceiling else -min(floor, ceiling)
+    return -min(floor, ceiling) if side == state.player else -max(floor, ceiling)
 
 
 @inline
