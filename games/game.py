@@ -120,6 +120,10 @@ class Game(ABC):
         """Propose the pieces to take off before counting, in a game where players agree on them."""
         return frozenset()
 
+    def may_resign(self, position: Position) -> bool:
+        """Say whether manners ask a player who is lost here to resign rather than play on."""
+        return False
+
     def tables(self) -> Array:
         """Return the `uint8` array that the `exact_value` hook reads, building it on first use."""
         return np.zeros(0, np.uint8)

@@ -43,7 +43,20 @@ class Go(Game):
     state_type = STATE
     evaluation_scale = 1500
     strongest_search = "mcts"
-    preferences = MappingProxyType({"alphabeta": {"futility": False}})
+    past_forbids_moves = True
+    preferences = MappingProxyType(
+        {
+            "alphabeta": {"futility": False},
+            "mcts": {
+                "rave": True,
+                "priors": True,
+                "exploration": 0.0,
+                "bias": 0.01,
+                "expand_after": 3,
+                "margin": 0.05,
+            },
+        }
+    )
 
     def __init__(self, size: int = DEFAULT_SIZE, komi: float = DEFAULT_KOMI) -> None:
         if not 2 <= size <= MAX_SIZE:
@@ -139,10 +152,16 @@ class Go(Game):
         state = np.zeros(1, STATE)[0]
         return state, self._set_up(state, colours)
 
+    def may_resign(self, position: Position) -> bool:
+        """Not before a third of the board is filled: until then the opponent may well go wrong."""
+        return 3 * int(position.state.empty_count) <= 2 * self.size**2
+
     def ownership(self, position: Position) -> Array:
         """Estimate by playouts who will get each point, from 1 for Black to -1 for White."""
-        totals = np.zeros(POINTS, np.int64)
-        add_ownership(position.state, position.state, OWNERSHIP_PLAYOUTS, new_dice(0), totals)
+        totals, scratch = np.zeros(POINTS, np.int64), np.zeros(RULES.max_moves, np.int32)
+        add_ownership(
+            position.state, position.state, OWNERSHIP_PLAYOUTS, new_dice(0), scratch, totals
+        )
         return totals[self._points] / OWNERSHIP_PLAYOUTS
 
     def dead_stones(self, position: Position) -> frozenset[Cell]:

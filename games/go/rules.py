@@ -15,7 +15,8 @@ from games.go.board import (
     play,
 )
 from games.go.evaluation import evaluate, material, move_promise
-from games.go.playout import random_move
+from games.go.playout import playout_move, random_move
+from games.go.priors import rate_moves
 from games.go.scoring import result
 from games.rules import Rules
 
@@ -64,4 +65,6 @@ RULES = Rules(
     material=material,
     move_promise=move_promise,
     random_move=random_move,
+    playout_move=playout_move,
+    rate_moves=rate_moves,
 )

@@ -18,7 +18,7 @@ from games.go.board import (
     place_stone,
     play,
 )
-from games.go.playout import random_move
+from games.go.playout import playout_move
 from games.go.scoring import count_area, sign_of
 
 
@@ -40,14 +40,16 @@ def set_up(state: Struct, colours: Array) -> int:
 
 
 @kernel
-def add_ownership(start: Struct, state: Struct, playouts: int, dice: Array, totals: Array) -> None:
+def add_ownership(
+    start: Struct, state: Struct, playouts: int, dice: Array, scratch: Array, totals: Array
+) -> None:
     """Play on from `start` many times, adding 1 to each point that Black gets and -1 for White."""
     for playout in range(playouts):
         copy_struct(state, start)
         state.passes, state.ko, state.player = 0, 0, playout & 1
         for _ in range(4 * POINTS):
             if state.passes < 2:
-                play(state, random_move(state, dice))
+                play(state, np.int32(playout_move(state, scratch, dice)))
         count_area(state)
         for point in range(POINTS):
             totals[point] += sign_of(np.int64(state.colour[point] | state.reach[point]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from games.compiler import Array, Struct, inline, routine
-from games.compiler.intrinsics import copy_struct, popcount
+from games.compiler.intrinsics import popcount
 from games.go.board import (
     CORNER_BITS,
     EMPTY,
@@ -25,8 +25,10 @@ from games.go.board import (
     stone_count,
     tally_at,
 )
+from games.go.scoring import colours_touching
 
 LONGEST_LADDER = 24
+LARGEST_DEAD_SPACE = 6
 
 
 @inline
@@ -128,25 +130,50 @@ def add_counter_captures(state: Struct, stone: int, moves: Array, count: int) ->
 
 
 @routine
-def is_laddered(state: Struct, stone: int, atari: int, spare: Struct) -> bool:
-    """Say whether the mover, playing `atari`, goes on to chase a group down and capture it."""
-    copy_struct(spare, state)
+def vital_point(state: Struct, start: int) -> int:
+    """Nakade: return the point that leaves a small space of the opponent's with one eye, if any."""
+    space, size, done = state.reach, 1, 0
+    space[0] = start
+    vital, most = NOWHERE, 1
+    while done < size:
+        point = np.int64(space[done])
+        done += 1
+        if colours_touching(state, point, SIDE_BITS) & mover(state):
+            return NOWHERE
+        if open_sides(state, point) >= most:
+            vital = point if open_sides(state, point) > most else NOWHERE
+            most = open_sides(state, point)
+        for step in SIDES:
+            neighbour = beside(point, step)
+            is_new = state.colour[neighbour] == EMPTY
+            for index in range(size):
+                is_new &= space[index] != neighbour
+            space[size] = neighbour
+            size += is_new
+        if size > LARGEST_DEAD_SPACE:
+            return NOWHERE
+    return vital if most >= size - 2 else NOWHERE
+
+
+@routine
+def is_laddered(state: Struct, stone: int, atari: int) -> bool:
+    """Say whether the mover, playing `atari`, chases a group down. This plays on the state."""
     chaser = mover(state)
     for _ in range(LONGEST_LADDER):
-        if not is_playable(spare, atari, chaser):
+        if not is_playable(state, atari, chaser):
             return False
-        play(spare, atari)
-        tally = tally_at(spare, stone)
-        if not in_atari(tally) or add_counter_captures(spare, stone, spare.reach[:1], 0):
+        play(state, np.int32(atari))
+        tally = tally_at(state, stone)
+        if not in_atari(tally) or add_counter_captures(state, stone, state.reach[:1], 0):
             return False
         escape = last_liberty(tally)
-        if not is_playable(spare, escape, chaser ^ OTHER_COLOUR):
+        if not is_playable(state, escape, chaser ^ OTHER_COLOUR):
             return True
-        play(spare, escape)
-        if in_atari(tally_at(spare, stone)):
+        play(state, np.int32(escape))
+        if in_atari(tally_at(state, stone)):
             return True
-        first, second = two_liberties(spare, stone)
+        first, second = two_liberties(state, stone)
         if first == NOWHERE:
             return False
-        atari = first if open_sides(spare, first) >= open_sides(spare, second) else second
+        atari = first if open_sides(state, first) >= open_sides(state, second) else second
     return False

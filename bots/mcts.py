@@ -1,0 +1,91 @@
+"""The bot that plays by Monte Carlo tree search."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from bots.bot import Bot
+from engines.mcts.settings import Settings
+from engines.search import Choice, Search
+from games.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from games.game import Game
+    from games.position import Position
+
+MAX_THREADS = 256
+RAVE_EXPLORATION = 0.3
+HOPELESS_VALUE = -0.9
+VISITS_TO_RESIGN = 1000
+RANGES = {
+    "exploration": (0, 1000),
+    "horizon": (0, Settings.horizon),
+    "threads": (1, MAX_THREADS),
+    "memory": (0.01, 2**20),
+}
+
+
+@dataclass(kw_only=True, eq=False)
+class MctsBot(Bot):
+    """Monte Carlo tree search: plays many quick games, and more of those that go well.
+
+    An option that is left out takes the value that is strongest in the game being played.
+    """
+
+    rave: bool | None = None
+    playout: Literal["game", "random"] = "game"
+    solver: bool = True
+    priors: bool | None = None
+    exploration: float | None = None
+    horizon: int | None = None
+    reuse: bool = True
+    threads: int = 1
+    memory: float = Settings.megabytes
+
+    player_counts = (2,)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, (least, most) in RANGES.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise InputError(
+                    f"mcts option {name!r} must be from {least} to {most}, not {quoted(value)}"
+                )
+
+    def settings(self, game: "Game") -> Settings:
+        """Fill in the options from the game's preferences, which random playouts do without."""
+        preferred: dict[str, Any] = dict(game.preferences.get("mcts", {}))
+        rave = preferred.get("rave", False) if self.rave is None else self.rave
+        if self.playout == "random":
+            preferred = {}
+        if rave != preferred.get("rave", False):
+            preferred["exploration"] = RAVE_EXPLORATION if rave else Settings.exploration
+        given = {"priors": self.priors, "exploration": self.exploration, "horizon": self.horizon}
+        return replace(
+            Settings(
+                **preferred | {name: each for name, each in given.items() if each is not None}
+            ),
+            rave=rave,
+            informed=self.playout == "game",
+            solver=self.solver,
+            reuse=self.reuse,
+            megabytes=self.memory / self.threads,
+        )
+
+    def set_up(self, game: "Game") -> None:
+        from engines.mcts.tree import Tree
+
+        settings, first_seed = self.settings(game), self.seed * MAX_THREADS
+        self._trees = [Tree(game, settings, first_seed + thread) for thread in range(self.threads)]
+
+    def think(self, position: "Position", search: Search) -> Choice:
+        from engines.mcts.search import choose
+
+        choice = choose(self._trees, position, search)
+        return replace(choice, resigns=_is_hopeless(choice) and position.game.may_resign(position))
+
+
+def _is_hopeless(choice: Choice) -> bool:
+    visits = sum(candidate.visits or 0 for candidate in choice.candidates)
+    return choice.exact == -1 or (
+        visits >= VISITS_TO_RESIGN and (choice.value or 0) < HOPELESS_VALUE
+    )

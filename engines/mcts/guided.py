@@ -1,0 +1,131 @@
+"""PUCT: the same tree, with an evaluator such as a network in place of playouts.
+
+Leaves are evaluated a batch at a time. While one waits for its value, its path counts as a loss
+for both sides (a *virtual loss*), which sends the next descent somewhere else.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from engines.mcts.nodes import ROOT, add_result, sign
+from engines.mcts.settings import Settings
+from engines.mcts.steps import PUCT, back_up, descend, expand, list_moves
+from engines.mcts.tree import Tree
+from games.compiler import Array, Struct, inline, kernel, struct
+from games.compiler.intrinsics import copy_struct
+from games.game import Game
+from games.rules import Rules
+
+Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
+"""Takes leaves, which are records with a `state`, its `moves` and their `count`. Returns each
+one's value for its mover, from -1 to 1, and for each a row of priors laid out like `moves`."""
+
+
+@inline
+def add_virtual_loss(nodes: Array, index: int) -> None:
+    while index != ROOT:
+        add_result(nodes[index], -1.0)
+        index = np.int64(nodes[index].parent)
+
+
+@inline
+def remove_virtual_loss(nodes: Array, index: int) -> None:
+    while index != ROOT:
+        node = nodes[index]
+        node.visits -= 1
+        node.value = node.value + (node.value + 1) / node.visits if node.visits else 0.0
+        index = np.int64(node.parent)
+
+
+@kernel
+def _select_leaves(rules: Rules, nodes: Array, work: Struct, keys: Array, leaves: Array) -> int:
+    found = 0
+    for _ in range(len(leaves)):
+        index = descend(rules, nodes, work, keys)
+        for waiting in leaves[:found]:
+            if waiting.node == index:
+                return found
+        work.simulations += 1
+        work.deepest = max(work.deepest, work.depth)
+        count = list_moves(rules, nodes[index], work, keys)
+        if count:
+            leaf = leaves[found]
+            leaf.node, leaf.count = index, count
+            copy_struct(leaf.state, work.state)
+            for place in range(count):
+                leaf.moves[place] = work.moves[place]
+            add_virtual_loss(nodes, index)
+            found += 1
+        else:
+            back_up(nodes, index, np.float32(sign(nodes[index].verdict)))
+            if nodes[ROOT].is_proven:
+                break
+    return found
+
+
+@kernel
+def _back_up_leaves(nodes: Array, work: Struct, leaves: Array) -> None:
+    for leaf in leaves:
+        remove_virtual_loss(nodes, leaf.node)
+        node = nodes[leaf.node]
+        if node.child_count == 0 and expand(nodes, work, leaf.node, leaf.moves[: leaf.count]):
+            for place in range(leaf.count):
+                nodes[node.first_child + place].prior = leaf.priors[place]
+        back_up(nodes, leaf.node, -leaf.value)
+
+
+class GuidedTree(Tree):
+    """A tree that grows by asking an evaluator. Of the settings, it ignores those of playouts.
+
+    To share one batch among many games, call `select_leaves` and `back_up` on each one's tree.
+    """
+
+    def __init__(
+        self, game: Game, settings: Settings, evaluator: Evaluator, batch_size: int = 16
+    ) -> None:
+        width = game.rules.max_moves
+        leaf_type = struct(
+            state=game.state_type,
+            node=np.int64,
+            count=np.int64,
+            value=np.float32,
+            moves=(np.int32, width),
+            priors=(np.float32, width),
+        )
+        self.evaluator = evaluator
+        self._leaves = np.zeros(batch_size, leaf_type)
+        self._waiting = self._leaves[:0]
+        super().__init__(game, settings, seed=0)
+        self.work.policy = PUCT
+
+    def prepare(self) -> None:
+        _select_leaves.prepare(self.game.rules, self.nodes, self.work, self.keys, self._leaves)
+        _back_up_leaves.prepare(self.nodes, self.work, self._leaves)
+
+    def select_leaves(self, most: int) -> Array:
+        """Start up to `most` simulations, and return the leaves that wait for `back_up`."""
+        if self.position is None or len(self._waiting):
+            raise RuntimeError("select leaves after move_to, and back them up before the next")
+        leaves = self._leaves[:most]
+        found = _select_leaves(self.game.rules, self.nodes, self.work, self.keys, leaves)
+        self._waiting = leaves[:found]
+        return self._waiting.copy()
+
+    def back_up(self, values: Array, priors: Array) -> None:
+        """Finish those simulations with what an `Evaluator` returns."""
+        leaves = self._waiting
+        if not (np.isfinite(values).all() and np.isfinite(priors).all()):
+            raise ValueError("the evaluator returned something that is not a number")
+        leaves["value"], leaves["priors"] = np.clip(values, -1, 1), priors
+        _back_up_leaves(self.nodes, self.work, leaves)
+        self._waiting = self._leaves[:0]
+
+    def grow(self, count: int, stop_flag: Array) -> None:
+        goal = self.simulations + count
+        while self.simulations < goal:
+            if len(leaves := self.select_leaves(goal - self.simulations)):
+                self.back_up(*self.evaluator(leaves))
+            if self.is_proven or stop_flag[0]:
+                break

@@ -1,0 +1,137 @@
+"""Runs trees within a search's limits, and reads the answer from them.
+
+Each thread grows a tree of its own, and their first moves' statistics are added up. Threads then
+share no memory, and a search on several repeats as exactly as a search on one.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from engines.mcts.nodes import ROOT, WON
+from engines.mcts.tree import Tree
+from engines.search import NO_NODE_LIMIT, Candidate, Choice, Limits, Search
+from games.compiler import Array
+from games.position import Position
+
+SIMULATIONS_PER_PLY = 1000
+"""How long a search lasts whose only limit is on depth."""
+REPORT_SECONDS = 0.1
+NODES_REUSED_PER_SECOND = 20_000_000
+"""Sifting more old nodes than this would take too much of a short search's time."""
+LINES_SHOWN = 5
+PROOF_STANDING = 2.0**40
+
+
+def choose(trees: Sequence[Tree], position: Position, search: Search) -> Choice:
+    """Search `position`, which is not over, on one thread for each tree."""
+    total = _simulations_allowed(position, search)
+    trees = trees[:total]
+    shares = {tree: (total + number) // len(trees) for number, tree in enumerate(trees)}
+    search.run(partial(_plant, trees, position, search))
+    search.stop_flag[0] = 0
+    while not search.should_stop and (growing := _unfinished(shares, search)):
+        seconds = max(min(REPORT_SECONDS, search.seconds - search.elapsed), 1e-6)
+        spell = Search(Limits(seconds), search.stop)
+        spell.run(*(partial(tree.grow, count, spell.stop_flag) for tree, count in growing))
+        if not search.should_stop and _unfinished(shares, search):
+            search.report(_read_choice(trees))
+    choice = _read_choice(trees)
+    search.report(choice)
+    return choice
+
+
+def _simulations_allowed(position: Position, search: Search) -> int:
+    limits = search.limits
+    if limits.clock is not None and len(position.legal_moves()) == 1:
+        return 1
+    if limits.depth is not None and limits.seconds is None and limits.nodes is None:
+        return min(limits.depth * SIMULATIONS_PER_PLY, NO_NODE_LIMIT)
+    return search.node_limit
+
+
+def _plant(trees: Sequence[Tree], position: Position, search: Search) -> None:
+    """Give every tree a root with children, however little time there is."""
+    for tree in trees:
+        if tree.work.used * len(trees) > search.seconds * NODES_REUSED_PER_SECOND:
+            tree.forget()
+        tree.move_to(position, search.limits.depth, search.stop_flag)
+        if not len(tree.children(ROOT)):
+            tree.grow(1, search.stop_flag)
+
+
+def _unfinished(shares: dict[Tree, int], search: Search) -> list[tuple[Tree, int]]:
+    """List the trees that have more to do, each with the simulations that it may still run."""
+    if search.limits.seconds is not None and any(tree.is_proven for tree in shares):
+        return []
+    left = [(tree, min(shares[tree] - tree.simulations, tree.visits_left)) for tree in shares]
+    return [(tree, count) for tree, count in left if count > 0 and not tree.is_proven]
+
+
+def _read_choice(trees: Sequence[Tree]) -> Choice:
+    moves, sources = _first_moves(trees)
+    order = _ranking(moves)
+    rows = moves[["move", "visits", "value", "is_proven", "verdict"]].tolist()
+    candidates: list[Candidate] = []
+    for place in order.tolist():
+        move, visits, value, is_proven, verdict = rows[place]
+        text = trees[0].game.move_text(move)
+        replies = _line_after(trees[sources[place]], move) if len(candidates) < LINES_SHOWN else []
+        value = float(np.sign(verdict)) if is_proven else value if visits else None
+        mate = _moves_to_mate(verdict) if is_proven and verdict else None
+        candidates.append(Candidate(text, value, [text, *replies], mate=mate, visits=visits))
+    best = candidates[0]
+    is_proven = moves["is_proven"].all() or (best.mate or 0) > 0
+    return Choice(
+        best.move,
+        best.value,
+        best.line,
+        nodes=sum(tree.simulations for tree in trees),
+        depth=max(int(tree.work.deepest) for tree in trees) or None,
+        mate=best.mate,
+        exact=round(best.value or 0) if is_proven else None,
+        candidates=candidates,
+    )
+
+
+def _first_moves(trees: Sequence[Tree]) -> tuple[Array, Array]:
+    """Merge the roots' children. For each move, also say which tree knows the most about it."""
+    own = [tree.children(ROOT) for tree in trees]
+    table = np.stack([each[np.argsort(each["move"])] for each in own])
+    visits = table["visits"].astype(float)
+    sources = (visits + PROOF_STANDING * table["is_proven"]).argmax(axis=0)
+    merged = table[sources, np.arange(len(sources))]
+    merged["visits"] = np.minimum(visits.sum(axis=0), np.iinfo(np.int32).max)
+    merged["value"] = (visits * table["value"]).sum(axis=0) / np.maximum(visits.sum(axis=0), 1)
+    return merged, sources
+
+
+def _ranking(moves: Array) -> Array:
+    """Order moves: quick wins, the most visited, slow losses. A draw outranks a bleak favourite."""
+    is_proven, verdict = moves["is_proven"], moves["verdict"]
+    standing = np.where(is_proven, PROOF_STANDING * verdict, moves["visits"])
+    if (draws := is_proven & (verdict == 0)).any():
+        favourite = np.where(is_proven, -1, moves["visits"]).argmax()
+        is_better = not is_proven[favourite] and moves["value"][favourite] > 0
+        standing[draws] = standing[favourite] - 0.5 if is_better else PROOF_STANDING
+    return np.lexsort((-moves["prior"], -moves["value"], -standing))
+
+
+def _line_after(tree: Tree, move: int) -> list[str]:
+    """Return the expected play after one of the root's moves."""
+    first = tree.children(ROOT)
+    index = int(tree.nodes[ROOT].first_child) + first["move"].tolist().index(move)
+    line = []
+    while len(replies := tree.children(index)):
+        place = int(_ranking(replies)[0])
+        if replies[place].visits == 0:
+            break
+        line.append(tree.game.move_text(int(replies[place].move)))
+        index = int(tree.nodes[index].first_child) + place
+    return line
+
+
+def _moves_to_mate(verdict: int) -> int:
+    plies = WON - abs(verdict) + 1
+    return (plies + 1) // 2 if verdict > 0 else -((plies + 1) // 2)

@@ -1,0 +1,32 @@
+"""The choices that make one tree search differ from another."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are plain UCT. Values run from -1 for a loss to 1 for a win."""
+
+    exploration: float = 1.4
+    """How much a move gains by having been tried seldom."""
+    solver: bool = False
+    """Prove wins, draws and losses from the ends of games upwards."""
+    rave: bool = False
+    """Let a move's results later in a simulation stand in for results as the next move."""
+    rave_equivalence: float = 1000.0
+    """The most visits that any amount of such evidence is worth."""
+    priors: bool = False
+    """Start each move with the wins or losses that the game's `rate_moves` gives it."""
+    bias: float = 0.0
+    """What each of those wins adds to a move's urgency, fading as the move is tried."""
+    expand_after: int = 1
+    """The visits that a leaf needs before it gets children."""
+    informed: bool = False
+    """Draw playouts from the game's `playout_move`."""
+    horizon: int = 1000
+    """The plies after which a playout gives way to the game's evaluation."""
+    margin: float = 0.0
+    """The part of a result that depends on its size, so that a won game is still played well."""
+    reuse: bool = True
+    """Keep the part of the tree that the game has moved into."""
+    megabytes: float = 256.0

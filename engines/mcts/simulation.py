@@ -1,0 +1,94 @@
+"""Monte Carlo tree search with playouts: descend, expand, play out, back up."""
+
+import numpy as np
+
+from engines.mcts.nodes import ROOT, children, sign
+from engines.mcts.playout import play_out
+from engines.mcts.steps import EVEN_VISITS, RAVE, back_up, descend, enter, expand, list_moves
+from games.chance import roll
+from games.compiler import Array, Struct, inline, kernel
+from games.compiler.intrinsics import atomic_load
+from games.rules import Rules
+
+
+@kernel
+def simulate(
+    rules: Rules, nodes: Array, work: Struct, keys: Array, count: int, stop_flag: Array
+) -> None:
+    """Run up to `count` simulations, and at least one. A proven root needs no more."""
+    for _ in range(count):
+        leaf = descend(rules, nodes, work, keys)
+        is_over = False
+        if is_ripe(nodes[leaf], work):
+            moves = work.moves[: list_moves(rules, nodes[leaf], work, keys)]
+            is_over = len(moves) == 0
+            shuffle(moves, work.dice)
+            if not is_over and expand(nodes, work, leaf, moves):
+                introduce(rules, nodes[nodes[leaf].first_child : work.used], moves, work)
+                leaf = enter(rules, nodes, work, keys, leaf)
+        if is_over:
+            value, work.playout_length = np.float32(sign(nodes[leaf].verdict)), 0
+        else:
+            value = np.float32(-play_out(rules, work, keys[:0]))
+        if work.rave:
+            share_result(nodes, work, leaf, value)
+        back_up(nodes, leaf, value)
+        work.simulations += 1
+        work.deepest = max(work.deepest, work.depth)
+        if nodes[ROOT].is_proven or atomic_load(stop_flag, 0):
+            break
+
+
+@inline
+def is_ripe(leaf: Struct, work: Struct) -> bool:
+    """Say whether a leaf has earned children."""
+    return work.depth == 0 or (leaf.visits >= work.expand_after and work.depth < work.depth_limit)
+
+
+@inline
+def shuffle(moves: Array, dice: Array) -> None:
+    """Ties go to the first child, and should not favour one side of the board."""
+    for last in range(1, len(moves)):
+        other = roll(dice, last + 1)
+        moves[last], moves[other] = moves[other], moves[last]
+
+
+@inline
+def introduce(rules: Rules, newborn: Array, moves: Array, work: Struct) -> None:
+    """Start new children off with what the game thinks of their moves."""
+    if work.policy != RAVE:
+        return
+    ratings = work.ratings[: len(moves)]
+    for index in range(len(moves)):
+        ratings[index] = 0
+    if work.priors:
+        rules.rate_moves(work.state, moves, ratings, work.spare_state)
+    for index, child in enumerate(newborn):
+        child.slot = rules.move_slot(work.state, child.move)
+        child.prior = ratings[index]
+        child.rave_visits = EVEN_VISITS + abs(child.prior)
+        child.rave_value = child.prior / child.rave_visits
+
+
+@inline
+def share_result(nodes: Array, work: Struct, index: int, value: float) -> None:
+    """RAVE: at each node on the path, credit every move that its player went on to make first.
+
+    Going backwards through the simulation leaves in `first_player` who made each move first. The
+    simulation's number is part of each entry, so that the table never needs clearing.
+    """
+    work.stamp += 2
+    first_player, stamp, depth = work.first_player, work.stamp, work.depth
+    for ply in range(work.playout_length - 1, -1, -1):
+        first_player[work.played[ply]] = stamp + (depth + ply & 1)
+    while index != ROOT:
+        depth -= 1
+        player = stamp + (depth & 1)
+        first_player[nodes[index].slot] = player
+        index = np.int64(nodes[index].parent)
+        for sibling in children(nodes[index]):
+            child = nodes[sibling]
+            was_played = np.float32(first_player[child.slot] == player)
+            child.rave_visits += was_played
+            child.rave_value += was_played * (value - child.rave_value) / child.rave_visits
+        value = -value

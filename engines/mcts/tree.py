@@ -1,0 +1,131 @@
+"""One thread's tree: its memory, its settings, and its place in the game."""
+
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from engines.mcts.nodes import NODE, ROOT, keep_subtree
+from engines.mcts.settings import Settings
+from engines.mcts.simulation import simulate
+from engines.mcts.steps import RAVE, UCT
+from games.chance import new_dice
+from games.compiler import Array, struct
+from games.errors import InputError
+from games.game import Game
+from games.position import Position
+from games.rules import MOVE_SLOTS
+
+MAX_DEPTH = 1000
+MAX_HORIZON = Settings.horizon
+MAX_COUNT = 2**31 - 1
+"""The most nodes, and the most visits to one, that their fields can hold."""
+FIELD_TYPES = {bool: np.bool_, int: np.int64, float: np.float32}
+
+
+@cache
+def _work_type(game: Game) -> np.dtype[Any]:
+    return struct(
+        root_state=game.state_type,
+        state=game.state_type,
+        spare_state=game.state_type,
+        dice=(np.uint64, 1),
+        moves=(np.int32, game.rules.max_moves),
+        ratings=(np.float32, game.rules.max_moves),
+        played=(np.uint16, MAX_HORIZON),
+        first_player=(np.int64, MOVE_SLOTS),
+        evaluation_scale=np.float32,
+        **dict.fromkeys(("policy", "used", "root_ply", "depth", "depth_limit"), np.int64),
+        **dict.fromkeys(("playout_length", "stamp", "simulations", "deepest"), np.int64),
+        **{name: FIELD_TYPES[type(value)] for name, value in asdict(Settings()).items()},
+    )
+
+
+class Tree:
+    """A tree that grows by playouts. The system provides its memory only as it is first used."""
+
+    def __init__(self, game: Game, settings: Settings, seed: int) -> None:
+        self.game = game
+        self.settings = settings
+        capacity = min(int(settings.megabytes * 2**20) // NODE.itemsize, MAX_COUNT)
+        try:
+            self.nodes = np.empty(max(capacity, 1 + game.rules.max_moves), NODE)
+        except MemoryError:
+            raise InputError(f"cannot get {settings.megabytes:g} MB for a search tree") from None
+        self.work = np.zeros(1, _work_type(game))[0]
+        for name, value in asdict(settings).items():
+            self.work[name] = value
+        self.work.horizon = min(settings.horizon, MAX_HORIZON)
+        self.work.policy = RAVE if settings.rave or settings.priors else UCT
+        self.work.evaluation_scale = game.evaluation_scale
+        self.work.dice = new_dice(seed)
+        self.keys = np.zeros(0, np.uint64)
+        self.position: Position | None = None
+        keep_subtree.prepare(self.nodes, 0, 0, np.zeros(1, np.int64))
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Compile `grow`."""
+        simulate.prepare(
+            self.game.rules, self.nodes, self.work, self.keys, 0, np.zeros(1, np.int64)
+        )
+
+    def grow(self, count: int, stop_flag: Array) -> None:
+        """Run `count` simulations, or fewer if stopped or proven. The root then has children."""
+        simulate(self.game.rules, self.nodes, self.work, self.keys, count, stop_flag)
+
+    def move_to(self, position: Position, depth_limit: int | None, stop_flag: Array) -> None:
+        """Make `position`, which is not over, the root, keeping whatever is known below it."""
+        work, root = self.work, self._find(position)
+        self.position = None
+        if root != ROOT:
+            work.used = 0 if root is None else keep_subtree(self.nodes, work.used, root, stop_flag)
+        if work.used == 0:
+            self.nodes[: ROOT + 1] = np.zeros(1, NODE)
+            work.used = 1
+        self.keys = np.concatenate([position.past, np.zeros(MAX_DEPTH, np.uint64)])
+        work.root_state, work.root_ply = position.state, position.ply
+        work.depth_limit = min(depth_limit or MAX_DEPTH, MAX_DEPTH)
+        work.simulations = work.deepest = 0
+        self.position = position
+
+    def forget(self) -> None:
+        """Start afresh at the next `move_to`."""
+        self.position = None
+
+    def _find(self, position: Position) -> int | None:
+        """Return the node that stands for `position`, reached by the very same game, if any."""
+        known = self.position
+        if known is None or not self.settings.reuse or position.ply < known.ply:
+            return None
+        same, *later = position.trail()[known.ply :]
+        if same.state.tobytes() != known.state.tobytes() or (same.past != known.past).any():
+            return None
+        index = ROOT
+        for step in later:
+            moves = [self.game.move_text(move) for move in self.children(index)["move"].tolist()]
+            if step.last_move not in moves:
+                return None
+            index = int(self.nodes[index].first_child) + moves.index(step.last_move)
+        return index if self.nodes[index].child_count else None
+
+    def children(self, index: int) -> Array:
+        """Return a view of one node's children."""
+        node = self.nodes[index]
+        return self.nodes[node.first_child :][: node.child_count]
+
+    @property
+    def simulations(self) -> int:
+        """How many have been run since `move_to`."""
+        return int(self.work.simulations)
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether the root's value is known for certain."""
+        return bool(self.nodes[ROOT].is_proven)
+
+    @property
+    def visits_left(self) -> int:
+        """How many more simulations the root can count."""
+        return MAX_COUNT - int(self.nodes[ROOT].visits)
