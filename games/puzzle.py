@@ -16,34 +16,34 @@ from games.position import Outcome, Position
 
 
 class Onward(Token):
-    """Numbers the moves that do not take back the last one, so that a search needs no list.
+    """The rules once more, in the shape that a depth-first search runs fastest.
 
-    - `most`: the most such moves that a state can have.
-    - `count(state, last)`: how many there are, in an unsolved state that `last` led to.
-    - `move(state, last, index)`: one of them, in the order of `legal_moves`. From `count` up to
-      `most` it is any legal move, which lets a search weigh `most` moves without a branch.
+    - `step(state, move, child)`: make `child` the state after the move.
+    - `moves(state, last)`: for an unsolved state that `last` led to, a tuple of moves and how many
+      of them count. Those are the legal moves, in order, less any that takes `last` back. Legal
+      moves pad the tuple to a fixed length, which lets a search weigh them without a branch.
     - `is_solved(state)`.
     """
 
-    def __init__(self, *, most: int, count: Any, move: Any, is_solved: Any) -> None:
-        super().__init__(most=most, count=count, move=move, is_solved=is_solved)
+    def __init__(self, *, step: Any, moves: Any, is_solved: Any) -> None:
+        super().__init__(step=step, moves=moves, is_solved=is_solved)
 
 
 class Estimator(Token):
     """A lower bound on the moves still needed, which is therefore 0 when the puzzle is solved.
 
     - `estimate(state, tables)`.
-    - `estimate_after(state, estimate, move, tables)`: what `estimate` would say after the move,
-      given what it says now.
+    - `study(state, estimate, tables)`: whatever is worth working out once for all of its moves.
+    - `estimate_after(study, move, tables)`: what `estimate` would say after the move.
     """
 
-    def __init__(self, *, estimate: Any, estimate_after: Any) -> None:
-        super().__init__(estimate=estimate, estimate_after=estimate_after)
+    def __init__(self, *, estimate: Any, study: Any, estimate_after: Any) -> None:
+        super().__init__(estimate=estimate, study=study, estimate_after=estimate_after)
 
 
 @dataclass(frozen=True, eq=False)
 class Heuristic:
-    """An estimator, with the array that it reads."""
+    """An estimator, with the array, or tuple of arrays, that it reads."""
 
     estimator: Estimator
     tables: Array
@@ -55,12 +55,20 @@ def _nothing(state: Struct, tables: Array) -> int:
 
 
 @inline
-def _nothing_after(state: Struct, estimate: int, move: Move, tables: Array) -> int:
+def keep_estimate(state: Struct, estimate: int, tables: Array) -> int:
+    """The `study` of a heuristic that a move changes by an amount of its own."""
+    return estimate
+
+
+@inline
+def _still_nothing(estimate: int, move: Move, tables: Array) -> int:
     return 0
 
 
-NO_TABLES = np.zeros(0, np.uint8)
-BLIND = Heuristic(Estimator(estimate=_nothing, estimate_after=_nothing_after), NO_TABLES)
+BLIND = Heuristic(
+    Estimator(estimate=_nothing, study=keep_estimate, estimate_after=_still_nothing),
+    np.zeros(0, np.uint8),
+)
 """The heuristic of a search that knows nothing."""
 
 

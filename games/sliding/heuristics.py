@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from games.compiler import Array, Bits, Move, Struct, inline
-from games.puzzle import Estimator, Heuristic
+from games.puzzle import Estimator, Heuristic, keep_estimate
 from games.sliding.rules import CELLS, GRID, field, tiles_after
 
 LINE_BITS = 16
@@ -23,7 +23,7 @@ def tile_costs(state: Struct, tables: Array) -> int:
 
 
 @inline
-def tile_costs_after(state: Struct, estimate: int, move: Move, tables: Array) -> int:
+def tile_costs_after(estimate: int, move: Move, tables: Array) -> int:
     return int(estimate + tables[np.uint64(FIRST_CHANGE) + np.uint64(move)])
 
 
@@ -58,8 +58,13 @@ def line_costs(state: Struct, tables: Array) -> int:
 
 
 @inline
-def line_costs_after(state: Struct, estimate: int, move: Move, tables: Array) -> int:
-    return _line_costs(tiles_after(state.tiles, move), tables)
+def keep_tiles(state: Struct, estimate: int, tables: Array) -> Bits:
+    return state.tiles
+
+
+@inline
+def line_costs_after(tiles: Bits, move: Move, tables: Array) -> int:
+    return _line_costs(tiles_after(tiles, move), tables)
 
 
 def _line_cost_tables(blank_home: int) -> Array:
@@ -84,8 +89,8 @@ def _line_cost_tables(blank_home: int) -> Array:
     return tables
 
 
-TILE_COSTS = Estimator(estimate=tile_costs, estimate_after=tile_costs_after)
-LINE_COSTS = Estimator(estimate=line_costs, estimate_after=line_costs_after)
+TILE_COSTS = Estimator(estimate=tile_costs, study=keep_estimate, estimate_after=tile_costs_after)
+LINE_COSTS = Estimator(estimate=line_costs, study=keep_tiles, estimate_after=line_costs_after)
 
 
 @cache

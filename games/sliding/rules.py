@@ -71,28 +71,39 @@ def is_solved(state: Struct) -> bool:
 
 
 @inline
-def onward_count(state: Struct, last: Move) -> int:
+def _move(state: Struct, last: Move, index: int) -> Move:
+    slide = np.uint64(SLIDES[state.width, np.uint64(last) >> FIELD, np.uint64(index)])
+    return slide | field(state.tiles, field(slide, 1))
+
+
+@inline
+def _count(state: Struct, last: Move) -> int:
     return int(SLIDES[state.width, np.uint64(last) >> FIELD, MAX_MOVES])
 
 
 @inline
-def onward_move(state: Struct, last: Move, index: int) -> Move:
-    slide = np.uint64(SLIDES[state.width, np.uint64(last) >> FIELD, np.uint64(index)])
-    return slide | field(state.tiles, field(slide, 1))
+def onward_moves(state: Struct, last: Move) -> tuple[tuple[Move, Move, Move], int]:
+    moves = _move(state, last, 0), _move(state, last, 1), _move(state, last, 2)
+    return moves, _count(state, last)
 
 
 @inline
 def legal_moves(state: Struct, past: Array, moves: Array) -> int:
     standing_still = state.blank << 8 | state.blank << 4
     for index in range(MAX_MOVES):
-        moves[index] = onward_move(state, standing_still, index)
-    return 0 if is_solved(state) else onward_count(state, standing_still)
+        moves[index] = _move(state, standing_still, index)
+    return 0 if is_solved(state) else _count(state, standing_still)
+
+
+@inline
+def step(state: Struct, move: Move, child: Struct) -> None:
+    child.tiles, child.width = tiles_after(state.tiles, move), state.width
+    child.blank = field(move, 1)
 
 
 @inline
 def play(state: Struct, move: Move) -> None:
-    state.tiles = tiles_after(state.tiles, move)
-    state.blank = field(move, 1)
+    step(state, move, state)
 
 
 @inline
@@ -106,4 +117,4 @@ def key(state: Struct) -> Bits:
 
 
 RULES = Rules(max_moves=MAX_MOVES, legal_moves=legal_moves, play=play, result=result, key=key)
-ONWARD = Onward(most=MAX_MOVES - 1, count=onward_count, move=onward_move, is_solved=is_solved)
+ONWARD = Onward(step=step, moves=onward_moves, is_solved=is_solved)

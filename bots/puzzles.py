@@ -1,0 +1,195 @@
+"""The five searches for puzzles. Each plays the first move of the solution that it finds."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bots.bot import Bot
+from engines.puzzles.bestfirst import BestFirst, Expansion, Priority
+from engines.puzzles.idastar import IdaStar
+from engines.puzzles.solver import Attempt, Progress, Solver
+from engines.search import Choice, Limits, Search
+from games.errors import InputError, unknown
+from games.game import Game
+from games.position import Position
+from games.puzzle import BLIND, Heuristic, Puzzle
+
+HEAVIEST_WEIGHT = 100
+FALLBACK_PRIORITY = Priority(depth=1, estimate=2)
+FALLBACK_MEMORY = 64
+
+
+@dataclass(kw_only=True, eq=False)
+class PuzzleBot(Bot):
+    """Searches for a whole solution, and then follows it for as long as the play does."""
+
+    player_counts = (1,)
+
+    @classmethod
+    def suits(cls, game: Game) -> bool:
+        return isinstance(game, Puzzle)
+
+    @abstractmethod
+    def new_solver(self, puzzle: Puzzle) -> Solver:
+        """Build the search."""
+
+    def attempt(self, position: Position, search: Search, progress: Progress) -> Attempt:
+        """Search for a solution."""
+        return self._solver.solve(position, search, progress)
+
+    def set_up(self, game: Game) -> None:
+        assert isinstance(game, Puzzle)
+        self._solver = self.new_solver(game)
+        self._plan = Choice("")
+        self._plan_keys = np.zeros(0, np.uint64)
+
+    def think(self, position: Position, search: Search) -> Choice:
+        if planned := self._follow_plan(position, search.limits):
+            return planned
+
+        def progress(nodes: int, depth: int) -> None:
+            search.report(Choice(guess, line=[guess], nodes=nodes, depth=depth))
+
+        guess = self._guess(position)
+        attempt = self.attempt(position, search, progress)
+        line = [position.game.move_text(move) for move in attempt.moves]
+        choice = Choice(guess, nodes=attempt.nodes, depth=attempt.depth)
+        if not line:
+            return replace(choice, explanation=f"No solution was found: {attempt.failure}.")
+        exact = len(line) if attempt.is_shortest else None
+        self._plan = replace(choice, move=line[0], value=1.0, line=line, exact=exact)
+        self._plan_keys = self._solver.keys_along(position, attempt.moves)
+        if attempt.failure:
+            note = f"There may be a shorter solution: {attempt.failure}."
+            return replace(self._plan, explanation=note)
+        return self._plan
+
+    def _follow_plan(self, position: Position, limits: Limits) -> Choice | None:
+        found = np.flatnonzero(self._plan_keys == np.uint64(position.key))
+        line = self._plan.line[found[0] + 1 :] if len(found) else []
+        if not line or len(line) > (limits.depth or len(line)):
+            return None
+        exact = None if self._plan.exact is None else len(line)
+        return Choice(line[0], 1.0, line, depth=len(line), exact=exact)
+
+    def _guess(self, position: Position) -> str:
+        """Pick the move that looks nearest the goal, of those that lead somewhere least visited."""
+        past, moves = position.past, position.legal_moves()
+        visits = [np.count_nonzero(past == np.uint64(position.play(move).key)) for move in moves]
+        return min(zip(visits, self._solver.estimates(position)[1], moves, strict=True))[-1]
+
+
+@dataclass(kw_only=True, eq=False)
+class InformedBot(PuzzleBot):
+    """A search that follows one of the puzzle's heuristics."""
+
+    heuristic: str = "strongest"
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        assert isinstance(game, Puzzle)
+        names = ("blind", *game.heuristics, "strongest")
+        if self.heuristic.lower() not in names:
+            raise unknown(f"{game.name} heuristic", self.heuristic, names)
+
+    def guide(self, puzzle: Puzzle) -> Heuristic:
+        """Return the chosen heuristic."""
+        name = self.heuristic.lower()
+        name = ("blind", *puzzle.heuristics)[-1] if name == "strongest" else name
+        return BLIND if name == "blind" else puzzle.heuristic(name)
+
+
+@dataclass(kw_only=True, eq=False)
+class BestFirstBot(PuzzleBot):
+    """A search that keeps every position that it meets, within `memory` megabytes."""
+
+    memory: int = 1024
+
+    def __post_init__(self) -> None:
+        import psutil
+
+        super().__post_init__()
+        installed = psutil.virtual_memory().total // 2**20
+        if not 1 <= self.memory <= max(installed, BestFirstBot.memory):
+            raise InputError(f"memory must be from 1 to {installed:,} MB, not {self.memory}")
+
+    @abstractmethod
+    def priority(self) -> Priority:
+        """Say which node to expand next."""
+
+    def guide(self, puzzle: Puzzle) -> Heuristic:
+        """Return the heuristic, of which an uninformed search has none."""
+        return BLIND
+
+    def new_solver(self, puzzle: Puzzle) -> Solver:
+        return BestFirst(puzzle, self.guide(puzzle), self.priority(), self.memory)
+
+    def expansions(self) -> list[Expansion]:
+        """List the nodes that the last search expanded, in order, and then the goal if found."""
+        assert isinstance(self._solver, BestFirst)
+        return self._solver.expansions()
+
+    def close(self) -> None:
+        vars(self).pop("_solver", None)
+        self.game = None
+
+
+@dataclass(kw_only=True, eq=False)
+class BreadthFirstBot(BestFirstBot):
+    """Breadth-first search: a shortest solution, if memory lasts."""
+
+    def priority(self) -> Priority:
+        return Priority(depth=1, estimate=0)
+
+
+@dataclass(kw_only=True, eq=False)
+class DepthFirstBot(BestFirstBot):
+    """Depth-first search: some solution, usually a very long one."""
+
+    def priority(self) -> Priority:
+        return Priority(depth=0, estimate=0)
+
+
+@dataclass(kw_only=True, eq=False)
+class GreedyBot(InformedBot, BestFirstBot):
+    """Greedy best-first search: a quick solution, seldom a shortest."""
+
+    def priority(self) -> Priority:
+        return Priority(depth=0, estimate=1)
+
+
+@dataclass(kw_only=True, eq=False)
+class AStarBot(InformedBot, BestFirstBot):
+    """A*: a shortest solution, or sooner, one at most `weight` times as long."""
+
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 1 <= self.weight <= HEAVIEST_WEIGHT:
+            raise InputError(f"weight must be from 1 to {HEAVIEST_WEIGHT}, not {self.weight}")
+
+    def priority(self) -> Priority:
+        return Priority(depth=1, estimate=self.weight)
+
+
+@dataclass(kw_only=True, eq=False)
+class IdaStarBot(InformedBot):
+    """Iterative-deepening A*: a shortest solution in almost no memory.
+
+    With `fallback`, weighted A* first finds some solution, to give if the limits cut IDA* short.
+    """
+
+    fallback: bool = False
+
+    def new_solver(self, puzzle: Puzzle) -> Solver:
+        if self.fallback:
+            self._quick = BestFirst(puzzle, self.guide(puzzle), FALLBACK_PRIORITY, FALLBACK_MEMORY)
+        return IdaStar(puzzle, self.guide(puzzle))
+
+    def attempt(self, position: Position, search: Search, progress: Progress) -> Attempt:
+        if not self.fallback:
+            return super().attempt(position, search, progress)
+        assert isinstance(self._solver, IdaStar)
+        return self._solver.improve(self._quick, position, search, progress)

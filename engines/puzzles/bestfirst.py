@@ -1,0 +1,266 @@
+"""Best-first search: always expand the waiting node of the lowest priority, the newest first.
+
+Four classic searches differ only in that priority, from the depth g and the estimate h:
+breadth-first has g, depth-first 0, greedy h, and A* g + h, or g + wh when weighted.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engines.puzzles.solver import Attempt, Progress, Solver, none_within
+from engines.search import Search
+from games.compiler import Array, Bits, Struct, inline, kernel, struct
+from games.compiler.intrinsics import copy_struct
+from games.position import Position
+from games.puzzle import Estimator, Heuristic, Onward, Puzzle
+from games.rules import Rules
+
+MEGABYTE = 2**20
+MOST_NODES = 2**30
+PRIORITIES = 2**14
+FIRST_SLOTS = 2**14
+SLICE_NODES = 8_000
+SLICE_SLOTS = 2**19
+SLICES_PER_REPORT = 200
+NO_DEPTH_LIMIT = 2**30
+NO_PAST = np.zeros(0, np.uint64)
+
+NONE, ROOT = 0, 1
+"""Nodes are numbered from 1, so that zeroed memory links to none."""
+WAITING, SUPERSEDED = 0, -1
+"""A node's `turn` until it is expanded, and once a shorter way to its position is known."""
+
+FRONTIER = struct(
+    depth_weight=np.int64,
+    estimate_weight=np.float64,
+    depth_limit=np.int64,
+    reopens=np.int64,
+    generated=np.int64,
+    stored=np.int64,
+    expanded=np.int64,
+    deepest=np.int64,
+    solution=np.int64,
+    lowest=np.int64,
+    newest=(np.int32, PRIORITIES),
+)
+"""Priorities are small integers, so each has a stack of nodes: `newest`, linked by `older`."""
+
+
+@dataclass(frozen=True)
+class Priority:
+    """The weights of a node's depth and of its estimate."""
+
+    depth: int
+    estimate: float
+
+    @property
+    def finds_shortest(self) -> bool:
+        """Whether the first solution found is a shortest one."""
+        return self.depth == 1 and self.estimate <= 1
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """One node of a search. `parent` is an index into the same list, and None at the start."""
+
+    parent: int | None
+    move: str | None
+    g: int
+    h: int
+    is_goal: bool
+
+
+class BestFirst(Solver):
+    """Keeps every position that it meets, within `memory` megabytes."""
+
+    def __init__(
+        self, puzzle: Puzzle, heuristic: Heuristic, priority: Priority, memory: int
+    ) -> None:
+        super().__init__(puzzle, heuristic)
+        self.priority, self.memory = priority, memory
+        links = dict.fromkeys(("parent", "older", "move", "depth", "estimate", "turn"), np.int32)
+        self._node_type = struct(state=puzzle.state_type, **links)
+        self._frontier = np.zeros(1, FRONTIER)[0]
+        self._moves = np.zeros(puzzle.rules.max_moves, np.int32)
+        self._nodes, self._slots = np.zeros(0, self._node_type), np.zeros(0, np.int32)
+        self._expand = _expand.prepare(*self._arguments(), 0)
+        _index.prepare(self.rules, self._nodes, self._slots, 0, 0)
+
+    def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
+        self._begin(position, search.limits.depth)
+        frontier = self._frontier
+        failure, slices = None, 0
+        while not (frontier["solution"] or failure):
+            generated = int(frontier["generated"])
+            if frontier["lowest"] == PRIORITIES:
+                failure = none_within(search.limits.depth)
+            elif not (failure := self._make_room(search) or self.interruption(search, generated)):
+                self._expand(*self._arguments(), self.slice_end(search, generated, SLICE_NODES))
+            if (slices := slices + 1) % SLICES_PER_REPORT == 0:
+                progress(generated, int(frontier["deepest"]))
+        moves = self._moves_to(int(frontier["solution"]))
+        is_shortest = self.priority.finds_shortest and 0 < len(moves) < PRIORITIES
+        depth = len(moves) or int(frontier["deepest"])
+        return Attempt(int(frontier["generated"]), depth, moves, is_shortest, failure)
+
+    def expansions(self) -> list[Expansion]:
+        """List the nodes that the last search expanded, in order, and then the goal if found."""
+        nodes, goal = self._nodes[: self._frontier["stored"] + 1], self._frontier["solution"]
+        order = sorted(np.flatnonzero(nodes["turn"] > WAITING), key=lambda n: nodes["turn"][n])
+        order += [goal] if goal else []
+        places = {number: place for place, number in enumerate(order)}
+        return [
+            Expansion(
+                places.get(node["parent"]),
+                None if number == ROOT else self.puzzle.move_text(int(node["move"])),
+                int(node["depth"]),
+                int(node["estimate"]),
+                bool(number == goal),
+            )
+            for number, node in zip(order, nodes[order], strict=True)
+        ]
+
+    def _arguments(self) -> tuple[object, ...]:
+        return (
+            *(self.rules, self.puzzle.onward, self.estimator, self.tables),
+            *(self._nodes, self._slots, self._frontier, self._moves),
+        )
+
+    def _begin(self, position: Position, depth_limit: int | None) -> None:
+        # The index has two to four slots for each node, and the system lends pages only when used.
+        capacity = min(self.memory * MEGABYTE // (self._node_type.itemsize + 4 * 4), MOST_NODES)
+        self._nodes, self._slots = self._nodes[:0].copy(), np.zeros(FIRST_SLOTS, np.int32)
+        self._nodes = np.empty(capacity, self._node_type)
+        self._nodes[: ROOT + 1] = 0
+        self._nodes["state"][ROOT] = position.state
+        self._nodes["estimate"][ROOT] = self.estimates(position)[0]
+        _index(self.rules, self._nodes, self._slots, ROOT, ROOT + 1)
+        frontier = self._frontier = np.zeros(1, FRONTIER)[0]
+        frontier["depth_weight"] = self.priority.depth
+        frontier["estimate_weight"] = self.priority.estimate
+        frontier["depth_limit"] = min(depth_limit or NO_DEPTH_LIMIT, NO_DEPTH_LIMIT)
+        frontier["reopens"] = self.priority.depth > 0 or depth_limit is not None
+        frontier["generated"] = frontier["stored"] = frontier["newest"][0] = ROOT
+
+    def _make_room(self, search: Search) -> str | None:
+        """Double the index when it is half full, in slices. Say why, if the search cannot go on."""
+        stored, generated = int(self._frontier["stored"]), int(self._frontier["generated"])
+        if stored + self.rules.max_moves >= len(self._nodes):
+            return f"the memory limit of {self.memory:,} MB was reached; raise it with memory="
+        if stored + self.rules.max_moves < len(self._slots) // 2:
+            return None
+        self._slots = np.empty(2 * len(self._slots), np.int32)
+        for first in range(0, len(self._slots), SLICE_SLOTS):
+            self._slots[first : first + SLICE_SLOTS] = NONE
+            if failure := self.interruption(search, generated):
+                return failure
+        for first in range(ROOT, stored + 1, SLICE_NODES):
+            _index(
+                self.rules, self._nodes, self._slots, first, min(first + SLICE_NODES, stored + 1)
+            )
+            if failure := self.interruption(search, generated):
+                return failure
+        return None
+
+    def _moves_to(self, number: int) -> list[int]:
+        parents, codes, moves = self._nodes["parent"], self._nodes["move"], []
+        while number > ROOT:
+            moves.append(int(codes[number]))
+            number = parents[number]
+        return moves[::-1]
+
+
+@kernel
+def _expand(
+    rules: Rules,
+    onward: Onward,
+    estimator: Estimator,
+    tables: Array,
+    nodes: Array,
+    slots: Array,
+    frontier: Struct,
+    moves: Array,
+    last_node: int,
+) -> None:
+    """Expand nodes until there is a solution, none is waiting, or room or `last_node` is passed."""
+    room = min(len(nodes), len(slots) // 2) - rules.max_moves
+    while frontier.generated <= last_node and frontier.stored < room:
+        number = _take_best(frontier, nodes)
+        if number == NONE:
+            return
+        node = nodes[number]
+        frontier.expanded += 1
+        node.turn = frontier.expanded
+        came_from = rules.key(nodes[max(node.parent, ROOT)].state)
+        study = estimator.study(node.state, np.int64(node.estimate), tables)
+        for move in moves[: rules.legal_moves(node.state, NO_PAST, moves)]:
+            child = nodes[frontier.stored + 1]
+            copy_struct(child.state, node.state)
+            rules.play(child.state, move)
+            if rules.key(child.state) == came_from:
+                continue
+            frontier.generated += 1
+            child.parent, child.move, child.depth, child.turn = (
+                number,
+                move,
+                node.depth + 1,
+                WAITING,
+            )
+            child.estimate = estimator.estimate_after(study, move, tables)
+            if _admit(rules, frontier, nodes, slots) and onward.is_solved(child.state):
+                frontier.solution = frontier.stored
+                return
+
+
+@inline
+def _take_best(frontier: Struct, nodes: Array) -> int:
+    while frontier.lowest < PRIORITIES:
+        number = frontier.newest[frontier.lowest]
+        if number == NONE:
+            frontier.lowest += 1
+            continue
+        frontier.newest[frontier.lowest] = nodes[number].older
+        if nodes[number].turn != SUPERSEDED:
+            return int(number)
+    return NONE
+
+
+@inline
+def _admit(rules: Rules, frontier: Struct, nodes: Array, slots: Array) -> bool:
+    """Store the node being made, unless it is too deep or its position was reached as quickly."""
+    number = frontier.stored + 1
+    node = nodes[number]
+    if node.depth + node.estimate > frontier.depth_limit:
+        return False
+    slot = _slot_of(rules, nodes, slots, rules.key(node.state))
+    if slots[slot] != NONE:
+        twin = nodes[slots[slot]]
+        if twin.depth <= node.depth or not frontier.reopens:
+            return False
+        if twin.turn == WAITING:
+            twin.turn = SUPERSEDED
+    slots[slot] = frontier.stored = number
+    frontier.deepest = max(frontier.deepest, node.depth)
+    # A goal ends the search when it is made, so a node that waits needs at least one more move.
+    estimate = int(frontier.estimate_weight * max(node.estimate, 1))
+    priority = min(frontier.depth_weight * node.depth + estimate, PRIORITIES - 1)
+    node.older, frontier.newest[priority] = frontier.newest[priority], number
+    frontier.lowest = min(frontier.lowest, priority)
+    return True
+
+
+@inline
+def _slot_of(rules: Rules, nodes: Array, slots: Array, key: Bits) -> Bits:
+    """Return the slot of the index that holds this position, or else the empty one that would."""
+    mask = np.uint64(len(slots) - 1)
+    slot = key & mask
+    while slots[slot] != NONE and rules.key(nodes[slots[slot]].state) != key:
+        slot = slot + np.uint64(1) & mask
+    return slot
+
+
+@kernel
+def _index(rules: Rules, nodes: Array, slots: Array, first: int, end: int) -> None:
+    for number in range(first, end):
+        slots[_slot_of(rules, nodes, slots, rules.key(nodes[number].state))] = number

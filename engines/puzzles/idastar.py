@@ -1,0 +1,156 @@
+"""Iterative-deepening A*: depth-first searches under a rising bound on the solution's length.
+
+A node is cut off when its depth plus its estimate exceeds the bound, and the least such sum is
+the next bound. So the first solution is a shortest one, and memory grows only with its length.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engines.puzzles.solver import Attempt, Progress, Solver, none_within
+from engines.search import Search
+from games.compiler import Array, Struct, inline, kernel, struct
+from games.position import Position
+from games.puzzle import Estimator, Heuristic, Onward, Puzzle
+
+LONGEST_SOLUTION = 2000
+SLICE_NODES = 40_000
+NO_BOUND = 2**30
+ONE = np.uint64(1)
+
+BRANCH = struct(move=np.uint32, depth=np.uint16, estimate=np.uint16)
+"""A move that is within the bound and still to be played."""
+TALLY = struct(
+    nodes=np.int64, bound=np.int64, next_bound=np.int64, waiting=np.uint64, solved_at=np.int64
+)
+
+
+class IdaStar(Solver):
+    """Finds a shortest solution."""
+
+    def __init__(self, puzzle: Puzzle, heuristic: Heuristic) -> None:
+        super().__init__(puzzle, heuristic)
+        self._path = np.zeros(LONGEST_SOLUTION + 1, struct(state=puzzle.state_type, move=np.uint64))
+        self._stack = np.zeros((LONGEST_SOLUTION + 1) * puzzle.rules.max_moves, BRANCH)
+        self._tally = np.zeros(1, TALLY)[0]
+        self._arguments = (
+            *(puzzle.onward, self.estimator, self.tables),
+            *(self._path, self._stack, self._tally),
+        )
+        self._explore = _explore.prepare(*self._arguments, 0)
+
+    def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
+        return self._deepen(position, search, progress, nodes=1, depth_limit=search.limits.depth)
+
+    def improve(
+        self, quick: Solver, position: Position, search: Search, progress: Progress
+    ) -> Attempt:
+        """Let a quicker search find some solution, then look for a shorter one."""
+        first = quick.solve(position, search, progress)
+        limit = len(first.moves) - 1 if first.moves else search.limits.depth
+        second = self._deepen(position, search, progress, first.nodes, limit)
+        if second.moves or not first.moves:
+            return second
+        if second.failure == none_within(limit):
+            return replace(first, nodes=second.nodes, is_shortest=True)
+        return replace(first, nodes=second.nodes, failure=second.failure)
+
+    def _deepen(
+        self,
+        position: Position,
+        search: Search,
+        progress: Progress,
+        nodes: int,
+        depth_limit: int | None,
+    ) -> Attempt:
+        tally = self._tally
+        self._path["state"][0] = position.state
+        bound, estimates = self.estimates(position)
+        deepest = LONGEST_SOLUTION if depth_limit is None else min(depth_limit, LONGEST_SOLUTION)
+        tally["nodes"], tally["solved_at"] = nodes, 0
+        while bound <= deepest:
+            tally["bound"], tally["next_bound"] = bound, NO_BOUND
+            for move, estimate in zip(position.move_codes(), estimates, strict=True):
+                failure = self._try_first_move(move, estimate, search)
+                nodes = int(tally["nodes"])
+                if length := int(tally["solved_at"]):
+                    moves = self._path["move"][1 : length + 1].tolist()
+                    return Attempt(nodes, length, moves, is_shortest=True)
+                if failure:
+                    return Attempt(nodes, bound, failure=failure)
+            progress(nodes, bound)
+            bound = int(tally["next_bound"])
+        return Attempt(nodes, deepest, failure=none_within(deepest))
+
+    def _try_first_move(self, move: int, estimate: int, search: Search) -> str | None:
+        """Search all that lies within the bound below one move, or say what interrupted it."""
+        tally = self._tally
+        if failure := self.interruption(search, int(tally["nodes"])):
+            return failure
+        tally["nodes"] += 1
+        if 1 + estimate > tally["bound"]:
+            tally["next_bound"] = min(tally["next_bound"], 1 + estimate)
+            return None
+        self._stack[0], tally["waiting"] = (move, 1, estimate), 1
+        while not failure:
+            end = self.slice_end(search, int(tally["nodes"]), SLICE_NODES)
+            self._explore(*self._arguments, end)
+            if tally["solved_at"] or not tally["waiting"]:
+                break
+            failure = self.interruption(search, int(tally["nodes"]))
+        return failure
+
+
+@kernel
+def _explore(
+    onward: Onward,
+    estimator: Estimator,
+    tables: Array,
+    path: Array,
+    stack: Array,
+    tally: Struct,
+    last_node: int,
+) -> None:
+    """Work through the stack until it is empty, the puzzle is solved or `last_node` is passed.
+
+    Whether a child is within the bound is a coin toss to the processor, so nothing branches on
+    it: every child is written to the stack, and only those within the bound raise its top.
+    """
+    nodes, waiting, bound = tally.nodes, tally.waiting, tally.bound
+    least_excess = np.uint64(tally.next_bound - bound - 1)
+    while waiting and nodes <= last_node:
+        waiting -= ONE
+        branch = stack[waiting]
+        last, depth = np.uint64(branch.move), np.uint64(branch.depth)
+        step = path[depth]
+        onward.step(path[depth - ONE].state, last, step.state)
+        step.move = last
+        if onward.is_solved(step.state):
+            tally.solved_at = depth
+            nodes -= _never_reached(onward, path, np.int64(depth))
+            break
+        moves, count = onward.moves(step.state, last)
+        study = estimator.study(step.state, np.int64(branch.estimate), tables)
+        allowance = bound - np.int64(depth)
+        for index in range(len(moves) - 1, -1, -1):
+            move = moves[index]
+            estimate = estimator.estimate_after(study, move, tables)
+            child = stack[waiting]
+            child.move, child.depth, child.estimate = move, depth + ONE, estimate
+            waiting += np.uint64((estimate < allowance) & (index < count))
+            # Within the bound this is negative, which as an unsigned number is never the least.
+            least_excess = min(least_excess, np.uint64(estimate - allowance))
+        nodes += count
+    tally.nodes, tally.waiting = nodes, waiting
+    tally.next_bound = bound + 1 + np.int64(least_excess)
+
+
+@inline
+def _never_reached(onward: Onward, path: Array, length: int) -> int:
+    """Count the solution's younger siblings, which a recursive search would not have made."""
+    siblings = 0
+    for depth in range(1, length):
+        moves, count = onward.moves(path[depth].state, path[depth].move)
+        siblings += count - 1 - moves.index(path[depth + 1].move)
+    return siblings
