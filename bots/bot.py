@@ -4,6 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
@@ -44,6 +45,15 @@ class Bot(ABC):
     def default_name(self) -> str:
         """Name a bot whose spec has no `name=`."""
         return str(self.spec)
+
+    def files(self) -> list[Path]:
+        """List the user's files that decide how the bot plays, the main one first."""
+        return []
+
+    @property
+    def log(self) -> str:
+        """The end of what the bot has printed in this game."""
+        return ""
 
     @classmethod
     def suits(cls, game: "Game") -> bool:

@@ -1,6 +1,7 @@
 """Turns the text that names a bot into the bot."""
 
-import secrets
+import random
+from collections.abc import Callable
 
 from bots.bot import Bot
 from games.registry import Registry
@@ -31,6 +32,9 @@ registry = Registry(
     },
 )
 
+observers: list[Callable[[Bot], None]] = []
+"""Called with each bot that `load` builds."""
+
 
 def names() -> list[str]:
     """List the bots that `load` knows."""
@@ -50,6 +54,8 @@ def load(spec: str | Spec, seed: int | None = None) -> Bot:
     parsed = read(spec)
     bot: Bot = parsed.build(registry.find(parsed.name))
     bot.spec = parsed
-    bot.seed = secrets.randbits(63) if seed is None else seed
+    bot.seed = random.getrandbits(63) if seed is None else seed
     bot.name = bot.name or bot.default_name()
+    for observer in observers:
+        observer(bot)
     return bot

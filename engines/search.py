@@ -131,6 +131,11 @@ class Search:
         is_bounded = self.limits.seconds is not None or self.limits.nodes is not None
         return range(1 if one_by_one or is_bounded else last, last + 1)
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether anyone receives what is passed to `report`."""
+        return self._report is not None
+
     def allow_overtime(self, factor: float) -> None:
         """Under a clock, let the search run to `factor` times its budget, if that is safe."""
         if self.limits.clock is not None:

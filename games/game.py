@@ -48,6 +48,12 @@ class Game(ABC):
     strongest_search: ClassVar[str] = "alphabeta"
     past_forbids_moves: ClassVar[bool] = False
     """Whether equal keys can have different legal moves, as under superko."""
+    record_format: ClassVar[str] = "moves"
+    """The name, in `games.formats`, of the format in which games are saved."""
+    speaks_uci: ClassVar[bool] = False
+    """Whether its position texts and moves are those of the Universal Chess Interface."""
+    gtp_dialect: ClassVar[str | None] = None
+    """Where to find its `Dialect` of the Go Text Protocol, as `module:class`, if it has one."""
 
     @property
     def spec(self) -> str:

@@ -1,0 +1,97 @@
+"""An outside Go or Othello engine that speaks the Go Text Protocol."""
+
+import math
+import re
+import threading
+from dataclasses import dataclass
+
+from bots.fault import BotFault
+from bots.outside.bot import EngineBot, legal_answer
+from bots.outside.link import Link
+from engines.search import Choice, Limits, Search
+from games.game import Game
+from games.gtp import COLOURS, dialect_of
+from games.position import Position
+
+PASS = "pass"
+REPLY = re.compile(r"([=?])(\d*)(?:\s+(.*))?")
+LONGEST_REPLY = 1000
+NO_TIME_LIMIT = "time_settings 0 1 0"
+
+
+@dataclass(eq=False)
+class GtpBot(EngineBot):
+    """A Go or Othello engine: gtp("gnugo --mode gtp")."""
+
+    # GTP counts in whole seconds, and many engines play at a fixed level whatever they are told.
+    grace_seconds = 10.0
+
+    @classmethod
+    def suits(cls, game: Game) -> bool:
+        return game.gtp_dialect is not None
+
+    def check(self, game: Game) -> None:
+        self._dialect = dialect_of(game)
+        super().check(game)
+
+    def greet(self, link: Link) -> None:
+        self._commands = set(_tell(link, "list_commands", may_fail=True).split())
+        self._time_settings = NO_TIME_LIMIT
+
+    def start_game(self, link: Link, game: Game) -> None:
+        self._show(link, game.start())
+        if "set_random_seed" in self._commands:
+            _tell(link, f"set_random_seed {self.seed % (2**31 - 1) + 1}", may_fail=True)
+
+    def ask(self, link: Link, position: Position, search: Search) -> Choice:
+        self._show(link, position)
+        moves = position.legal_moves()
+        if moves == [PASS] and not self._dialect.announces_passes:
+            return Choice(PASS)
+        colour = COLOURS[position.player]
+        self._tell_time(link, colour, search.limits)
+        answer = _tell(link, f"genmove {colour}", stop=search.stop)
+        if answer.lower() == "resign":
+            self._known = None
+            return Choice(PASS if PASS in moves else moves[0], value=-1.0, resigns=True)
+        move = legal_answer(position, answer)
+        self._known = position.play(move)
+        return Choice(move)
+
+    def _show(self, link: Link, position: Position) -> None:
+        """Bring the engine's board up to date."""
+        start, steps = self.catch_up(position)
+        for command in [] if start is None else self._dialect.opening_commands(start):
+            _tell(link, command)
+        for step in steps:
+            if step.last_move != PASS or self._dialect.announces_passes:
+                _tell(link, f"play {COLOURS[1 - step.player]} {step.last_move}")
+
+    def _tell_time(self, link: Link, colour: str, limits: Limits) -> None:
+        # GTP has no increment, so each move's share of a clock is given as a period of one stone.
+        seconds = limits.seconds or math.inf
+        is_timed = seconds < math.inf
+        period = max(int(seconds), 1) if is_timed else None
+        settings = f"time_settings 0 {period} 1" if is_timed else NO_TIME_LIMIT
+        if "time_settings" in self._commands and settings != self._time_settings:
+            _tell(link, settings, may_fail=True)
+            self._time_settings = settings
+        if is_timed and "time_left" in self._commands:
+            _tell(link, f"time_left {colour} {period} 1", may_fail=True)
+
+
+def _tell(
+    link: Link, command: str, *, may_fail: bool = False, stop: threading.Event | None = None
+) -> str:
+    """Send a command and return the text of its reply."""
+    link.send(command)
+    while not (reply := REPLY.fullmatch(line := link.receive(stop))):
+        if line:
+            link.note(line)
+    lines = [reply[3] or ""]
+    while line := link.receive(stop):
+        if len(lines) < LONGEST_REPLY:
+            lines.append(line)
+    if reply[1] == "?" and not may_fail:
+        raise BotFault("crash", f"it refused `{command}`: {lines[0][:200]}")
+    return "\n".join(lines).strip()

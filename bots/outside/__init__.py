@@ -1,0 +1,1 @@
+"""What users' bots and other people's engines share: a process of their own, kept in bounds."""

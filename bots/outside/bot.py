@@ -1,0 +1,231 @@
+"""The base of bots that run in a process of their own."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from bots.bot import Bot
+from bots.fault import BotFault
+from bots.outside import system
+from bots.outside.link import Link, Log, Stopped
+from engines.search import Choice, Limits, Search
+from games.errors import InputError, quoted
+from games.game import Game
+from games.position import Position
+
+START_SECONDS = 60.0
+"""How long a program may take to start, and an engine to get ready for a game."""
+LEAST_MEGABYTES, MOST_MEGABYTES = 16, 2**30
+
+
+@dataclass(kw_only=True, eq=False)
+class OutsideBot(Bot):
+    """Keeps one process from game to game, paused except on its own turn.
+
+    A subclass holds the conversation in `greet`, `start_game` and `ask`. Anything that breaks
+    into one of them costs the process its life, and the next game starts another.
+    """
+
+    memory: int = 8192
+    """The most megabytes that it may use."""
+    timeout: float = 60.0
+    """The seconds allowed for a move that has no time limit."""
+
+    is_outside = True
+    grace_seconds: ClassVar[float] = 1.0
+    """How long the watchdog waits past the time allowed."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not LEAST_MEGABYTES <= self.memory <= MOST_MEGABYTES:
+            raise InputError(f"memory is in megabytes, from {LEAST_MEGABYTES}: not {self.memory}")
+        if not self.timeout > 0:
+            raise InputError(f"timeout must be above 0 seconds, not {self.timeout}")
+        self._link: Link | None = None
+        self._log = Log()
+        self._known: Position | None = None
+
+    @abstractmethod
+    def command_line(self) -> list[str]:
+        """Return the program and its arguments, or raise `InputError` if something is missing."""
+
+    def environment(self) -> Mapping[str, str]:
+        """Return variables to add to the program's environment."""
+        return {}
+
+    @abstractmethod
+    def greet(self, link: Link) -> None:
+        """Open the conversation with a program that has just started."""
+
+    @abstractmethod
+    def start_game(self, link: Link, game: Game) -> None:
+        """Get the program ready for a new game."""
+
+    @abstractmethod
+    def ask(self, link: Link, position: Position, search: Search) -> Choice:
+        """Have the program choose a move. The watchdog is already set."""
+
+    def is_reusable(self, link: Link) -> bool:
+        """Say whether a process that has played a game is fit for another."""
+        return link.family.process.poll() is None
+
+    def survives(self, fault: BotFault) -> bool:
+        """Say whether the conversation is still in order after this fault."""
+        return fault.kind == "illegal move"
+
+    def last_words(self, link: Link, fault: BotFault) -> None:
+        """Get into the log whatever explains a fault."""
+        link.drain()
+
+    @property
+    def log(self) -> str:
+        return str(self._log)
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        self.command_line()
+
+    def set_up(self, game: Game) -> None:
+        self._log, self._known = Log(), None
+        if self._link is not None and not self.is_reusable(self._link):
+            self.close()
+        is_new = self._link is None
+        link = self._link = self._link or self._launch()
+        link.log = self._log
+        try:
+            link.family.resume()
+            link.allow(max(START_SECONDS, self.timeout))
+            if is_new:
+                self.greet(link)
+            self.start_game(link, game)
+        except BaseException as error:
+            self._recover(link, error)
+            raise
+        link.family.pause()
+
+    def think(self, position: Position, search: Search) -> Choice:
+        link = self._link
+        assert link is not None
+        try:
+            link.allow(self.seconds_allowed(search.limits))
+            link.family.resume()
+            choice = self.ask(link, position, search)
+        except Stopped:
+            self.close()
+            return Choice(position.legal_moves()[0], explanation="stopped before it had chosen")
+        except BaseException as error:
+            self._recover(link, error)
+            raise
+        link.family.pause()
+        return choice
+
+    def seconds_allowed(self, limits: Limits) -> float:
+        """Return how long the watchdog waits for a move."""
+        if limits.clock is not None:
+            return max(limits.clock, 0) + self.grace_seconds
+        if limits.seconds is None or limits.seconds == math.inf:
+            return self.timeout
+        return 2 * limits.seconds + self.grace_seconds
+
+    def catch_up(self, position: Position) -> tuple[Position | None, list[Position]]:
+        """Return what the program has yet to learn: any new start, and each later position."""
+        known, self._known = self._known, position
+        unknown = []
+        while position is not known and (earlier := position.previous) is not None:
+            unknown.append(position)
+            position = earlier
+        unknown.reverse()
+        if position is known:
+            return None, unknown
+        # The same game may come as other objects, as when a protocol sends all of it each time.
+        trail = [position, *unknown]
+        if known is not None and trail[: known.ply + 1] == known.trail():
+            return None, trail[known.ply + 1 :]
+        return position, unknown
+
+    def close(self) -> None:
+        if self._link is not None:
+            self._link.family.kill()
+        self._link = self._known = self.game = None
+
+    def _launch(self) -> Link:
+        command = self.command_line()
+        try:
+            return Link(command, self.environment(), self.memory, self._log)
+        except OSError as error:
+            raise InputError(f"cannot start {command[0]}: {error.strerror}") from None
+
+    def _recover(self, link: Link, error: BaseException) -> None:
+        self.game = None
+        if isinstance(error, BotFault):
+            self.last_words(link, error)
+            error.log = self.log
+            error.args = (error.kind, error.reason, error.log)
+            if self.survives(error):
+                link.family.pause()
+                return
+        self.close()
+
+
+@dataclass(eq=False)
+class EngineBot(OutsideBot):
+    """An outside bot that is a program with a command line."""
+
+    command: str
+
+    player_counts = (2,)
+
+    def command_line(self) -> list[str]:
+        try:
+            is_one_word = system.find_program(self.command) is not None
+            words = [self.command] if is_one_word else system.split_command(self.command)
+        except ValueError as error:
+            raise InputError(f"cannot read the command {quoted(self.command)}: {error}") from None
+        program = system.find_program(words[0]) if words else None
+        if program is None or "\0" in self.command:
+            raise InputError(f"cannot find a program to run for {quoted(self.command)}")
+        return [program, *map(anchored, words[1:])]
+
+    def files(self) -> list[Path]:
+        return existing_files(self.command_line())
+
+
+def anchored(word: str) -> str:
+    """Give a word that names a file its full path, because the program runs in another folder."""
+    files = existing_files([word])
+    return str(files[0]) if files else word
+
+
+def existing_files(words: Iterable[str], folder: Path = Path()) -> list[Path]:
+    """Return the files in or under `folder` that any of `words` name."""
+    found = []
+    for word in words:
+        try:
+            if ("." in word or "/" in word) and (folder / word).is_file():
+                found.append((folder / word).absolute())
+        except OSError:
+            continue
+    return found
+
+
+def legal_answer(position: Position, answer: str) -> str:
+    """Return the standard text of a bot's move, which forfeits unless it is legal."""
+    try:
+        return position.standard_move(answer)
+    except InputError as error:
+        raise BotFault("illegal move", str(error).removeprefix("illegal move ")) from None
+
+
+def legal_line(position: Position, moves: Iterable[str]) -> list[str]:
+    """Return as much of a line as can be played."""
+    line = []
+    try:
+        for move in moves:
+            position = position.play(move)
+            line.append(str(position.last_move))
+    except InputError:
+        pass
+    return line

@@ -1,0 +1,157 @@
+"""The process in which a user's bot runs: `python -P -m bots.outside.host FILE`.
+
+Requests and replies are lines of JSON, on copies of standard input and output. The originals
+are redirected, so that whatever the bot reads or prints, even from C, misses the conversation.
+"""
+
+import faulthandler
+import importlib
+import importlib.util
+import json
+import os
+import random
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+import games
+from bots import spec
+from bots.bot import Bot
+from bots.outside.system import TRACEBACK_SIGNAL
+from bots.python import DETAILS, OUR_PACKAGES
+from engines.search import Choice, Limits
+from games import activity
+from games.errors import InputError, quoted
+
+LONGEST_TEXT = 2000
+
+Reply = dict[str, Any]
+
+
+class Host:
+    """Answers the requests of one `PythonBot`."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._pid = os.getpid()
+        self._requests = os.fdopen(os.dup(0), "rb")
+        self._replies = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._module_name = self._free_name()
+        self._choose: Callable[..., object]
+        # Last, so that a classmate's `random.py` or `chess.py` hides nothing.
+        sys.path.append(str(file.parent))
+        activity.listeners.append(lambda: self._send({"busy": bool(activity.running)}))
+
+    def serve(self) -> None:
+        """Answer until the other end closes."""
+        self._send({"ready": True})
+        for line in self._requests:
+            request, *arguments = json.loads(line)
+            try:
+                reply = self._move(*arguments) if request == "choose" else self._start(*arguments)
+            except BaseException as error:
+                reply = self._crash(error)
+            if os.getpid() != self._pid:
+                os._exit(0)  # The bot forked, and its copy has come back here.
+            if threading.active_count() > 1:
+                reply["threads"] = True
+            self._send(reply)
+
+    def _send(self, reply: Reply) -> None:
+        self._replies.write(json.dumps(reply).encode() + b"\n")
+        self._replies.flush()
+
+    def _start(self, game_spec: str, seed: int) -> Reply:
+        with activity.announce("Loading the game"):
+            self._game = games.load(game_spec)
+            self._position = self._game.start()
+        self._forget_modules()
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+        built: list[Bot] = []
+        spec.observers[:] = [built.append]
+        try:
+            choose = getattr(self._run_file(), "choose", None)
+        finally:
+            spec.observers.clear()
+        if not callable(choose):
+            reason = f"{self._file.name} defines no function choose(position, limits)"
+            return {"fault": "crash", "reason": reason}
+        self._choose = choose
+        with activity.announce("Preparing the bots that it uses"):
+            for bot in built:
+                # The file may hold bots for other games too.
+                with suppress(InputError):
+                    bot.prepare(self._game)
+        return {"ready": True}
+
+    def _move(self, start: str | None, moves: list[str], limits: list[Any]) -> Reply:
+        position = self._position if start is None else self._game.parse(start)
+        self._position = position.play_all(moves)
+        answer = self._choose(self._position, Limits(*limits))
+        move = answer.move if isinstance(answer, Choice) else answer
+        if not isinstance(move, str):
+            reason = f"choose returned {quoted(move)}, but a move is text from legal_moves()"
+            return {"fault": "illegal move", "reason": reason}
+        reply: Reply = {"move": move[:LONGEST_TEXT]}
+        if isinstance(answer, Choice):
+            for name, kind in DETAILS.items():
+                if (value := getattr(answer, name)) is not None:
+                    reply[name] = kind(value)
+        return reply
+
+    def _free_name(self) -> str:
+        """Name the module after its file, unless that would hide another."""
+        name = self._file.stem
+        is_free = name.isidentifier() and name not in sys.modules
+        return name if is_free and importlib.util.find_spec(name) is None else "__bot__"
+
+    def _run_file(self) -> ModuleType:
+        module = sys.modules[self._module_name] = ModuleType(self._module_name)
+        module.__file__ = str(self._file)
+        exec(compile(self._file.read_bytes(), self._file, "exec"), vars(module))
+        return module
+
+    def _forget_modules(self) -> None:
+        """Drop the bot's sibling modules, so that they too start each game afresh."""
+        folder = str(self._file.parent) + os.sep
+        for name, module in list(sys.modules.items()):
+            top = name.partition(".")[0]
+            file = str(getattr(module, "__dict__", {}).get("__file__"))
+            is_sibling = file == f"{folder}{top}.py" or file.startswith(folder + top + os.sep)
+            if is_sibling and top not in OUR_PACKAGES:
+                del sys.modules[name]
+        importlib.invalidate_caches()
+
+    def _crash(self, error: BaseException) -> Reply:
+        frames = error.__traceback__
+        while frames is not None and frames.tb_frame.f_code.co_filename == __file__:
+            frames = frames.tb_next
+        traceback.print_exception(type(error), error, frames, file=sys.__stderr__)
+        is_out_of_memory = isinstance(error, MemoryError)
+        detail = "it reached its memory limit" if is_out_of_memory else str(error)[:LONGEST_TEXT]
+        reason = f"{type(error).__name__}: {detail}".removesuffix(": ")
+        return {"fault": "crash", "reason": reason, "fatal": is_out_of_memory}
+
+
+def main() -> None:
+    """Run the bot that the command line names."""
+    faulthandler.enable()
+    if TRACEBACK_SIGNAL is not None:
+        faulthandler.register(TRACEBACK_SIGNAL, chain=True)
+    sys.dont_write_bytecode = True
+    sys.argv = sys.argv[1:]
+    Host(Path(sys.argv[0])).serve()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""A conversation in lines with another process, which may print anything, hang or die."""
+
+import os
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from time import perf_counter
+
+from bots.fault import BotFault
+from bots.outside import system
+
+LOG_BYTES = 2**16
+LONGEST_LINE = 2**20
+POLL_SECONDS = 0.02
+CHECK_SECONDS = 0.25
+LAST_WORDS_SECONDS = 0.5
+
+
+class Stopped(Exception):
+    """The caller's `stop` was set while it waited for a line."""
+
+
+class Log:
+    """The end of what a process printed."""
+
+    def __init__(self) -> None:
+        self._kept = bytearray()
+        self._total = 0
+
+    def add(self, output: bytes) -> None:
+        """Append, dropping the oldest output once there is too much."""
+        self._total += len(output)
+        self._kept += output
+        del self._kept[:-LOG_BYTES]
+
+    def __str__(self) -> str:
+        dropped = self._total - len(self._kept)
+        notice = f"[{dropped:,} earlier bytes left out]\n" if dropped else ""
+        return notice + self._kept.decode(errors="replace")
+
+
+class Link:
+    """Starts a program, and exchanges lines with it. Its standard error goes to the log."""
+
+    def __init__(
+        self, command: Sequence[str], environment: Mapping[str, str], megabytes: int, log: Log
+    ) -> None:
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        self.family = system.Family(
+            command, environment=environment, megabytes=megabytes, scratch=True, **pipes
+        )
+        self.log = log
+        process = self.family.process
+        assert process.stdin and process.stdout and process.stderr
+        self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
+        system.never_block(self._input)
+        self._pipes = system.listen_to(self._output, process.stderr.fileno())
+        self._megabytes = megabytes
+        self._lines: deque[bytes] = deque()
+        self._unfinished = b""
+        self._has_ended = self._is_late = False
+        self._started = self._next_check = self._allowed = 0.0
+
+    def allow(self, seconds: float) -> None:
+        """Set the watchdog: from now on, `receive` waits for this long in all."""
+        self._started = perf_counter()
+        self._allowed = seconds
+        self._is_late = False
+        self._next_check = self._started + CHECK_SECONDS
+
+    @property
+    def seconds_left(self) -> float:
+        """How long the watchdog will still wait."""
+        return self._started + self._allowed - perf_counter()
+
+    def send(self, lines: str) -> None:
+        """Write text and a final newline."""
+        unsent = lines.encode() + b"\n"
+        while unsent:
+            try:
+                unsent = unsent[os.write(self._input, unsent) :]
+            except BlockingIOError:
+                self._wait()
+            except OSError:
+                raise self._death() from None
+
+    def receive(self, stop: threading.Event | None = None) -> str:
+        """Return the next line of standard output, stripped. Raise `BotFault` if none comes."""
+        while not self._lines:
+            if stop is not None and stop.is_set():
+                raise Stopped
+            self._wait()
+        return self._lines.popleft().decode(errors="replace").strip()
+
+    def note(self, line: str) -> None:
+        """Log a line that was no part of the protocol."""
+        self.log.add(line.encode(errors="replace") + b"\n")
+
+    def drain(self, seconds: float = 0) -> None:
+        """Log the output that is waiting, and what comes within `seconds` if it is still alive."""
+        started = perf_counter()
+        while perf_counter() - started < LAST_WORDS_SECONDS:
+            is_patient = perf_counter() - started < seconds and self.family.process.poll() is None
+            if not self._read(POLL_SECONDS if is_patient else 0) and not is_patient:
+                break
+
+    def _wait(self) -> None:
+        if self._has_ended:
+            raise self._death()
+        # One more look follows the deadline, in case it was this process that was held up.
+        if self._is_late:
+            raise BotFault("timeout", f"no answer within {self._allowed:.3g} s")
+        now = perf_counter()
+        self._is_late = now - self._started > self._allowed
+        has_spoken = self._read(0 if self._is_late else POLL_SECONDS)
+        if now > self._next_check:
+            self._next_check = now + CHECK_SECONDS
+            # A child that shares the pipe can keep it open after the process has gone.
+            self._has_ended |= not has_spoken and self.family.process.poll() is not None
+            if self.family.megabytes_used() > self._megabytes:
+                raise BotFault("crash", f"it used more than its {self._megabytes} MB of memory")
+
+    def _read(self, seconds: float) -> bool:
+        chunks = self._pipes.read(seconds)
+        for pipe, chunk in chunks:
+            if pipe != self._output:
+                self.log.add(chunk)
+            elif chunk:
+                *lines, unfinished = (self._unfinished + chunk).split(b"\n")
+                self._lines.extend(lines)
+                self._unfinished = unfinished[-LONGEST_LINE:]
+            else:
+                self._has_ended = True
+        return bool(chunks)
+
+    def _death(self) -> BotFault:
+        process = self.family.process
+        self.drain(LAST_WORDS_SECONDS)
+        with suppress(subprocess.TimeoutExpired):
+            return BotFault("crash", f"it {system.describe_exit(process.wait(POLL_SECONDS))}")
+        return BotFault("crash", "it closed its connection")

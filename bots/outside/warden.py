@@ -1,0 +1,113 @@
+"""A small process that clears up after its starter, however the starter dies.
+
+Every process that we start carries a *mark* in its environment, which its children inherit.
+The warden is told the marks through a pipe, and kills their bearers when that pipe closes.
+It runs as a script, so it imports nothing of ours.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+import psutil
+
+IS_WARDEN = "PLYGROUND_WARDEN"
+MOST_SWEEPS = 20
+
+
+def environment_of(process: psutil.Process) -> dict[str, str]:
+    """Return a process's environment, or nothing if it is gone or somebody else's."""
+    try:
+        return process.environ()
+    except (psutil.Error, OSError):
+        return {}
+
+
+def clear_up(mark: str, leader: int | None, folder: str | None) -> None:
+    """Kill all that bear `mark`, descend from a bearer or are in `leader`'s process group."""
+    killed: set[psutil.Process] = set()
+    # A process can start another between being found and being killed.
+    for _ in range(MOST_SWEEPS):
+        found = _relatives(mark) - killed
+        if leader is not None and hasattr(os, "killpg"):
+            with suppress(OSError):
+                os.killpg(leader, 9)
+            leader = None
+        for process in found:
+            with suppress(psutil.Error):
+                process.kill()
+        killed |= found
+        if not found:
+            break
+    if folder is not None:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _relatives(mark: str) -> set[psutil.Process]:
+    found = set()
+    for pid in psutil.pids():
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if process not in found and mark in environment_of(process):
+                found |= {process, *process.children(recursive=True)}
+    # A relative's own warden has folders to remove, and then ends by itself.
+    return {process for process in found if IS_WARDEN not in environment_of(process)}
+
+
+class Warden:
+    """The starter's end of the pipe. The process starts when it is first needed."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._pipe = -1
+
+    def watch(self, mark: str, leader: int | None, folder: str | None) -> None:
+        """Arrange for `clear_up` to be called with these arguments when this process ends."""
+        self._tell([mark, leader, folder])
+
+    def forget(self, mark: str) -> None:
+        """Withdraw `watch`."""
+        self._tell([mark])
+
+    def disown(self) -> None:
+        """In a forked child, let go of the pipe, which would keep the parent's warden waiting."""
+        if self._process is not None:
+            os.close(self._pipe)
+        self._lock, self._process = threading.RLock(), None
+
+    def _tell(self, message: list[Any]) -> None:
+        with self._lock:
+            if self._process is None or self._process.poll() is not None:
+                far_end, self._pipe = os.pipe()
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", __file__],
+                    stdin=far_end,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    env={**os.environ, IS_WARDEN: "1"},
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                )
+                os.close(far_end)
+            os.write(self._pipe, json.dumps(message).encode() + b"\n")
+
+
+def _keep_watch() -> None:
+    watched = {}
+    for line in sys.stdin:
+        mark, *details = json.loads(line)
+        watched[mark] = details
+        if not details:
+            del watched[mark]
+    for mark, details in watched.items():
+        clear_up(mark, *details)
+
+
+if __name__ == "__main__":
+    _keep_watch()

@@ -1,0 +1,171 @@
+"""A user's bot: one Python file with a function `choose(position, limits)`."""
+
+import ast
+import json
+import math
+import os
+import sys
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bots.fault import BotFault
+from bots.outside import system
+from bots.outside.bot import OutsideBot, existing_files, legal_answer, legal_line
+from bots.outside.link import LAST_WORDS_SECONDS, Link
+from engines.search import DEFAULT_SECONDS, Choice, Search
+from games.errors import InputError
+from games.game import Game
+from games.position import Position
+
+IMPORT_SECONDS = 20.0
+OUR_WORK_SECONDS = 600.0
+"""How long the watchdog waits while our own code compiles or builds tables for the bot."""
+THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+OUR_PACKAGES = frozenset({"arena", "assets", "bots", "engines", "games"})
+DETAILS = {
+    "value": float,
+    "score": float,
+    "line": list,
+    "nodes": int,
+    "depth": int,
+    "mate": int,
+    "explanation": str,
+    "resigns": bool,
+}
+"""The fields of a `Choice` that a user's bot may fill in, with their types."""
+
+
+@dataclass(eq=False)
+class PythonBot(OutsideBot):
+    """Your own bot: name its file, as in my_bot.py."""
+
+    path: str
+    memory: int = field(default=2048, kw_only=True)
+    timeout: float = field(default=10.0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._file = Path(os.path.expanduser(self.path)).absolute()  # noqa: PTH111 - never raises
+        self._is_in_order = self._has_threads = False
+
+    def default_name(self) -> str:
+        return self._file.stem
+
+    def files(self) -> list[Path]:
+        found = [self._file]
+        for file in found:
+            if file.suffix == ".py":
+                found += sorted(_files_mentioned(file, self._file.parent) - set(found))
+        return found
+
+    def command_line(self) -> list[str]:
+        if not existing_files([str(self._file)]):
+            raise InputError(f"there is no bot file {self.path!r}")
+        return [*system.python_command("bots.outside.host"), str(self._file)]
+
+    def environment(self) -> dict[str, str]:
+        return {
+            **system.python_environment(),
+            **{name: os.environ.get(name, "1") for name in THREAD_COUNTS},
+            "PYTHONHASHSEED": "0",
+            "PYTHONUNBUFFERED": "1",
+            "PYTHONIOENCODING": "utf-8:backslashreplace",
+        }
+
+    def greet(self, link: Link) -> None:
+        self._is_in_order = False
+        self._reply(link, "ready")
+
+    def is_reusable(self, link: Link) -> bool:
+        has_leftovers = self._has_threads or link.family.has_descendants()
+        return super().is_reusable(link) and not has_leftovers
+
+    def survives(self, fault: BotFault) -> bool:
+        return self._is_in_order
+
+    def last_words(self, link: Link, fault: BotFault) -> None:
+        if fault.kind == "timeout" and system.TRACEBACK_SIGNAL is not None:
+            link.family.process.send_signal(system.TRACEBACK_SIGNAL)
+            link.drain(LAST_WORDS_SECONDS)
+        link.drain()
+
+    def start_game(self, link: Link, game: Game) -> None:
+        self._is_in_order = False
+        link.allow(max(IMPORT_SECONDS, self.timeout))
+        link.send(json.dumps(["new_game", game.spec, self.seed]))
+        self._reply(link, "ready")
+
+    def ask(self, link: Link, position: Position, search: Search) -> Choice:
+        self._is_in_order = False
+        start, steps = self.catch_up(position)
+        limits = search.limits
+        seconds = search.seconds if search.seconds < math.inf else DEFAULT_SECONDS
+        budget = [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
+        moves = [step.last_move for step in steps]
+        link.send(json.dumps(["choose", start and str(start), moves, budget]))
+        reply = self._reply(link, "move", search)
+        move = legal_answer(position, reply["move"])
+        details = {name: reply[name] for name in DETAILS if _is_sound(reply.get(name), name)}
+        if "line" in details:
+            line = legal_line(position, details["line"])
+            details["line"] = line if line[:1] == [move] else []
+        return Choice(move, **details)
+
+    def _reply(self, link: Link, expected: str, search: Search | None = None) -> dict[str, Any]:
+        """Wait for the host's answer. The bot shares its process, so nothing in it is trusted."""
+        put_aside = None
+        while True:
+            line = link.receive(search and search.stop)
+            reply = _parsed(line)
+            if expected in reply or "fault" in reply:
+                break
+            if "busy" not in reply:
+                link.note(line)
+            elif reply["busy"] and put_aside is None:
+                put_aside = link.seconds_left
+                link.allow(OUR_WORK_SECONDS)
+            elif not reply["busy"] and put_aside is not None:
+                link.allow(put_aside)
+                put_aside = None
+        self._is_in_order = not reply.get("fatal")
+        self._has_threads = bool(reply.get("threads"))
+        if "fault" in reply:
+            reason = " ".join(str(reply.get("reason")).split())[:300]
+            raise BotFault("crash" if reply["fault"] == "crash" else "illegal move", reason)
+        return reply
+
+
+def _parsed(line: str) -> dict[str, Any]:
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return reply if isinstance(reply, dict) else {}
+
+
+def _is_sound(value: object, name: str) -> bool:
+    is_finite = not isinstance(value, float) or math.isfinite(value)
+    return type(value) is DETAILS[name] and is_finite
+
+
+def _files_mentioned(source: Path, folder: Path) -> set[Path]:
+    """Find the files in `folder` that a source file imports, or names in a string."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source.read_bytes())
+    except (SyntaxError, ValueError, RecursionError, MemoryError, OSError):
+        return set()
+    modules, texts = [], []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names):
+                modules += [alias.name for alias in names]
+            case ast.ImportFrom(module=str(module), level=0):
+                modules.append(module)
+            case ast.Constant(str(text)) if not Path(text).is_absolute() and ".." not in text:
+                texts.append(text)
+    tops = {module.partition(".")[0] for module in modules} - OUR_PACKAGES - sys.stdlib_module_names
+    in_packages = [file for top in tops for file in (folder / top).glob("**/*.py")]
+    return {*existing_files([*texts, *(f"{top}.py" for top in tops)], folder), *in_packages}

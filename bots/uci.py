@@ -1,0 +1,198 @@
+"""An outside chess engine that speaks the Universal Chess Interface."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from bots.fault import BotFault
+from bots.outside.bot import EngineBot, anchored, existing_files, legal_answer, legal_line
+from bots.outside.link import Link, Stopped
+from engines.search import Choice, Limits, Search
+from games.errors import InputError, quoted, unknown
+from games.game import Game
+from games.position import Position
+
+OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(.*)")
+RANGE = re.compile(r"\bmin\s+(-?\d+)\s+max\s+(-?\d+)")
+SCORE = re.compile(r" score (cp|mate) ([-+]?\d{1,9})")
+DEPTH = re.compile(r" depth (\d{1,9})")
+NODES = re.compile(r" nodes (\d{1,18})")
+FAIR_OPTIONS = {"threads": 1, "ponder": False, "ownbook": False}
+"""Set unless the user says otherwise: one thread, and no help from a book."""
+
+
+class UciBot(EngineBot):
+    """A chess engine: uci("stockfish", Skill_Level=5). Other options go to the engine."""
+
+    def __init__(
+        self,
+        command: str,
+        *,
+        name: str = "",
+        seconds: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        memory: int = EngineBot.memory,
+        timeout: float = EngineBot.timeout,
+        options: dict | None = None,  # type: ignore[type-arg]  # specs check plain types only
+        **named_options: Any,
+    ) -> None:
+        super().__init__(
+            command,
+            name=name,
+            seconds=seconds,
+            nodes=nodes,
+            depth=depth,
+            memory=memory,
+            timeout=timeout,
+        )
+        self.options = {str(key): value for key, value in (options or {}).items()} | named_options
+        self._position_command = ""
+
+    @classmethod
+    def suits(cls, game: Game) -> bool:
+        return game.speaks_uci
+
+    def check(self, game: Game) -> None:
+        if not self.suits(game):
+            raise InputError(f"UCI engines do not play {game.name}: see `arena bots {game.name}`")
+        super().check(game)
+
+    def files(self) -> list[Path]:
+        return super().files() + existing_files(map(str, self.options.values()))
+
+    def greet(self, link: Link) -> None:
+        link.send("uci")
+        offered = {}
+        while (line := link.receive()) != "uciok":
+            if option := OPTION.match(line):
+                offered[_folded(option[1])] = option
+            elif line:
+                link.note(line)
+        wanted = {name: value for name, value in FAIR_OPTIONS.items() if name in offered}
+        for name, value in self.options.items():
+            if _folded(name) not in offered:
+                raise unknown(f"option of {self.command},", name, offered)
+            wanted[_folded(name)] = value
+        for name, value in wanted.items():
+            link.send(_set_option(offered[name], value))
+
+    def start_game(self, link: Link, game: Game) -> None:
+        link.send("ucinewgame\nisready")
+        while (line := link.receive()) != "readyok":
+            link.note(line)
+
+    def seconds_allowed(self, limits: Limits) -> float:
+        return math.inf if _is_infinite(limits) else super().seconds_allowed(limits)
+
+    def ask(self, link: Link, position: Position, search: Search) -> Choice:
+        link.send(f"{self._describe(position)}\n{_go(search.limits)}")
+        stop, info = search.stop, ""
+        while True:
+            try:
+                line = link.receive(stop)
+            except Stopped:
+                stop = None
+                link.send("stop")
+                link.allow(self.grace_seconds)
+                continue
+            except BotFault as fault:
+                ignores_stop = fault.kind == "timeout" and stop is not search.stop
+                raise Stopped if ignores_stop else fault from None
+            if line.startswith("bestmove"):
+                answer = [*line.split(), ""][1]
+                return _choice(position, legal_answer(position, answer), info)
+            if not line.startswith("info") or line.startswith("info string"):
+                link.note(line)
+            elif " score " in line and (" multipv " not in line or " multipv 1 " in line):
+                info = line
+                if search.is_watched and (moves := legal_line(position, _line(info)[:1])):
+                    search.report(_choice(position, moves[0], info))
+
+    def _describe(self, position: Position) -> str:
+        start, steps = self.catch_up(position)
+        if start is not None:
+            text = str(start)
+            is_usual = text == start.game.start_text
+            self._position_command = "position " + ("startpos" if is_usual else f"fen {text}")
+        for step in steps:
+            self._position_command += f"{' moves' if step.ply == 1 else ''} {step.last_move}"
+        return self._position_command
+
+
+def _folded(name: str) -> str:
+    return name.lower().replace(" ", "_")
+
+
+def _set_option(offer: re.Match[str], value: object) -> str:
+    """Write the command that sets an option. Engines ignore a bad value, so refuse it here."""
+    name, kind, rest = offer.groups()
+    text = str(value).lower() if isinstance(value, bool) else anchored(str(value))
+    expected = None
+    if kind == "check" and text not in ("true", "false"):
+        expected = "True or False"
+    elif kind == "spin" and (bounds := RANGE.search(rest)):
+        if type(value) is not int or not int(bounds[1]) <= value <= int(bounds[2]):
+            expected = f"a whole number from {bounds[1]} to {bounds[2]}"
+    elif kind == "combo":
+        choices = {each.strip().lower(): each.strip() for each in rest.split(" var ")[1:]}
+        expected = None if text.lower() in choices else f"one of {', '.join(choices.values())}"
+        text = choices.get(text.lower(), text)
+    elif not text.isprintable():
+        expected = "one line of text"
+    if expected:
+        raise InputError(f"the engine's option {name!r} must be {expected}, not {quoted(value)}")
+    return f"setoption name {name}" + ("" if kind == "button" else f" value {text}")
+
+
+def _is_infinite(limits: Limits) -> bool:
+    return limits.seconds == math.inf and limits.nodes is None and limits.depth is None
+
+
+def _go(limits: Limits) -> str:
+    command = "go"
+    if limits.clock is not None:
+        # A bot knows only its own clock, so the engine is told that both stand alike.
+        clock, increment = max(int(limits.clock * 1000), 1), int((limits.increment or 0) * 1000)
+        command += f" wtime {clock} btime {clock} winc {increment} binc {increment}"
+    elif _is_infinite(limits):
+        command += " infinite"
+    elif limits.seconds not in (None, math.inf):
+        command += f" movetime {max(round((limits.seconds or 0) * 1000), 1)}"
+    if limits.depth is not None:
+        command += f" depth {limits.depth}"
+    if limits.nodes is not None:
+        command += f" nodes {limits.nodes}"
+    return command
+
+
+def _line(info: str) -> list[str]:
+    return info.partition(" pv ")[2].split()
+
+
+def _choice(position: Position, move: str, info: str) -> Choice:
+    """Combine a move with what the engine last said about its search."""
+    value = score = mate = None
+    if found := SCORE.search(info):
+        if found[1] == "cp":
+            centipawns = int(found[2])
+            value, score = math.tanh(centipawns / position.game.evaluation_scale), centipawns / 100
+        else:
+            mate = int(found[2])
+            value = 1.0 if mate > 0 else -1.0
+    line = _line(info)
+    if line[:1] != [move]:
+        line = [move]
+    elif len(line) > 1:
+        line = legal_line(position, line)
+    depth, nodes = DEPTH.search(info), NODES.search(info)
+    return Choice(
+        move,
+        value,
+        line,
+        nodes=int(nodes[1]) if nodes else 0,
+        depth=int(depth[1]) if depth else None,
+        score=score,
+        mate=mate,
+    )

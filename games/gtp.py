@@ -1,0 +1,48 @@
+"""What the Go Text Protocol needs to know about a game. `Game.gtp_dialect` names a subclass."""
+
+from abc import ABC, abstractmethod
+from pkgutil import resolve_name
+from typing import ClassVar
+
+from games.errors import InputError
+from games.game import Game
+from games.position import Position
+
+COLOURS = ("black", "white")
+
+
+class Dialect(ABC):
+    """One game's way of speaking GTP, both to an engine and as one."""
+
+    announces_passes: ClassVar[bool] = True
+    """If not, passes are forced: engines make them unasked, and may refuse to hear of them."""
+    set_up_command: ClassVar[str | None] = None
+    """The command, if there is one, that is followed by a position's text."""
+
+    @abstractmethod
+    def opening_commands(self, start: Position) -> list[str]:
+        """Return the commands that make an engine's board show `start`."""
+
+    @abstractmethod
+    def variant(self, game: Game, size: int | None, komi: float | None) -> Game:
+        """Return the game with any new board size or komi, or raise `InputError`."""
+
+    @abstractmethod
+    def hand_over(self, position: Position) -> Position:
+        """Return the same board with the other player to move, or raise `InputError`."""
+
+    def resume(self, position: Position) -> Position:
+        """Return a finished game's position in a form that allows further play, if it can."""
+        return position
+
+    @abstractmethod
+    def margin(self, position: Position) -> float:
+        """Count the board as it stands, and return Black's lead."""
+
+
+def dialect_of(game: Game) -> Dialect:
+    """Return the game's dialect, or say that it has none."""
+    if game.gtp_dialect is None:
+        raise InputError(f"GTP engines do not play {game.name}: see `arena bots {game.name}`")
+    dialect: Dialect = resolve_name(game.gtp_dialect)()
+    return dialect
