@@ -227,6 +227,10 @@ class Referee:
         if self.result is None:
             return Record.of(self.position, UNFINISHED, tuple(names), tags)
         tags = {**(tags or {}), "Termination": termination(self.result)}
+        outcome = self.position.outcome()
+        if outcome and self.result.score not in (None, outcome.score):
+            # Dead stones were taken off, so the moves alone do not give the count.
+            tags["Margin"] = f"{abs(self.result.score or 0):g}"
         return Record.of(self.position, result_text(self.result.winner), tuple(names), tags)
 
     def _prepare(self, bot: Bot, player: int) -> Forfeit | None:

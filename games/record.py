@@ -1,5 +1,6 @@
 """One played game, in the form that every file format converts to and from."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -52,6 +53,20 @@ class Record:
     def end(self) -> Position:
         """The last position of the main line."""
         return self.positions[-1]
+
+    @property
+    def standard_result(self) -> str:
+        """The result as a record of ours has it, however the file wrote it: `B+R` is `1-0`."""
+        text = self.result.strip().upper()
+        if points := re.fullmatch(r"(\d{1,3})[-:](\d{1,3})", text):
+            lead = float(points[1]) - float(points[2])
+        elif margin := re.fullmatch(r"([-+]?\d+\.?\d*)(:\w)?", text):
+            lead = float(margin[1])
+        elif text.startswith(("B+", "W+", "1/2", "\N{VULGAR FRACTION ONE HALF}", "DRAW", "JIGO")):
+            lead = {"B": 1, "W": -1}.get(text[0], 0)
+        else:
+            return UNFINISHED
+        return result_text(None if lead == 0 else int(lead < 0))
 
 
 def result_text(winner: int | None) -> str:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from arena.cli import listing, position
+from arena.cli import files, listing, position
 from arena.cli.output import show_activities
 from games.errors import InputError
 
@@ -28,6 +28,7 @@ app.command()(position.perft)
 # Measurement.
 
 # Files and protocols.
+app.command()(files.replay)
 
 # What there is.
 app.command("games")(listing.list_games)

@@ -21,6 +21,7 @@ class Checkers(Game):
     start_text = "B:W21-32:B1-12"
     rules = RULES
     state_type = STATE
+    record_format = "pdn"
     evaluation_unit = "men"
     evaluation_scale = 130
 

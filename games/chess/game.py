@@ -31,6 +31,8 @@ class Chess(Game):
     start_text = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
     rules = RULES
     state_type = STATE
+    record_format = "pgn"
+    speaks_uci = True
     evaluation_unit = "pawns"
 
     def read_state(self, text: str, state: Struct) -> None:

@@ -41,6 +41,8 @@ class Go(Game):
     sides = ("Black", "White")
     rules = RULES
     state_type = STATE
+    record_format = "sgf"
+    gtp_dialect = "games.go.protocol:GoDialect"
     evaluation_scale = 1500
     strongest_search = "mcts"
     past_forbids_moves = True

@@ -39,6 +39,8 @@ class Othello(Game):
     start_text = "-" * 27 + "OX------XO" + "-" * 27 + " X"
     rules = RULES
     state_type = STATE
+    record_format = "transcript"
+    gtp_dialect = "games.othello.protocol:OthelloDialect"
     evaluation_unit = "discs"
     evaluation_scale = 1200
 

@@ -1,0 +1,78 @@
+"""`arena replay`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from arena.cli.options import Json
+from arena.cli.output import console, print_json, table
+from games.errors import InputError
+
+FIELDS = ("game", "plies", "position", "result")
+MOST_ROWS_LAID_OUT = 500
+
+
+def replay(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="PGN, PDN, SGF, GGF, transcripts or move lists.")
+    ],
+    game: Annotated[
+        str | None, typer.Option(metavar="GAME", help="The game, if the file does not show it.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Replay the games in a file, and show where each ends."""
+    import games
+    from games import formats
+
+    rows: list[dict[str, Any]] = []
+    for number, record in enumerate(formats.read(file, games.load(game) if game else None), 1):
+        if isinstance(record, InputError):
+            rows.append({"number": number, **dict.fromkeys(FIELDS), "error": str(record)})
+            continue
+        flagged = [
+            {"ply": index + 1, "move": record.moves[index], "reason": reason}
+            for index, reason in record.flagged.items()
+        ]
+        facts = (record.start.game.name, len(record.moves), str(record.end), record.result)
+        known = dict(zip(FIELDS, facts, strict=True))
+        rows.append({"number": number, **known, "players": record.players, "flagged": flagged})
+    errors = [row["error"] for row in rows if "error" in row]
+    if len(errors) == len(rows):
+        others = f" (and none of the other {len(rows) - 1:,} loads)" if len(rows) > 1 else ""
+        raise InputError(f"{file}, {errors[0]}{others}")
+    if as_json:
+        print_json(rows)
+    else:
+        _show([row for row in rows if "error" not in row])
+    for error in errors:
+        print(f"arena: {file}, {error}", file=sys.stderr)
+
+
+def _show(rows: list[dict[str, Any]]) -> None:
+    from games.formats.movetext import one_line
+
+    headings = ("No.", "Game", "Players", "Result", "Plies", "Last position")
+    cells = [
+        (
+            row["number"],
+            row["game"],
+            one_line(" - ".join(row["players"])),
+            one_line(row["result"]),
+            row["plies"],
+            row["position"],
+        )
+        for row in rows
+    ]
+    if len(rows) <= MOST_ROWS_LAID_OUT:
+        console().print(table(headings, cells, left=len(headings)))
+    else:
+        print(*("\t".join(map(str, line)) for line in [headings, *cells]), sep="\n")
+    for row in rows:
+        if row["flagged"]:
+            first, *others = row["flagged"]
+            more = f" (and {len(others)} more)" if others else ""
+            place = f"Game {row['number']}, ply {first['ply']}"
+            print(f"{place}, {first['move']}: {first['reason']}{more}")

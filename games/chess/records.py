@@ -1,0 +1,140 @@
+"""PGN and EPD. python-chess writes the SAN, and plays the moves that our rules forbid."""
+
+import re
+from functools import lru_cache
+from types import MappingProxyType
+
+import chess
+
+from games.errors import InputError, quoted
+from games.formats.format import MainLine, Sample, over
+from games.formats.movetext import Entry
+from games.formats.tagged import TaggedFormat
+from games.game import Game
+from games.position import Position
+from games.record import Record
+
+NULL_MOVE = "--"
+NULL_MOVES = frozenset({NULL_MOVE, "Z0", "0000", "@@@@"})
+ORDINARY_VARIANTS = frozenset({"standard", "chess", "normal", "classical", "from position"})
+SAN = re.compile(r"([NBRQK]?)([a-h]?[1-8]?)x?([a-h][1-8])(?:=?([NBRQ]))?[+#]?[!?]*")
+EPD = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+(?:\s+\d+(?=[\s;]|$)){0,2})(.*)")
+COUNTER = r"(?:^|;)\s*{}\s+(\d+)"
+CASTLING = {"O-O": ("e1g1", "e8g8"), "O-O-O": ("e1c1", "e8c8")}
+ROOK_LANDINGS = {"e1g1": "f1", "e8g8": "f8", "e1c1": "d1", "e8c8": "d8"}
+
+
+class Pgn(TaggedFormat):
+    """Portable Game Notation."""
+
+    suffix = ".pgn"
+    game_name = "chess"
+    leading_tags = MappingProxyType(
+        {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
+    )
+
+    def recognises(self, sample: Sample) -> bool:
+        has_tags = any(entry.tags for entry in sample.entries)
+        return has_tags or sample.mostly(r"(N|[a-h][12]-?)?[a-h][34]\b")
+
+    def is_sure(self, sample: Sample) -> bool:
+        return sample.has_tag("FEN", r"\w+/") or sample.mostly(r".*\b[NBRQK]x?[a-h][1-8]")
+
+    def game_of(self, tags: dict[str, str], expected: Game | None) -> Game:
+        if tags.get("Variant", "chess").lower() not in ORDINARY_VARIANTS:
+            raise InputError(f"it is the variant {quoted(tags['Variant'])}, not ordinary chess")
+        return super().game_of(tags, expected)
+
+    def parse_start(self, game: Game, text: str) -> Position:
+        try:
+            # Games at odds often claim castling rights for a rook that was given away.
+            return game.parse(chess.Board(text).fen())
+        except ValueError:
+            return game.parse(text)
+
+    def play_all(self, line: MainLine, entry: Entry) -> None:
+        line.comments = {ply: text for ply, text in entry.comments.items() if text}
+        pieces = _pieces(line.positions[0])
+        for word in entry.moves:
+            if move := _plain_move(line.positions[-1], pieces, word):
+                line.play(move)
+                # A captured piece may stay on the map, because no legal move starts from it.
+                piece = pieces[move[2:4]] = move[4:].upper() or pieces[move[:2]]
+                if piece == "K" and move in ROOK_LANDINGS:
+                    pieces[ROOK_LANDINGS[move]] = "R"
+            else:
+                self.play(line, word)
+                pieces = _pieces(line.positions[-1])
+
+    def play(self, line: MainLine, word: str) -> None:
+        position = line.positions[-1]
+        game, why = position.game, "a null move" if word in NULL_MOVES else over(position)
+        if why is None:
+            line.play(word)
+            return
+        board = chess.Board(str(position))
+        if word in NULL_MOVES and board.is_check():
+            raise InputError("a null move leaves the king in check")
+        move = NULL_MOVE if word in NULL_MOVES else self._after_the_end(position, word)
+        board.push(_move(move))
+        line.force(move, game.parse(board.fen()), why)
+
+    def _after_the_end(self, position: Position, word: str) -> str:
+        try:
+            return position.game.interpret(position, word)
+        except InputError as error:
+            raise InputError(f"illegal move {quoted(word)}: {error}") from None
+
+    def spell(self, record: Record) -> list[str]:
+        board = chess.Board(str(record.start))
+        return [board.san_and_push(_move(move)) for move in record.moves]
+
+    def first_number(self, start: Position) -> int:
+        return int(str(start).split()[-1])
+
+    def split_position(self, line: str) -> tuple[str, str]:
+        found = EPD.match(line)
+        if found is None:
+            return super().split_position(line)
+        fen, operations = found.groups()
+        if len(fen.split()) == 4:
+            clock, number = (re.search(COUNTER.format(op), operations) for op in ("hmvc", "fmvn"))
+            if clock or number:
+                fen += f" {clock[1] if clock else 0} {number[1] if number else 1}"
+        return fen, operations
+
+
+def _move(move: str) -> chess.Move:
+    return chess.Move.null() if move == NULL_MOVE else chess.Move.from_uci(move)
+
+
+def _pieces(position: Position) -> dict[str, str]:
+    """Map each square to the letter of its piece, in upper case."""
+    letters = "".join(position.board[::-1].flat).upper()
+    return dict(zip(chess.SQUARE_NAMES, letters, strict=True))
+
+
+def _plain_move(position: Position, pieces: dict[str, str], word: str) -> str | None:
+    """Match ordinary SAN against the legal moves, many times faster than `Game.interpret`."""
+    legal = position.legal_moves()
+    if parts := _parts(word):
+        piece, origin, ending = parts
+        fitting = [
+            move
+            for move in legal
+            if move.endswith(ending) and pieces[move[:2]] == piece and origin in move[:2]
+        ]
+    else:
+        castling = CASTLING.get(word, ())
+        fitting = [move for move in castling if move in legal and pieces[move[:2]] == "K"]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+@lru_cache(maxsize=2**14)
+def _parts(word: str) -> tuple[str, str, str] | None:
+    """Return a move's piece, what it says of the origin, and how its UCI text ends."""
+    found = SAN.fullmatch(word)
+    if found is None:
+        return None
+    piece, origin, target, promotion = found.groups("")
+    return piece or "P", origin if piece else origin or target[0], target + promotion.lower()
