@@ -12,7 +12,11 @@ NOTHING = np.uint64(0)
 ONE = np.uint64(1)
 EVERYTHING = ~NOTHING
 LAST_CELL = np.uint64(1 << CELLS - 1)
+ROW = np.uint64(SIZE)
+FIRST_COLUMN = np.uint64(0x0101010101010101)
 INNER_COLUMNS = np.uint64(0x7E7E7E7E7E7E7E7E)
+INNER_ROWS = np.uint64(0x00FFFFFFFFFFFF00)
+INNER = INNER_ROWS & INNER_COLUMNS
 CORNERS = np.uint64(0x8100000000000081)
 
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -36,6 +40,15 @@ RAYS_UP, RAYS_DOWN = (
     for sign in (1, -1)
 )
 """For each cell and direction, the higher cells and the lower cells in line with it."""
+LINES = RAYS_UP | RAYS_DOWN
+"""For each cell and direction, all other cells in line with it."""
+
+
+@inline
+def neighbours(cells: Bits) -> Bits:
+    """Return these cells and all that touch them."""
+    cells |= (cells << ONE) & ~FIRST_COLUMN | (cells & ~FIRST_COLUMN) >> ONE
+    return cells | cells << ROW | cells >> ROW
 
 
 @inline
@@ -68,6 +81,13 @@ def flips(mover: Bits, waiter: Bits, cell: Bits) -> Bits:
         end = LAST_CELL >> leading_zeros(ray & ~waiter | ONE) & mover & ray
         flipped |= ray & NOTHING - end - end
     return flipped
+
+
+@inline
+def after_move(mover: Bits, waiter: Bits, cell: Bits) -> tuple[Bits, Bits]:
+    """Return the next mover's discs and the next waiter's."""
+    flipped = flips(mover, waiter, cell)
+    return waiter ^ flipped, mover | flipped | ONE << cell
 
 
 @inline

@@ -6,9 +6,20 @@ import numpy as np
 
 from games.compiler import Array, Struct
 from games.errors import InputError, quoted
-from games.game import Cell, Game
+from games.game import Cell, Game, Solution
 from games.othello.board import CELLS, SIZE
-from games.othello.rules import MAX_MOVES, STATE, count_moves, key, legal_moves, play, result
+from games.othello.endgame.solver import Solver, is_likely_solved
+from games.othello.evaluation import evaluate, material, move_promise
+from games.othello.rules import (
+    MAX_MOVES,
+    STATE,
+    count_moves,
+    key,
+    legal_moves,
+    play,
+    random_move,
+    result,
+)
 from games.position import Outcome, Position
 from games.rules import Rules
 
@@ -27,6 +38,10 @@ RULES = Rules(
     play=play,
     result=result,
     key=key,
+    random_move=random_move,
+    evaluate=evaluate,
+    material=material,
+    move_promise=move_promise,
 )
 
 
@@ -99,6 +114,15 @@ class Othello(Game):
         if position.board.flat[CELL_NAMES.index(text)] != ".":
             return "that cell is taken"
         return f"it flips no disc; {mover} can play {' '.join(moves)}"
+
+    def can_solve(self, position: Position, seconds: float) -> bool:
+        return is_likely_solved(position, seconds)
+
+    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
+        return Solver(position, stop_flag, node_limit).solve()
+
+    def prepare_solver(self) -> None:
+        self.solve(self.start(), np.ones(1, np.int64), 0)
 
 
 def _black_and_white(state: Struct) -> tuple[int, int]:

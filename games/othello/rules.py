@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from games.chance import STEP, scramble
+from games.chance import STEP, roll, scramble
 from games.compiler import Array, Bits, Move, Struct, inline, struct
 from games.compiler.intrinsics import lowest_index, popcount
-from games.othello.board import CELLS, ONE, final_margin, flips, open_cells
+from games.othello.board import CELLS, ONE, after_move, final_margin, open_cells
+from games.rules import NO_MOVE
 
 PASS = CELLS
 MAX_MOVES = 60
@@ -39,13 +40,25 @@ def count_moves(state: Struct, past: Array, moves: Array) -> int:
 
 
 @inline
+def random_move(state: Struct, dice: Array) -> int:
+    cells = open_cells(state.mover, state.waiter)
+    if not cells:
+        return PASS if open_cells(state.waiter, state.mover) else NO_MOVE
+    # Halve the board six times, each time towards the half that holds the chosen move.
+    rank, cell = np.int64(roll(dice, popcount(cells))), 0
+    for width in (32, 16, 8, 4, 2, 1):
+        half = cell + width
+        is_higher = popcount(cells << np.uint64(CELLS - half)) <= rank
+        cell += width * is_higher
+    return cell
+
+
+@inline
 def play(state: Struct, move: Move) -> None:
-    mover, waiter = state.mover, state.waiter
-    if move != PASS:
-        cell = np.uint64(move)
-        flipped = flips(mover, waiter, cell)
-        mover, waiter = mover | flipped | ONE << cell, waiter ^ flipped
-    state.mover, state.waiter = waiter, mover
+    if move == PASS:
+        state.mover, state.waiter = state.waiter, state.mover
+    else:
+        state.mover, state.waiter = after_move(state.mover, state.waiter, np.uint64(move))
     state.player ^= ONE
 
 

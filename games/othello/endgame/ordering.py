@@ -1,0 +1,96 @@
+"""The order in which the solver tries moves, which decides the size of its tree.
+
+A proof needs only one good move at each turn, so it is cheapest through the move that leaves the
+fewest replies: "fastest first". Far from the end, a shallow search also says which moves are good.
+"""
+
+import numpy as np
+
+from games.compiler import Array, Bits, Struct, inline, routine, struct
+from games.compiler.intrinsics import atomic_load, lowest_index, popcount
+from games.othello.board import CELLS, NOTHING, ONE, after_move, open_cells
+from games.othello.evaluation import DISC, estimate, restraint
+from games.othello.rules import MAX_MOVES
+
+CHILD = struct(mover=np.uint64, waiter=np.uint64, moves=np.uint64, cell=np.int32, rank=np.int32)
+"""The position after a move on `cell`."""
+SOLVER = struct(
+    nodes=np.int64,
+    node_limit=np.int64,
+    stopped=np.int64,
+    move=np.int64,
+    children=(CHILD, (CELLS, MAX_MOVES)),
+)
+"""`move` is the last one found to beat its bar. `children` has a row for each number of empties."""
+
+TAKEN, FIRST = -(2**20), 2**20
+INDEX_BITS = 6
+ODD_QUADRANT = 40
+UNBOUNDED = DISC * (CELLS + 1)
+
+
+@inline
+def must_stop(solver: Struct, stop_flag: Array) -> bool:
+    """Once this is true, results are meaningless, and so is the table."""
+    if atomic_load(stop_flag, 0) or solver.nodes >= solver.node_limit:
+        solver.stopped = True
+    return solver.stopped != 0
+
+
+@routine
+def list_children(children: Array, mover: Bits, waiter: Bits, moves: Bits, odd: Bits) -> None:
+    """Play each of the `moves`, and rank it."""
+    for child in children:
+        cell = lowest_index(moves)
+        moves &= moves - ONE
+        theirs, mine = after_move(mover, waiter, cell)
+        replies = open_cells(theirs, mine)
+        child.mover, child.waiter, child.moves, child.cell = theirs, mine, replies, cell
+        child.rank = restraint(theirs, mine, replies) + ODD_QUADRANT * np.int64(odd >> cell & ONE)
+
+
+@inline
+def take_best(children: Array) -> Bits:
+    """Return the index of the highest-ranked child not yet taken."""
+    best = 0
+    for index, child in enumerate(children):
+        best = max(best, child.rank - TAKEN << INDEX_BITS | index)
+    chosen = np.uint64(best & (1 << INDEX_BITS) - 1)
+    children[chosen].rank = TAKEN
+    return chosen
+
+
+@routine
+def look_ahead(
+    solver: Struct,
+    stop_flag: Array,
+    mover: Bits,
+    waiter: Bits,
+    moves: Bits,
+    depth: int,
+    alpha: int,
+    beta: int,
+) -> int:
+    """Estimate the mover's margin, in hundredths of a disc, by a plain shallow search."""
+    if depth == 0 or must_stop(solver, stop_flag):
+        return estimate(mover, waiter, moves)
+    if not moves:
+        replies = open_cells(waiter, mover)
+        return -look_ahead(solver, stop_flag, waiter, mover, replies, depth - 1, -beta, -alpha)
+    children = solver.children[popcount(~(mover | waiter))][: popcount(moves)]
+    list_children(children, mover, waiter, moves, NOTHING)
+    solver.nodes += len(children)
+    if depth > 2:
+        for child in children:
+            child.rank = child.rank // 2 - estimate(child.mover, child.waiter, child.moves)
+    best = -UNBOUNDED
+    for _ in range(len(children)):
+        child = children[take_best(children)]
+        floor = max(alpha, best)
+        score = -look_ahead(
+            solver, stop_flag, child.mover, child.waiter, child.moves, depth - 1, -beta, -floor
+        )
+        best = max(best, score)
+        if best >= beta:
+            break
+    return best

@@ -1,0 +1,146 @@
+"""The null-window search that proves a margin to be above or below a bar."""
+
+import numpy as np
+
+from games.compiler import Array, Bits, Struct, inline, kernel, routine
+from games.compiler.intrinsics import popcount, prefetch
+from games.othello.board import CELLS, ONE, final_margin, open_cells
+from games.othello.endgame.last_cells import QUADRANTS, WORST, odd_quadrants, search_last_cells
+from games.othello.endgame.ordering import (
+    FIRST,
+    TAKEN,
+    UNBOUNDED,
+    list_children,
+    look_ahead,
+    must_stop,
+    take_best,
+)
+from games.othello.endgame.table import home, look_up, store
+from games.othello.evaluation import DISC
+from games.othello.rules import PASS
+from games.othello.stability import stable_discs
+from games.rules import NO_MOVE
+
+# Each refinement pays only from some number of empty cells.
+TABLE_EMPTIES = 7
+CHILD_LOOK_UP_EMPTIES = 10
+LOOK_AHEAD_EMPTIES = 12
+
+UNSTABLE_ALLOWANCE = 16
+"""Stable discs are counted only if a cut-off would survive eight discs not being stable."""
+LOOK_WINDOW = 18 * DISC
+"""Moves that look further than this from the bar need not be told apart."""
+
+
+@inline
+def _ceiling(mover: Bits, waiter: Bits, bar: int) -> int:
+    """Bound the margin from above: the mover will never own the waiter's stable discs."""
+    if CELLS - 2 * popcount(waiter) + UNSTABLE_ALLOWANCE > bar:
+        return CELLS
+    return CELLS - 2 * popcount(stable_discs(waiter, ~(mover | waiter)))
+
+
+@inline
+def _consult_table(solver: Struct, table: Array, children: Array, empties: int, bar: int) -> int:
+    """Enhanced transposition cut-off: the table may already show that some move beats the bar."""
+    if empties > TABLE_EMPTIES:
+        for child in children:
+            prefetch(table, home(table, child.mover, child.waiter))
+    if empties >= CHILD_LOOK_UP_EMPTIES:
+        for child in children:
+            _, upper, _ = look_up(table, child.mover, child.waiter)
+            if -upper > bar:
+                solver.move = child.cell
+                return -upper
+    return WORST
+
+
+@routine
+def _rank_by_looking_ahead(
+    solver: Struct, stop_flag: Array, children: Array, empties: int, bar: int
+) -> None:
+    depth = max(0, (empties - LOOK_AHEAD_EMPTIES - 1) // 2)
+    alpha, beta = -DISC * bar - LOOK_WINDOW, -DISC * bar + LOOK_WINDOW
+    for child in children:
+        if child.rank != TAKEN:
+            child.rank -= look_ahead(
+                solver, stop_flag, child.mover, child.waiter, child.moves, depth, alpha, beta
+            )
+
+
+@routine
+def _search(
+    solver: Struct,
+    table: Array,
+    stop_flag: Array,
+    mover: Bits,
+    waiter: Bits,
+    moves: Bits,
+    odd: Bits,
+    bar: int,
+) -> int:
+    if must_stop(solver, stop_flag):
+        return 0
+    if not moves:
+        replies = open_cells(waiter, mover)
+        if not replies:
+            return final_margin(mover, waiter)
+        margin = -_search(solver, table, stop_flag, waiter, mover, replies, odd, -bar)
+        solver.move = PASS
+        return margin
+    ceiling = _ceiling(mover, waiter, bar)
+    if ceiling < bar:
+        return ceiling
+    lower, upper, move = look_up(table, mover, waiter)
+    if not lower < bar < upper:
+        solver.move = move
+        return lower if lower > bar else upper
+
+    empties = popcount(~(mover | waiter))
+    children = solver.children[np.uint64(empties)][: popcount(moves)]
+    list_children(children, mover, waiter, moves, odd)
+    solver.nodes += len(children)
+    margin = _consult_table(solver, table, children, empties, bar)
+    if margin > bar:
+        return margin
+    has_move = move != NO_MOVE
+    if has_move:
+        moves_before = moves & (ONE << np.uint64(move)) - ONE
+        children[popcount(moves_before)].rank = FIRST
+
+    best = WORST
+    for tried in range(len(children)):
+        # The table's move often suffices, so the costly ranking waits until that has failed.
+        if empties >= LOOK_AHEAD_EMPTIES and tried == has_move and tried < len(children) - 1:
+            _rank_by_looking_ahead(solver, stop_flag, children, empties, bar)
+        child = children[take_best(children)]
+        theirs, mine, still_odd = child.mover, child.waiter, odd ^ QUADRANTS[np.uint64(child.cell)]
+        if empties > TABLE_EMPTIES:
+            margin = -_search(solver, table, stop_flag, theirs, mine, child.moves, still_odd, -bar)
+        else:
+            margin = -search_last_cells(solver, theirs, mine, child.moves, still_odd, -bar)
+        if margin > bar:
+            solver.move = child.cell
+            store(table, mover, waiter, margin, upper, solver.move)
+            return margin
+        best = max(best, margin)
+    store(table, mover, waiter, lower, best, move)
+    return best
+
+
+@kernel
+def prove(
+    solvers: Array, table: Array, stop_flag: Array, mover: Bits, waiter: Bits, bar: int
+) -> int:
+    """Return a bound on the margin. If it is above the bar, `solver.move` reaches it."""
+    moves, odd = open_cells(mover, waiter), odd_quadrants(~(mover | waiter))
+    return _search(solvers[0], table, stop_flag, mover, waiter, moves, odd, bar)
+
+
+@kernel
+def guess(solvers: Array, stop_flag: Array, mover: Bits, waiter: Bits) -> int:
+    """Return a likely margin. Proofs near the true margin are the ones that cannot be avoided."""
+    depth = max(0, popcount(~(mover | waiter)) // 2 - 3)
+    moves = open_cells(mover, waiter)
+    score = look_ahead(solvers[0], stop_flag, mover, waiter, moves, depth, -UNBOUNDED, UNBOUNDED)
+    return (score + DISC) // (2 * DISC) * 2

@@ -1,0 +1,59 @@
+"""The solver's transposition table. Entries hold whole boards, so no clash can spoil a proof."""
+
+import numpy as np
+
+from games.chance import STEP
+from games.compiler import Array, Bits, Struct, inline, struct
+from games.compiler.intrinsics import popcount
+from games.othello.board import ONE
+from games.othello.endgame.last_cells import WORST
+from games.rules import NO_MOVE
+
+ENTRY = struct(
+    mover=np.uint64, waiter=np.uint64, lower=np.int8, upper=np.int8, move=np.int8, empties=np.uint8
+)
+"""Bounds on the mover's margin, and the move that reaches the lower one."""
+MOST_INDEX_BITS = 21
+MIXER = np.uint64(0xD1B54A32D192ED03)
+HALF_WORD = np.uint64(32)
+
+
+def new_table(empties: int) -> Array:
+    """Return an empty table that suits an endgame of this size: at most 48 MB."""
+    return np.zeros(1 << min(empties + 1, MOST_INDEX_BITS), ENTRY)
+
+
+@inline
+def home(table: Array, mover: Bits, waiter: Bits) -> Bits:
+    """Return the first of the two slots in which a position may be kept."""
+    mixed = (mover ^ mover >> HALF_WORD) * STEP + (waiter ^ waiter >> HALF_WORD) * MIXER
+    return mixed >> np.uint64(64 - MOST_INDEX_BITS) & np.uint64(len(table) - 2)
+
+
+@inline
+def _holds(entry: Struct, mover: Bits, waiter: Bits) -> bool:
+    return (entry.mover ^ mover | entry.waiter ^ waiter) == 0
+
+
+@inline
+def look_up(table: Array, mover: Bits, waiter: Bits) -> tuple[int, int, int]:
+    """Return a lower and an upper bound on the margin, and the best move known."""
+    slot = home(table, mover, waiter)
+    entry = table[slot + np.uint64(_holds(table[slot + ONE], mover, waiter))]
+    if _holds(entry, mover, waiter):
+        return np.int64(entry.lower), np.int64(entry.upper), np.int64(entry.move)
+    return WORST, -WORST, NO_MOVE
+
+
+@inline
+def store(table: Array, mover: Bits, waiter: Bits, lower: int, upper: int, move: int) -> None:
+    """Keep bounds, in place of the position's old ones or else of the position nearer the end."""
+    slot = home(table, mover, waiter)
+    first, second = table[slot], table[slot + ONE]
+    empties = popcount(~(mover | waiter))
+    use_second = _holds(second, mover, waiter) or (
+        second.empties < first.empties and not _holds(first, mover, waiter)
+    )
+    entry = table[slot + np.uint64(use_second)]
+    entry.mover, entry.waiter, entry.empties = mover, waiter, empties
+    entry.lower, entry.upper, entry.move = lower, upper, move
