@@ -1,15 +1,19 @@
 """Checkers for people. Squares are 1 to 32 from the top left; Black starts on 1 to 12."""
 
+from functools import cached_property
+
 import numpy as np
 
-from games.checkers import fen, notation
+from games.checkers import database, fen, notation, solver
 from games.checkers.board import CELL_OF, STATE
+from games.checkers.retrograde import build_database
 from games.checkers.rules import RULES
 from games.compiler import Array, Struct
 from games.errors import InputError
-from games.game import Cell, Game
+from games.game import Cell, Game, Solution
 from games.position import Outcome, Position
 from games.rules import DRAWN_BY_RULE, NO_MOVES
+from games.tables import stored_table
 
 
 class Checkers(Game):
@@ -23,7 +27,7 @@ class Checkers(Game):
     state_type = STATE
     record_format = "pdn"
     evaluation_unit = "men"
-    evaluation_scale = 130
+    evaluation_scale = 110
 
     def read_state(self, text: str, state: Struct) -> None:
         fen.read_fen(text, state)
@@ -67,3 +71,22 @@ class Checkers(Game):
 
     def why_illegal(self, position: Position, text: str) -> str:
         return notation.why_illegal(position, text)
+
+    def tables(self) -> Array:
+        return self._database
+
+    def can_solve(self, position: Position, seconds: float) -> bool:
+        return solver.is_covered(position)
+
+    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
+        if not solver.is_covered(position):
+            return Solution(None, [], 0)
+        return solver.Solver(self.tables()).solve(position)
+
+    def prepare_solver(self) -> None:
+        solver.probe.prepare(self.start().state, self.tables())
+
+    @cached_property
+    def _database(self) -> Array:
+        title = "the checkers endgame database"
+        return stored_table("checkers-endgames", database.VERSION, title, build_database)

@@ -10,6 +10,7 @@ from games.checkers.board import (
     NO_HOPS,
     NOTHING,
     OFFSETS,
+    ONE,
     QUIET_PLIES_TO_DRAW,
     SQUARE_OF,
     UP_LEFT,
@@ -24,7 +25,6 @@ MAX_MOVES = 68
 """Twelve kings have at most 48 steps. Jumps stay on one of four lattices of eight squares, and
 no placing of pieces gives more than 17 routes on a lattice."""
 
-ONE = np.uint64(1)
 DOWNWARDS, UPWARDS = range(2)
 FLIP_ROW = 56
 
@@ -141,7 +141,7 @@ def _list_jumps(state: Struct, moves: Array) -> int:
     pieces = jumpers(down, up, state.waiter, empty)
     count = 0
     while pieces:
-        cell = np.int64(lowest_index(pieces))
+        cell = int(np.int64(lowest_index(pieces)))
         piece = bit(cell)
         first = DOWN_LEFT if down & piece else UP_LEFT
         last = (UP_LEFT if up & piece else DOWN_LEFT) + 1

@@ -1,7 +1,37 @@
-"""Everything that compiled search is given about checkers."""
+"""Everything that compiled search is given about checkers, and how it should order moves."""
 
-from games.checkers import moves
+import numpy as np
+
+from games.checkers import database, evaluation, moves
+from games.checkers.board import END_ROWS, NOTHING, bit, unpack
+from games.checkers.evaluation import MAN_VALUE
+from games.compiler import Move, Struct, inline
+from games.compiler.intrinsics import leading_zeros
 from games.rules import Rules
+
+CROWNING_PROMISE = 16_384
+
+
+@inline
+def gain(state: Struct, move: Move) -> int:
+    _, _, route = unpack(move)
+    hops = (63 - int(np.int64(leading_zeros(route | 1)))) >> 1
+    return MAN_VALUE * hops
+
+
+@inline
+def move_promise(state: Struct, move: Move) -> int:
+    origin, target, _ = unpack(move)
+    crowns = (bit(target) & END_ROWS != NOTHING) & (bit(origin) & state.kings == NOTHING)
+    return CROWNING_PROMISE * crowns
+
+
+@inline
+def move_slot(state: Struct, move: Move) -> int:
+    """Number a move by its two squares, each of which is half its cell."""
+    origin, target, _ = unpack(move)
+    return origin >> 1 << 5 | target >> 1
+
 
 RULES = Rules(
     max_moves=moves.MAX_MOVES,
@@ -13,4 +43,10 @@ RULES = Rules(
     is_drawn=moves.is_drawn,
     reversible_plies=moves.reversible_plies,
     is_forced=moves.must_jump,
+    evaluate=evaluation.evaluate,
+    material=evaluation.material,
+    gain=gain,
+    move_promise=move_promise,
+    move_slot=move_slot,
+    exact_value=database.exact_value,
 )
