@@ -37,7 +37,15 @@ class Dialect(ABC):
 
     @abstractmethod
     def margin(self, position: Position) -> float:
-        """Count the board as it stands, and return Black's lead."""
+        """Count the board, and return Black's lead."""
+
+    def stones(self, position: Position, status: str) -> list[str]:
+        """List the stones that are `alive`, `dead` or in `seki`."""
+        raise InputError(f"{position.game.title} has no dead stones")
+
+    def handicap(self, game: Game, count: int) -> list[str]:
+        """List the usual points for a handicap of `count` stones."""
+        raise InputError(f"{game.title} has no handicap stones")
 
 
 def dialect_of(game: Game) -> Dialect:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from struct import Struct as Layout
@@ -33,14 +33,17 @@ class Outcome:
 
 @kernel
 def _advance(rules: Rules, node_type: Any, memory: Any, keys: Any, move_index: int) -> int:
-    """Play one of the node's moves, if any is given; then list the replies and count them."""
+    """Play one of the node's moves, if any is given; then list the replies and count them.
+
+    The count is negated if a rule such as repetition has ended the game.
+    """
     node, past = as_struct(memory, node_type), as_words(keys)
     if move_index != NO_MOVE:
         rules.play(node.state, node.moves[move_index])
     count: int = rules.legal_moves(node.state, past, node.moves)
     node.key = rules.key(node.state)
     node.ending = ending(rules, node.state, past, count)
-    return count if node.ending == ONGOING else 0
+    return count if node.ending == ONGOING else -count
 
 
 class _Memo(dict[int, Any]):
@@ -103,10 +106,10 @@ class Position:
         self._previous = previous
         self._last_move = last_move
         count = stepper.advance(stepper.rules, stepper.node_type, node, keys, move_index)
-        moves = stepper.move_readers[count](node)
+        moves = stepper.move_readers[count](node) if count > 0 else ()
         texts = stepper.move_texts
         self._moves: tuple[str, ...] = (
-            itemgetter(*moves)(texts) if count > 1 else (texts[moves[0]],) if count else ()
+            itemgetter(*moves)(texts) if count > 1 else (texts[moves[0]],) if moves else ()
         )
 
     def legal_moves(self) -> list[str]:
@@ -129,6 +132,26 @@ class Position:
         for move in moves:
             position = position.play(move)
         return position
+
+    def play_on(self) -> Position:
+        """Return this position as if nobody had claimed its draw by rule, if it has one."""
+        if self._moves:
+            return self
+        stepper, node = self._stepper, self._node.copy()
+        count = -stepper.advance(stepper.rules, stepper.node_type, node, self._keys, NO_MOVE)
+        return self._offering(stepper.move_readers[count](node))
+
+    def restricted_to(self, moves: Iterable[str]) -> Position:
+        """Return this position with only some of its legal moves, for a search to choose among."""
+        codes = dict(zip(self._moves, self.move_codes(), strict=True))
+        return self._offering([codes[move] for move in dict.fromkeys(moves)])
+
+    def _offering(self, codes: Sequence[int]) -> Position:
+        stepper, node = self._stepper, self._node.copy()
+        copy = Position(stepper, node, self._keys, NO_MOVE, self._previous, self._last_move)
+        np.frombuffer(node, stepper.node_type)["moves"][0, : len(codes)] = codes
+        copy._moves = tuple(stepper.move_texts[code] for code in codes)
+        return copy
 
     def standard_move(self, text: str) -> str:
         """Return a legal move's standard text, given any form that the game accepts."""

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from arena.cli import files, listing, position
+from arena.cli import files, listing, position, serve
 from arena.cli.output import show_activities
 from games.errors import InputError
 
@@ -29,6 +29,7 @@ app.command()(position.perft)
 
 # Files and protocols.
 app.command()(files.replay)
+app.command()(serve.serve)
 
 # What there is.
 app.command("games")(listing.list_games)

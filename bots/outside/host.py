@@ -96,7 +96,10 @@ class Host:
 
     def _move(self, start: str | None, moves: list[str], limits: list[Any]) -> Reply:
         position = self._position if start is None else self._game.parse(start)
-        self._position = position.play_all(moves)
+        # Whoever asks has judged that the game goes on, as a chess GUI may after a repetition.
+        for played in moves:
+            position = position.play_on().play(played)
+        self._position = position.play_on()
         answer = self._choose(self._position, Limits(*limits))
         move = answer.move if isinstance(answer, Choice) else answer
         if not isinstance(move, str):

@@ -1,4 +1,4 @@
-"""PGN and EPD. python-chess writes the SAN, and plays the moves that our rules forbid."""
+"""PGN and EPD. python-chess writes the SAN, and plays null moves."""
 
 import re
 from functools import lru_cache
@@ -7,7 +7,7 @@ from types import MappingProxyType
 import chess
 
 from games.errors import InputError, quoted
-from games.formats.format import MainLine, Sample, over
+from games.formats.format import MainLine, Sample
 from games.formats.movetext import Entry
 from games.formats.tagged import TaggedFormat
 from games.game import Game
@@ -67,23 +67,15 @@ class Pgn(TaggedFormat):
                 pieces = _pieces(line.positions[-1])
 
     def play(self, line: MainLine, word: str) -> None:
-        position = line.positions[-1]
-        game, why = position.game, "a null move" if word in NULL_MOVES else over(position)
-        if why is None:
-            line.play(word)
+        if word not in NULL_MOVES:
+            super().play(line, word)
             return
+        position = line.positions[-1]
         board = chess.Board(str(position))
-        if word in NULL_MOVES and board.is_check():
+        if board.is_check():
             raise InputError("a null move leaves the king in check")
-        move = NULL_MOVE if word in NULL_MOVES else self._after_the_end(position, word)
-        board.push(_move(move))
-        line.force(move, game.parse(board.fen()), why)
-
-    def _after_the_end(self, position: Position, word: str) -> str:
-        try:
-            return position.game.interpret(position, word)
-        except InputError as error:
-            raise InputError(f"illegal move {quoted(word)}: {error}") from None
+        board.push(chess.Move.null())
+        line.force(NULL_MOVE, position.game.parse(board.fen()), "a null move")
 
     def spell(self, record: Record) -> list[str]:
         board = chess.Board(str(record.start))

@@ -132,9 +132,3 @@ def check_length(plies: int) -> None:
     """Refuse a game that would take too much memory."""
     if plies > LONGEST_GAME:
         raise InputError(f"it has more than {LONGEST_GAME:,} plies")
-
-
-def over(position: Position) -> str | None:
-    """Say why nobody may move, if the game is over."""
-    outcome = position.outcome()
-    return outcome and f"the game was over ({outcome.reason})"

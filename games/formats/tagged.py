@@ -7,7 +7,7 @@ from typing import ClassVar
 from games import load
 from games.errors import InputError
 from games.formats import movetext
-from games.formats.format import Format, MainLine, check_length, over
+from games.formats.format import Format, MainLine, check_length
 from games.formats.movetext import Entry
 from games.game import Game
 from games.position import Position
@@ -47,9 +47,10 @@ class TaggedFormat(Format):
     def play(self, line: MainLine, word: str) -> None:
         """Add the move that a word stands for. People play on past a draw by rule."""
         position = line.positions[-1]
-        if why := over(position):
-            resumed = position.game.parse(str(position)).play(word)
-            line.force(str(resumed.last_move), position.game.parse(str(resumed)), why)
+        if outcome := position.outcome():
+            after = position.play_on().play(word)
+            why = f"the game was over ({outcome.reason})"
+            line.force(str(after.last_move), position.game.parse(str(after)), why)
         else:
             line.play(word)
 

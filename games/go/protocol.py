@@ -1,8 +1,11 @@
 """Go over the Go Text Protocol."""
 
+from sgfmill.common import format_vertex
+
 from games import load
-from games.game import Game
-from games.go.game import COLUMNS, Go
+from games.errors import InputError
+from games.game import Cell, Game
+from games.go.game import Go
 from games.gtp import COLOURS, Dialect
 from games.position import Position
 
@@ -14,12 +17,7 @@ class GoDialect(Dialect):
         game = start.game
         assert isinstance(game, Go)
         # Every group of a position has a liberty, so laying it out captures nothing.
-        stones = [
-            f"play {COLOURS['XO'.index(mark)]} {COLUMNS[column]}{game.size - row}"
-            for row, marks in enumerate(start.board.tolist())
-            for column, mark in enumerate(marks)
-            if mark != "."
-        ]
+        stones = [f"play {colour} {vertex}" for _, colour, vertex in _stones(start)]
         return [f"boardsize {game.size}", "clear_board", f"komi {game.komi}", *stones]
 
     def variant(self, game: Game, size: int | None, komi: float | None) -> Game:
@@ -29,7 +27,7 @@ class GoDialect(Dialect):
         )
 
     def hand_over(self, position: Position) -> Position:
-        passed = position.play("pass")
+        passed = self.resume(position).play("pass")
         # Nobody really passed, so the opponent must not be able to end the game by passing.
         return position.game.parse(str(passed))
 
@@ -40,3 +38,36 @@ class GoDialect(Dialect):
         game = position.game
         assert isinstance(game, Go)
         return game.score(position, game.dead_stones(position)).score or 0
+
+    def stones(self, position: Position, status: str) -> list[str]:
+        dead = position.game.dead_stones(position)
+        return [
+            vertex
+            for cell, _, vertex in _stones(position)
+            if status == ("dead" if cell in dead else "alive")
+        ]
+
+    def handicap(self, game: Game, count: int) -> list[str]:
+        assert isinstance(game, Go)
+        size = game.size
+        most = 0 if size < 7 else 4 if size == 7 or size % 2 == 0 else 9
+        if not 2 <= count <= most:
+            raise InputError("invalid number of stones")
+        low = 2 if size < 13 else 3
+        middle, high = size // 2, size - 1 - low
+        corners = [(low, low), (high, high), (high, low), (low, high)]
+        sides = [(middle, low), (middle, high), (low, middle), (high, middle)]
+        centre = [(middle, middle)] if count > 4 and count % 2 else []
+        points = (corners + sides)[: count - len(centre)] + centre
+        return [format_vertex(point) for point in points]
+
+
+def _stones(position: Position) -> list[tuple[Cell, str, str]]:
+    """List each stone's cell, colour and vertex."""
+    rows = position.board.tolist()
+    return [
+        ((row, column), COLOURS["XO".index(mark)], format_vertex((len(rows) - 1 - row, column)))
+        for row, marks in enumerate(rows)
+        for column, mark in enumerate(marks)
+        if mark != "."
+    ]

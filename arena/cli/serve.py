@@ -1,0 +1,41 @@
+"""`arena serve`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import Depth, GameArgument, Movetime, Nodes, Seed
+from games.errors import InputError
+
+
+def serve(
+    game: GameArgument,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="The bot that plays.")] = "best",
+    movetime: Movetime = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    seed: Seed = None,
+) -> None:
+    """Be an engine for another program: UCI for chess, GTP for Go and Othello.
+
+    The limits apply to moves for which that program sets none.
+    """
+    import bots
+    import games
+    from arena.protocols.gtp import GtpServer
+    from arena.protocols.uci import UciServer
+
+    chosen = games.load(game)
+    if not chosen.speaks_uci and chosen.gtp_dialect is None:
+        raise InputError(f"{chosen.name} has no protocol: UCI is for chess, GTP for Go and Othello")
+    limits = bots.Limits(movetime, nodes, depth)
+    with bots.load(bot, seed) as player:
+        player.check(chosen)
+        server = (UciServer if chosen.speaks_uci else GtpServer)(chosen, player, limits, _say)
+        server.serve(line.decode(errors="replace").lstrip("\ufeff") for line in sys.stdin.buffer)
+
+
+def _say(text: str) -> None:
+    sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
+    sys.stdout.buffer.flush()

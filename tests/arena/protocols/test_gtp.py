@@ -1,0 +1,112 @@
+import shlex
+import sys
+
+import pytest
+
+import bots
+import games
+from arena.protocols.gtp import GtpServer, Timekeeper
+from bots.random import RandomBot
+
+
+def talk(game, script, bot=None):
+    replies = []
+    server = GtpServer(
+        games.load(game), bot or bots.load("random", 1), bots.Limits(), replies.append
+    )
+    server.serve(script.split(";"))
+    assert all(reply.endswith("\n") and "\n\n" not in reply for reply in replies)
+    return [reply.strip() for reply in replies]
+
+
+def test_replies_echo_the_id_and_comments_get_none():
+    script = (
+        "7 protocol_version\r;# note;;\tname # x;12 dance;known_command play;play b;3;quit;name"
+    )
+    assert talk("go", script) == [
+        "=7 2",
+        "= Plyground",
+        "?12 unknown command",
+        "= true",
+        "? syntax error",
+        "?3 unknown command",
+        "=",
+    ]
+
+
+def test_columns_skip_i_and_a_colour_may_move_twice():
+    replies = talk("go", "play B j9;play black H9;play b I9;play w J9;showboard")
+    assert replies[:4] == ["=", "=", "? illegal move", "? illegal move"]
+    assert replies[4].split("\n")[1] == ". . . . . . . X X"
+
+
+def test_genmove_plays_its_move_and_undo_takes_it_back():
+    script = (
+        "boardsize 5;clear_board;reg_genmove w;showboard;genmove w;showboard;undo;showboard;undo"
+    )
+    *_, empty, move, played, _, undone, refusal = talk("go", script)
+    assert (played.count("O"), undone, refusal) == (move != "= pass", empty, "? cannot undo")
+
+
+def test_genmove_may_resign():
+    class Hopeless(RandomBot):
+        def think(self, position, search):
+            return bots.Choice("A1", resigns=True)
+
+    assert talk("go5", "genmove b;undo", Hopeless()) == ["= resign", "? cannot undo"]
+
+
+def test_size_and_komi():
+    script = "boardsize 19;boardsize x;boardsize 3;play b B2;komi -1.5;final_score;komi nan"
+    assert talk("go", script) == [
+        *("? unacceptable size", "? syntax error"),
+        *("=", "=", "=", "= B+10.5", "? syntax error"),
+    ]
+
+
+def test_dead_stones_are_taken_off_and_play_can_resume_after_two_passes():
+    walls = "".join(f"play b D{row};play w F{row};play b E{row};" for row in range(1, 10))
+    script = (
+        f"{walls}play w A5;play b pass;play w pass;final_status_list dead;final_score;play b A4"
+    )
+    assert talk("go", script)[-3:] == ["= A5", "= B+1.5", "="]
+
+
+def test_handicaps():
+    replies = talk("go", "fixed_handicap 2;fixed_handicap 2;clear_board;set_free_handicap A1 A1")
+    assert replies == ["= C3 G7", "? board not empty", "=", "? bad vertex list"]
+
+
+def test_loadsgf(tmp_path):
+    (tmp_path / "a.sgf").write_text("(;SZ[3];B[bb];W[aa])")
+    replies = talk("go", f"loadsgf {tmp_path}/a.sgf 2;showboard;loadsgf {tmp_path}/none")
+    assert replies == ["=", "= \n. . .\n. X .\n. . .", "? cannot load file"]
+
+
+@pytest.mark.parametrize("passing", ["", "play b pass;", "genmove b;"])
+def test_an_othello_pass_may_go_unannounced(passing):
+    moves = ["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1"]
+    opening = "".join(f"play {'bw'[index % 2]} {move};" for index, move in enumerate(moves))
+    *replies, refusal = talk("othello", f"set_game Othello;{opening}{passing}play w e3;play w f6")
+    assert set(replies) <= {"=", "= pass"} and refusal == "? illegal move"
+
+
+def test_time_runs_from_main_time_into_periods():
+    assert Timekeeper().limits(0) is None
+    time = Timekeeper(10, 20, 5)
+    time.charge(0, 11)
+    assert time.limits(0).seconds < 4 and time.limits(1).seconds > time.limits(0).seconds
+    time.set_left(0, 1, 2)
+    assert time.limits(0).seconds < 0.5
+    assert Timekeeper(60, 0, 0).limits(1).clock == 60
+
+
+@pytest.mark.parametrize("name", ["go(size=4, komi=0.5)", "othello"])
+def test_our_own_client_plays_a_whole_game_through_the_command(name):
+    game = games.load(name)
+    command = shlex.join([sys.executable, "-P", "-m", "arena", "serve", game.name, "random"])
+    position = game.parse(str(game.start().play(game.start().legal_moves()[0])))
+    with bots.load(f"gtp({command!r})") as served:
+        while not position.outcome():
+            position = position.play(served.choose(position).move)
+    assert position.ply > 1

@@ -1,0 +1,149 @@
+import queue
+import sys
+import threading
+import time
+
+import chess
+import chess.engine
+import pytest
+
+import bots
+import games
+from arena.protocols.uci import UciServer
+from arena.protocols.uci_go import read_go
+from tests.support import ROOT, arena
+
+CHESS = games.load("chess")
+MATE_IN_TWO = "r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq - 0 1"
+PATIENCE = 200
+
+
+class Gui:
+    def __init__(self, spec):
+        self.commands, self.replies = queue.SimpleQueue(), queue.SimpleQueue()
+        server = UciServer(CHESS, bots.load(spec, 1), bots.Limits(nodes=500), self._hear)
+        self.thread = threading.Thread(target=server.serve, args=[iter(self.commands.get, None)])
+        self.thread.start()
+
+    def _hear(self, text):
+        for line in text.split("\n"):
+            self.replies.put(line)
+
+    def ask(self, commands, until="bestmove"):
+        for command in commands.split("\n"):
+            self.commands.put(command)
+        heard = [self.replies.get(timeout=PATIENCE)]
+        while not heard[-1].startswith(until):
+            heard.append(self.replies.get(timeout=PATIENCE))
+        return heard
+
+    def move(self, commands):
+        return self.ask(commands)[-1].split()[1]
+
+    def is_silent(self):
+        time.sleep(0.1)
+        return not any(line.startswith("bestmove") for line in self.ask("isready", "readyok"))
+
+
+@pytest.fixture
+def gui(request):
+    gui = Gui(getattr(request, "param", "best"))
+    yield gui
+    gui.commands.put("quit")
+    gui.thread.join(PATIENCE)
+    assert not gui.thread.is_alive()
+
+
+def test_it_listens_while_it_searches_and_answers_each_go_once(gui):
+    gui.ask("go infinite", "info")
+    assert gui.is_silent()
+    assert gui.move("stop\nstop") in CHESS.start().legal_moves()
+    assert gui.is_silent()
+
+
+def test_no_move_before_stop_even_on_mate_which_is_counted_in_moves(gui):
+    gui.commands.put(f"position fen {MATE_IN_TWO}\n")
+    gui.commands.put("go infinite")
+    while " score mate 2 " not in gui.replies.get(timeout=PATIENCE):
+        pass
+    assert gui.is_silent()
+    assert gui.move("stop") == "d5f6"
+
+
+@pytest.mark.parametrize("limit", ["wtime 1 btime 1", "wtime -5 btime 0", "movetime 0", "depth 0"])
+def test_with_no_time_it_plays_a_legal_move_and_never_the_last_one(gui, limit):
+    gui.move("position startpos\ngo depth 3")
+    move = gui.move(f"position startpos moves e2e4\ngo {limit}")
+    assert move in CHESS.start().play("e2e4").legal_moves()
+
+
+def test_options_ignore_case_and_unknown_tokens_are_skipped(gui):
+    assert "option name Hash type spin default 16 min 1 max 65536" in gui.ask("joho uci", "uciok")
+    options = "setoption name mOVE  oVERHEAD value 5\nsetoption name multipv value 3\n\nxyzzy"
+    assert gui.ask(f"{options}\nisready", "readyok") == ["readyok"]
+    assert " multipv 3 " in gui.ask("go fast depth 2 nodes many")[-2]
+    assert "Hash is from 1" in gui.ask("setoption name Hash value -1", "info")[0]
+
+
+@pytest.mark.parametrize("gui", ["alphabeta", str(ROOT / "docs/examples/my_bot.py")], indirect=True)
+@pytest.mark.parametrize(
+    ("fen", "moves"),
+    [
+        (chess.STARTING_FEN, "g1f3 g8f6 f3g1 f6g8 " * 3),
+        ("4k3/8/8/8/8/8/8/R3K3 w - - 99 80", "a1a2 e8e7"),
+        ("4k3/8/8/8/8/8/8/N3K3 w - - 0 1", "a1b3"),
+    ],
+)
+def test_it_plays_on_where_the_gui_has_not_declared_a_draw(gui, fen, moves):
+    board = chess.Board(fen)
+    for move in moves.split():
+        board.push_uci(move)
+    heard = gui.ask(f"position fen {fen} moves {moves}\ngo movetime 50")
+    assert not any("string" in line for line in heard)
+    assert board.is_legal(chess.Move.from_uci(heard[-1].split()[1]))
+
+
+def test_a_bad_or_finished_position_has_no_move(gui):
+    heard = gui.ask("position startpos moves e2e5\ngo")
+    assert "illegal move 'e2e5'" in heard[0] and heard[1] == "bestmove (none)"
+    heard = gui.ask("position startpos moves f2f3 e7e5 g2g4 d8h4\ngo")
+    assert heard == ["info depth 0 score mate 0", "bestmove (none)"]
+
+
+def test_searchmoves(gui):
+    position = "position fen 4k3/8/8/3q3p/6P1/8/8/3RK3 w - - 0 1"
+    assert gui.move(f"{position}\ngo searchmoves d1d4 d1a1 depth 4") == "d1a1"
+    assert gui.move("go depth 4") == "d1d5"
+
+
+def test_pondering_waits_for_the_gui(gui):
+    for signal in ("ponderhit", "stop"):
+        gui.ask("go ponder nodes 100", "info")
+        assert gui.is_silent()
+        assert gui.move(signal) in CHESS.start().legal_moves()
+
+
+def test_it_budgets_from_its_own_clock():
+    words = ["wtime", "1000", "btime", "9000", "binc", "100"]
+    limits = read_go(words, 1, 0.5).limits
+    assert (limits.clock, limits.increment) == (8.5, 0.1) and 0 < limits.seconds < 1
+
+
+def test_python_chess_plays_and_analyses_through_the_command():
+    command = [sys.executable, "-P", "-m", "arena", "serve", "chess"]
+    with chess.engine.SimpleEngine.popen_uci(command, timeout=PATIENCE) as engine:
+        assert engine.id["name"].startswith("Plyground")
+        engine.configure({"Hash": 2, "Threads": 1})
+        board = chess.Board()
+        for _ in range(10):
+            board.push(engine.play(board, chess.engine.Limit(nodes=300), ponder=True).move)
+        found = engine.analyse(chess.Board(MATE_IN_TWO), chess.engine.Limit(mate=2))
+        assert (found["score"].white().mate(), found["pv"][0].uci()) == (2, "d5f6")
+        engine.quit()
+        assert engine.returncode.result() == 0
+
+
+def test_a_script_gets_its_answer_and_other_games_are_refused():
+    assert "bestmove " in arena("serve", "chess", "random", input="go depth 2\n").stdout
+    refused = arena("serve", "tictactoe", input="")
+    assert refused.returncode == 2 and "no protocol" in refused.stderr

@@ -1,0 +1,21 @@
+import json
+
+from tests.support import arena
+
+
+def test_a_bad_game_keeps_its_place_and_the_rest_load(tmp_path):
+    file = tmp_path / "games.txt"
+    file.write_text("b2 a1 1-0\nb2 b2\nc3\n")
+    finished = arena("replay", file, "--json")
+    first, bad, last = json.loads(finished.stdout)
+    expected = {"game": "tictactoe", "plies": 2, "position": "....X.O..", "result": "1-0"}
+    assert expected.items() <= first.items() and last["plies"] == 1 and bad["position"] is None
+    assert finished.returncode == 0 and "game 2: ply 2: illegal move 'b2'" in finished.stderr
+    assert "....X.O.." in arena("replay", file).stdout
+
+
+def test_a_file_in_which_nothing_loads_is_bad_input(tmp_path):
+    (tmp_path / "big.sgf").write_text("(;B[pd])")
+    finished = arena("replay", tmp_path / "big.sgf")
+    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)
+    assert "sizes 2 to 13" in finished.stderr
