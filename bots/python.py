@@ -8,6 +8,7 @@ import sys
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from bots.fault import BotFault
@@ -105,7 +106,7 @@ class PythonBot(OutsideBot):
         budget = [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
         moves = [step.last_move for step in steps]
         link.send(json.dumps(["choose", start and str(start), moves, budget]))
-        reply = self._reply(link, "move", search)
+        reply = self._reply(link, "move", search.stop)
         move = legal_answer(position, reply["move"])
         details = {name: reply[name] for name in DETAILS if _is_sound(reply.get(name), name)}
         if "line" in details:
@@ -113,11 +114,11 @@ class PythonBot(OutsideBot):
             details["line"] = line if line[:1] == [move] else []
         return Choice(move, **details)
 
-    def _reply(self, link: Link, expected: str, search: Search | None = None) -> dict[str, Any]:
+    def _reply(self, link: Link, expected: str, stop: Event | None = None) -> dict[str, Any]:
         """Wait for the host's answer. The bot shares its process, so nothing in it is trusted."""
         put_aside = None
         while True:
-            line = link.receive(search and search.stop)
+            line = link.receive(stop)
             reply = _parsed(line)
             if expected in reply or "fault" in reply:
                 break

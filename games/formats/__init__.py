@@ -85,7 +85,7 @@ def _recognised(sample: Sample, expected: Game | None) -> Format | None:
             or candidate.is_sure(sample)
         ):
             return candidate
-    return expected and _format(Game.record_format)
+    return None if expected is None else _format(Game.record_format)
 
 
 @cache
