@@ -24,6 +24,8 @@ class AlphaBetaBot(Refinements, Bot):
     eval: Literal["handwritten", "material"] = "handwritten"
     textbook: bool = False
     """Start with every refinement off."""
+    proof: bool = False
+    """Leave out what could hide a result for ever, or claim a false one: for `arena solve`."""
     lines: int = 1
     """How many of the best moves to score exactly."""
     threads: int = 1
@@ -42,6 +44,7 @@ class AlphaBetaBot(Refinements, Bot):
         """Say which refinements are on: as the spec says, or else as the game prefers."""
         preferred = game.preferences.get("alphabeta", {})
         usual = {name: not self.textbook and preferred.get(name, True) for name in NAMES}
+        usual["null_move"] &= not self.proof
         return usual | {name: is_on for name in NAMES if (is_on := getattr(self, name)) is not None}
 
     def set_up(self, game: Game) -> None:
@@ -51,7 +54,7 @@ class AlphaBetaBot(Refinements, Bot):
             game.prepare_solver()
         self.engine = AlphaBeta(
             game,
-            use,
+            use | {"table_scores": not (self.proof and game.past_forbids_moves)},
             material_only=self.eval == "material",
             megabytes=self.memory,
             threads=self.threads,
@@ -59,7 +62,8 @@ class AlphaBetaBot(Refinements, Bot):
         )
 
     def think(self, position: Position, search: Search) -> Choice:
-        if not (self._may_solve and exact.is_within_reach(position, search)):
+        patient = Search(Limits(depth=search.limits.depth)) if self.proof else search
+        if not (self._may_solve and exact.is_within_reach(position, patient)):
             return self.engine.think(position, search)
         # A short search first leaves a sound move to play if the solver runs out of time.
         nodes = min(NODES_BEFORE_SOLVING, int(search.node_limit * SHARE_BEFORE_SOLVING) + 1)

@@ -23,7 +23,8 @@ def solve(position: Position, search: Search, fallback: Choice) -> Choice:
     if solution.value is None:
         return replace(fallback, nodes=nodes)
     value = float((solution.value > 0) - (solution.value < 0))
-    best = Candidate(solution.moves[0], value, solution.moves, float(solution.value))
+    margin = float(solution.value) if position.game.plays_for_margin else None
+    best = Candidate(solution.moves[0], value, solution.moves, margin)
     return Choice(
         best.move,
         value,

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from engines import scores
-from engines.scores import DECIDED, INFINITY
+from engines.scores import INFINITY, WIDEST_MARGIN
 from engines.search import Choice, Search
 from engines.walk import (
     MAX_PLY,
@@ -84,7 +84,7 @@ class Minimax:
             score = self._run(game.rules, walk, search.stop_flag, self.trace, depth)
             if walk["stopped"]:
                 break
-            is_proven = abs(score) >= DECIDED or not walk["guesses"]
+            is_proven = abs(score) > WIDEST_MARGIN or not walk["guesses"]
             best = scores.candidate(game, score, best_line(walk))
             choice = scores.choice([best], depth, int(walk["nodes"]), is_proven=is_proven)
             search.report(choice)

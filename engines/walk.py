@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engines.scores import WIN
+from engines.scores import DECIDED, WIN
 from games.compiler import Array, Move, Struct, inline, struct
 from games.compiler.intrinsics import atomic_load, copy_struct
 from games.game import Game
@@ -39,6 +39,7 @@ def new_walk(game: Game, frame_fields: dict[str, Any], **fields: Any) -> Struct:
         node_limit=np.int64,
         stopped=np.bool_,
         material_only=np.bool_,
+        plays_for_margin=np.bool_,
         guesses=np.int64,  # Scores so far that rest on an estimate. With none, a result is proven.
         traced=np.int64,
         root_score=np.int64,
@@ -49,7 +50,9 @@ def new_walk(game: Game, frame_fields: dict[str, Any], **fields: Any) -> Struct:
         frames=(frame_type, MAX_PLY + 1),
         **fields,
     )
-    return np.zeros(1, walk_type)[0]
+    walk = np.zeros(1, walk_type)[0]
+    walk["plays_for_margin"] = game.plays_for_margin
+    return walk
 
 
 def start_walk(walk: Struct, position: Position, node_limit: int) -> None:
@@ -137,7 +140,8 @@ def is_draw(rules: Rules, walk: Struct, ply: int) -> bool:
 def final_score(rules: Rules, walk: Struct, ply: int) -> int:
     """Score a position that has no legal move."""
     margin = rules.result(frame_at(walk, ply).state)
-    return WIN - ply if margin > 0 else ply - WIN if margin < 0 else 0
+    size = DECIDED + abs(margin) if walk.plays_for_margin else WIN - ply
+    return size if margin > 0 else -size if margin < 0 else 0
 
 
 @inline

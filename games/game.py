@@ -46,6 +46,8 @@ class Game(ABC):
     preferences: ClassVar[Mapping[str, Mapping[str, Any]]] = MappingProxyType({})
     """For each search by name, the settings that measured stronger here than its defaults."""
     strongest_search: ClassVar[str] = "alphabeta"
+    plays_for_margin: ClassVar[bool] = False
+    """Whether perfect play seeks the widest margin, in `evaluation_unit`, not the quickest win."""
     past_forbids_moves: ClassVar[bool] = False
     """Whether equal keys can have different legal moves, as under superko."""
     record_format: ClassVar[str] = "moves"

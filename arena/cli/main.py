@@ -23,6 +23,8 @@ app = typer.Typer(
 # Competitions.
 
 # One position.
+app.command()(position.analyse)
+app.command()(position.solve)
 app.command()(position.perft)
 
 # Measurement.

@@ -1,12 +1,124 @@
 """The commands that study one position."""
 
 import math
+from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.options import GameArgument, Json, MovesText, PositionText, set_up
-from arena.cli.output import print_json
+from arena.cli.options import (
+    Depth,
+    GameArgument,
+    Json,
+    MovesText,
+    Movetime,
+    Nodes,
+    PositionText,
+    Seed,
+    TimeControl,
+    set_up,
+)
+from arena.cli.output import console, print_json, table
+
+SOLVING_SECONDS = 60
+
+BotOption = Annotated[
+    str | None, typer.Option("--bot", metavar="BOT", help="Who does the thinking.")
+]
+TreeOption = Annotated[
+    Path | None, typer.Option(metavar="FILE.svg", help="Draw a small search tree into this file.")
+]
+
+
+def analyse(
+    game: GameArgument,
+    position: PositionText = None,
+    moves: MovesText = "",
+    bot: BotOption = None,
+    movetime: Movetime = None,
+    tc: TimeControl = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    seed: Seed = None,
+    tree: TreeOption = None,
+    as_json: Json = False,
+) -> None:
+    """Show a bot's move, value and best line."""
+    import bots
+    from arena import clock, describe
+
+    start = set_up(game, position, moves)
+    control = clock.TimeControl.parse(movetime, tc, nodes, depth)
+    limits = control.limits(control.clock)
+    if tree is None:
+        with bots.load(bot or "best", seed) as player:
+            choice = player.choose(start, limits)
+    else:
+        from arena.trees import draw_search
+
+        choice = draw_search(start, bot, limits, tree)
+    if as_json:
+        print_json(asdict(choice))
+        return
+    rows = (
+        (
+            each.move,
+            each.visits,
+            describe.verdict(start, each),
+            describe.line_text(start, each.line),
+        )
+        for each in choice.candidates[:10]
+    )
+    print(f"Move   {describe.line_text(start, [choice.move])}")
+    if verdict := describe.verdict(start, choice):
+        print(f"Value  {start.game.sides[start.player]}: {verdict}")
+    print(f"Line   {describe.line_text(start, choice.line)}")
+    print(f"Work   {describe.effort(choice)}")
+    if choice.explanation:
+        print(f"Why    {choice.explanation}")
+    if len(choice.candidates) > 1:
+        console().print("", table(("Move", "Visits", "Value", "Line"), rows, left=4))
+
+
+def solve(
+    game: GameArgument,
+    position: PositionText = None,
+    moves: MovesText = "",
+    bot: BotOption = None,
+    movetime: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help=f"Give up after this.  [default: {SOLVING_SECONDS}]"),
+    ] = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Prove a position's value, or solve a puzzle."""
+    import bots
+    from arena import describe, proof
+
+    start = set_up(game, position, moves)
+    limits = bots.Limits(movetime, nodes, depth)
+    with bots.load(bot or proof.prover_for(start.game), seed) as player:
+        player.check(start.game)
+        if start.outcome():
+            choice, found = bots.Choice(""), proof.of_finished(start)
+        else:
+            choice = player.choose(
+                start, limits if limits.are_set else bots.Limits(SOLVING_SECONDS)
+            )
+            found = proof.of_choice(start, choice)
+    if as_json:
+        print_json(
+            asdict(found) | {name: getattr(choice, name) for name in ("mate", "nodes", "seconds")}
+        )
+        return
+    print(found.summary)
+    if found.moves:
+        print(f"Line   {describe.line_text(start, found.moves)}")
+    print(f"Work   {describe.effort(choice)}")
 
 
 def perft(

@@ -11,7 +11,7 @@ from engines.alphabeta.deepening import Deepener
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.table import AGES, new_table
 from engines.alphabeta.workspace import Shared
-from engines.scores import DECIDED, SLOWEST_WIN, WIN
+from engines.scores import SLOWEST_WIN, WIDEST_MARGIN, WIN
 from engines.search import Choice, Search
 from engines.walk import MAX_PLY, NO_TRACE
 from games import rules
@@ -44,7 +44,7 @@ class AlphaBeta:
         """Set this to an array of `TRACE_STEP` to have the last search of the root recorded."""
         self._game = game
         self._line_count = line_count
-        self._use = {"table_scores": True, **use}
+        self._use = dict(use)
         if game.rules.is_forced is rules.is_forced and game.rules.gain is rules.gain:
             self._use["quiescence"] = False
         endgames = game.tables() if use["endgames"] else np.zeros(0, np.uint8)
@@ -102,7 +102,7 @@ class AlphaBeta:
         is_sound = not (
             self._game.past_forbids_moves and self._use["table"] and self._use["table_scores"]
         )
-        is_proven = is_sound and (lines[0].is_exhaustive or abs(lines[0].score) >= DECIDED)
+        is_proven = is_sound and (lines[0].is_exhaustive or abs(lines[0].score) > WIDEST_MARGIN)
         candidates = [scores.candidate(self._game, line.score, line.moves) for line in lines]
         return scores.choice(candidates, depth, self._nodes(), is_proven=is_proven)
 

@@ -6,7 +6,7 @@ without locks, because an entry that two of them wrote at once matches no key.
 
 import numpy as np
 
-from engines.scores import DECIDED
+from engines.scores import WIDEST_MARGIN
 from games.compiler import Array, Bits, Move, inline
 from games.compiler.intrinsics import prefetch
 
@@ -52,7 +52,9 @@ def score_of(entry: int, ply: int) -> int:
 @inline
 def further(score: int, plies: int) -> int:
     """Move a win or loss further away. Entries count from their own position, not the root."""
-    return score - plies if score >= DECIDED else score + plies if score <= -DECIDED else score
+    if abs(score) <= WIDEST_MARGIN:
+        return score
+    return score - plies if score > 0 else score + plies
 
 
 @inline

@@ -42,7 +42,16 @@ OPTIONS = {
 
 def struct(**fields: Any) -> np.dtype[Any]:
     """Define a record type. A field is a dtype, or a `(dtype, shape)` pair for an array."""
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+    layout = [(name, *_aligned(np.dtype(field))) for name, field in fields.items()]
+    return np.dtype((np.record, np.dtype(layout, align=True)))
+
+
+def _aligned(field: np.dtype[Any]) -> tuple[np.dtype[Any], tuple[int, ...]]:
+    """NumPy forgets a type's alignment on making it a record, so a nested one is laid out anew."""
+    base = field.base
+    if base.names:
+        base = np.dtype([(name, base[name]) for name in base.names], align=True)
+    return base, field.shape
 
 
 class _Compiled(CPUDispatcher):

@@ -56,6 +56,7 @@ class Othello(Game):
     state_type = STATE
     record_format = "transcript"
     gtp_dialect = "games.othello.protocol:OthelloDialect"
+    plays_for_margin = True
     evaluation_unit = "discs"
     evaluation_scale = 1200
 

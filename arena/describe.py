@@ -1,0 +1,41 @@
+"""A bot's findings in words."""
+
+from collections.abc import Sequence
+
+from engines.search import Candidate, Choice
+from games.position import Position
+
+
+def line_text(position: Position, moves: Sequence[str]) -> str:
+    """Write a line of play as people read it, up to any move that cannot be played."""
+    shown = []
+    for move in moves:
+        if move not in position.legal_moves():
+            break
+        shown.append(position.game.display_move(position, move))
+        position = position.play(move)
+    return " ".join(shown)
+
+
+def verdict(position: Position, found: Choice | Candidate) -> str:
+    """Say how the mover stands."""
+    if found.mate is not None:
+        moves = f"{abs(found.mate)} move{'' if abs(found.mate) == 1 else 's'}"
+        return f"{'wins' if found.mate > 0 else 'loses'} in {moves}"
+    parts = []
+    if found.score is not None:
+        parts.append(f"{found.score:+.2f} {position.game.evaluation_unit}")
+    if found.value is not None:
+        parts.append(f"expected result {found.value:+.2f}")
+    return ", ".join(parts)
+
+
+def effort(choice: Choice) -> str:
+    """Say how much searching went into a choice."""
+    depth = f"depth {choice.depth}, " if choice.depth else ""
+    rate = (
+        f" ({choice.nodes / choice.seconds:,.0f} a second)"
+        if choice.nodes and choice.seconds
+        else ""
+    )
+    return f"{depth}{choice.nodes:,} nodes in {choice.seconds:.3f} s{rate}"

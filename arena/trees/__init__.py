@@ -1,0 +1,15 @@
+"""Pictures of small search trees, for `arena analyse --tree`."""
+
+from pathlib import Path
+
+from arena.trees import game_tree
+from arena.trees.drawing import write_svg
+from engines.search import Choice, Limits
+from games.position import Position
+
+
+def draw_search(position: Position, bot: str | None, limits: Limits, path: Path) -> Choice:
+    """Search `position`, draw what the search did into `path`, and return its choice."""
+    choice, picture = game_tree.trace(position, bot, limits)
+    write_svg(picture, path)
+    return choice

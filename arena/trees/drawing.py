@@ -1,0 +1,61 @@
+"""Lays a tree out from left to right, and writes it as SVG."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from arena.pages.page import write_page
+
+MOST_NODES = 2000
+COLUMN, ROW, BOX, MARGIN, HEADER = 190, 28, 130, 24, 100
+NARROWEST = 760
+
+
+@dataclass
+class Node:
+    """A box in the picture. `style` is a class in tree.svg."""
+
+    label: str
+    note: str = ""
+    style: str = "first"
+    children: list["Node"] = field(default_factory=list)
+    is_chosen: bool = False
+    x: float = 0
+    y: float = 0
+
+    def descendants(self) -> Iterator["Node"]:
+        """Yield this node and all below it."""
+        yield self
+        for child in self.children:
+            yield from child.descendants()
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A tree, with the lines of text above it."""
+
+    title: str
+    caption: tuple[str, str]
+    root: Node
+
+
+def write_svg(picture: Picture, path: Path) -> None:
+    """Give each leaf a row, and centre each parent on its children."""
+    rows = count()
+
+    def place(node: Node, column: int) -> None:
+        for child in node.children:
+            place(child, column + 1)
+        node.x = MARGIN + column * COLUMN
+        if node.children:
+            node.y = (node.children[0].y + node.children[-1].y) / 2
+        else:
+            node.y = HEADER + next(rows) * ROW
+
+    place(picture.root, 0)
+    nodes = list(picture.root.descendants())
+    width = max(max(node.x for node in nodes) + BOX + MARGIN, NARROWEST)
+    height = max(node.y for node in nodes) + ROW + MARGIN
+    template = Path(__file__).with_name("tree.svg")
+    write_page(path, template, picture=picture, nodes=nodes, width=width, height=height, box=BOX)
