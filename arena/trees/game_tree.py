@@ -49,7 +49,7 @@ def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice,
     root = Node("start", value, "first", _branches(position, moves, choice.line, 1), is_chosen=True)
     mover, other = (position.game.sides[position.player ^ side] for side in (0, 1))
     caption = (
-        f"Values are for {mover}. {mover} takes the highest at blue nodes; {other} takes the lowest at orange ones.",
+        f"{mover} takes the highest value at blue nodes, and {other} the lowest at orange ones.",
         "After a cut-off only a bound is known (≤ or ≥). The best line is bold.",
     )
     title = f"{position.game.title}: {spec or DEFAULT_BOT} to depth {choice.depth}"

@@ -45,7 +45,7 @@ def quiesce(rules: Rules, walk: Struct, shared: Shared, ply: int, alpha: int, be
         move, rating = next_move(rules, walk, frame, number)
         if best > -DECIDED and (rating < LOSING_CAPTURE // 2 or rules.gain(frame.state, move) <= 0):
             walk.guesses += 1
-            break
+            continue
         if not is_forced and is_hopeless_capture(rules, walk, frame, move, alpha):
             continue
         step(rules, walk, ply, move)

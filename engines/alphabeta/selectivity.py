@@ -4,6 +4,7 @@ import numpy as np
 
 from engines.alphabeta.ordering import CAPTURE, KILLER, LOSING_CAPTURE, MAX_HISTORY
 from engines.scores import DECIDED
+from engines.walk import frame_at
 from games.compiler import Move, Struct, inline
 from games.rules import Rules
 
@@ -38,25 +39,24 @@ def null_move_depth(rules: Rules, walk: Struct, frame: Struct, depth: int, beta:
 
 
 @inline
+def has_tried_enough(walk: Struct, frame: Struct, rating: int, number: int, depth: int) -> bool:
+    """Late-move pruning: near the horizon, the last of many quiet moves are not worth a look."""
+    enough = (4 + depth * depth) >> (not frame.is_improving)
+    return walk.use.late_moves and walk.use.captures and rating < KILLER and number >= enough
+
+
+@inline
 def is_hopeless(
-    rules: Rules,
-    walk: Struct,
-    frame: Struct,
-    move: Move,
-    rating: int,
-    number: int,
-    depth: int,
-    alpha: int,
+    rules: Rules, walk: Struct, ply: int, move: Move, number: int, depth: int, alpha: int
 ) -> bool:
-    """Say whether a move near the horizon is too unlikely to reach alpha to be searched."""
-    if depth > HORIZON or frame.is_forced or rating >= CAPTURE:
+    """Say whether the move just played is too unlikely to reach alpha to be searched."""
+    frame = frame_at(walk, ply)
+    if frame_at(walk, ply + 1).is_forced and depth > 1:
         return False
-    if LOSING_CAPTURE // 2 < rating < KILLER:
-        if walk.use.late_moves and number >= (4 + depth * depth) >> (not frame.is_improving):
-            return True
-        reach = walk.margin * (max(depth - _usual_reduction(depth, number), 0) + 2)
-        if walk.use.futility and frame.evaluation + reach <= alpha < DECIDED:
-            return True
+    is_quiet = rules.gain(frame.state, move) <= 0
+    reach = walk.margin * (max(depth - _usual_reduction(depth, number), 0) + 2)
+    if walk.use.futility and is_quiet and frame.evaluation + reach <= alpha < DECIDED:
+        return not frame_at(walk, ply + 1).is_forced
     return walk.use.late_moves and rules.exchange_loss(frame.state, move) > walk.margin * depth
 
 

@@ -79,17 +79,22 @@ def _search_moves(
 ) -> int:
     """Try the moves in turn until one is too good for the opponent to allow."""
     frame = frame_at(walk, ply)
+    is_near_horizon = ply > 0 and depth <= selectivity.HORIZON and not frame.is_forced
     doubts = walk.guesses + walk.draws
     best, best_move, bound = -INFINITY, frame.hash_move, UPPER_BOUND
     for number in range(frame.move_count):
         move, rating = ordering.next_move(rules, walk, frame, number)
-        may_prune = ply > 0 and best > -DECIDED
-        if may_prune and selectivity.is_hopeless(
-            rules, walk, frame, move, rating, number, depth, alpha
-        ):
+        may_prune = is_near_horizon and best > -DECIDED and rating < ordering.CAPTURE
+        if may_prune and selectivity.has_tried_enough(walk, frame, rating, number, depth):
+            walk.guesses += 1
+            break
+        slot = _descend(rules, walk, shared, ply, move)
+        if may_prune and selectivity.is_hopeless(rules, walk, ply, move, number, depth, alpha):
             walk.guesses += 1
             continue
-        is_quiet = _descend(rules, walk, shared, ply, move)
+        is_quiet = rules.gain(frame.state, move) <= 0
+        if is_quiet:
+            ordering.note_quiet_move(frame, slot)
         reduction = selectivity.reduction(walk, frame, rating, number, depth)
         score = _search_child(rules, walk, shared, ply, number, depth, reduction, alpha, beta)
         if walk.stopped:
@@ -160,18 +165,15 @@ def _shortcut(rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, 
 
 
 @inline
-def _descend(rules: Rules, walk: Struct, shared: Shared, ply: int, move: Move) -> bool:
-    """Play a move into the next frame, and say whether it was a quiet one."""
+def _descend(rules: Rules, walk: Struct, shared: Shared, ply: int, move: Move) -> int:
+    """Play a move into the next frame, and return its slot."""
     frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
     step(rules, walk, ply, move)
     table.expect(shared.table, key_at(walk, ply + 1))
     slot = rules.move_slot(frame.state, move)
     child.is_forced, child.follows_null_move = rules.is_forced(child.state), False
     child.last_slots[0], child.last_slots[1] = slot, frame.last_slots[0]
-    is_quiet = rules.gain(frame.state, move) <= 0
-    if is_quiet:
-        ordering.note_quiet_move(frame, slot)
-    return is_quiet
+    return slot
 
 
 @inline

@@ -4,7 +4,9 @@ Compiled code allocates nothing, holds no interpreter lock and checks no bounds.
 records and arrays that Python made. A function may call itself, directly or through `spliced`.
 """
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
@@ -111,8 +113,21 @@ class Kernel(_Compiled, Generic[Parameters, Result]):
         path = cache.location(self.py_func, signature, self.targetctx)
         with announce("Compiling (first use only)"), FileLock(path.with_suffix(".lock")):
             if not self._load(signature):
-                super().compile(signature)
+                with _collector_paused():
+                    super().compile(signature)
                 cache.save(path, self.overloads[signature])
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes so many objects that looking for garbage among them slows it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:

@@ -18,21 +18,27 @@ class _HelperLibrary(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
 
 class _KernelLibrary(JITCodeLibrary):
     """Holds a kernel with private copies of its helpers."""
 
+    def finalize(self) -> None:
+        # The list grows as it is read. Callers come first, as the linker drops what is not called.
+        for library in self._linking_libraries:
+            if isinstance(library, _HelperLibrary):
+                self._linking_libraries.extend(dict.fromkeys(library._linking_libraries))
+        self._linking_libraries[:] = list(dict.fromkeys(self._linking_libraries[::-1]))[::-1]
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
-        super()._optimize_final_module()
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
 
 
 class HelperPipeline(Compiler):
