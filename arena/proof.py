@@ -6,7 +6,7 @@ from engines.search import Choice
 from games.game import Game
 from games.position import Position
 
-PROVER = "alphabeta(proof=True, memory=256)"
+PROVER = "alphabeta(proof=True, memory=128)"
 PUZZLE_PROVER = "idastar"
 
 

@@ -10,6 +10,7 @@ from arena.pages.page import write_page
 MOST_NODES = 2000
 COLUMN, ROW, BOX, MARGIN, HEADER = 190, 28, 130, 24, 100
 NARROWEST = 760
+FURTHEST_DROP = 5 * ROW
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Picture:
 
 
 def write_svg(picture: Picture, path: Path) -> None:
-    """Give each leaf a row, and centre each parent on its children."""
+    """Give each leaf a row, and centre each parent on its children, or the first few."""
     rows = count()
 
     def place(node: Node, column: int) -> None:
@@ -49,7 +50,8 @@ def write_svg(picture: Picture, path: Path) -> None:
             place(child, column + 1)
         node.x = MARGIN + column * COLUMN
         if node.children:
-            node.y = (node.children[0].y + node.children[-1].y) / 2
+            top, bottom = node.children[0].y, node.children[-1].y
+            node.y = top + min((bottom - top) / 2, FURTHEST_DROP)
         else:
             node.y = HEADER + next(rows) * ROW
 

@@ -73,7 +73,11 @@ def _branches(position: Position, steps: list[_Step], best: list[str], sign: int
         side = sign * ((step.score >= step.beta) - (step.score <= step.alpha))
         bound = {1: "≥ ", -1: "≤ "}.get(side, "") if step.replies else ""
         below = _branches(position.play(move), step.replies, best[1:] if is_chosen else [], -sign)
-        note = bound + _value_text(position, sign * step.score)
+        note = (
+            (bound + _value_text(position, sign * step.score))
+            .replace("≥ win", "win")
+            .replace("≤ loss", "loss")
+        )
         style = "second" if sign > 0 else "first"
         nodes.append(Node(game.display_move(position, move), note, style, below, is_chosen))
     if steps and (skipped := len(position.legal_moves()) - len(steps)):

@@ -16,6 +16,7 @@ PROVEN_DEPTH = 255
 NOT_FOUND = 0
 
 WORDS_PER_BUCKET = 4
+WORDS_PER_PAGE = 512
 CACHE_LINE = 64
 AGES = 64
 # From the lowest bit: the bound (2 bits), age (6), depth (8), score (16) and move (32).
@@ -26,6 +27,7 @@ def new_table(megabytes: float) -> Array:
     """Allocate an empty table whose buckets do not straddle cache lines."""
     words = max(int(megabytes * 2**20) // CACHE_LINE, 1) * CACHE_LINE // 8
     memory = np.zeros(words + CACHE_LINE // 8, np.int64)
+    memory[::WORDS_PER_PAGE] = 0  # Has the system supply the pages now, before any clock starts.
     return memory[-memory.ctypes.data % CACHE_LINE // 8 :][:words]
 
 
