@@ -61,6 +61,11 @@ BISHOP_OUTPOST = pair(20, 6)
 MINOR_BEHIND_PAWN = pair(6, 4)
 ROOK_ON_HALF_OPEN_FILE = pair(14, 8)
 ROOK_ON_OPEN_FILE = pair(20, 2)
+KNIGHT_PER_PAWN = pair(1, 2)
+SPACE = pair(3, 0)
+CASTLING_RIGHT = pair(10, 0)
+USUAL_PAWNS = 10
+OWN_CENTRE = np.uint64(0x3C3C3C00)
 OUTPOST_RANKS = RANKS[3] | RANKS[4] | RANKS[5]
 
 THREAT_BY_PAWN = pair(55, 35)
@@ -151,11 +156,15 @@ def posts(state: Struct, side: int, reach: Reach) -> int:
     dark = DARK_SQUARES if bishops & DARK_SQUARES else NOTHING
     light = ~DARK_SQUARES if bishops & ~DARK_SQUARES else NOTHING
     free_rooks = state.pieces[ROOK] & own & ~whole_files(pawns & own)
+    space = below(seen_by(side, pawns & own)) & OWN_CENTRE
     return (
         BISHOP_PAIR * (dark | light == ~NOTHING)
         + PAWN_ON_BISHOPS_COLOUR * popcount(pawns & own & (dark | light))
         + KNIGHT_OUTPOST * popcount(knights & outposts)
         + BISHOP_OUTPOST * popcount(bishops & outposts)
+        + KNIGHT_PER_PAWN * popcount(knights) * (popcount(pawns) - USUAL_PAWNS)
+        + SPACE * popcount(space)
+        + CASTLING_RIGHT * bool(state.castling & own)
         + MINOR_BEHIND_PAWN * popcount((knights | bishops) & rotate(pawns, -forward(side)))
         + ROOK_ON_HALF_OPEN_FILE * popcount(free_rooks)
         + ROOK_ON_OPEN_FILE * popcount(free_rooks & ~whole_files(pawns & ~own))

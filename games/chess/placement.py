@@ -6,7 +6,7 @@ centipawns, packed into one integer so that one addition adds both.
 
 import numpy as np
 
-from games.chess.board import BISHOP, FILE, KING, KNIGHT, PAWN, QUEEN, RANK, ROOK
+from games.chess.board import FILE, RANK
 from games.compiler import Array, inline
 
 HALF = 1 << 16
@@ -38,25 +38,24 @@ CENTRALITY = np.sqrt(INNER_FILE * 3) + np.sqrt(INNER_RANK * 3) - 4
 
 
 def _for_white() -> Array:
-    table = np.zeros((6, 64), np.int32)
-    home, advance = RANK == 0, np.minimum(RANK, 5) - 2
-    centre_pawn = (
-        np.array([0, 0, 0.4, 1])[INNER_FILE] * np.array([0, -4, 4, 16, 18, 18, 0, 0])[RANK]
+    """Build each kind's table from a worth, and slopes towards the centre and up the board."""
+    advance, beyond_halfway = np.minimum(RANK, 5) - 2, np.maximum(RANK - 4, 0)
+    is_home, is_seventh, is_rim = RANK == 0, RANK == 6, INNER_FILE == 0
+    is_long_diagonal = INNER_FILE == INNER_RANK
+    centre_pawn = (INNER_FILE / 3) ** 2 * np.array([0, -4, 4, 16, 18, 18, 0, 0])[RANK]
+    king_file = np.array([22, 32, 4, -8])[INNER_FILE]
+    pawn = pair(
+        80 + centre_pawn + is_rim * -10 + beyond_halfway * 12,
+        105 + INNER_FILE * -2 + beyond_halfway * 14,
     )
-    table[PAWN] = pair(
-        80 + centre_pawn - 10 * (INNER_FILE == 0) + 12 * np.maximum(RANK - 4, 0),
-        105 - 2 * INNER_FILE + 4 * np.maximum(RANK - 2, 0) ** 1.5,
+    knight = pair(335 + CENTRALITY * 9 + advance * 4, 330 + CENTRALITY * 9 + advance * 1)
+    bishop = pair(345 + CENTRALITY * 2 + is_long_diagonal * 8 + is_home * -10, 345 + CENTRALITY * 4)
+    rook = pair(
+        460 + INNER_FILE * 4 + is_home * 4 + is_seventh * 15, 590 + advance * 3 + is_seventh * 8
     )
-    table[KNIGHT] = pair(335 + 9 * CENTRALITY + 4 * advance, 330 + 9 * CENTRALITY)
-    long_diagonal = INNER_FILE == INNER_RANK
-    table[BISHOP] = pair(345 + 2 * CENTRALITY + 8 * long_diagonal - 10 * home, 345 + 4 * CENTRALITY)
-    table[ROOK] = pair(460 + 4 * INNER_FILE + 15 * (RANK == 6), 590 + 3 * advance + 8 * (RANK == 6))
-    table[QUEEN] = pair(1000 + CENTRALITY, 1090 + 8 * CENTRALITY + 5 * advance)
-    table[KING] = pair(
-        np.array([22, 32, 4, -8])[INNER_FILE] - 18 * np.minimum(RANK, 4),
-        14 * CENTRALITY + 5 * advance,
-    )
-    return table
+    queen = pair(1000 + CENTRALITY * 1 + advance * -1, 1090 + CENTRALITY * 8 + advance * 5)
+    king = pair(king_file + np.minimum(RANK, 4) * -18, CENTRALITY * 14 + advance * 5)
+    return np.array([pawn, knight, bishop, rook, queen, king])
 
 
 _WHITE = _for_white()
