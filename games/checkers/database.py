@@ -41,6 +41,9 @@ EVENTS_LEFT = np.array([1 + (7 - cell // 8) * ((cell // 8 + cell) % 2) for cell 
 """For a bit of a side's word, how often that piece can yet stop the count: by each step that it
 takes as a man, and by being captured. Their sum is the position's *stage*, which only falls."""
 
+SLOWEST_WIN = (DATABASE_PIECES * int(EVENTS_LEFT.max()) + 1) * QUIET_PLIES_TO_DRAW
+"""The most that `exact_value` takes off a win. Each ply of best play gives at least one back."""
+
 _SWAPS = tuple(
     (np.uint64(width), np.uint64(mask * 0x0101010101010101))
     for width, mask in ((4, 0x0F), (2, 0x33), (1, 0x55))

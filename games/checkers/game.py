@@ -84,7 +84,7 @@ class Checkers(Game):
         return solver.Solver(self.tables()).solve(position)
 
     def prepare_solver(self) -> None:
-        solver.probe.prepare(self.start().state, self.tables())
+        solver.Solver(self.tables())
 
     @cached_property
     def _database(self) -> Array:

@@ -28,9 +28,10 @@ def move_promise(state: Struct, move: Move) -> int:
 
 @inline
 def move_slot(state: Struct, move: Move) -> int:
-    """Number a move by its two squares, each of which is half its cell."""
+    """Number a step by the corner that it crosses, its heading and the kind of piece."""
     origin, target, _ = unpack(move)
-    return origin >> 1 << 5 | target >> 1
+    is_king = bit(origin) & state.kings != NOTHING
+    return is_king << 7 | (target > origin) << 6 | (origin + target) >> 1
 
 
 RULES = Rules(

@@ -4,16 +4,24 @@ from collections import Counter
 
 import numpy as np
 
-from games.checkers.database import DATABASE_PIECES, exact_value
-from games.compiler import Array, Struct, kernel
+from games.checkers.board import STATE
+from games.checkers.database import DATABASE_PIECES, SLOWEST_WIN, exact_value
+from games.checkers.moves import MAX_MOVES, count_moves, legal_moves, play
+from games.compiler import Array, Struct, inline, kernel, struct
+from games.compiler.intrinsics import copy_struct
 from games.game import Solution
 from games.position import Position
 from games.rules import KNOWN_WIN
 
-
-@kernel
-def probe(state: Struct, tables: Array) -> int:
-    return exact_value(state, tables)
+WORK = struct(
+    state=STATE,
+    child=STATE,
+    nodes=np.int64,
+    length=np.int64,
+    moves=(np.int32, MAX_MOVES),
+    spare_moves=(np.int32, MAX_MOVES),
+    line=(np.int32, SLOWEST_WIN),
+)
 
 
 def is_covered(position: Position) -> bool:
@@ -28,35 +36,62 @@ def is_covered(position: Position) -> bool:
 
 
 class Solver:
-    """Solves one covered position, counting its look-ups as nodes."""
+    """Solves one covered position, counting its look-ups as nodes. Compiles when made."""
 
     def __init__(self, tables: Array) -> None:
-        self.tables = tables
-        self.nodes = 0
+        self._tables = tables
+        self._work = np.zeros(1, WORK)[0]
+        _play_out.prepare(self._work, tables)
 
     def solve(self, position: Position) -> Solution:
         """Return the result, with best play to the end of the game, or one move that draws."""
-        value = int(np.sign(self._value(position)))
-        if value == 0 and position.legal_moves():
-            drawing = [child for child in _children(position) if self._value(child) == 0]
-            return Solution(0, [str(max(drawing, key=self._pitfalls).last_move)], self.nodes)
-        line = []
-        while children := _children(position):
-            position = min(children, key=self._value)
-            line.append(str(position.last_move))
-        return Solution(value, line, self.nodes)
+        result = self._result(position)
+        line = [position.game.move_text(move) for move in self._line()]
+        if result == 0 and position.legal_moves():
+            drawing = [child for child in _children(position) if self._result(child) == 0]
+            line = [str(max(drawing, key=self._pitfalls).last_move)]
+        return Solution(result, line, int(self._work.nodes))
 
-    def _value(self, position: Position) -> int:
-        self.nodes += 1
-        if outcome := position.outcome():
-            return 0 if outcome.winner is None else -KNOWN_WIN
-        return probe(position.state, self.tables)
+    def _result(self, position: Position) -> int:
+        self._work.state = position.state
+        return int(np.sign(_play_out(self._work, self._tables)))
+
+    def _line(self) -> list[int]:
+        return self._work.line[: self._work.length].tolist()
 
     def _pitfalls(self, position: Position) -> float:
         """Return the share of the opponent's replies that lose."""
         replies = _children(position)
-        return sum(self._value(reply) > 0 for reply in replies) / max(len(replies), 1)
+        return sum(self._result(reply) > 0 for reply in replies) / max(len(replies), 1)
 
 
 def _children(position: Position) -> list[Position]:
     return [position.play(move) for move in position.legal_moves()]
+
+
+@kernel
+def _play_out(work: Struct, tables: Array) -> int:
+    """Return the value of `work.state`. Unless it is drawn, write best play into `work.line`."""
+    value = _value(work.state, work, tables)
+    work.length = 0
+    while value != 0:
+        count = legal_moves(work.state, tables[:0], work.moves)
+        if count == 0:
+            break
+        lowest = KNOWN_WIN + 1
+        for move in work.moves[:count]:
+            copy_struct(work.child, work.state)
+            play(work.child, move)
+            reply = _value(work.child, work, tables)
+            if reply < lowest:
+                lowest, work.line[work.length] = reply, move
+        play(work.state, work.line[work.length])
+        work.length += 1
+    return value
+
+
+@inline
+def _value(state: Struct, work: Struct, tables: Array) -> int:
+    work.nodes += 1
+    is_over = count_moves(state, tables[:0], work.spare_moves) == 0
+    return -KNOWN_WIN if is_over else exact_value(state, tables)

@@ -8,10 +8,9 @@ import bots
 import games
 from games.activity import Activity
 from games.checkers.board import DARK, STATE
-from games.checkers.database import DRAWN, LOST, SIZE, index_of
+from games.checkers.database import DRAWN, LOST, SIZE, exact_value, index_of
 from games.checkers.moves import MAX_MOVES, legal_moves, play
 from games.checkers.retrograde import build_database
-from games.checkers.solver import probe
 from games.compiler import inline, kernel
 from games.compiler.intrinsics import byte_swap, copy_struct, popcount
 from games.rules import MAX_EVALUATION, UNKNOWN
@@ -23,6 +22,11 @@ BOTS = {
     "by solver": ("alphabeta", bots.Limits(nodes=200)),
     "by search": ("alphabeta", bots.Limits(depth=3)),
 }
+
+
+@kernel
+def probe(state, tables):
+    return exact_value(state, tables)
 
 
 def value(position):
