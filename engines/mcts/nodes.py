@@ -6,12 +6,14 @@ from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import atomic_load, copy_struct
 
 ROOT = 0
+UNTRIED = np.float32(1e9)
 WON = 30_000
 """The verdict on a move that wins on the spot. It is one nearer to 0 for each ply of delay."""
 
 NODE = struct(
     value=np.float32,  # the mean result for the player who made `move`
     visits=np.int32,
+    doubt=np.float32,  # 1 / sqrt(visits), which is read far more often than it changes
     rave_value=np.float32,  # likewise, wherever that player made the move later on
     rave_visits=np.float32,
     prior=np.float32,
@@ -33,7 +35,7 @@ def children(node: Struct) -> range:
 
 @inline
 def clear(node: Struct, parent: int, move: int) -> None:
-    node.parent, node.move = parent, move
+    node.parent, node.move, node.doubt = parent, move, UNTRIED
     node.value = node.rave_value = node.rave_visits = node.prior = 0.0
     node.visits = node.first_child = node.child_count = node.slot = node.verdict = 0
     node.is_proven = node.has_drawn_child = False
@@ -42,7 +44,9 @@ def clear(node: Struct, parent: int, move: int) -> None:
 @inline
 def add_result(node: Struct, value: float) -> None:
     node.visits += 1
-    node.value += (np.float32(value) - node.value) / np.float32(node.visits)
+    share = np.float32(1) / np.float32(node.visits)
+    node.value += (np.float32(value) - node.value) * share
+    node.doubt = np.sqrt(share)
 
 
 @inline

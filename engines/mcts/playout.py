@@ -27,7 +27,7 @@ def draw_move(rules: Rules, work: Struct, no_past: Array) -> int:
 @inline
 def final_value(rules: Rules, work: Struct) -> float:
     margin = rules.result(work.state)
-    return (1 - work.margin) * sign(margin) + work.margin * margin / (abs(margin) + HALF_MARGIN)
+    return sign(margin) + work.margin * margin / (abs(margin) + HALF_MARGIN)
 
 
 @routine

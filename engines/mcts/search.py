@@ -103,7 +103,8 @@ def _first_moves(trees: Sequence[Tree]) -> tuple[Array, Array]:
     sources = (visits + PROOF_STANDING * table["is_proven"]).argmax(axis=0)
     merged = table[sources, np.arange(len(sources))]
     merged["visits"] = np.minimum(visits.sum(axis=0), np.iinfo(np.int32).max)
-    merged["value"] = (visits * table["value"]).sum(axis=0) / np.maximum(visits.sum(axis=0), 1)
+    means = (visits * table["value"]).sum(axis=0) / np.maximum(visits.sum(axis=0), 1)
+    merged["value"] = means.clip(-1, 1)
     return merged, sources
 
 
@@ -115,7 +116,7 @@ def _ranking(moves: Array) -> Array:
         favourite = np.where(is_proven, -1, moves["visits"]).argmax()
         is_better = not is_proven[favourite] and moves["value"][favourite] > 0
         standing[draws] = standing[favourite] - 0.5 if is_better else PROOF_STANDING
-    return np.lexsort((-moves["prior"], -moves["value"], -standing))
+    return np.lexsort((-moves["prior"], -moves["value"], -moves["visits"], -standing))
 
 
 def _line_after(tree: Tree, move: int) -> list[str]:

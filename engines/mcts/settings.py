@@ -26,7 +26,7 @@ class Settings:
     horizon: int = 1000
     """The plies after which a playout gives way to the game's evaluation."""
     margin: float = 0.0
-    """The part of a result that depends on its size, so that a won game is still played well."""
+    """The most that the size of a win adds to it, so that a won game is still played well."""
     reuse: bool = True
     """Keep the part of the tree that the game has moved into."""
     megabytes: float = 256.0

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from engines.mcts.nodes import ROOT, WON, add_result, children, clear, prove, settle, sign
+from engines.mcts.nodes import ROOT, UNTRIED, WON, add_result, children, clear, prove, settle, sign
 from games.compiler import Array, Struct, inline
 from games.compiler.intrinsics import copy_struct
 from games.rules import NO_MOVES, ONGOING, Rules, ending
@@ -13,18 +13,21 @@ from games.rules import NO_MOVES, ONGOING, Rules, ending
 UCT, RAVE, PUCT = range(3)
 """The ways to select a child. `RAVE` also serves for priors alone."""
 
-ONE = np.float32(1)
-UNTRIED = np.float32(1e9)
+BITS_OF_ONE, LOG_PER_BIT = 127 << 23, np.float32(np.log(2) / 2**23)
 EVEN_VISITS = 10
 """A move starts as if it had drawn this often, so that its first few results do not decide."""
 
 
 @inline
+def quick_log(number: float) -> float:
+    """The natural logarithm to within 0.06, read off the bits of the number as a `float32`."""
+    return np.float32(np.float32(number).view(np.int32) - BITS_OF_ONE) * LOG_PER_BIT
+
+
+@inline
 def uct_urgency(child: Struct, curiosity: float) -> float:
     """The mean result, plus a bonus that shrinks as the move is tried."""
-    if child.visits == 0:
-        return UNTRIED
-    return child.value + curiosity / np.sqrt(np.float32(child.visits))
+    return child.value + curiosity * child.doubt
 
 
 @inline
@@ -33,7 +36,7 @@ def rave_urgency(child: Struct, curiosity: float, work: Struct) -> float:
     visits = np.float32(child.visits)
     weight = child.rave_visits * work.rave_equivalence / (child.rave_visits + work.rave_equivalence)
     value = (visits * child.value + weight * child.rave_value) / (visits + weight)
-    return value + (curiosity + work.bias * child.prior) / np.sqrt(visits + ONE)
+    return value + (curiosity + work.bias * child.prior) * min(child.doubt, np.float32(1))
 
 
 @inline
@@ -47,7 +50,7 @@ def puct_urgency(child: Struct, curiosity: float, parent: Struct) -> float:
 def select(nodes: Array, parent: Struct, work: Struct) -> int:
     """Return the most urgent child of which something is still to be learnt."""
     policy, visits = work.policy, np.float32(parent.visits + 1)
-    curiosity = work.exploration * np.sqrt(visits if policy == PUCT else np.log(visits))
+    curiosity = work.exploration * np.sqrt(visits if policy == PUCT else quick_log(visits))
     best, highest = np.uint64(parent.first_child), -UNTRIED
     for index in children(parent):
         child = nodes[index]
@@ -57,16 +60,16 @@ def select(nodes: Array, parent: Struct, work: Struct) -> int:
             urgency = rave_urgency(child, curiosity, work)
         else:
             urgency = puct_urgency(child, curiosity, parent)
-        if (urgency > highest) & (not child.is_proven):
-            best, highest = index, urgency
-    return np.int64(best)
+        urgency = -UNTRIED if child.is_proven else urgency
+        best, highest = index if urgency > highest else best, max(urgency, highest)
+    return np.int64(np.uint32(best))
 
 
 @inline
 def enter(rules: Rules, nodes: Array, work: Struct, keys: Array, parent: int) -> int:
     """Select one of a node's children, play its move, and return it."""
     index = select(nodes, nodes[parent], work)
-    keys[work.root_ply + work.depth] = rules.key(work.state)
+    keys[np.uint64(work.root_ply + work.depth)] = rules.key(work.state)
     rules.play(work.state, nodes[index].move)
     work.depth += 1
     return index
