@@ -118,6 +118,10 @@ class Bot(ABC):
     def think(self, position: "Position", search: Search) -> Choice:
         """Choose a move in a position that has one, within `search.limits`."""
 
+    def peak_megabytes(self) -> float | None:
+        """Return the most memory that a bot in a process of its own has been seen to use."""
+        return None
+
     def close(self) -> None:  # noqa: B027 - optional
         """Release any process or file that the bot holds."""
 

@@ -1,7 +1,7 @@
 """A game as people meet it: text for positions and moves, cells to draw, and clicks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
@@ -143,6 +143,10 @@ class Game(ABC):
     def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
         """Solve by the game's own exact method, giving up once `stop_flag[0]` is set."""
         raise NotImplementedError
+
+    def proven_endgames(self, seed: int) -> Iterator[tuple[Position, list[str]]] | None:
+        """In a game that no search can solve, make positions with their only winning moves."""
+        return None
 
     def prepare_solver(self) -> None:  # noqa: B027 - most games have no solver
         """Compile `solve`, so that no clock counts the time."""

@@ -84,6 +84,9 @@ class OutsideBot(Bot):
     def log(self) -> str:
         return str(self._log)
 
+    def peak_megabytes(self) -> float | None:
+        return None if self._link is None else self._link.peak_megabytes()
+
     def check(self, game: Game) -> None:
         super().check(game)
         self.command_line()

@@ -58,6 +58,7 @@ class Link:
         system.never_block(self._input)
         self._pipes = system.listen_to(self._output, process.stderr.fileno())
         self._megabytes = megabytes
+        self._peak_megabytes = 0.0
         self._lines: deque[bytes] = deque()
         self._unfinished = b""
         self._has_ended = self._is_late = False
@@ -74,6 +75,11 @@ class Link:
     def seconds_left(self) -> float:
         """How long the watchdog will still wait."""
         return self._started + self._allowed - perf_counter()
+
+    def peak_megabytes(self) -> float:
+        """Look at the memory in use, and return the most that has been seen."""
+        self._peak_megabytes = max(self._peak_megabytes, self.family.megabytes_used())
+        return self._peak_megabytes
 
     def send(self, lines: str) -> None:
         """Write text and a final newline."""
@@ -119,7 +125,7 @@ class Link:
             self._next_check = now + CHECK_SECONDS
             # A child that shares the pipe can keep it open after the process has gone.
             self._has_ended |= not has_spoken and self.family.process.poll() is not None
-            if self.family.megabytes_used() > self._megabytes:
+            if self.peak_megabytes() > self._megabytes:
                 raise BotFault("crash", f"it used more than its {self._megabytes} MB of memory")
 
     def _read(self, seconds: float) -> bool:

@@ -128,7 +128,7 @@ def _explore(
         step.move = last
         if onward.is_solved(step.state):
             tally.solved_at = depth
-            nodes -= _never_reached(onward, path, np.int64(depth))
+            nodes -= _never_reached(onward, path, tally.solved_at)
             break
         moves, count = onward.moves(step.state, last)
         study = estimator.study(step.state, np.int64(branch.estimate), tables)

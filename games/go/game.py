@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import MappingProxyType
 
 import numpy as np
@@ -131,6 +131,11 @@ class Go(Game):
 
     def _is_suicide(self, state: Struct, point: int) -> bool:
         return self.move_text(point) not in self.parse(self.write_state(state)).legal_moves()
+
+    def proven_endgames(self, seed: int) -> Iterator[tuple[Position, list[str]]]:
+        from games.go.endgames import Endgames
+
+        return Endgames(self, self.size, self.komi).problems(seed)
 
     def outcome(self, position: Position, ending: int) -> Outcome:
         return self.score(position)
