@@ -47,8 +47,8 @@ LINES = RAYS_UP | RAYS_DOWN
 @inline
 def neighbours(cells: Bits) -> Bits:
     """Return these cells and all that touch them."""
-    cells |= (cells << ONE) & ~FIRST_COLUMN | (cells & ~FIRST_COLUMN) >> ONE
-    return cells | cells << ROW | cells >> ROW
+    wide = cells | (cells << ONE) & ~FIRST_COLUMN | (cells & ~FIRST_COLUMN) >> ONE
+    return wide | wide << ROW | wide >> ROW
 
 
 @inline
@@ -62,8 +62,8 @@ def open_cells(mover: Bits, waiter: Bits) -> Bits:
     up, down = discs & mover << stride, discs & mover >> stride
     up, down = up | discs & up << stride, down | discs & down >> stride
     for _ in range(2):
-        up = up | pairs_up & up << stride + stride
-        down = down | pairs_down & down >> stride + stride
+        up = up | pairs_up & (up << (stride + stride))
+        down = down | pairs_down & (down >> (stride + stride))
     return union(up << stride | down >> stride) & ~(mover | waiter)
 
 
@@ -74,12 +74,14 @@ def flips(mover: Bits, waiter: Bits, cell: Bits) -> Bits:
     # cell is the mover's. Subtraction finds the nearest higher cell in all four lanes at once.
     rays = load_lanes(RAYS_UP[cell])
     ends = rays & ~waiter
-    before_end = (ends & 0 - ends & mover) - 1
-    flipped = union(rays & before_end + (before_end >> CELLS - 1))
+    before_end = (ends & (0 - ends) & mover) - 1
+    # A lane with no such end is now all ones, and adding its top bit clears it.
+    flipped = union(rays & (before_end + (before_end >> (CELLS - 1))))
     for direction in range(len(DIRECTIONS)):
         ray = RAYS_DOWN[cell, direction]
-        end = LAST_CELL >> leading_zeros(ray & ~waiter | ONE) & mover & ray
-        flipped |= ray & NOTHING - end - end
+        end = (LAST_CELL >> leading_zeros(ray & ~waiter | ONE)) & mover & ray
+        above_end = NOTHING - (end << ONE)
+        flipped |= ray & above_end
     return flipped
 
 

@@ -31,7 +31,9 @@ CORNER = 28
 X_CELL_OF_EMPTY_CORNER = -14
 C_CELL_OF_EMPTY_CORNER = -2
 
+# For ordering moves.
 FUTURE_MOVE = 30
+USUAL_RESTRAINT = -1400
 PROMISE_UNIT = 16
 
 
@@ -92,5 +94,4 @@ def move_promise(state: Struct, move: Move) -> int:
     if move == PASS:
         return 0
     theirs, mine = after_move(state.mover, state.waiter, np.uint64(move))
-    lead = restraint(theirs, mine, open_cells(theirs, mine))
-    return PROMISE_UNIT * (lead + 1400)
+    return PROMISE_UNIT * (restraint(theirs, mine, open_cells(theirs, mine)) - USUAL_RESTRAINT)

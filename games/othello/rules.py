@@ -69,4 +69,4 @@ def result(state: Struct) -> int:
 
 @inline
 def key(state: Struct) -> Bits:
-    return scramble(scramble(state.mover + STEP) + state.player ^ state.waiter)
+    return scramble((scramble(state.mover + STEP) + state.player) ^ state.waiter)

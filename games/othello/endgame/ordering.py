@@ -54,8 +54,8 @@ def take_best(children: Array) -> Bits:
     """Return the index of the highest-ranked child not yet taken."""
     best = 0
     for index, child in enumerate(children):
-        best = max(best, child.rank - TAKEN << INDEX_BITS | index)
-    chosen = np.uint64(best & (1 << INDEX_BITS) - 1)
+        best = max(best, (child.rank - TAKEN) << INDEX_BITS | index)
+    chosen = np.uint64(best & ((1 << INDEX_BITS) - 1))
     children[chosen].rank = TAKEN
     return chosen
 

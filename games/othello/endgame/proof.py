@@ -105,7 +105,7 @@ def _search(
         return margin
     has_move = move != NO_MOVE
     if has_move:
-        moves_before = moves & (ONE << np.uint64(move)) - ONE
+        moves_before = moves & ((ONE << np.uint64(move)) - ONE)
         children[popcount(moves_before)].rank = FIRST
 
     best = WORST

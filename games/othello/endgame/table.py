@@ -14,6 +14,7 @@ ENTRY = struct(
 )
 """Bounds on the mover's margin, and the move that reaches the lower one."""
 MOST_INDEX_BITS = 21
+INDEX_SHIFT = np.uint64(64 - MOST_INDEX_BITS)
 MIXER = np.uint64(0xD1B54A32D192ED03)
 HALF_WORD = np.uint64(32)
 
@@ -27,7 +28,7 @@ def new_table(empties: int) -> Array:
 def home(table: Array, mover: Bits, waiter: Bits) -> Bits:
     """Return the first of the two slots in which a position may be kept."""
     mixed = (mover ^ mover >> HALF_WORD) * STEP + (waiter ^ waiter >> HALF_WORD) * MIXER
-    return mixed >> np.uint64(64 - MOST_INDEX_BITS) & np.uint64(len(table) - 2)
+    return mixed >> INDEX_SHIFT & np.uint64(len(table) - 2)
 
 
 @inline
@@ -41,7 +42,7 @@ def look_up(table: Array, mover: Bits, waiter: Bits) -> tuple[int, int, int]:
     slot = home(table, mover, waiter)
     entry = table[slot + np.uint64(_holds(table[slot + ONE], mover, waiter))]
     if _holds(entry, mover, waiter):
-        return np.int64(entry.lower), np.int64(entry.upper), np.int64(entry.move)
+        return entry.lower, entry.upper, entry.move
     return WORST, -WORST, NO_MOVE
 
 
