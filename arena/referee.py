@@ -80,9 +80,13 @@ class Referee:
         *,
         clocks: Sequence[float] | None = None,
         built_in_bots_resign: bool = False,
+        before_turn: Callable[[int], None] | None = None,
         now: Callable[[], float] = time.perf_counter,
     ) -> None:
-        """`clocks` gives the seconds that each player has left, to continue a saved game."""
+        """`clocks` gives the seconds that each player has left, to continue a saved game.
+
+        `before_turn` is told each time that a player's bot is about to run.
+        """
         self.position = position
         self.players = list(players)
         self.control = control or TimeControl()
@@ -92,6 +96,7 @@ class Referee:
         self.built_in_bots_resign = built_in_bots_resign
         if clocks is None and self.control.clock is not None:
             clocks = [self.control.clock] * len(players)
+        self._before_turn = before_turn
         self._first_clocks = clocks
         self._clock = Clock(clocks, now)
         self._player = position.player
@@ -234,6 +239,8 @@ class Referee:
         return Record.of(self.position, result_text(self.result.winner), tuple(names), tags)
 
     def _prepare(self, bot: Bot, player: int) -> Forfeit | None:
+        if self._before_turn is not None:
+            self._before_turn(player)
         try:
             bot.prepare(self.position.game)
         except Exception as error:

@@ -48,6 +48,8 @@ class Game(ABC):
     strongest_search: ClassVar[str] = "alphabeta"
     plays_for_margin: ClassVar[bool] = False
     """Whether perfect play seeks the widest margin, in `evaluation_unit`, not the quickest win."""
+    opening_plies: ClassVar[int] = 8
+    """The length of the random openings from which tournament games start."""
     past_forbids_moves: ClassVar[bool] = False
     """Whether equal keys can have different legal moves, as under superko."""
     record_format: ClassVar[str] = "moves"

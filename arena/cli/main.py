@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from arena.cli import files, listing, position, serve
+from arena.cli import compete, files, listing, position, serve
 from arena.cli.output import show_activities
 from games.errors import InputError
 
@@ -21,6 +21,8 @@ app = typer.Typer(
 # The window.
 
 # Competitions.
+app.command()(compete.match)
+app.command()(compete.tournament)
 
 # One position.
 app.command()(position.analyse)

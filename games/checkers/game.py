@@ -22,6 +22,7 @@ class Checkers(Game):
     name = "checkers"
     title = "Checkers"
     sides = fen.SIDES
+    opening_plies = 6
     start_text = "B:W21-32:B1-12"
     rules = RULES
     state_type = STATE

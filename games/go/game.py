@@ -39,6 +39,7 @@ class Go(Game):
     """Surround more of the board than the opponent does."""
 
     sides = ("Black", "White")
+    opening_plies = 2
     rules = RULES
     state_type = STATE
     record_format = "sgf"

@@ -20,6 +20,7 @@ class TicTacToe(Game):
     name = "tictactoe"
     title = "Tic-tac-toe"
     sides = ("X", "O")
+    opening_plies = 2
     start_text = "." * CELLS
     rules = RULES
     state_type = STATE

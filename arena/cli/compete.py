@@ -1,0 +1,149 @@
+"""`arena match` and `arena tournament`."""
+
+from contextlib import chdir, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.cli.options import Depth, GameArgument, Json, Movetime, Nodes, Seed, TimeControl
+from arena.cli.output import print_json
+from games.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.tournament.options import Options
+
+INTERRUPTED = 130
+DEMONSTRATION = {
+    "game": "othello",
+    "bots": ["random", "alphabeta(depth=1)", "alphabeta(depth=2)", "alphabeta(depth=4)"],
+    "games": 20,
+}
+
+
+def _option(metavar: str, description: str) -> Any:
+    return typer.Option(metavar=metavar, help=description)
+
+
+Games = Annotated[int | None, _option("N", "Games for each pairing, or instances of a puzzle.")]
+Openings = Annotated[
+    str | None, _option("FILE", "Openings to play, or `none`. By default, balanced ones are made.")
+]
+OpeningPlies = Annotated[int | None, _option("N", "The length of an opening, or of a shuffle.")]
+MaxPlies = Annotated[int | None, _option("N", "Call a game drawn this long after its opening.")]
+Resign = Annotated[bool, typer.Option("--resign", help="Let built-in bots resign lost games.")]
+Out = Annotated[str | None, _option("DIR", "The folder of results. By default, one under runs/.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Start another folder instead of resuming.")]
+Extend = Annotated[bool, typer.Option("--extend", help="Let a folder take more games or rounds.")]
+Jobs = Annotated[int | None, _option("N", "Games at once. By default, as many as fill the cores.")]
+Cluster = Annotated[str | None, _option("ADDRESS", "Play on the Dask cluster with this scheduler.")]
+
+
+def match(
+    context: typer.Context,
+    game: GameArgument,
+    first: Annotated[str, typer.Argument(metavar="BOT", help="The bot that the figures are for.")],
+    second: Annotated[str, typer.Argument(metavar="BOT", help="Its opponent.")],
+    games: Annotated[int | None, _option("N", "100 by default; with --sprt, the most.")] = None,
+    movetime: Movetime = None,
+    tc: TimeControl = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    sprt: Annotated[
+        tuple[float, float] | None, _option("ELO0 ELO1", "Stop once the games pick one lead.")
+    ] = None,
+    sprt_model: Annotated[str | None, _option("MODEL", "logistic (default) or normalized.")] = None,
+    alpha: Annotated[float | None, _option("P", "The SPRT's risk of a false H1: 0.05.")] = None,
+    beta: Annotated[float | None, _option("P", "The SPRT's risk of a false H0: 0.05.")] = None,
+    openings: Openings = None,
+    opening_plies: OpeningPlies = None,
+    max_plies: MaxPlies = None,
+    resign: Resign = False,
+    seed: Seed = None,
+    out: Out = None,
+    fresh: Fresh = False,
+    extend: Extend = False,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Find out which of two bots is stronger."""
+    from arena.tournament.options import Options
+
+    given = _given(context, "first", "second")
+    _compete(Options.of(given | {"bots": [first, second], "format": "match"}), as_json)
+
+
+def tournament(
+    context: typer.Context,
+    game: Annotated[
+        str | None,
+        typer.Argument(metavar="[GAME or FILE.toml]", help="Without it, a demonstration."),
+    ] = None,
+    bots: Annotated[
+        list[str] | None, typer.Argument(metavar="[BOT]...", help="Bots, or folders of .py files.")
+    ] = None,
+    format: Annotated[
+        str | None, _option("NAME", "round-robin (default), gauntlet, swiss or knockout.")
+    ] = None,
+    games: Games = None,
+    rounds: Annotated[int | None, _option("N", "The rounds of a Swiss tournament.")] = None,
+    movetime: Movetime = None,
+    tc: TimeControl = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    anchor: Annotated[str | None, _option("NAME", "Rate this bot 0, not the average.")] = None,
+    openings: Openings = None,
+    opening_plies: OpeningPlies = None,
+    max_plies: MaxPlies = None,
+    resign: Resign = False,
+    seed: Seed = None,
+    out: Out = None,
+    fresh: Fresh = False,
+    extend: Extend = False,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Rank a field of bots."""
+    from arena.tournament.options import Options, read_options
+
+    given = _given(context, "game", "bots")
+    if game is None:
+        _compete(Options.of(DEMONSTRATION | given), as_json)
+    elif not game.lower().endswith(".toml"):
+        _compete(Options.of(given | {"game": game, "bots": bots or []}), as_json)
+    elif bots:
+        raise InputError(f"the bots of {game} are named in the file, not after it")
+    else:
+        # Paths in the file start from its folder, and those on the command line from here.
+        for name in ("out", "openings"):
+            if name in given and (name == "out" or Path(given[name]).exists()):
+                given[name] = str(Path(given[name]).absolute())
+        path = Path(game)
+        options = read_options(path, given)
+        with chdir(path.parent):
+            _compete(options, as_json, [path.name])
+
+
+def _given(context: typer.Context, *others: str) -> dict[str, Any]:
+    """Return the options that the user typed, apart from `others`."""
+    return {
+        name: value
+        for name, value in context.params.items()
+        if value is not None and value is not False and name not in ("as_json", *others)
+    }
+
+
+def _compete(options: "Options", as_json: bool, sources: list[str] | None = None) -> None:
+    from arena.cli.progress import Progress, print_summary
+    from arena.tournament.runner import run
+
+    with closing(Progress()) as progress:
+        summary = run(options, progress, sources)
+    if as_json:
+        print_json(summary.json())
+    else:
+        print_summary(summary)
+    if not summary.is_finished:
+        raise typer.Exit(INTERRUPTED)

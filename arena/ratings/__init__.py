@@ -1,0 +1,1 @@
+"""Statistics, as pure functions of results. scipy loads only when one of them needs it."""

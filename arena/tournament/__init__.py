@@ -1,0 +1,1 @@
+"""Matches and tournaments: who plays whom, where the games run, and what is kept of them."""

@@ -1,0 +1,156 @@
+"""One match or tournament under way: it finds or plays each game of the schedule, and counts it."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.ratings.sprt import Sprt
+from arena.tournament.field import Entrant, digest
+from arena.tournament.job import Conditions, Job, Played
+from arena.tournament.openings import Book
+from arena.tournament.options import Options
+from arena.tournament.pool import Pool
+from arena.tournament.schedule import Pair, Schedule
+from arena.tournament.store import Store
+from arena.tournament.tally import Tally
+from games.game import Game
+
+TICK_SECONDS = 0.25
+LARGEST_LOG_BYTES = 2**18
+MOST_REPEATED_PAIRS = 100
+"""A sequential test gives up after this many pairs in a row that only repeat earlier games."""
+
+
+@dataclass
+class _Underway:
+    """A pair with the games of it that have ended. `number` is its first game's."""
+
+    pair: Pair
+    number: int
+    results: dict[int, Played] = field(default_factory=dict)
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.results) == self.pair.games
+
+    def seats(self, leg: int) -> tuple[int, ...]:
+        return self.pair.bots[::-1] if leg else self.pair.bots
+
+
+class Event:
+    """The state of a run, from which progress and reports are drawn."""
+
+    def __init__(
+        self,
+        game: Game,
+        options: Options,
+        entrants: list[Entrant],
+        kind: type[Schedule],
+        store: Store,
+        book: Book,
+    ) -> None:
+        self.game = game
+        self.options = options
+        self.entrants = entrants
+        self.store = store
+        self.tally = Tally(len(entrants))
+        seats = store.facts()["seats"]
+        places = [seats.index(each.name) for each in entrants]
+        self.schedule = kind(options, places, store.seed, self.tally)
+        self.test: Sprt | None = options.test()
+        self.ratio = 0.0
+        """The sequential test's log-likelihood ratio."""
+        self.played = self.resumed = 0
+        """How many games this run played, and how many it found already played."""
+        self.is_finished = False
+        self._book = book
+        self._conditions = Conditions(
+            game.spec, f"Plyground {kind.title.lower()}", options.control(),
+            options.max_plies, options.resign,
+        )  # fmt: skip
+        self._waiting: dict[str, tuple[Job, _Underway, int]] = {}
+        self._in_order: deque[_Underway] = deque()
+        self._scheduled = self._repeated_pairs = 0
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether a sequential test has no use for more games."""
+        return self.test is not None and (
+            self.test.accepted(self.ratio) is not None
+            or self._repeated_pairs >= MOST_REPEATED_PAIRS
+        )
+
+    def run(self, open_pool: Callable[[], Pool], tick: Callable[[], None]) -> None:
+        """Go through the schedule. `open_pool` is not called if there is nothing to play."""
+        for stage in self.schedule.stages():
+            for job in self._unplayed(stage):
+                pool = open_pool()
+                while not (pool.has_room or self.is_decided):
+                    self._receive(pool, tick)
+                if not self.is_decided:
+                    pool.submit(job)
+            while self._waiting and not self.is_decided:
+                self._receive(open_pool(), tick)
+        self.is_finished = True
+
+    def _unplayed(self, pairs: Iterable[Pair]) -> Iterator[Job]:
+        for pair in pairs:
+            underway = _Underway(pair, self._scheduled + 1)
+            self._scheduled += pair.games
+            if self.test is not None:
+                self._in_order.append(underway)
+            for leg in range(pair.games):
+                if self.is_decided:
+                    return
+                players = tuple(self.entrants[bot] for bot in underway.seats(leg))
+                key = digest([each.version for each in players], pair.opening)
+                if (played := self.store.find(key)) is not None:
+                    self.resumed += 1
+                    self._finish(underway, leg, played)
+                    continue
+                # By names and not by versions, so that an edit changes only what it should.
+                seed = digest(self.store.seed, [each.name for each in players], pair.opening)
+                round_text = f"{pair.opening + 1}" + f".{leg + 1}" * (len(players) == 2)
+                opening = self._book[pair.opening]
+                job = Job(key, self._conditions, players, opening, round_text, int(seed[:15], 16))
+                self._waiting[key] = job, underway, leg
+                yield job
+
+    def _receive(self, pool: Pool, tick: Callable[[], None]) -> None:
+        if (played := pool.receive(TICK_SECONDS)) is not None:
+            job, underway, leg = self._waiting.pop(played.key)
+            self.store.add(job, played)
+            self.played += 1
+            self._finish(underway, leg, played)
+            for entrant, log in zip(job.players, played.logs, strict=True):
+                if log.strip():
+                    _append_log(self.store.folder / "logs", entrant, job, log)
+        tick()
+
+    def _finish(self, underway: _Underway, leg: int, played: Played) -> None:
+        underway.results[leg] = played
+        if self.test is None:
+            if underway.is_complete:
+                self._count(underway)
+            return
+        # Quick games end first, so a test that took them as they came would be biased.
+        while self._in_order and self._in_order[0].is_complete and not self.is_decided:
+            self._count(self._in_order.popleft())
+            self.ratio = self.test.ratio(self.tally.between(0, 1).evidence())
+
+    def _count(self, underway: _Underway) -> None:
+        games = sorted(underway.results.items())
+        new = sum(self.store.count(underway.number + leg, played) for leg, played in games)
+        self.tally.add([(underway.seats(leg), played) for leg, played in games], len(games) - new)
+        self._repeated_pairs = 0 if new else self._repeated_pairs + 1
+
+
+def _append_log(folder: Path, entrant: Entrant, job: Job, text: str) -> None:
+    folder.mkdir(exist_ok=True)
+    name = re.sub(r"[^\w-]+", "_", entrant.name)[:40]
+    with (folder / f"{name}-{entrant.version[:6]}.log").open("ab") as file:
+        if file.tell() < LARGEST_LOG_BYTES:
+            heading = f"--- {' - '.join(each.name for each in job.players)}, round {job.round}"
+            file.write(f"{heading}\n{text.rstrip()}\n".encode(errors="replace"))

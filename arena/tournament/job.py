@@ -1,0 +1,63 @@
+"""What goes to a worker, and what comes back."""
+
+from dataclasses import dataclass
+
+from arena.clock import TimeControl
+from arena.tournament.field import Entrant
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Where a game or a puzzle starts: a position's text, and the moves already played from it."""
+
+    start: str
+    moves: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What is the same for every game of an event."""
+
+    game: str
+    event: str
+    control: TimeControl
+    max_plies: int | None = None
+    resign: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    """One game to play. `key` is its identity: which versions of whom, from which opening."""
+
+    key: str
+    conditions: Conditions
+    players: tuple[Entrant, ...]
+    opening: Opening
+    round: str
+    seed: int
+    culprit: int | None = None
+    """A player who forfeits without playing, having brought down every worker that tried."""
+
+
+@dataclass(frozen=True)
+class Played:
+    """A finished game. In a puzzle, `winner` is 0 if it was solved."""
+
+    key: str
+    winner: int | None
+    reason: str
+    plies: int
+    seconds: float
+    """The time that the players spent thinking."""
+    course: str
+    """A digest of the players, the moves and the result, which duplicate games share."""
+    forfeiter: int | None = None
+    forfeit: str | None = None
+    forfeit_reason: str | None = None
+    forfeit_log: str | None = None
+    start: str = ""
+    moves: str = ""
+    record: str = ""
+    """The game in its own file format."""
+    logs: tuple[str, ...] = ()
+    """What each player printed."""

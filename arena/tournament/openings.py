@@ -1,0 +1,132 @@
+"""Where games start: balanced openings made from the seed, or those in the user's file."""
+
+import random
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import bots
+from arena.tournament.job import Opening
+from arena.tournament.options import NO_OPENINGS, Options
+from games import formats
+from games.errors import InputError
+from games.game import Game
+from games.position import Position
+from games.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from arena.tournament.store import Store
+
+BALANCED = 0.15
+"""The largest expected result, for either side, of an opening that is taken at once."""
+MOST_JUDGED = 12
+"""After judging this many, the most even is taken: at an unfair komi none may be balanced."""
+MOST_TRIES = 80
+JUDGE_NODES = {"alphabeta": 3000, "mcts": 400}
+POSITION_SUFFIXES = (".epd", ".fen", ".obf")
+
+
+class Book:
+    """Gives every pairing the same opening for the same number. When they run out they repeat."""
+
+    def __init__(
+        self, game: Game, options: Options, listed: list[Opening] | None, store: "Store"
+    ) -> None:
+        """`listed` is from `list_openings`. Generated openings are kept in `store`."""
+        self._game = game
+        self._plies = options.opening_plies
+        self._store = store
+        self._listed = listed and random.Random(store.seed).sample(listed, len(listed))
+        self._count = store.count_openings()
+        self._is_exhausted = False
+
+    def __getitem__(self, number: int) -> Opening:
+        if self._listed:
+            return self._listed[number % len(self._listed)]
+        while self._count <= number and not self._is_exhausted:
+            self._generate()
+        return self._store.opening(number % self._count)
+
+    def _generate(self) -> None:
+        chance = random.Random(f"{self._store.seed} opening {self._count}")
+        candidates = self._new_positions(chance)
+        position = next(candidates, None) if self._game.is_puzzle else self._most_even(candidates)
+        if position is None and self._count:
+            self._is_exhausted = True
+            return
+        position = position or self._game.start()
+        self._store.add_opening(self._count, _opening(position), str(position))
+        self._count += 1
+
+    def _new_positions(self, chance: random.Random) -> Iterator[Position]:
+        for attempt in range(MOST_TRIES):
+            if isinstance(self._game, Puzzle):
+                position = self._game.shuffle(chance.getrandbits(63), self._plies)
+            else:
+                plies = self._plies or self._game.opening_plies + (attempt >= MOST_TRIES // 2)
+                position = _wander(self._game.start(), plies, chance)
+            if position.legal_moves() and not self._store.has_opening(str(position)):
+                yield position
+
+    def _most_even(self, candidates: Iterator[Position]) -> Position | None:
+        judged: list[tuple[float, Position]] = []
+        nodes = JUDGE_NODES.get(self._game.strongest_search, min(JUDGE_NODES.values()))
+        for position in candidates:
+            self._judge.new_game(0)
+            choice = self._judge.choose(position, bots.Limits(nodes=nodes))
+            if choice.mate is None and not choice.exact:
+                judged.append((abs(choice.value or 0), position))
+                if judged[-1][0] <= BALANCED or len(judged) == MOST_JUDGED:
+                    break
+        return min(judged, key=lambda each: each[0])[1] if judged else None
+
+    @cached_property
+    def _judge(self) -> bots.Bot:
+        return bots.load(f"{self._game.strongest_search}(memory=16)")
+
+
+def list_openings(game: Game, options: Options) -> list[Opening] | None:
+    """Return the distinct openings that the user asked for, or None if they are to be generated."""
+    path = options.openings_file
+    if path is None:
+        if options.openings.lower() != NO_OPENINGS:
+            return None
+        if game.is_puzzle:
+            raise InputError("a puzzle needs instances: leave out --openings, or name a file")
+        return [_opening(game.start())]
+    openings = {}
+    for number, position in enumerate(_read(path, game), 1):
+        if position.game != game:
+            raise InputError(f"{path}: opening {number} is of {position.game}, not {game}")
+        position = position.trail()[: options.opening_plies and options.opening_plies + 1][-1]
+        if outcome := position.outcome():
+            advice = ": cut the games short with --opening-plies" if position.ply else ""
+            raise InputError(f"{path}: opening {number} is over ({outcome.reason}){advice}")
+        openings[_opening(position)] = None
+    if not openings:
+        raise InputError(f"{path} holds no openings")
+    return list(openings)
+
+
+def _read(path: Path, game: Game) -> Iterator[Position]:
+    if path.suffix.lower() in POSITION_SUFFIXES:
+        yield from (each.position for each in formats.read_positions(path, game))
+        return
+    for record in formats.read(path, game):
+        if isinstance(record, InputError):
+            raise InputError(f"{path}: {record}")
+        yield record.end
+
+
+def _wander(position: Position, plies: int, chance: random.Random) -> Position:
+    """Play random moves, passing only when forced."""
+    while position.ply < plies and (moves := position.legal_moves()):
+        chance.shuffle(moves)
+        on_board = (move for move in moves if position.game.clicks(position, move))
+        position = position.play(next(on_board, moves[0]))
+    return position
+
+
+def _opening(position: Position) -> Opening:
+    return Opening(str(position.origin), position.history)

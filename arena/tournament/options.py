@@ -1,0 +1,154 @@
+"""Everything that can be asked of a match or a tournament, by command line or by file."""
+
+import hashlib
+import re
+import tomllib
+import typing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import games
+from arena.clock import TimeControl
+from arena.ratings.sprt import Model, Sprt
+from games.errors import InputError, quoted, unknown
+from games.spec import conform
+from games.text import read_text
+
+Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "match"]
+
+GENERATED, NO_OPENINGS = "generated", "none"
+MATCH_GAMES, TOURNAMENT_GAMES, SPRT_GAMES = 100, 10, 1_000_000
+LARGEST_COUNT = 10**9
+
+
+@dataclass(frozen=True)
+class Options:
+    """The fields are the keys of a tournament file, and are named as on the command line."""
+
+    game: str
+    bots: tuple[str, ...]
+    format: Format = "round-robin"
+    games: int | None = None
+    rounds: int | None = None
+    movetime: float | None = None
+    tc: str | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    seed: int | None = None
+    openings: str = GENERATED
+    opening_plies: int | None = None
+    max_plies: int | None = None
+    resign: bool = False
+    sprt: tuple[float, float] | None = None
+    sprt_model: Model = "logistic"
+    alpha: float = 0.05
+    beta: float = 0.05
+    # The rest do not change what is played.
+    anchor: str | None = None
+    out: str | None = None
+    fresh: bool = False
+    extend: bool = False
+    jobs: int | None = None
+    cluster: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("games", "rounds", "opening_plies", "max_plies", "jobs"):
+            if (value := getattr(self, name)) is not None and not 1 <= value <= LARGEST_COUNT:
+                raise InputError(f"{name} must be from 1 to {LARGEST_COUNT:,}, not {quoted(value)}")
+        if self.rounds is not None and self.format != "swiss":
+            raise InputError("only a Swiss tournament has a number of rounds: set games instead")
+        if self.sprt is not None and self.format != "match":
+            raise InputError('only a match can have an SPRT: set format = "match"')
+        if self.fresh and self.extend:
+            raise InputError("--fresh starts again and --extend goes on: give only one")
+        self.control()
+        self.test()
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> "Options":
+        """Check the names and the types of what a user wrote."""
+        annotations = typing.get_type_hints(cls)
+        checked = {}
+        for key, value in values.items():
+            name = key.lower().replace("-", "_")
+            if name not in annotations:
+                raise unknown("key", key, annotations)
+            if name in checked:
+                raise InputError(f"the key {name!r} is given twice")
+            checked[name] = _conformed(name, value, annotations[name])
+        for name in ("game", "bots"):
+            if name not in checked:
+                raise InputError(f"the key {name!r} is missing")
+        return cls(**checked)
+
+    def control(self) -> TimeControl:
+        """Return the limits on thinking."""
+        return TimeControl.parse(self.movetime, self.tc, self.nodes, self.depth)
+
+    def test(self) -> Sprt | None:
+        """Return the sequential test, if there is one."""
+        return self.sprt and Sprt(*self.sprt, self.sprt_model, self.alpha, self.beta)
+
+    @property
+    def games_each(self) -> int:
+        """The games of each pairing, or the instances of a puzzle."""
+        usual = MATCH_GAMES if self.format == "match" else TOURNAMENT_GAMES
+        return self.games or (SPRT_GAMES if self.sprt else usual)
+
+    @property
+    def openings_file(self) -> Path | None:
+        """The user's file of openings, if there is one."""
+        is_word = self.openings.lower() in (GENERATED, NO_OPENINGS)
+        return None if is_word else Path(self.openings).expanduser()
+
+    def settings(self) -> dict[str, Any]:
+        """Return all that decides the games, apart from the bots. A folder keeps to one set."""
+        control, file = self.control(), self.openings_file
+        digest = file and hashlib.sha256(read_text(file).encode()).hexdigest()[:12]
+        return {
+            "game": games.load(self.game).spec,
+            "format": self.format,
+            "games": self.games_each,
+            "rounds": self.rounds,
+            "movetime": control.seconds,
+            "tc": control.clock and [control.clock, control.increment],
+            "nodes": control.nodes,
+            "depth": control.depth,
+            "seed": self.seed,
+            "openings": f"file {digest}" if file else self.openings.lower(),
+            "opening_plies": self.opening_plies,
+            "max_plies": self.max_plies,
+            "resign": self.resign,
+            "sprt": self.sprt and [*self.sprt, self.sprt_model, self.alpha, self.beta],
+        }
+
+
+def read_options(path: Path, overrides: dict[str, Any]) -> Options:
+    """Read a tournament file. `overrides`, from the command line, take the place of its keys."""
+    text = read_text(path)
+    try:
+        values = tomllib.loads(text)
+        kept = {
+            key: values[key] for key in values if key.lower().replace("-", "_") not in overrides
+        }
+        return Options.of(kept | overrides)
+    except (tomllib.TOMLDecodeError, InputError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _conformed(name: str, value: Any, annotation: Any) -> Any:
+    if name == "bots":
+        listed = value if isinstance(value, list | tuple) else [value]
+        return tuple(conform(each, str, "each of 'bots'") for each in listed)
+    if name == "sprt":
+        if not isinstance(value, list | tuple) or len(value) != 2:
+            raise InputError(f"'sprt' must be two numbers, as in [0, 5], not {quoted(value)}")
+        return tuple(conform(each, float, "each of 'sprt'") for each in value)
+    if name == "tc" and type(value) in (int, float):
+        return str(value)
+    if name == "format" and isinstance(value, str):
+        value = re.sub(r"round[ _]?robin", "round-robin", value.strip().lower())
+    if isinstance(value, str) and "\0" in value:
+        raise InputError(f"{name!r} holds a null character")
+    return conform(value, annotation, repr(name))

@@ -1,0 +1,185 @@
+"""Plays one job under the referee, with bots that are kept from one job to the next."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import bots
+import games
+from arena.clock import TimeControl
+from arena.referee import Answer, Forfeit, Referee, Turn
+from arena.tournament.field import Entrant, digest
+from arena.tournament.job import Job, Played
+from games import formats
+from games.errors import InputError
+from games.formats.format import LONGEST_GAME
+from games.position import Outcome, Position
+from games.record import UNFINISHED, Record
+
+MOST_PUZZLE_TURNS = 1000
+LONGEST_HISTORY = 256
+LONGEST_LOG = 8000
+
+
+class Table:
+    """Plays games one at a time, keeping the `capacity` bots that played last."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = max(capacity, 2)
+        self._bots: dict[str, bots.Bot] = {}
+
+    def play(self, job: Job, before_turn: Callable[[int], None] | None = None) -> Played:
+        """Play a game or try a puzzle. `before_turn` hears of each player that is about to run."""
+        conditions = job.conditions
+        players = [self._seat(entrant) for entrant in job.players]
+        for player, bot in enumerate(players):
+            bot.new_game(int(digest(job.seed, player), 16) % 2**63)
+        start = games.load(conditions.game).parse(job.opening.start).play_all(job.opening.moves)
+        referee = Referee(
+            start,
+            players,
+            conditions.control,
+            built_in_bots_resign=conditions.resign,
+            before_turn=before_turn,
+        )
+        if job.culprit is not None:
+            fault = Forfeit(job.culprit, "crash", "it brought down the process that ran the game")
+            referee.accept(Answer(start, forfeit=fault))
+        if start.game.is_puzzle:
+            seconds, solution = _try_puzzle(referee, conditions.max_plies)
+        else:
+            referee.play_out(conditions.max_plies)
+            seconds, solution = sum(turn.seconds for turn in referee.turns), []
+        logs = tuple(bot.log[-LONGEST_LOG:] for bot in players)
+        return replace(_played(job, referee, seconds, solution), logs=logs)
+
+    def close(self) -> None:
+        """End the bots' processes."""
+        while self._bots:
+            self._bots.popitem()[1].close()
+
+    def _seat(self, entrant: Entrant) -> bots.Bot:
+        bot = self._bots.pop(entrant.version, None) or bots.load(entrant.spec)
+        self._bots[entrant.version] = bot
+        if len(self._bots) > self._capacity:
+            self._bots.pop(next(iter(self._bots))).close()
+        return bot
+
+
+def _try_puzzle(referee: Referee, most_moves: int | None) -> tuple[float, list[str]]:
+    """Let a bot solve a puzzle within one budget, at a stroke or a move at a time.
+
+    Returns the seconds taken, and the part of the solution that the referee did not play.
+    """
+    bot = referee.players[0]
+    assert bot is not None
+    control, spent = referee.control, 0.0
+    budget = bot.limits_under(control.limits()).seconds
+    referee.prepare()
+    while not referee.result:
+        if len(referee.turns) >= (most_moves or MOST_PUZZLE_TURNS) or spent >= (budget or 1e9):
+            referee.finish(Outcome(None, "unsolved"))
+            break
+        referee.control = TimeControl(budget and budget - spent, control.nodes, control.depth)
+        answer = referee.ask()
+        choice = answer.choice
+        spent += choice.seconds if choice else 0
+        is_whole = choice and _solves(referee.position, choice.line)
+        if choice and is_whole and len(referee.turns) + len(choice.line) <= (most_moves or 1e9):
+            referee.finish(Outcome(0, "solved"))
+            return spent, choice.line
+        referee.accept(answer)
+        if choice and choice.nodes and not bot.is_outside and not referee.result:
+            referee.finish(Outcome(None, "unsolved"))  # The search has spent its whole allowance.
+    return spent, []
+
+
+def _solves(position: Position, moves: list[str]) -> bool:
+    try:
+        # A depth-first solution may have 100,000 moves, and a position keeps all of its past.
+        for first in range(0, len(moves), LONGEST_HISTORY):
+            if first:
+                position = position.game.parse(str(position))
+            position = position.play_all(moves[first : first + LONGEST_HISTORY])
+    except InputError:
+        return False
+    return position.outcome() is not None
+
+
+def _played(job: Job, referee: Referee, seconds: float, solution: list[str]) -> Played:
+    result = referee.result
+    assert result is not None
+    record = _record(job, referee, solution)
+    moves = " ".join([*referee.position.history, *solution])
+    versions = [each.version for each in job.players]
+    played = Played(
+        key=job.key,
+        winner=result.winner,
+        reason=result.reason,
+        plies=referee.position.ply + len(solution),
+        seconds=seconds,
+        course=digest(versions, job.opening.start, moves, result.winner),
+        start=job.opening.start,
+        moves=moves,
+        record=formats.write(record),
+    )
+    if (forfeit := result.forfeit) is None:
+        return played
+    return replace(
+        played,
+        forfeiter=forfeit.player,
+        forfeit=forfeit.kind,
+        forfeit_reason=_storable(forfeit.reason),
+        forfeit_log=_storable(forfeit.log[-LONGEST_LOG:]),
+    )
+
+
+def _record(job: Job, referee: Referee, solution: list[str]) -> Record:
+    control, result = job.conditions.control, referee.result
+    assert result is not None
+    tags = {"Event": job.conditions.event, "Date": time.strftime("%Y.%m.%d"), "Round": job.round}
+    if control.clock is not None:
+        tags["TimeControl"] = f"{control.clock:g}+{control.increment:g}"
+    record = referee.record([each.name for each in job.players], tags)
+    if record.start.game.is_puzzle:
+        return _with_solution(record, result, solution)
+    book = len(job.opening.moves)
+    is_timed = not (control.nodes or control.depth) or bool(control.clock or control.seconds)
+    notes = (_note(turn, is_timed) for turn in referee.turns)
+    comments = {ply: note for ply, note in enumerate(notes, book + 1) if note}
+    if book:
+        comments[book] = "end of book"
+    if referee.position.outcome() is None:
+        ending = f"{result.reason}: {result.forfeit.reason}" if result.forfeit else result.reason
+        last = len(record.moves)
+        comments[last] = f"{comments.get(last, '')} {_storable(ending)}".strip()
+    return replace(record, comments=comments)
+
+
+def _with_solution(record: Record, result: Outcome, solution: list[str]) -> Record:
+    if result.winner is None:
+        return replace(record, result=UNFINISHED, comments={len(record.moves): result.reason})
+    if len(record.moves) + len(solution) > LONGEST_GAME:
+        note = f"solved in {len(solution):,} more moves, which are in the database"
+        return replace(record, comments={len(record.moves): note})
+    positions = list(record.positions)
+    for count, move in enumerate(solution, 1):
+        position = positions[-1].play(move)
+        is_long = count % LONGEST_HISTORY == 0
+        positions.append(position.game.parse(str(position)) if is_long else position)
+    return replace(record, positions=tuple(positions), moves=(*record.moves, *solution))
+
+
+def _note(turn: Turn, is_timed: bool) -> str:
+    """Write what a bot thought of its move as other testing tools do: `+0.31/12 0.10s`."""
+    choice, words = turn.choice, []
+    if choice and choice.depth and (choice.mate or choice.score is not None):
+        score = f"{'+-'[choice.mate < 0]}M{abs(choice.mate)}" if choice.mate else None
+        words.append(f"{score or format(choice.score, '+.2f')}/{choice.depth}")
+    if is_timed and turn.seconds >= 0.001:
+        words.append(f"{turn.seconds:.3f}s")
+    return " ".join(words)
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()

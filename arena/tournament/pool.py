@@ -1,0 +1,187 @@
+"""Runs jobs on this machine, in worker processes that die with the runner."""
+
+import math
+import os
+import pickle
+import queue
+import subprocess
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+import psutil
+
+from arena.tournament.field import Entrant
+from arena.tournament.job import Job, Played
+from bots.outside import system
+from games.errors import InputError
+
+BOT_MEGABYTES = 250
+"""About what an idle bot's process holds."""
+QUICK_SECONDS = 0.25
+"""After a game as short as this, a worker gets its next job early, so that it never waits."""
+MOST_DEATHS = 3
+CLOSING_SECONDS = 2.0
+
+
+class Pool(Protocol):
+    """Somewhere to play games."""
+
+    @property
+    def has_room(self) -> bool:
+        """Whether to submit another job before waiting for one to end."""
+
+    def submit(self, job: Job) -> None:
+        """Start a job."""
+
+    def receive(self, seconds: float) -> Played | None:
+        """Wait at most `seconds` for a job to end."""
+
+    def close(self) -> None:
+        """Abandon any jobs, and leave nothing running."""
+
+
+class Worker:
+    """One process, with the jobs that it has been sent and has not answered."""
+
+    def __init__(
+        self,
+        answers: "queue.SimpleQueue[tuple[Worker, object]]",
+        capacity: int,
+        folder: Path | None,
+    ) -> None:
+        self.jobs: deque[Job] = deque()
+        self.running: int | None = None
+        """In a traced job, the player that last began to run."""
+        self.depth = 1
+        self.answered = time.monotonic()
+        self.family = system.Family(
+            [
+                *system.python_command("arena.tournament.worker"),
+                str(capacity),
+                str(folder or os.curdir),
+            ],
+            # Nothing here needs linear algebra, whose threads would only spin.
+            environment={"OPENBLAS_NUM_THREADS": "1", **system.python_environment()},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        assert self.family.process.stdout is not None
+        pipe = os.dup(self.family.process.stdout.fileno())
+        threading.Thread(target=self._listen, args=(pipe, answers), daemon=True).start()
+
+    def send(self, job: Job, is_traced: bool) -> None:
+        """Queue a job. If the process has died, its listener is about to say so."""
+        self.jobs.append(job)
+        pipe = self.family.process.stdin
+        assert pipe is not None
+        with suppress(OSError):
+            pickle.dump((job, is_traced), pipe)
+            pipe.flush()
+
+    def _listen(self, pipe: int, answers: "queue.SimpleQueue[tuple[Worker, object]]") -> None:
+        with open(pipe, "rb") as stream, suppress(EOFError, pickle.UnpicklingError, OSError):
+            while True:
+                answers.put((self, pickle.load(stream)))
+        answers.put((self, None))
+
+
+class LocalPool:
+    """Up to `size` workers, started as they are needed. A dead worker's jobs go to a new one."""
+
+    def __init__(self, size: int, sharers: int | None = None, folder: Path | None = None) -> None:
+        """`sharers` is how many workers share this machine's memory. They work in `folder`."""
+        self._size = size
+        self._folder = folder
+        spare = psutil.virtual_memory().available / 2**20 / 2
+        self._capacity = int(spare / (sharers or size) / BOT_MEGABYTES)
+        self._workers: list[Worker] = []
+        self._answers: queue.SimpleQueue[tuple[Worker, object]] = queue.SimpleQueue()
+        self._deaths: Counter[str] = Counter()
+
+    def start(self, count: int) -> None:
+        """Have `count` workers running, so that they load while the runner does other things."""
+        while len(self._workers) < min(count, self._size):
+            self._workers.append(Worker(self._answers, self._capacity, self._folder))
+
+    @property
+    def has_room(self) -> bool:
+        """See `Pool`."""
+        is_waiting = any(len(worker.jobs) < worker.depth for worker in self._workers)
+        return is_waiting or len(self._workers) < self._size
+
+    def submit(self, job: Job) -> None:
+        """See `Pool`."""
+        if all(worker.jobs for worker in self._workers):
+            self.start(len(self._workers) + 1)
+        worker = min(self._workers, key=lambda each: (bool(each.jobs), len(each.jobs) - each.depth))
+        worker.send(job, job.key in self._deaths)
+
+    def receive(self, seconds: float) -> Played | None:
+        """See `Pool`."""
+        try:
+            worker, answer = self._answers.get(timeout=seconds)
+        except queue.Empty:
+            return None
+        match answer:
+            case Played():
+                worker.jobs.popleft()
+                now = time.monotonic()
+                worker.depth = 2 if now - worker.answered < QUICK_SECONDS else 1
+                worker.answered, worker.running = now, None
+                return answer
+            case int():
+                worker.running = answer
+            case Exception():
+                worker.jobs.popleft()
+                raise answer
+            case _:
+                self._replace(worker)
+        return None
+
+    def close(self) -> None:
+        """See `Pool`."""
+        idle = [worker.family.process for worker in self._workers if not worker.jobs]
+        for process in idle:
+            with suppress(OSError):
+                assert process.stdin is not None
+                process.stdin.close()
+        for process in idle:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(CLOSING_SECONDS)
+        while self._workers:
+            self._workers.pop().family.kill()
+
+    def _replace(self, worker: Worker) -> None:
+        """Try a dead worker's game again, traced. If that keeps failing, who ran last forfeits."""
+        self._workers.remove(worker)
+        worker.family.kill()
+        if worker.jobs:
+            job = worker.jobs[0]
+            self._deaths[job.key] += 1
+            if self._deaths[job.key] >= MOST_DEATHS:
+                if worker.running is None or job.culprit is not None:
+                    ending = system.describe_exit(worker.family.process.returncode)
+                    raise InputError(f"worker processes keep dying: the last {ending}")
+                worker.jobs[0] = replace(job, culprit=worker.running)
+        for job in worker.jobs:
+            self.submit(job)
+
+
+def default_jobs(entrants: Sequence[Entrant]) -> int:
+    """Return how many games fill the cores. Only one bot of a game thinks at a time."""
+    return max(usable_cores() // max(each.threads for each in entrants), 1)
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may use, within any container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError):
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return min(cores or 1, math.ceil(int(quota) / int(period)))
+    return cores or 1

@@ -1,0 +1,192 @@
+"""The SQLite file in which each game is committed as it ends. docs/tournaments.md describes it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from arena.tournament.field import Entrant
+from arena.tournament.job import Job, Opening, Played
+from games.errors import InputError
+
+FILE_NAME = "results.sqlite"
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"Plyg")
+
+SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE bots (version TEXT PRIMARY KEY, name TEXT NOT NULL, spec TEXT NOT NULL);
+CREATE TABLE openings (
+    number INTEGER PRIMARY KEY, start TEXT NOT NULL, moves TEXT NOT NULL, position TEXT UNIQUE
+);
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, number INTEGER,
+    first TEXT NOT NULL REFERENCES bots, second TEXT REFERENCES bots, round TEXT NOT NULL,
+    seed INTEGER NOT NULL, finished TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    winner INTEGER, reason TEXT NOT NULL, plies INTEGER NOT NULL, seconds REAL NOT NULL,
+    course TEXT NOT NULL, forfeiter INTEGER, forfeit TEXT, forfeit_reason TEXT, forfeit_log TEXT,
+    start TEXT NOT NULL, moves TEXT NOT NULL, record TEXT NOT NULL
+);
+COMMIT;
+"""
+# These are tables and not sets, so that memory stays flat however many games there are.
+SCRATCH = """
+CREATE TEMP TABLE counted (number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
+CREATE TEMP TABLE courses (course TEXT PRIMARY KEY) WITHOUT ROWID;
+"""
+RESULT = ("key", "winner", "reason", "plies", "seconds", "course", "forfeiter", "forfeit")
+DETAILS = ("forfeit_reason", "forfeit_log", "start", "moves", "record")
+INSERT_GAME = (
+    f"INSERT INTO games (first, second, round, seed, {', '.join(RESULT + DETAILS)}) "
+    f"VALUES ({', '.join('?' * (4 + len(RESULT + DETAILS)))})"
+)
+NAMES = """
+    (SELECT name FROM bots WHERE version = first) AS first_name,
+    (SELECT name FROM bots WHERE version = second) AS second_name
+"""
+
+
+class Store:
+    """The games of one folder, of which those in the present schedule count."""
+
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self.folder = folder
+        self._run = connection.execute
+
+    def facts(self) -> dict[str, Any]:
+        """Return what is known of the event: its `settings`, `seed`, `sources` and `seats`."""
+        return {name: json.loads(value) for name, value in self._run("SELECT * FROM facts")}
+
+    def describe(self, facts: dict[str, Any], entrants: Iterable[Entrant]) -> None:
+        """Record the event's facts and its field, all or nothing."""
+        self._run("BEGIN")
+        for name, value in facts.items():
+            self._run("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+        for each in entrants:
+            self._run("REPLACE INTO bots VALUES (?, ?, ?)", (each.version, each.name, each.spec))
+        self._run("COMMIT")
+
+    @cached_property
+    def seed(self) -> int:
+        """The seed from which everything in the event derives."""
+        return int(self.facts()["seed"])
+
+    def count_openings(self) -> int:
+        """Say how many openings have been generated."""
+        return int(self._run("SELECT count(*) FROM openings").fetchone()[0])
+
+    def opening(self, number: int) -> Opening:
+        """Return a generated opening."""
+        row = self._run("SELECT * FROM openings WHERE number = ?", (number,)).fetchone()
+        return Opening(row["start"], tuple(row["moves"].split()))
+
+    def has_opening(self, position: str) -> bool:
+        """Say whether a generated opening already leads to this position."""
+        return bool(self._run("SELECT 1 FROM openings WHERE position = ?", (position,)).fetchone())
+
+    def add_opening(self, number: int, opening: Opening, position: str) -> None:
+        """Keep an opening, so that it stays the same when our searches change."""
+        row = number, opening.start, " ".join(opening.moves), position
+        self._run("INSERT INTO openings VALUES (?, ?, ?, ?)", row)
+
+    def find(self, key: str) -> Played | None:
+        """Return the result of a game that has been played, without its moves and logs."""
+        row = self._run(f"SELECT {', '.join(RESULT)} FROM games WHERE key = ?", (key,)).fetchone()
+        return row and Played(*row)
+
+    def add(self, job: Job, played: Played) -> None:
+        """Commit a game."""
+        first, second, *_ = *(each.version for each in job.players), None
+        fields = (getattr(played, name) for name in RESULT + DETAILS)
+        self._run(INSERT_GAME, (first, second, job.round, job.seed, *fields))
+
+    def count(self, number: int, played: Played) -> bool:
+        """Count a game at its place in the schedule, and say whether it is unlike all others."""
+        self._run("INSERT INTO counted VALUES (?, ?)", (number, played.key))
+        return bool(
+            self._run("INSERT OR IGNORE INTO courses VALUES (?)", (played.course,)).rowcount
+        )
+
+    def settle(self) -> None:
+        """Number the games that count, and leave the others without a number."""
+        number = "(SELECT number FROM counted WHERE counted.key = games.key)"
+        self._run(f"UPDATE games SET number = {number} WHERE number IS NOT {number}")
+
+    def games(self) -> Iterator[sqlite3.Row]:
+        """Go through the games that count, in the order of the schedule."""
+        joined = "counted CROSS JOIN games USING (key)"
+        return self._run(f"SELECT games.*, {NAMES} FROM {joined} ORDER BY counted.number")
+
+    def superseded(self) -> Iterator[sqlite3.Row]:
+        """Go through the games that are kept but do not count."""
+        return self._run("SELECT record FROM games WHERE number IS NULL ORDER BY id")
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    """Open a folder's results for this runner alone, creating them if there are none."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / FILE_NAME
+    lock = FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another run is using {folder}: wait for it, or add --fresh") from None
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            is_new = _check_format(connection, path)
+            # A power cut may lose the last games, which are then played again; a kill loses none.
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            connection.executescript((SCHEMA if is_new else "") + SCRATCH)
+            connection.row_factory = sqlite3.Row
+            yield Store(connection, folder)
+    except sqlite3.DatabaseError as error:
+        raise _explained(error, path) from None
+    finally:
+        lock.release()
+
+
+def peek(folder: Path) -> dict[str, Any]:
+    """Return the facts of a folder that may be in use, or none if they cannot be read."""
+    address = f"{(folder / FILE_NAME).absolute().as_uri()}?mode=rw"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
+        return Store(connection, folder).facts()
+    return {}
+
+
+def _check_format(connection: sqlite3.Connection, path: Path) -> bool:
+    """Refuse a file that is not ours to write to, and say whether it is empty."""
+    (owner, version, tables) = connection.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if tables and owner != APPLICATION_ID:
+        raise InputError(f"{path} is another program's database: choose another folder")
+    if tables and version != FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}, and this Plyground reads {FORMAT_VERSION}: "
+            "upgrade it, or add --fresh"
+        )
+    return not tables
+
+
+def _explained(error: sqlite3.DatabaseError, path: Path) -> Exception:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return InputError(
+            f"cannot write {path}: the disk is full or failing ({error}). "
+            "The games so far are safe: make room and run the same command again"
+        )
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return InputError(f"{path} is damaged ({error}): add --fresh to start another beside it")
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        return InputError(f"cannot write {path}: {error}")
+    return error

@@ -1,0 +1,269 @@
+"""What an event's games show: standings, ratings and a plain verdict."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from arena.ratings.field import Ratings
+from arena.ratings.match import Difference, difference
+from arena.tournament.event import Event
+
+SURE = 0.975
+"""The likelihood of superiority at which a 95% interval leaves out zero."""
+FEWEST_PAIRS_FOR_LIKELIHOOD = 10
+MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One bot's row. What does not exist, such as a side of an interval, is None."""
+
+    place: int
+    """Its place in the field."""
+    name: str
+    games: int
+    points: float
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
+    elo: float | None = None
+    elo_low: float | None = None
+    elo_high: float | None = None
+    los: float | None = None
+    """The likelihood that it is stronger than the next in the standings."""
+    length: float | None = None
+    seconds: float | None = None
+    """The mean moves and time of the puzzles that it solved."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The results. `lead` is the first bot's, in a match."""
+
+    title: str
+    subtitle: str
+    folder: Path
+    games: int
+    is_finished: bool
+    is_puzzle: bool
+    standings: list[Standing]
+    lead: Difference | None
+    verdict: str
+    notes: list[str]
+    facts: dict[str, Any]
+    """Further values for the JSON."""
+
+    def json(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        rows = [asdict(standing) for standing in self.standings]
+        for row in rows:
+            del row["place"]
+            length, seconds = row.pop("length"), row.pop("seconds")
+            if self.is_puzzle:
+                row |= {"solved": row["wins"], "length": length, "seconds": seconds}
+        return {
+            "games": self.games,
+            **self.facts,
+            "standings": rows,
+            "verdict": self.verdict,
+            "finished": self.is_finished,
+            "folder": str(self.folder.absolute()),
+        }
+
+
+def summarize(event: Event, *, intervals: bool = True) -> Summary:
+    """Sum up the games counted so far. The intervals of a large field can take a while."""
+    options, tally = event.options, event.tally
+    rows = [_standing(event, bot) for bot in range(len(event.entrants))]
+    facts: dict[str, Any] = {}
+    lead = None
+    if not tally.games:
+        verdict = "No games have finished."
+    elif event.game.is_puzzle:
+        rows.sort(key=lambda row: event.schedule.merit(row.place), reverse=True)
+        verdict = _puzzle_verdict(rows)
+    elif options.format == "match":
+        lead = difference(tally.between(0, 1).evidence())
+        rows, verdict = _match_rows(rows, lead), _match_verdict(rows, lead)
+    else:
+        rows, verdict = _rate(event, rows, intervals)
+    if options.format == "match":
+        facts = _match_facts(event, lead)
+    if event.test is not None:
+        verdict = f"{_test_verdict(event)} {verdict}"
+    facts |= {
+        "forfeits": sum(row.forfeits for row in rows),
+        "duplicates": tally.duplicates,
+        "played": event.played,
+        "resumed": event.resumed,
+        "seed": event.store.seed,
+    }
+    names = " vs ".join(each.name for each in event.entrants[:2])
+    title = names if options.format == "match" else event.schedule.title
+    subtitle = f"{event.game.title} · {_limits(event)} · seed {event.store.seed}"
+    return Summary(
+        title, subtitle, event.store.folder, tally.games, event.is_finished, event.game.is_puzzle,
+        rows, lead, verdict, _notes(event), facts,
+    )  # fmt: skip
+
+
+def signed(elo: float | None) -> str:
+    """Write a rating with its sign."""
+    return "" if elo is None else f"{round(elo):+}" if round(elo) else "0"
+
+
+def interval_text(low: float | None, high: float | None) -> str:
+    """Write an interval that may be open at either end."""
+    if low is None:
+        return "" if high is None else f"below {signed(high)}"
+    return f"above {signed(low)}" if high is None else f"{signed(low)} to {signed(high)}"
+
+
+def counted(count: int, thing: str) -> str:
+    """Write `1 game` or `2,000 games`."""
+    plural = {"ply": "plies", "crash": "crashes"}.get(thing, f"{thing}s")
+    return f"{count:,} {thing if count == 1 else plural}"
+
+
+def _limits(event: Event) -> str:
+    text = str(event.options.control())
+    return text.replace("a move", "a puzzle") if event.game.is_puzzle else text
+
+
+def _standing(event: Event, bot: int) -> Standing:
+    total = event.tally.totals[bot]
+    row = Standing(
+        bot, event.entrants[bot].name, total.games, event.schedule.points(bot),
+        total.wins, total.draws, total.losses, total.forfeits.total(),
+    )  # fmt: skip
+    if event.game.is_puzzle and total.wins:
+        return replace(row, length=total.length / total.wins, seconds=total.seconds / total.wins)
+    return row
+
+
+def _match_rows(rows: list[Standing], lead: Difference) -> list[Standing]:
+    first = replace(rows[0], elo=lead.elo, elo_low=lead.low, elo_high=lead.high)
+    return sorted([first, replace(rows[1], elo=0.0)], key=lambda row: -row.points)
+
+
+def _match_verdict(rows: list[Standing], lead: Difference) -> str:
+    first, second = (row.name for row in rows)
+    if lead.stronger is None:
+        return f"These games cannot tell whether {first} or {second} is stronger."
+    near, far = (lead.low, lead.high) if lead.stronger == 0 else (lead.high, lead.low)
+    least = f"{abs(near or 0):.0f}"
+    margin = f"at least {least}" if far is None else f"{least} to {abs(far):.0f}"
+    stronger, weaker = (first, second) if lead.stronger == 0 else (second, first)
+    return f"{stronger} is stronger than {weaker}, by {margin} Elo at 95% confidence."
+
+
+def _match_facts(event: Event, lead: Difference | None) -> dict[str, Any]:
+    pairing, test = event.tally.between(0, 1), event.test
+    shows_likelihood = sum(pairing.evidence()) >= FEWEST_PAIRS_FOR_LIKELIHOOD
+    return {
+        "bots": [each.name for each in event.entrants],
+        "wins": pairing.wins,
+        "draws": pairing.draws,
+        "losses": pairing.losses,
+        "score": pairing.points / pairing.games if pairing.games else None,
+        "elo": lead and lead.elo,
+        "elo_model": "logistic",
+        "elo_low": lead and lead.low,
+        "elo_high": lead and lead.high,
+        "elo_error": lead and lead.error,
+        "normalized_elo": lead and lead.normalized,
+        "normalized_elo_error": lead and lead.normalized_error,
+        "los": lead.superiority if lead and shows_likelihood else None,
+        "pairs": [int(count) if count.is_integer() else count for count in pairing.pairs],
+        "sprt": test
+        and {
+            **asdict(test),
+            "llr": event.ratio,
+            "bounds": test.bounds,
+            "accepted": test.accepted(event.ratio),
+        },
+    }
+
+
+def _test_verdict(event: Event) -> str:
+    test = event.test
+    assert test is not None
+    accepted = test.accepted(event.ratio)
+    if accepted is None:
+        return "The SPRT is undecided" + (": the games only repeat." if event.is_decided else ".")
+    near, far = (test.elo1, test.elo0) if accepted == "H1" else (test.elo0, test.elo1)
+    return (
+        f"The SPRT accepts {accepted}: the lead of {event.entrants[0].name} "
+        f"is {near:g} rather than {far:g} {test.model} Elo."
+    )
+
+
+def _rate(event: Event, rows: list[Standing], intervals: bool) -> tuple[list[Standing], str]:
+    schedule, anchor = event.schedule, event.options.anchor
+    pairings = event.tally.pairings
+    ratings = Ratings(
+        len(rows),
+        {bots: pairing.evidence() for bots, pairing in pairings.items() if bots[0] < bots[1]},
+        next((row.place for row in rows if row.name == anchor), None),
+    )
+
+    def merit(row: Standing) -> tuple[float, ...]:
+        first = () if schedule.ranks_by_rating else schedule.merit(row.place)
+        return bool(row.games), *first, round(ratings.elo[row.place], 3)
+
+    rated = [replace(row, elo=ratings.elo[row.place]) if row.games else row for row in rows]
+    rated.sort(key=merit, reverse=True)
+    if not intervals:
+        return rated, ""
+    for rank, row in enumerate(rated):
+        if row.games:
+            low, high = (None, None) if row.name == anchor else ratings.interval(row.place)
+            below = [each.place for each in rated[rank + 1 : rank + 2] if each.games]
+            los = ratings.superiority(row.place, below[0]) if below else None
+            rated[rank] = replace(row, elo_low=low, elo_high=high, los=los)
+    return rated, _field_verdict(event, rated, ratings)
+
+
+def _field_verdict(event: Event, rows: list[Standing], ratings: Ratings) -> str:
+    top = rows[0]
+    rivals = [row.name for row in rows[1:] if ratings.superiority(top.place, row.place) < SURE]
+    leads = "wins" if event.is_finished else "leads"
+    if not rivals:
+        return f"{top.name} {leads}, and is stronger than each of the others at 95% confidence."
+    if len(rivals) > MOST_NAMED:
+        rivals[MOST_NAMED - 1 :] = [f"{len(rivals) - MOST_NAMED + 1} others"]
+    listed = " or ".join(filter(None, [", ".join(rivals[:-1]), rivals[-1]]))
+    is_level = event.schedule.merit(top.place) == event.schedule.merit(rows[1].place)
+    opening = "shares first place, and" if is_level else f"{leads}, but"
+    return f"{top.name} {opening} these games cannot tell whether it is stronger than {listed}."
+
+
+def _puzzle_verdict(rows: list[Standing]) -> str:
+    top, *others = rows
+    if not top.wins:
+        return "No bot solved a puzzle within its limits."
+    solved = f"{top.name} solved {top.wins:,} of {top.games:,}"
+    if not others:
+        return f"{solved}."
+    second = others[0]
+    if second.wins < top.wins:
+        return f"{solved}, the most of any bot."
+    if second.length != top.length:
+        return f"{solved}, as did {second.name}, but its solutions are shorter."
+    return f"{solved}. So did {second.name}, with solutions as short, but it took longer."
+
+
+def _notes(event: Event) -> list[str]:
+    tally, notes = event.tally, []
+    if not event.is_finished:
+        notes.append("The event is unfinished: run the same command to go on.")
+    if tally.duplicates:
+        notes.append(
+            f"Duplicates: {tally.duplicates:,} of {counted(tally.games, 'game')} repeated another "
+            "move for move. They count for points, and add no confidence."
+        )
+    forfeits = sum(total.forfeits.total() for total in tally.totals)
+    if forfeits:
+        notes.append(f"{counted(forfeits, 'game')} ended in a forfeit.")
+    return notes

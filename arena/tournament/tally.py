@@ -1,0 +1,112 @@
+"""The running totals of an event. Their size depends on the field, and not on the games."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from arena.tournament.job import Played
+
+
+@dataclass
+class Score:
+    """Results from one side's view. A solved puzzle is a win, and any other a loss."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    @property
+    def games(self) -> int:
+        """How many there were."""
+        return self.wins + self.draws + self.losses
+
+    @property
+    def points(self) -> float:
+        """One for a win, and a half for a draw."""
+        return self.wins + self.draws / 2
+
+    def add(self, points: float) -> None:
+        """Count one game."""
+        self.wins += points == 1
+        self.draws += points == 0.5
+        self.losses += points == 0
+
+
+@dataclass
+class Pairing(Score):
+    """One bot's results against another."""
+
+    pairs: list[float] = field(default_factory=lambda: [0.0] * 5)
+    """Pairs of games by the points scored, 0 to 2. A lone game counts as half of a pair."""
+    duplicates: int = 0
+
+    def evidence(self) -> list[float]:
+        """Return `pairs`, scaled down to what the distinct games are worth.
+
+        Leaving the duplicates out would bias the score, since short games repeat the most.
+        """
+        share = 1 - self.duplicates / max(self.games, 1)
+        return [count * share for count in self.pairs]
+
+
+@dataclass
+class Total(Score):
+    """One bot's results against everyone."""
+
+    forfeits: Counter[str] = field(default_factory=Counter)
+    byes: float = 0
+    """The points given for rounds without an opponent."""
+    length: int = 0
+    seconds: float = 0
+    """The moves and the time of the puzzles that it solved."""
+
+
+class Tally:
+    """Bots are known by their places in the field."""
+
+    def __init__(self, size: int) -> None:
+        self.totals = [Total() for _ in range(size)]
+        self.pairings: dict[tuple[int, int], Pairing] = {}
+        """Each pairing from both sides."""
+        self.by_colour = Score()
+        """All games from player 0's side."""
+        self.endings: Counter[str] = Counter()
+        self.duplicates = 0
+
+    @property
+    def games(self) -> int:
+        """How many games count."""
+        return self.by_colour.games
+
+    def between(self, bot: int, other: int) -> Pairing:
+        """Return the results of `bot` against `other`, which are empty if they have not met."""
+        return self.pairings.get((bot, other)) or Pairing()
+
+    def add(self, games: Sequence[tuple[tuple[int, ...], Played]], duplicates: int) -> None:
+        """Count the games of one pair, each with its bots in the order of their colours."""
+        self.duplicates += duplicates
+        scored: dict[tuple[int, int], float] = {}
+        for seats, played in games:
+            self.endings[played.reason] += 1
+            self.by_colour.add(_points(played, 0, len(seats)))
+            if played.forfeiter is not None:
+                self.totals[seats[played.forfeiter]].forfeits[played.forfeit or ""] += 1
+            for player, bot in enumerate(seats):
+                points = _points(played, player, len(seats))
+                self.totals[bot].add(points)
+                if len(seats) == 2:
+                    side = bot, seats[1 - player]
+                    self.pairings.setdefault(side, Pairing()).add(points)
+                    scored[side] = scored.get(side, 0) + points
+                elif points:
+                    self.totals[bot].length += played.plies
+                    self.totals[bot].seconds += played.seconds
+        for side, points in scored.items():
+            self.pairings[side].pairs[round(4 * points / len(games))] += len(games) / 2
+            self.pairings[side].duplicates += duplicates
+
+
+def _points(played: Played, player: int, players: int) -> float:
+    if played.winner is None:
+        return 0.5 if players == 2 else 0
+    return float(played.winner == player)

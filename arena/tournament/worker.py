@@ -1,0 +1,40 @@
+"""The program of a worker process: it reads jobs from one pipe, and answers on another.
+
+Both ends are ours, so they exchange pickles. Outside bots have other pipes, and speak in text.
+"""
+
+import os
+import pickle
+import sys
+import traceback
+from contextlib import closing, suppress
+
+from arena.tournament.play import Table
+from games.errors import InputError
+
+
+def main() -> None:
+    """Play jobs until there are no more. Arguments: how many bots to keep, and where to work."""
+    os.chdir(sys.argv[2])
+    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    def send(message: object) -> None:
+        pickle.dump(message, answers)
+        answers.flush()
+
+    with closing(Table(int(sys.argv[1]))) as table, suppress(EOFError, BrokenPipeError):
+        while True:
+            job, is_traced = pickle.load(jobs)
+            try:
+                send(table.play(job, send if is_traced else None))
+            except (InputError, OSError) as error:
+                send(InputError(str(error)))
+            except Exception:
+                send(RuntimeError(f"a worker failed:\n{traceback.format_exc()}"))
+    os._exit(0)  # Taking numba apart would only keep the runner waiting.
+
+
+if __name__ == "__main__":
+    main()
