@@ -31,4 +31,5 @@ def set_up(game: str, position: str | None, moves: str = "") -> "Position":
 
     chosen = games.load(game)
     start = chosen.start() if position is None else chosen.parse(position)
-    return start.play_all(re.findall(r"[^\s,]+", moves))
+    without_numbers = re.sub(r"\b\d+\.+", " ", moves)
+    return start.play_all(without_numbers.replace(",", " ").split())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arena.trees import game_tree
+from arena.trees import game_tree, puzzle_tree
 from arena.trees.drawing import write_svg
 from engines.search import Choice, Limits
 from games.position import Position
@@ -10,6 +10,7 @@ from games.position import Position
 
 def draw_search(position: Position, bot: str | None, limits: Limits, path: Path) -> Choice:
     """Search `position`, draw what the search did into `path`, and return its choice."""
-    choice, picture = game_tree.trace(position, bot, limits)
+    kind = puzzle_tree if position.game.is_puzzle else game_tree
+    choice, picture = kind.trace(position, bot, limits)
     write_svg(picture, path)
     return choice

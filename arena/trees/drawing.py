@@ -1,6 +1,5 @@
 """Lays a tree out from left to right, and writes it as SVG."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -25,12 +24,6 @@ class Node:
     x: float = 0
     y: float = 0
 
-    def descendants(self) -> Iterator["Node"]:
-        """Yield this node and all below it."""
-        yield self
-        for child in self.children:
-            yield from child.descendants()
-
 
 @dataclass(frozen=True)
 class Picture:
@@ -43,20 +36,18 @@ class Picture:
 
 def write_svg(picture: Picture, path: Path) -> None:
     """Give each leaf a row, and centre each parent on its children, or the first few."""
-    rows = count()
-
-    def place(node: Node, column: int) -> None:
-        for child in node.children:
-            place(child, column + 1)
-        node.x = MARGIN + column * COLUMN
+    nodes, waiting, rows = [], [picture.root], count()
+    picture.root.x = MARGIN
+    while waiting:  # Not recursive, because a depth-first search's tree is very deep.
+        nodes.append(node := waiting.pop())
+        node.y = 0 if node.children else HEADER + next(rows) * ROW
+        for child in reversed(node.children):
+            child.x = node.x + COLUMN
+            waiting.append(child)
+    for node in reversed(nodes):
         if node.children:
             top, bottom = node.children[0].y, node.children[-1].y
             node.y = top + min((bottom - top) / 2, FURTHEST_DROP)
-        else:
-            node.y = HEADER + next(rows) * ROW
-
-    place(picture.root, 0)
-    nodes = list(picture.root.descendants())
     width = max(max(node.x for node in nodes) + BOX + MARGIN, NARROWEST)
     height = max(node.y for node in nodes) + ROW + MARGIN
     template = Path(__file__).with_name("tree.svg")

@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import bots
+import games
+from bots import Limits
+from games.spec import parse
+
+
+def test_specs_nest_and_have_a_standard_form():
+    text = 'Opener( then = AlphaBeta(eval="a b.npz", table=false), book=None, weight=-1.5)'
+    assert (
+        str(parse(text))
+        == "opener(then=alphabeta(eval='a b.npz', table=False), book=None, weight=-1.5)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("alfabeta", "did you mean 'alphabeta'"),
+        ("alphabeta(tabel=False)", "did you mean 'table'"),
+        ("alphabeta(eval='materail')", "did you mean 'material'"),
+        ("alphabeta(depth='deep')", "whole number"),
+        ("alphabeta(depth=True)", "whole number"),
+        ("alphabeta(depth=0)", "above 0"),
+        ("alphabeta(threads=0)", "from 1 to"),
+        ("alphabeta(4)", "too many positional"),
+        ("alphabeta(depth=1, depth=2)", "cannot read"),
+        ("alphabeta(depth=4", "cannot read"),
+        ("level(9)", "from 1 to 8"),
+        ("random(name=str(1 + 1))", "cannot read"),
+        ("random" + "(a=b" * 900 + ")" * 900, "at most"),
+        ("", "cannot read"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_bad_spec_names_its_cause(spec, cause):
+    with pytest.raises(games.InputError, match=cause):
+        bots.load(spec)
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.text()
+    | st.from_regex(r"(random|go|level)\((\w{1,5}=)?[\w'.\-\[\], ]{0,8}\)", fullmatch=True)
+)
+def test_any_text_is_a_spec_or_a_clear_error(text):
+    for load in (bots.load, games.load):
+        try:
+            assert load(text).name
+        except games.InputError as error:
+            assert "\n" not in str(error)
+
+
+def test_a_bots_own_limits_replace_the_commands_but_never_outrun_a_clock():
+    assert bots.load("random").limits_under(Limits()) == Limits(seconds=1)
+    assert bots.load("random").limits_under(Limits(nodes=5)) == Limits(nodes=5)
+    assert bots.load("random(depth=2)").limits_under(Limits(seconds=9)) == Limits(depth=2)
+    assert bots.load("random(seconds=60)").limits_under(Limits.on_clock(10)).seconds < 5
+
+
+def test_bots_are_named_by_their_spec_unless_told():
+    assert bots.load("Level( 3 )").name == "level(3)"
+    assert bots.load("best(name='Ada')").name == "Ada"
