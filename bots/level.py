@@ -26,15 +26,15 @@ class Skill:
     looseness: float = 0.0
 
 
-SHORT_SIGHTED = "alphabeta(lines=64, quiescence=False, extensions=False, endgames=False)"
+SHORT_SIGHTED = "alphabeta(lines=64, textbook=True, captures=True)"
 LADDERS = {
     "alphabeta": (
         Skill(SHORT_SIGHTED, depth=1, looseness=0.25),
         Skill(SHORT_SIGHTED, depth=2, looseness=0.16),
-        Skill("alphabeta(lines=12, endgames=False)", depth=2, looseness=0.09),
-        Skill("alphabeta(lines=8, endgames=False)", depth=3, looseness=0.05),
-        Skill("alphabeta(lines=5, endgames=False)", depth=5, looseness=0.03),
-        Skill("alphabeta(lines=3, endgames=False)", depth=7, looseness=0.012),
+        Skill("alphabeta(lines=12, late_moves=False, endgames=False)", depth=2, looseness=0.09),
+        Skill("alphabeta(lines=8, late_moves=False, endgames=False)", depth=3, looseness=0.05),
+        Skill("alphabeta(lines=5, late_moves=False, endgames=False)", depth=5, looseness=0.03),
+        Skill("alphabeta(lines=3, late_moves=False, endgames=False)", depth=7, looseness=0.012),
         Skill("alphabeta", nodes=40_000),
     ),
     "mcts": tuple(Skill("mcts", nodes=nodes) for nodes in (4, 20, 60, 160, 400, 1000, 3000)),

@@ -100,7 +100,7 @@ def test_a_puzzle_tree_shows_the_order_of_expansion(tmp_path):
     [
         (("perft", "chss", 1), "did you mean 'chess'"),
         (("perft", "tictactoe", 65), "from 0 to 64"),
-        (("perft", "tictactoe", "deep"), "'deep'"),
+        (("perft", "tictactoe", "deep"), "'DEPTH'"),
         (("analyze", "chess"), "analyse"),
         (("analyse", "tictactoe", "--position", "XXX......"), "as many marks"),
         (("analyse", "tictactoe", "--position", "XXXOO...."), "the game is over"),
