@@ -69,7 +69,7 @@ class Bot(ABC):
 
     def prepare(self, game: "Game") -> None:
         """Get ready for `game`. `choose` does this too; call it first to keep it off a clock."""
-        if game != self.game:
+        if game is not self.game and game != self.game:
             self.check(game)
             self.set_up(game)
             self.game = game
@@ -97,7 +97,9 @@ class Bot(ABC):
         self.prepare(position.game)
         search = Search(self.limits_under(limits or Limits()), stop, report)
         choice = self.think(position, search)
-        return replace(choice, line=choice.line or [choice.move], seconds=search.elapsed)
+        # Nobody else holds it yet, and a copy would take as long as some whole searches.
+        vars(choice).update(line=choice.line or [choice.move], seconds=search.elapsed)
+        return choice
 
     def limits_under(self, given: Limits) -> Limits:
         """Return the limits that apply: the bot's own if it has any, but never past a clock."""

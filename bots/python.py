@@ -108,7 +108,7 @@ class PythonBot(OutsideBot):
         link.send(json.dumps(["choose", start and str(start), moves, budget]))
         reply = self._reply(link, "move", search.stop)
         move = legal_answer(position, reply["move"])
-        details = {name: reply[name] for name in DETAILS if _is_sound(reply.get(name), name)}
+        details = {name: value for name, value in reply.items() if _is_sound(value, name)}
         if "line" in details:
             line = legal_line(position, details["line"])
             details["line"] = line if line[:1] == [move] else []
@@ -147,8 +147,9 @@ def _parsed(line: str) -> dict[str, Any]:
 
 
 def _is_sound(value: object, name: str) -> bool:
-    is_finite = not isinstance(value, float) or math.isfinite(value)
-    return type(value) is DETAILS[name] and is_finite
+    if type(value) is not DETAILS.get(name):
+        return False
+    return not isinstance(value, float) or math.isfinite(value)
 
 
 def _files_mentioned(source: Path, folder: Path) -> set[Path]:

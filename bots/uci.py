@@ -18,6 +18,8 @@ RANGE = re.compile(r"\bmin\s+(-?\d+)\s+max\s+(-?\d+)")
 SCORE = re.compile(r" score (cp|mate) ([-+]?\d{1,9})")
 DEPTH = re.compile(r" depth (\d{1,9})")
 NODES = re.compile(r" nodes (\d{1,18})")
+SHORTEST_HISTORY, LONGEST_HISTORY = 8, 36
+"""In plies. Some networks look at the last eight positions, repeatable or not."""
 FAIR_OPTIONS = {"threads": 1, "ponder": False, "ownbook": False}
 """Set unless the user says otherwise: one thread, and no help from a book."""
 
@@ -48,7 +50,9 @@ class UciBot(EngineBot):
             timeout=timeout,
         )
         self.options = {str(key): value for key, value in (options or {}).items()} | named_options
-        self._position_command = ""
+        self._start = ""
+        self._most_moves = LONGEST_HISTORY
+        self._moves: list[str] = []
 
     @classmethod
     def suits(cls, game: Game) -> bool:
@@ -113,12 +117,28 @@ class UciBot(EngineBot):
     def _describe(self, position: Position) -> str:
         start, steps = self.catch_up(position)
         if start is not None:
-            text = str(start)
-            is_usual = text == start.game.start_text
-            self._position_command = "position " + ("startpos" if is_usual else f"fen {text}")
-        for step in steps:
-            self._position_command += f"{' moves' if step.ply == 1 else ''} {step.last_move}"
-        return self._position_command
+            self._start, self._moves = _start_of(start), []
+            self._most_moves = LONGEST_HISTORY
+        self._moves += [str(step.last_move) for step in steps]
+        if len(self._moves) > self._most_moves:
+            self._shorten(position)
+        moves = " ".join(self._moves)
+        return f"position {self._start} moves {moves}" if moves else f"position {self._start}"
+
+    def _shorten(self, position: Position) -> None:
+        """Start from a later position: an engine replays every move sent, on its clock."""
+        repeatable = int(position.game.rules.reversible_plies(position.state))
+        kept = max(repeatable, SHORTEST_HISTORY)
+        if kept < len(self._moves):
+            for _ in range(kept):
+                position = position.previous or position
+            self._start, self._moves = _start_of(position), self._moves[-kept:]
+        self._most_moves = len(self._moves) + LONGEST_HISTORY - SHORTEST_HISTORY
+
+
+def _start_of(position: Position) -> str:
+    text = str(position)
+    return "startpos" if text == position.game.start_text else f"fen {text}"
 
 
 def _folded(name: str) -> str:

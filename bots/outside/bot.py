@@ -99,7 +99,6 @@ class OutsideBot(Bot):
         link = self._link = self._link or self._launch()
         link.log = self._log
         try:
-            link.family.resume()
             link.allow(max(START_SECONDS, self.timeout))
             if is_new:
                 self.greet(link)
@@ -107,14 +106,13 @@ class OutsideBot(Bot):
         except BaseException as error:
             self._recover(link, error)
             raise
-        link.family.pause()
+        link.pause()
 
     def think(self, position: Position, search: Search) -> Choice:
         link = self._link
         assert link is not None
         try:
             link.allow(self.seconds_allowed(search.limits))
-            link.family.resume()
             choice = self.ask(link, position, search)
         except Stopped:
             self.close()
@@ -122,7 +120,7 @@ class OutsideBot(Bot):
         except BaseException as error:
             self._recover(link, error)
             raise
-        link.family.pause()
+        link.pause()
         return choice
 
     def seconds_allowed(self, limits: Limits) -> float:
@@ -168,7 +166,7 @@ class OutsideBot(Bot):
             error.log = self.log
             error.args = (error.kind, error.reason, error.log)
             if self.survives(error):
-                link.family.pause()
+                link.pause()
                 return
         self.close()
 

@@ -5,7 +5,6 @@ are redirected, so that whatever the bot reads or prints, even from C, misses th
 """
 
 import faulthandler
-import importlib
 import importlib.util
 import json
 import os
@@ -15,6 +14,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -29,10 +29,14 @@ from bots.python import DETAILS, OUR_PACKAGES
 from engines.search import Choice, Limits
 from games import activity
 from games.errors import InputError, quoted
+from games.position import Position
 
 LONGEST_TEXT = 2000
 
 Reply = dict[str, Any]
+
+_compiled = lru_cache(maxsize=1)(compile)
+_limits = lru_cache(maxsize=1)(Limits)
 
 
 class Host:
@@ -47,6 +51,9 @@ class Host:
         os.dup2(2, 1)
         self._module_name = self._free_name()
         self._choose: Callable[..., object]
+        self._starts: dict[str, Position] = {}
+        self._libraries: set[str] = set()
+        """The names of the modules that are known not to be the bot's own."""
         # Last, so that a classmate's `random.py` or `chess.py` hides nothing.
         sys.path.append(str(file.parent))
         activity.listeners.append(lambda: self._send({"busy": bool(activity.running)}))
@@ -71,9 +78,11 @@ class Host:
         self._replies.flush()
 
     def _start(self, game_spec: str, seed: int) -> Reply:
-        with activity.announce("Loading the game"):
-            self._game = games.load(game_spec)
-            self._position = self._game.start()
+        if game_spec not in self._starts:
+            with activity.announce("Loading the game"):
+                self._starts[game_spec] = games.load(game_spec).start()
+        self._position = self._starts[game_spec]
+        self._game = self._position.game
         self._forget_modules()
         random.seed(seed)
         np.random.seed(seed % 2**32)
@@ -87,11 +96,10 @@ class Host:
             reason = f"{self._file.name} defines no function choose(position, limits)"
             return {"fault": "crash", "reason": reason}
         self._choose = choose
-        with activity.announce("Preparing the bots that it uses"):
-            for bot in built:
-                # The file may hold bots for other games too.
-                with suppress(InputError):
-                    bot.prepare(self._game)
+        for bot in built:
+            # The file may hold bots for other games too.
+            with activity.announce("Preparing a bot that it uses"), suppress(InputError):
+                bot.prepare(self._game)
         return {"ready": True}
 
     def _move(self, start: str | None, moves: list[str], limits: list[Any]) -> Reply:
@@ -100,7 +108,7 @@ class Host:
         for played in moves:
             position = position.play_on().play(played)
         self._position = position.play_on()
-        answer = self._choose(self._position, Limits(*limits))
+        answer = self._choose(self._position, _limits(*limits))
         move = answer.move if isinstance(answer, Choice) else answer
         if not isinstance(move, str):
             reason = f"choose returned {quoted(move)}, but a move is text from legal_moves()"
@@ -121,19 +129,21 @@ class Host:
     def _run_file(self) -> ModuleType:
         module = sys.modules[self._module_name] = ModuleType(self._module_name)
         module.__file__ = str(self._file)
-        exec(compile(self._file.read_bytes(), self._file, "exec"), vars(module))
+        exec(_compiled(self._file.read_bytes(), self._file, "exec"), vars(module))
         return module
 
     def _forget_modules(self) -> None:
         """Drop the bot's sibling modules, so that they too start each game afresh."""
         folder = str(self._file.parent) + os.sep
-        for name, module in list(sys.modules.items()):
+        for name in sys.modules.keys() - self._libraries:
             top = name.partition(".")[0]
-            file = str(getattr(module, "__dict__", {}).get("__file__"))
+            file = str(getattr(sys.modules[name], "__dict__", {}).get("__file__"))
             is_sibling = file == f"{folder}{top}.py" or file.startswith(folder + top + os.sep)
             if is_sibling and top not in OUR_PACKAGES:
                 del sys.modules[name]
-        importlib.invalidate_caches()
+            else:
+                self._libraries.add(name)
+        sys.path_importer_cache.pop(str(self._file.parent), None)
 
     def _crash(self, error: BaseException) -> Reply:
         frames = error.__traceback__

@@ -61,7 +61,7 @@ class Link:
         self._peak_megabytes = 0.0
         self._lines: deque[bytes] = deque()
         self._unfinished = b""
-        self._has_ended = self._is_late = False
+        self._has_ended = self._is_late = self._is_paused = False
         self._started = self._next_check = self._allowed = 0.0
 
     def allow(self, seconds: float) -> None:
@@ -80,6 +80,11 @@ class Link:
         """Look at the memory in use, and return the most that has been seen."""
         self._peak_megabytes = max(self._peak_megabytes, self.family.megabytes_used())
         return self._peak_megabytes
+
+    def pause(self) -> None:
+        """Keep the program off the processor until its answer is next awaited."""
+        self._is_paused = True
+        self.family.pause()
 
     def send(self, lines: str) -> None:
         """Write text and a final newline."""
@@ -113,6 +118,9 @@ class Link:
                 break
 
     def _wait(self) -> None:
+        if self._is_paused:
+            self._is_paused = False
+            self.family.resume()
         if self._has_ended:
             raise self._death()
         # One more look follows the deadline, in case it was this process that was held up.

@@ -25,6 +25,7 @@ from bots.outside.warden import Warden, clear_up, environment_of
 IS_POSIX = os.name == "posix"
 MEGABYTE = 2**20
 CHUNK_BYTES = 2**16
+FEW_PROCESSES = 100
 DEBIAN_GAMES = "/usr/games"
 TRACEBACK_SIGNAL: int | None = getattr(signal, "SIGUSR1", None)
 """Makes the host of a user's bot print where it is, and end."""
@@ -90,7 +91,6 @@ class Family:
         )
         _warden.watch(self._mark, self.process.pid, folder)
         self._kill = weakref.finalize(self, _kill, os.getpid(), self._mark, self.process, folder)
-        self._seen.add(self.process.pid)
         self._leader = psutil.Process(self.process.pid)
         if megabytes is not None and hasattr(self._leader, "rlimit"):
             # The limit on address space would count what runtimes reserve and never use.
@@ -106,7 +106,6 @@ class Family:
 
     def resume(self) -> None:
         """Undo `pause`."""
-        self._newest_pid = _newest_pid()
         self._set_running(True)
 
     def has_descendants(self) -> bool:
@@ -141,21 +140,35 @@ class Family:
 
     def _find_newcomers(self) -> list[psutil.Process]:
         """Look among new processes for members, which may have left the process group."""
-        newest = _newest_pid()
-        if newest is not None and newest == self._newest_pid:
-            return []
+        earlier, self._newest_pid = self._newest_pid, _newest_pid()
+        if earlier is not None and self._newest_pid is not None:
+            if earlier == self._newest_pid:
+                return []
+            recent = range(int(earlier) + 1, int(self._newest_pid) + 1)
+            self._seen.difference_update(recent)
+            if 0 < len(recent) < FEW_PROCESSES and not any(map(self._may_be_member, recent)):
+                return []
         pids, newcomers = set(psutil.pids()), []
         self._descendants = [each for each in self._descendants if each.pid in pids]
         members = {self.process.pid, *(each.pid for each in self._descendants)}
-        for pid in sorted(pids - self._seen):
+        for pid in sorted(pids - self._seen - members):
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
                 if process.ppid() in members or self._mark in environment_of(process):
                     members.add(pid)
                     newcomers.append(process)
-        self._newest_pid, self._seen = newest, pids
+        self._seen = pids
         self._descendants += newcomers
         return newcomers
+
+    def _may_be_member(self, pid: int) -> bool:
+        """Rule out cheaply what has ended, and what is in a session that is not new or ours."""
+        try:
+            session = os.getsid(pid)
+        except OSError:
+            return False
+        is_new = session > 0 and session not in self._seen
+        return is_new or session == self.process.pid or bool(self._descendants)
 
 
 def _set_running(processes: list[psutil.Process], running: bool) -> None:

@@ -1,7 +1,12 @@
-"""PGN and EPD. python-chess writes the SAN, and plays null moves."""
+"""PGN and EPD.
+
+Files hold millions of moves, so ordinary SAN is read and written here from the compiled rules'
+legal moves, several times faster than by python-chess, which does all the rest.
+"""
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from types import MappingProxyType
 
 import chess
@@ -21,7 +26,8 @@ SAN = re.compile(r"([NBRQK]?)([a-h]?[1-8]?)x?([a-h][1-8])(?:=?([NBRQ]))?[+#]?[!?
 EPD = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+(?:\s+\d+(?=[\s;]|$)){0,2})(.*)")
 COUNTER = r"(?:^|;)\s*{}\s+(\d+)"
 CASTLING = {"O-O": ("e1g1", "e8g8"), "O-O-O": ("e1c1", "e8c8")}
-ROOK_LANDINGS = {"e1g1": "f1", "e8g8": "f8", "e1c1": "d1", "e8c8": "d8"}
+ROOK_MOVES = {"e1g1": "h1f1", "e8g8": "h8f8", "e1c1": "a1d1", "e8c8": "a8d8"}
+EMPTY = "."
 
 
 class Pgn(TaggedFormat):
@@ -58,10 +64,7 @@ class Pgn(TaggedFormat):
         for word in entry.moves:
             if move := _plain_move(line.positions[-1], pieces, word):
                 line.play(move)
-                # A captured piece may stay on the map, because no legal move starts from it.
-                piece = pieces[move[2:4]] = move[4:].upper() or pieces[move[:2]]
-                if piece == "K" and move in ROOK_LANDINGS:
-                    pieces[ROOK_LANDINGS[move]] = "R"
+                _follow(pieces, move)
             else:
                 self.play(line, word)
                 pieces = _pieces(line.positions[-1])
@@ -78,8 +81,15 @@ class Pgn(TaggedFormat):
         line.force(NULL_MOVE, position.game.parse(board.fen()), "a null move")
 
     def spell(self, record: Record) -> list[str]:
-        board = chess.Board(str(record.start))
-        return [board.san_and_push(_move(move)) for move in record.moves]
+        pieces, words = _pieces(record.start), []
+        for move, (before, after) in zip(record.moves, pairwise(record.positions), strict=True):
+            if move == NULL_MOVE:
+                words.append(move)
+                continue
+            check = "" if not after.state["checkers"] else "+" if _can_move(after) else "#"
+            words.append(_san(before, pieces, move) + check)
+            _follow(pieces, move)
+        return words
 
     def first_number(self, start: Position) -> int:
         return int(str(start).split()[-1])
@@ -96,8 +106,37 @@ class Pgn(TaggedFormat):
         return fen, operations
 
 
-def _move(move: str) -> chess.Move:
-    return chess.Move.null() if move == NULL_MOVE else chess.Move.from_uci(move)
+def _can_move(position: Position) -> bool:
+    return bool(position.play_on().legal_moves())
+
+
+def _san(position: Position, pieces: dict[str, str], move: str) -> str:
+    """Write a move in SAN, without its sign for check."""
+    origin, target, piece = move[:2], move[2:4], pieces[move[:2]]
+    if piece == "P":
+        capture = f"{origin[0]}x" if origin[0] != target[0] else ""
+        return capture + target + (f"={move[4].upper()}" if move[4:] else "")
+    if piece == "K" and move in ROOK_MOVES:
+        return "O-O" if target[0] == "g" else "O-O-O"
+    rivals = [
+        other[:2]
+        for other in position.play_on().legal_moves()
+        if other.endswith(target) and other != move and pieces[other[:2]] == piece
+    ]
+    hint = next(
+        hint for hint in ("", *origin, origin) if not any(hint in rival for rival in rivals)
+    )
+    return piece + hint + ("" if pieces[target] == EMPTY else "x") + target
+
+
+def _follow(pieces: dict[str, str], move: str) -> None:
+    """Make a legal move on a map from `_pieces`."""
+    origin, target, piece = move[:2], move[2:4], pieces[move[:2]]
+    if piece == "K" and move in ROOK_MOVES:
+        _follow(pieces, ROOK_MOVES[move])
+    elif piece == "P" and pieces[target] == EMPTY:
+        pieces[target[0] + origin[1]] = EMPTY  # Its own square, unless it takes en passant.
+    pieces[origin], pieces[target] = EMPTY, move[4:].upper() or piece
 
 
 def _pieces(position: Position) -> dict[str, str]:
@@ -107,7 +146,7 @@ def _pieces(position: Position) -> dict[str, str]:
 
 
 def _plain_move(position: Position, pieces: dict[str, str], word: str) -> str | None:
-    """Match ordinary SAN against the legal moves, many times faster than `Game.interpret`."""
+    """Match ordinary SAN against the legal moves. Leave anything else to `Game.interpret`."""
     legal = position.legal_moves()
     if parts := _parts(word):
         piece, origin, ending = parts

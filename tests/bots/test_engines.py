@@ -12,7 +12,7 @@ import bots
 import games
 from bots import Limits
 from bots.fault import BotFault
-from tests.support import program
+from tests.support import program, random_game
 
 CHESS, GO, OTHELLO = map(games.load, ("chess", "go5", "othello"))
 MATE_IN_TWO = "r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq - 0 1"
@@ -128,6 +128,19 @@ def test_what_a_uci_engine_is_told(scripted):
         "go movetime 250 nodes 9",
     ]
     assert [file.name for file in engine.files()][1:] == ["engine.py"]
+
+
+def test_a_long_game_is_sent_from_a_later_position_with_all_that_could_repeat(scripted):
+    engine = scripted("uci", go="bestmove 0000\n")
+    end = random_game(CHESS, seed=3, plies=200)
+    for position in end.trail()[30:-1:17]:
+        with pytest.raises(BotFault):
+            engine.choose(position)
+        sent = next(line for line in engine.log.splitlines()[::-1] if line.startswith("position"))
+        start, moves = sent.removeprefix("position ").removeprefix("fen ").split(" moves ")
+        assert CHESS.parse(start).play_all(moves.split()) == position
+        halfmove_clock = int(str(position).split()[4])
+        assert max(halfmove_clock, 8) <= len(moves.split()) <= max(halfmove_clock, 36)
 
 
 def test_what_a_gtp_engine_is_told(scripted):

@@ -7,6 +7,7 @@ from sgfmill import sgf, sgf_grammar, sgf_moves
 
 import games
 from games import formats
+from games.chess.records import Pgn
 from games.record import Record
 from tests.support import random_game
 
@@ -60,6 +61,16 @@ def test_python_chess_reads_our_pgn():
         assert game.end().board().fen() == str(record.end)
         assert (game.headers["White"], game.headers["Black"]) == HOSTILE
         assert game.headers["Result"] == record.result
+
+
+def test_our_san_is_python_chess_s():
+    crowded = games.load("chess").parse("r3k2r/8/8/3pP3/Q6Q/8/8/R3K2Q w Qkq d6 0 1")
+    ends = [random_game(crowded.game, seed) for seed in range(8)]
+    ends += [crowded.play(move) for move in crowded.legal_moves()]
+    for end in ends:
+        board = chess.Board(str(end.origin))
+        expected = [board.san_and_push(chess.Move.from_uci(move)) for move in end.history]
+        assert Pgn().spell(Record.of(end)) == expected
 
 
 def test_sgfmill_reads_our_sgf():
