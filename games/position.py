@@ -69,6 +69,11 @@ class Stepper:
             ending=np.int64,
             state=game.state_type,
         )
+        # Reading a NumPy record's field by name takes longer than playing a move.
+        marked = np.zeros(1, self.node_type)
+        marked["state"]["player"] = 1
+        self.player_offset = marked.tobytes().index(1)
+        self.state_offset = (self.node_type.fields or {})["state"][1]
         self.advance = _advance.prepare(
             self.rules, self.node_type, bytearray(), bytearray(), NO_MOVE
         )
@@ -178,7 +183,7 @@ class Position:
     @property
     def player(self) -> int:
         """Who is to move: 0 or 1."""
-        return int(self._fields().state.player)
+        return self._node[self._stepper.player_offset]
 
     @property
     def board(self) -> Array:
@@ -222,7 +227,8 @@ class Position:
     @property
     def state(self) -> Struct:
         """A copy of the compiled state, for engines and the game's own notation."""
-        return self._fields().state
+        stepper = self._stepper
+        return np.frombuffer(self._node.copy(), stepper.game.state_type, 1, stepper.state_offset)[0]
 
     @property
     def past(self) -> Array:

@@ -121,7 +121,7 @@ def _san(position: Position, pieces: dict[str, str], move: str) -> str:
     rivals = [
         other[:2]
         for other in position.play_on().legal_moves()
-        if other.endswith(target) and other != move and pieces[other[:2]] == piece
+        if target in other and other != move and pieces[other[:2]] == piece
     ]
     hint = next(
         hint for hint in ("", *origin, origin) if not any(hint in rival for rival in rivals)
@@ -153,7 +153,10 @@ def _plain_move(position: Position, pieces: dict[str, str], word: str) -> str | 
         fitting = [
             move
             for move in legal
-            if move.endswith(ending) and pieces[move[:2]] == piece and origin in move[:2]
+            if ending in move
+            and move.endswith(ending)
+            and pieces[move[:2]] == piece
+            and origin in move[:2]
         ]
     else:
         castling = CASTLING.get(word, ())

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -126,6 +126,17 @@ class MainLine:
             self.comments,
             self.flagged,
         )
+
+
+@lru_cache(maxsize=16)
+def usual_start(game: Game) -> Position:
+    """Return `game.start()`, which takes longer to parse than a short game does to replay."""
+    return game.start()
+
+
+def is_set_up(record: Record) -> bool:
+    """Say whether a game starts anywhere but in the usual position."""
+    return record.start != usual_start(record.start.game)
 
 
 def check_length(plies: int) -> None:

@@ -7,7 +7,7 @@ from typing import ClassVar
 from games import load
 from games.errors import InputError
 from games.formats import movetext
-from games.formats.format import Format, MainLine, check_length
+from games.formats.format import Format, MainLine, check_length, is_set_up, usual_start
 from games.formats.movetext import Entry
 from games.game import Game
 from games.position import Position
@@ -81,7 +81,7 @@ class TaggedFormat(Format):
         game = self.game_of(tags, expected)
         tags.pop("SetUp", None)
         start = tags.pop(self.start_tag, None)
-        line = MainLine(game.start() if start is None else self.parse_start(game, start))
+        line = MainLine(usual_start(game) if start is None else self.parse_start(game, start))
         try:
             self.play_all(line, part)
         except InputError as error:
@@ -96,17 +96,17 @@ class TaggedFormat(Format):
         named = zip(self.player_tags(game), record.players, strict=False)
         ours = {**self.game_tags(game), **{tag: name for tag, name in named if name}}
         ours["Result"] = record.result
-        if str(start) != str(game.start()):
+        if is_set_up(record):
             ours |= {"SetUp": "1", self.start_tag: str(start)}
         return {**self.leading_tags, **ours, **record.tags, **ours}
 
     def write(self, record: Record) -> str:
         words = []
-        first = self.first_number(record.start)
+        first, starter = self.first_number(record.start), record.start.player
         for index, move in enumerate([*self.spell(record), None]):
             if comment := record.comments.get(index):
                 words.append(movetext.written_comment(comment))
-            turns, is_reply = divmod(index + record.start.player, 2)
+            turns, is_reply = divmod(index + starter, 2)
             if move is None:
                 words.append(record.result if self.is_result(record.result) else UNFINISHED)
             elif first is None or (is_reply and index and not comment):

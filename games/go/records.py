@@ -11,7 +11,7 @@ from sgfmill.common import format_vertex, move_from_vertex
 
 from games import load
 from games.errors import InputError, quoted
-from games.formats.format import Format, MainLine, Sample, check_length
+from games.formats.format import Format, MainLine, Sample, check_length, is_set_up, usual_start
 from games.formats.movetext import DEEPEST_NESTING, one_line, tags_in, written_tags
 from games.game import Game
 from games.position import Position
@@ -88,7 +88,7 @@ class Sgf(Format):
         check_length(len(nodes))
         root = nodes[0]
         game, size = _game(root)
-        line = MainLine(game.start())
+        line = MainLine(usual_start(game))
         for node in nodes:
             try:
                 _apply(line, node, size)
@@ -105,18 +105,19 @@ class Sgf(Format):
         node.set("KM", game.komi)
         for name, value in _root_texts(record).items():
             node.set_raw(name, sgf_grammar.escape_text(value.encode(errors="replace")))
-        _write_set_up(node, game.start(), record.start)
+        if is_set_up(record):
+            _write_set_up(node, usual_start(game), record.start)
         for index, position in enumerate(record.positions):
             if index:
                 before, move = record.positions[index - 1], record.moves[index - 1]
-                node = tree.extend_main_sequence()
+                node = node.new_child()
                 # The empty value is the standard pass, though sgfmill would write `tt`.
                 point = move_from_vertex(move, game.size)
                 node.set_raw("BW"[before.player], _coordinates(point, game.size))
                 if position.previous is None:
                     expected = _forced(before, point)
                     if (expected.board != position.board).any():
-                        node = tree.extend_main_sequence()
+                        node = node.new_child()
                         _write_set_up(node, expected, position)
             if comment := record.comments.get(index):
                 node.set_raw("C", sgf_grammar.escape_text(comment.encode(errors="replace")))

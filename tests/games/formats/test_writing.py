@@ -64,7 +64,7 @@ def test_python_chess_reads_our_pgn():
 
 
 def test_our_san_is_python_chess_s():
-    crowded = games.load("chess").parse("r3k2r/8/8/3pP3/Q6Q/8/8/R3K2Q w Qkq d6 0 1")
+    crowded = games.load("chess").parse("r3k2r/3p4/8/4Pp2/Q6Q/8/8/R3K2Q w Qkq f6 0 1")
     ends = [random_game(crowded.game, seed) for seed in range(8)]
     ends += [crowded.play(move) for move in crowded.legal_moves()]
     for end in ends:
