@@ -40,7 +40,7 @@ class Pdn(TaggedFormat):
         return {"GameType": ENGLISH_CHECKERS}
 
     def play_all(self, line: MainLine, entry: Entry) -> None:
-        line.comments = {ply: text for ply, text in entry.comments.items() if text}
+        line.comments = entry.comments
         for index, word in enumerate(entry.moves):
             position = line.positions[-1]
             if word in position.legal_moves():

@@ -59,7 +59,7 @@ class Pgn(TaggedFormat):
             return game.parse(text)
 
     def play_all(self, line: MainLine, entry: Entry) -> None:
-        line.comments = {ply: text for ply, text in entry.comments.items() if text}
+        line.comments = entry.comments
         pieces = _pieces(line.positions[0])
         for word in entry.moves:
             if move := _plain_move(line.positions[-1], pieces, word):

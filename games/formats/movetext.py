@@ -10,7 +10,7 @@ DEEPEST_NESTING = 1000
 LINE_WIDTH = 79
 RESULTS = frozenset({"1-0", "0-1", "1/2-1/2", "\N{VULGAR FRACTION ONE HALF}-½", "1/2", "*"})
 
-TAG = re.compile(r'\[[ \t]*(\w[\w+#=:-]*+)[ \t]*"((?:[^"\\\n]++|\\.|"(?![ \t]*\]))*+)"[ \t]*\]')
+TAG = re.compile(r'\[[ \t]*(\w[\w+#=:-]*+)[ \t]*"((?:[^"\\\n]++|\\.|"(?![ \t]*\])){0,999}+)"[ \t]*\]')
 TOKEN = re.compile(
     rf"""[\s,\ufeff\x1a]*+(?:
       (?P<escape>^[%\#].*)
@@ -64,6 +64,7 @@ class _Reader:
         self._is_result = is_result
         self._entry = Entry()
         self._depth = 0
+        self._comments: dict[int, list[str]] = {}
 
     def entries(self) -> Iterator[Entry]:
         for token in TOKEN.finditer(self._text):
@@ -102,7 +103,7 @@ class _Reader:
     def _add(self, kind: str, text: str) -> None:
         entry = self._entry
         if kind == "tag":
-            entry.tags = {**entry.tags, **tags_in(text), **entry.tags}
+            entry.tags.setdefault(*tags_in(text).popitem())
         elif kind == "number":
             entry.is_numbered = True
         elif kind == "word":
@@ -122,9 +123,8 @@ class _Reader:
         if text[0] == "{" and text[-1] != "}":
             self._fail("a comment is never closed")
         elif not self._depth:
-            comments, ply = self._entry.comments, len(self._entry.moves)
-            words = " ".join((text[1:-1] if text[0] == "{" else text[1:]).split())
-            comments[ply] = f"{comments.get(ply, '')} {words}".strip()
+            words = (text[1:-1] if text[0] == "{" else text[1:]).split()
+            self._comments.setdefault(len(self._entry.moves), []).extend(words)
 
     def _fail(self, error: str) -> None:
         self._entry.error = self._entry.error or error
@@ -132,7 +132,9 @@ class _Reader:
     def _finish(self) -> Entry:
         if self._depth:
             self._fail("a variation is never closed")
-        entry, self._entry, self._depth = self._entry, Entry(), 0
+        entry = self._entry
+        entry.comments = {ply: " ".join(words) for ply, words in self._comments.items() if words}
+        self._entry, self._depth, self._comments = Entry(), 0, {}
         return entry
 
 

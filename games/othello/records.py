@@ -28,7 +28,7 @@ OPENING = r"f5|e6|(?:c4|d3) ?(?:c3|e3|c5 ?[b-f]6)"
 COMMENT_TAG = re.compile(r"Comment(\d{1,3})")
 VERSION = "1"
 GGF_GAME = re.compile(r"\(;((?:[^;(\[]++|\[[^\]\n]*+\]?|;(?!\))|\((?!;))*+)(;\))?")
-GGF_PROPERTY = re.compile(r"\b([A-Z]++)\[([^\]\n]*+)\]")
+GGF_PROPERTY = re.compile(r"\b([A-Z]++)\[([^\]\n]*+)\]?")
 GGF_TAGS = {"PB": "Black", "PW": "White", "RE": "Result", "DT": "Date", "PC": "Site"}
 
 
