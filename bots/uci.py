@@ -18,6 +18,7 @@ RANGE = re.compile(r"\bmin\s+(-?\d+)\s+max\s+(-?\d+)")
 SCORE = re.compile(r" score (cp|mate) ([-+]?\d{1,9})")
 DEPTH = re.compile(r" depth (\d{1,9})")
 NODES = re.compile(r" nodes (\d{1,18})")
+STOP_SECONDS = 1.0
 SHORTEST_HISTORY, LONGEST_HISTORY = 8, 36
 """In plies. Some networks look at the last eight positions, repeatable or not."""
 FAIR_OPTIONS = {"threads": 1, "ponder": False, "ownbook": False}
@@ -99,7 +100,7 @@ class UciBot(EngineBot):
             except Stopped:
                 stop = None
                 link.send("stop")
-                link.allow(self.grace_seconds)
+                link.allow(STOP_SECONDS)
                 continue
             except BotFault as fault:
                 ignores_stop = fault.kind == "timeout" and stop is not search.stop

@@ -1,5 +1,6 @@
 """The entry point: lists the commands, and turns bad input into one line and exit status 2."""
 
+import io
 import sys
 
 import typer
@@ -42,6 +43,9 @@ app.command("bots")(listing.list_bots)
 
 def main() -> None:
     """Run the command line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot show must not cost the whole result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     show_activities()
     try:
         sys.exit(app(prog_name="arena", standalone_mode=False))

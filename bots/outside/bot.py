@@ -18,6 +18,10 @@ from games.position import Position
 
 START_SECONDS = 60.0
 """How long a program may take to start, and an engine to get ready for a game."""
+WARM_UP_SECONDS = 2.0
+"""Added to the watchdog's patience for a process's first move, in which it may load things."""
+OVERRUN = 1.5
+"""How many times its budget a move may take when there is no clock."""
 LEAST_MEGABYTES, MOST_MEGABYTES = 16, 2**30
 
 
@@ -35,8 +39,8 @@ class OutsideBot(Bot):
     """The seconds allowed for a move that has no time limit."""
 
     is_outside = True
-    grace_seconds: ClassVar[float] = 1.0
-    """How long the watchdog waits past the time allowed."""
+    grace_seconds: ClassVar[float] = 0.3
+    """How long the watchdog waits past the time allowed, for a busy machine's sake."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -46,6 +50,7 @@ class OutsideBot(Bot):
             raise InputError(f"timeout must be above 0 seconds, not {self.timeout}")
         self._link: Link | None = None
         self._log = Log()
+        self._warm_up = 0.0
         self._known: Position | None = None
 
     @abstractmethod
@@ -101,6 +106,7 @@ class OutsideBot(Bot):
         try:
             link.allow(max(START_SECONDS, self.timeout))
             if is_new:
+                self._warm_up = WARM_UP_SECONDS
                 self.greet(link)
             self.start_game(link, game)
         except BaseException as error:
@@ -113,6 +119,7 @@ class OutsideBot(Bot):
         assert link is not None
         try:
             link.allow(self.seconds_allowed(search.limits))
+            self._warm_up = 0.0
             choice = self.ask(link, position, search)
         except Stopped:
             self.close()
@@ -129,7 +136,7 @@ class OutsideBot(Bot):
             return max(limits.clock, 0) + self.grace_seconds
         if limits.seconds is None or limits.seconds == math.inf:
             return self.timeout
-        return 2 * limits.seconds + self.grace_seconds
+        return OVERRUN * limits.seconds + self.grace_seconds + self._warm_up
 
     def catch_up(self, position: Position) -> tuple[Position | None, list[Position]]:
         """Return what the program has yet to learn: any new start, and each later position."""

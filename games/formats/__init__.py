@@ -68,13 +68,16 @@ def suffix(game: Game) -> str:
 
 def read_positions(path: str | Path, game: Game) -> Iterator[Problem]:
     """Yield each position, with its operations, from EPD, OBF or any file with one on a line."""
-    chosen = _format(game.record_format)
+    chosen, is_empty = _format(game.record_format), True
     for number, line in enumerate(decode(_contents(path)).replace("\0", " ").split("\n"), 1):
         if line.strip(" \t,;") and not line.lstrip().startswith(("#", "%", ";", "//")):
+            is_empty = False
             try:
                 yield read_problem(game, *chosen.split_position(line.strip()))
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from None
+    if is_empty:
+        raise InputError(f"{path} holds no positions")
 
 
 def _recognised(sample: Sample, expected: Game | None) -> Format | None:

@@ -10,7 +10,9 @@ DEEPEST_NESTING = 1000
 LINE_WIDTH = 79
 RESULTS = frozenset({"1-0", "0-1", "1/2-1/2", "\N{VULGAR FRACTION ONE HALF}-½", "1/2", "*"})
 
-TAG = re.compile(r'\[[ \t]*(\w[\w+#=:-]*+)[ \t]*"((?:[^"\\\n]++|\\.|"(?![ \t]*\])){0,999}+)"[ \t]*\]')
+TAG = re.compile(
+    r'\[[ \t]*(\w[\w+#=:-]*+)[ \t]*"((?:[^"\\\n]++|\\.|"(?![ \t]*\])){0,999}+)"[ \t]*\]'
+)
 TOKEN = re.compile(
     rf"""[\s,\ufeff\x1a]*+(?:
       (?P<escape>^[%\#].*)

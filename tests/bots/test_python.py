@@ -180,7 +180,7 @@ def test_editing_the_position_changes_nothing_for_the_referee(rewrite):
         ("os._exit(4)", "", "crash", "exited with status 4", ""),
         ("ctypes.string_at(0)", "import ctypes", "crash", "signal 11", "in choose"),
         ("return bytearray(2**30)", "", "crash", "memory limit", "MemoryError"),
-        ("while True: pass", "", "timeout", "no answer within 1.02 s", "in choose"),
+        ("while True: pass", "", "timeout", "no answer within", "in choose"),
     ],
 )
 def test_a_fault_is_explained_and_the_next_game_goes_on(rewrite, body, top, kind, reason, logged):
@@ -190,6 +190,12 @@ def test_a_fault_is_explained_and_the_next_game_goes_on(rewrite, body, top, kind
     assert reason in fault.reason
     assert logged in fault.log
     assert rewrite(FIRST_MOVE).choose(GAME.start(), NODES).move == "a3"
+
+
+def test_overstepping_the_time_for_a_move_forfeits(rewrite):
+    bot = rewrite(f"time.sleep(0 if limits.nodes else 1)\n{FIRST_MOVE}")
+    bot.choose(GAME.start(), NODES)
+    assert fault_of(bot, Limits(seconds=0.1)).reason == "no answer within 0.45 s"
 
 
 def test_a_file_without_choose_says_so(rewrite):
