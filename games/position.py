@@ -78,7 +78,17 @@ class Stepper:
             self.rules, self.node_type, bytearray(), bytearray(), NO_MOVE
         )
         self.move_texts = _Memo(lambda move: sys.intern(game.move_text(move)))
+        self.known_texts: dict[int, str] = {}
+        """Those met so far, in a plain dict, which is twice as quick to read as any subclass."""
         self.move_readers = _Memo(lambda count: Layout(f"{KEY_BYTES}x{count}i").unpack_from)
+
+    def name(self, moves: Iterable[int]) -> tuple[str, ...]:
+        """Return the texts of moves, and keep them in `known_texts`."""
+        texts: tuple[str, ...] = ()
+        for move in moves:
+            self.known_texts[move] = text = self.move_texts[move]
+            texts += (text,)
+        return texts
 
     def first_position(self, state: Struct) -> Position:
         """Wrap a state, which the game has checked, as a position with no history."""
@@ -112,10 +122,11 @@ class Position:
         self._last_move = last_move
         count = stepper.advance(stepper.rules, stepper.node_type, node, keys, move_index)
         moves = stepper.move_readers[count](node) if count > 0 else ()
-        texts = stepper.move_texts
-        self._moves: tuple[str, ...] = (
-            itemgetter(*moves)(texts) if count > 1 else (texts[moves[0]],) if moves else ()
-        )
+        try:
+            texts = itemgetter(*moves)(stepper.known_texts) if count > 1 else stepper.name(moves)
+        except KeyError:
+            texts = stepper.name(moves)
+        self._moves: tuple[str, ...] = texts
 
     def legal_moves(self) -> list[str]:
         """List the legal moves. There are none once the game is over."""
@@ -155,7 +166,7 @@ class Position:
         stepper, node = self._stepper, self._node.copy()
         copy = Position(stepper, node, self._keys, NO_MOVE, self._previous, self._last_move)
         np.frombuffer(node, stepper.node_type)["moves"][0, : len(codes)] = codes
-        copy._moves = tuple(stepper.move_texts[code] for code in codes)
+        copy._moves = stepper.name(codes)
         return copy
 
     def standard_move(self, text: str) -> str:

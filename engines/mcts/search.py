@@ -71,6 +71,7 @@ def _unfinished(shares: dict[Tree, int], search: Search) -> list[tuple[Tree, int
 
 def _read_choice(trees: Sequence[Tree]) -> Choice:
     moves, sources = _first_moves(trees)
+    counts_moves = not trees[0].game.plays_for_margin
     order = _ranking(moves)
     rows = moves[["move", "visits", "value", "is_proven", "verdict"]].tolist()
     candidates: list[Candidate] = []
@@ -79,10 +80,11 @@ def _read_choice(trees: Sequence[Tree]) -> Choice:
         text = trees[0].game.move_text(move)
         replies = _line_after(trees[sources[place]], move) if len(candidates) < LINES_SHOWN else []
         value = float(np.sign(verdict)) if is_proven else value if visits else None
-        mate = _moves_to_mate(verdict) if is_proven and verdict else None
+        mate = _moves_to_mate(verdict) if is_proven and verdict and counts_moves else None
         candidates.append(Candidate(text, value, [text, *replies], mate=mate, visits=visits))
     best = candidates[0]
-    is_proven = moves["is_proven"].all() or (best.mate or 0) > 0
+    # A proof says who wins, which is not the exact value of a game played for its margin.
+    is_exact = counts_moves and (moves["is_proven"].all() or (best.mate or 0) > 0)
     return Choice(
         best.move,
         best.value,
@@ -90,7 +92,7 @@ def _read_choice(trees: Sequence[Tree]) -> Choice:
         nodes=sum(tree.simulations for tree in trees),
         depth=max(int(tree.work.deepest) for tree in trees) or None,
         mate=best.mate,
-        exact=round(best.value or 0) if is_proven else None,
+        exact=round(best.value or 0) if is_exact else None,
         candidates=candidates,
     )
 

@@ -88,6 +88,10 @@ def descend(rules: Rules, nodes: Array, work: Struct, keys: Array) -> int:
 @inline
 def list_moves(rules: Rules, leaf: Struct, work: Struct, keys: Array) -> int:
     """Put a leaf's moves in `work.moves` and count them. With none, note how the game ended."""
+    if work.depth == 0:  # The caller may allow only some moves, or play on past a draw.
+        for index in range(work.root_move_count):
+            work.moves[index] = work.root_moves[index]
+        return work.root_move_count
     past = keys[: work.root_ply + work.depth]
     count: int = rules.legal_moves(work.state, past, work.moves)
     end = ending(rules, work.state, past, count)

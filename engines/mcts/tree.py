@@ -32,6 +32,8 @@ def _work_type(game: Game) -> np.dtype[Any]:
         spare_state=game.state_type,
         dice=(np.uint64, 1),
         moves=(np.int32, game.rules.max_moves),
+        root_moves=(np.int32, game.rules.max_moves),
+        root_move_count=np.int64,
         ratings=(np.float32, game.rules.max_moves),
         played=(np.uint16, MAX_HORIZON),
         first_player=(np.int64, MOVE_SLOTS),
@@ -86,6 +88,8 @@ class Tree:
             work.used = 1
         self.keys = np.concatenate([position.past, np.zeros(MAX_DEPTH, np.uint64)])
         work.root_state, work.root_ply = position.state, position.ply
+        moves = position.move_codes()
+        work.root_moves[: len(moves)], work.root_move_count = moves, len(moves)
         work.depth_limit = min(depth_limit or MAX_DEPTH, MAX_DEPTH)
         work.simulations = work.deepest = 0
         self.position = position
@@ -108,7 +112,9 @@ class Tree:
             if step.last_move not in moves:
                 return None
             index = int(self.nodes[index].first_child) + moves.index(step.last_move)
-        return index if self.nodes[index].child_count else None
+        return (
+            index if {*self.children(index)["move"].tolist()} == {*position.move_codes()} else None
+        )
 
     def children(self, index: int) -> Array:
         """Return a view of one node's children."""

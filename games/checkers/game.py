@@ -1,6 +1,7 @@
 """Checkers for people. Squares are 1 to 32 from the top left; Black starts on 1 to 12."""
 
 from functools import cached_property
+from types import MappingProxyType
 
 import numpy as np
 
@@ -29,6 +30,7 @@ class Checkers(Game):
     record_format = "pdn"
     evaluation_unit = "men"
     evaluation_scale = 110
+    preferences = MappingProxyType({"mcts": {"horizon": 0, "exploration": 0.3}})
 
     def read_state(self, text: str, state: Struct) -> None:
         fen.read_fen(text, state)

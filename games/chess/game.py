@@ -1,5 +1,7 @@
 """Chess for people: FEN for positions, UCI for moves, and SAN wherever people read or type."""
 
+from types import MappingProxyType
+
 import numpy as np
 
 from games.chess import fen
@@ -34,6 +36,7 @@ class Chess(Game):
     record_format = "pgn"
     speaks_uci = True
     evaluation_unit = "pawns"
+    preferences = MappingProxyType({"mcts": {"horizon": 0, "exploration": 0.12}})
 
     def read_state(self, text: str, state: Struct) -> None:
         fen.read(self.start_text if text.lower() == "startpos" else text, state)

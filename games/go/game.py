@@ -56,7 +56,7 @@ class Go(Game):
                 "exploration": 0.0,
                 "bias": 0.01,
                 "expand_after": 3,
-                "margin": 0.05,
+                "margin": 0.15,
             },
         }
     )

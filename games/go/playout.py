@@ -28,6 +28,7 @@ from games.go.patterns import is_urgent
 from games.go.tactics import (
     add_counter_captures,
     is_eye,
+    is_killing_shape,
     last_liberty,
     open_sides,
     stones_at_risk,
@@ -39,8 +40,6 @@ from games.rules import NO_MOVE
 
 ATARI_PERCENT, NAKADE_PERCENT, LIBERTY_PERCENT, PATTERN_PERCENT = 92, 80, 70, 95
 """How often each kind of answer is looked for. A rule that always held would hide its faults."""
-LARGEST_SACRIFICE = 5
-"""The most stones that are worth giving up to leave the opponent with one eye."""
 ATARI_ANSWERS = 16
 
 
@@ -159,7 +158,7 @@ def neglected_captures(state: Struct, own_last: int, moves: Array) -> int:
 
 @inline
 def careful_move(state: Struct, dice: Array) -> int:
-    """Like `random_move`, but with self-atari only as a small sacrifice, so that seki stands."""
+    """Like `random_move`, but with self-atari only where it may kill, so that seki stands."""
     colour = mover(state)
     for untried in range(np.int64(state.empty_count), 0, -1):
         point = np.int64(state.empties[roll(dice, untried)])
@@ -170,7 +169,7 @@ def careful_move(state: Struct, dice: Array) -> int:
             approach = last_liberty(tally_after(state, point, colour))
             if is_open_to(state, approach) and not stones_at_risk(state, approach, colour):
                 return approach
-            if risked <= LARGEST_SACRIFICE:
+            if is_killing_shape(state, point, colour):
                 return point
         swap_empties(state, point, untried - 1)
     return PASS

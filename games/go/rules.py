@@ -6,9 +6,12 @@ from games.compiler import Array, Bits, Struct, inline, routine
 from games.go.board import (
     EMPTY,
     MAX_SIZE,
+    NOWHERE,
     PASS,
+    SIDE_BITS,
     WIDTH,
     beside,
+    empty_around,
     is_playable,
     key_after,
     mover,
@@ -30,9 +33,14 @@ def key(state: Struct) -> Bits:
 
 
 @inline
+def has_held_stone(state: Struct, point: int) -> bool:
+    return state.next_stone[point] != NOWHERE
+
+
+@inline
 def repeats_board(state: Struct, point: int, past: Array) -> bool:
     """Say whether a stone on this point would bring back an earlier board."""
-    if not state.next_stone[point]:  # No earlier board had a stone here.
+    if not has_held_stone(state, point):
         return False
     board_key, matches = key_after(state, point), 0
     for index in range(len(past)):
@@ -48,9 +56,16 @@ def legal_moves(state: Struct, past: Array, moves: Array) -> int:
     for row in range(np.int64(state.lines), 0, -1):
         for column in range(1, state.lines + 1):
             point = beside(row * WIDTH, column)
-            if state.colour[point] == EMPTY and is_playable(state, point, mover(state)):
-                moves[np.uint64(count)] = point
-                count += not repeats_board(state, point, past)
+            moves[np.uint64(count)] = point
+            is_empty = state.colour[point] == EMPTY
+            is_hemmed_in = empty_around(state, point) & SIDE_BITS == 0
+            # Most points need no closer look, and sorting those without a branch is quicker.
+            if is_empty & (is_hemmed_in | has_held_stone(state, point)):
+                count += is_playable(state, point, mover(state)) and not repeats_board(
+                    state, point, past
+                )
+            else:
+                count += is_empty
     moves[count] = PASS
     return count + 1
 

@@ -14,6 +14,7 @@ from games.go.board import (
     POINTS,
     SIDE_BITS,
     SIDES,
+    WIDTH,
     beside,
     contacts,
     empty_around,
@@ -29,6 +30,8 @@ from games.go.scoring import colours_touching
 
 LONGEST_LADDER = 24
 LARGEST_DEAD_SPACE = 6
+KILLING_SPREAD = (0, 0, 1, 6, 11, 20)
+"""By number of stones, the sum of their squared distances apart in the loosest killing shape."""
 
 
 @inline
@@ -110,6 +113,24 @@ def stones_at_risk(state: Struct, point: int, colour: int) -> int:
     if not in_atari(tally) or stones_captured(state, point, colour):
         return 0
     return stone_count(tally)
+
+
+@routine
+def is_killing_shape(state: Struct, point: int, colour: int) -> bool:
+    """Say whether a stone would make a group so compact that its capture leaves only one eye."""
+    stones, seen = 1, (0, 0, 0)
+    rows = columns = squares = 0
+    for step in SIDES:
+        group = stone = np.int64(state.group[beside(point, step)])
+        if state.colour[stone] == colour and group not in seen:
+            seen = (group, seen[0], seen[1])
+            for _ in range(stone_count(state.tally[group])):
+                up, across = stone // WIDTH - point // WIDTH, stone % WIDTH - point % WIDTH
+                rows, columns = rows + up, columns + across
+                stones, squares = stones + 1, squares + up * up + across * across
+                stone = np.int64(state.next_stone[stone])
+    spread = stones * squares - rows * rows - columns * columns
+    return stones < len(KILLING_SPREAD) and spread <= KILLING_SPREAD[stones]
 
 
 @routine

@@ -1,6 +1,7 @@
 """Othello for people. Columns are a to h from the left, and rows 1 to 8 from the top."""
 
 import re
+from types import MappingProxyType
 
 import numpy as np
 
@@ -59,6 +60,7 @@ class Othello(Game):
     plays_for_margin = True
     evaluation_unit = "discs"
     evaluation_scale = 1200
+    preferences = MappingProxyType({"mcts": {"horizon": 0, "exploration": 0.2}})
 
     def read_state(self, text: str, state: Struct) -> None:
         marks = re.sub(r"[\s,/]", "", text).removesuffix(";").upper().translate(OTHER_MARKS)
