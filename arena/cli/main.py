@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from arena.cli import compete, files, listing, position, serve
+from arena.cli import bench, compete, files, listing, position, serve
 from arena.cli.output import show_activities
 from games.errors import InputError
 
@@ -31,6 +31,7 @@ app.command()(position.solve)
 app.command()(position.perft)
 
 # Measurement.
+app.command()(bench.bench)
 
 # Files and protocols.
 app.command()(files.replay)

@@ -1,0 +1,1 @@
+"""Measures bots on suites of problems, and our speed beside that of other programs."""

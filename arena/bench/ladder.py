@@ -1,0 +1,87 @@
+"""What each refinement of alpha-beta is worth: nodes against depth, from minimax upwards."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import bots
+from arena.bench.generate import sample_games
+from bots.alphabeta import AlphaBetaBot
+from engines.alphabeta.refinements import NAMES
+from games.activity import announce
+from games.game import Game
+from games.position import Position
+
+POSITIONS = 4
+DEEPEST = 24
+LEFT_OUT = ("endgames",)
+"""A depth limit rules an exact solver out."""
+
+
+@dataclass(frozen=True)
+class Rung:
+    """One search: the one below it and one more idea. `nodes[d - 1]` is the mean at depth d."""
+
+    name: str
+    spec: str
+    nodes: list[float]
+
+    @property
+    def branching(self) -> float:
+        """How much each of the last two plies multiplied the nodes: odd and even ones differ."""
+        recent = [1.0, *self.nodes][-3:]
+        return (recent[-1] / recent[0]) ** (1 / (len(recent) - 1))
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """Every rung, each taken to the depth at which it would pass `budget` nodes."""
+
+    game: Game
+    budget: int
+    rungs: list[Rung]
+
+    def change(self, index: int) -> float | None:
+        """Return a rung's nodes as a share of the one before, at the deepest depth of both."""
+        if index == 0:
+            return None
+        *_, (before, after) = zip(
+            self.rungs[index - 1].nodes, self.rungs[index].nodes, strict=False
+        )
+        return after / before
+
+
+def climb(game: Game, seed: int, budget: int) -> Ladder:
+    """Count nodes in a few positions from early in the middle game. The counts repeat exactly."""
+    positions = [trail[len(trail) // 5] for trail in islice(sample_games(game, seed), POSITIONS)]
+    steps, rungs = list(_steps(game)), []
+    with announce(f"Adding alpha-beta's refinements one by one in {game}") as activity:
+        for name, spec in steps:
+            rungs.append(Rung(name, spec, []))
+            _deepen(rungs[-1], positions, budget)
+            activity.fraction = len(rungs) / len(steps)
+    return Ladder(game, budget, rungs)
+
+
+def _steps(game: Game) -> Iterator[tuple[str, str]]:
+    yield "minimax", "minimax"
+    options = ["textbook=True", "memory=4"]
+    yield "alpha-beta", f"alphabeta({', '.join(options)})"
+    used = AlphaBetaBot().refinements_for(game)
+    for name in NAMES:
+        if used[name] and name not in LEFT_OUT:
+            options.append(f"{name}=True")
+            yield f"+ {name}", f"alphabeta({', '.join(options)})"
+
+
+def _deepen(rung: Rung, positions: list[Position], budget: int) -> None:
+    bot = bots.load(rung.spec)
+    for depth in range(1, DEEPEST + 1):
+        choices = []
+        for position in positions:
+            bot.new_game(0)
+            choices.append(bot.choose(position, bots.Limits(depth=depth)))
+        rung.nodes.append(max(sum(choice.nodes for choice in choices) / len(choices), 1))
+        is_over = all(choice.exact is not None for choice in choices)
+        if is_over or rung.nodes[-1] * rung.branching > budget:
+            return

@@ -1,0 +1,128 @@
+"""Reads a list of puzzles: one on each line, or a table with a column of them.
+
+Published lists seldom state their goal. Unless the user or the file names one, each of the
+puzzle's usual goals is tried, and the one that the positions and their lengths fit is taken.
+"""
+
+import csv
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import bots
+from arena.bench.suite import Case
+from games.errors import InputError, quoted
+from games.puzzle import Puzzle
+from games.text import read_text
+
+HEADINGS = {
+    "position": ("tiles", "position", "puzzle", "state", "board", "start"),
+    "name": ("id", "name", "no", "number", "instance"),
+    "goal": ("goal",),
+    "length": ("optimal_moves", "optimal_length", "optimal", "solution_length", "length"),
+}
+COLUMN_OF = {heading: column for column, headings in HEADINGS.items() for heading in headings}
+DELIMITERS = "\t;,|"
+LENGTHS_CHECKED = 3
+CHECK_NODES = 3_000_000
+
+
+@dataclass(frozen=True)
+class _Row:
+    line: int
+    position: str = ""
+    name: str = ""
+    goal: str = ""
+    length: str = ""
+
+
+def read_puzzles(path: Path, puzzle: Puzzle) -> list[Case]:
+    """Read every puzzle, under the goal that fits."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(read_text(path).replace("\0", " ").split("\n"), 1)
+        if line.strip(f' "{DELIMITERS}') and not line.lstrip().startswith(("#", "%", "//"))
+    ]
+    try:
+        rows = _table(lines)
+    except csv.Error as error:
+        raise InputError(f"{path} is no list of puzzles: {error}") from None
+    rows = _plain_list(lines, puzzle) if rows is None else rows
+    is_chosen = puzzle.spec != puzzle.name
+    failures: list[tuple[int, str]] = []
+    for variant in [puzzle] if is_chosen else puzzle.usual_variants():
+        cases: list[Case] = []
+        try:
+            for row in rows:
+                cases.append(_case(row, variant, len(cases) + 1, is_chosen))
+        except InputError as error:
+            failures.append((len(cases), f"{path}, line {row.line}: {error}"))
+        else:
+            return cases
+    raise InputError(max(failures, key=lambda failure: failure[0])[1])
+
+
+def _table(lines: list[tuple[int, str]]) -> list[_Row] | None:
+    """Read the rows below the first line that heads a column of positions, if any does."""
+    for index, (_, heading) in enumerate(lines[:20]):
+        for delimiter in DELIMITERS:
+            columns = _columns(heading, delimiter)
+            if "position" in columns:
+                below = [each for each in lines[index:] if _columns(each[1], delimiter) != columns]
+                return [_row(number, _cells(line, delimiter), columns) for number, line in below]
+    return None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
+
+
+def _columns(line: str, delimiter: str) -> list[str | None]:
+    headings = (re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in _cells(line, delimiter))
+    return [COLUMN_OF.get(heading) for heading in headings]
+
+
+def _row(line: int, cells: list[str], columns: list[str | None]) -> _Row:
+    named = zip(columns, cells, strict=False)
+    # Of two columns that could mean the same, the first counts.
+    return _Row(line, **{column: cell for column, cell in reversed(list(named)) if column})
+
+
+def _plain_list(lines: list[tuple[int, str]], puzzle: Puzzle) -> list[_Row]:
+    """Read a position from each line, after its number if all the lines are numbered in order."""
+    size = len(puzzle.start_text.split())
+    words = [re.findall(r"[^\s,;]+", line) for _, line in lines]
+    labels = [each[0].rstrip(".:)") for each in words]
+    if all(len(each) == size + 1 for each in words) and all(map(_whole_number, labels)):
+        numbers = [int(re.split("[.,]", label)[0]) for label in labels]
+        if numbers == sorted(set(numbers)):
+            return [
+                _Row(number, " ".join(each[1:]), label)
+                for (number, _), each, label in zip(lines, words, labels, strict=True)
+            ]
+    return [_Row(number, line.strip(' "')) for number, line in lines]
+
+
+def _whole_number(text: str) -> re.Match[str] | None:
+    return re.fullmatch(r"([0-9]{1,6})(?:[.,]0{1,2})?", text)
+
+
+def _case(row: _Row, puzzle: Puzzle, number: int, is_chosen: bool) -> Case:
+    own = puzzle.with_goal(row.goal) if row.goal else puzzle
+    if is_chosen and own != puzzle:
+        raise InputError(f"its goal is not that of {puzzle}: name the game as {puzzle.name}")
+    position = own.parse(row.position)
+    if position.outcome():
+        raise InputError("it is solved already")
+    if not row.length:
+        return Case(row.name or str(number), position)
+    if not (length := _whole_number(row.length)):
+        raise InputError(f"the length must be a whole number, not {quoted(row.length)}")
+    if number <= LENGTHS_CHECKED:
+        shortest = bots.load("idastar").choose(position, bots.Limits(nodes=CHECK_NODES)).exact
+        if shortest not in (None, int(length[1])):
+            raise InputError(
+                f"its shortest solution has {shortest} moves, not {length[1]}: "
+                f"if the goal is another, name it as in {puzzle.name}(goal='...')"
+            )
+    return Case(row.name or str(number), position, value=int(length[1]))

@@ -1,0 +1,189 @@
+"""Timings of our own code and of other programs. Each function takes one measurement."""
+
+import random
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from time import perf_counter
+from typing import Any
+
+import bots
+import games
+from arena.bench.generate import sample_games
+from bots import Limits
+from bots.outside import system
+from bots.outside.link import Link, Log
+from engines.search import Search
+from games.errors import InputError
+from games.perft import Perft
+from games.position import Position
+
+SPELL_SECONDS = 0.5
+"""How long one measurement of a rate lasts, where it is free to choose."""
+SEARCH_POSITIONS = 4
+PATIENCE_SECONDS = 300
+ENGINE_MEGABYTES = 8192
+PLAIN_UCT = "mcts(rave=False, playout=random, solver=False, reuse=False)"
+OPEN_SPIEL = "open-spiel"
+FAIR_OPTIONS = {"Threads": "1", "Ponder": "false", "OwnBook": "false"}
+
+
+def is_installed(peer: str) -> bool:
+    """Say whether a peer, named by its program or its Python package, can be run."""
+    return bool(find_spec("pyspiel") if peer == OPEN_SPIEL else system.find_program(peer))
+
+
+def perft(game: str, depth: int) -> float:
+    """Return our sequences a second."""
+    counter, search = Perft(games.load(game).start(), depth), Search(Limits())
+    return search.run(lambda: counter.count(search.stop_flag)) / search.elapsed
+
+
+def uci_perft(program: str, depth: int) -> float:
+    """Return an engine's sequences a second, under `go perft`."""
+    with _engine(program) as link:
+        started = perf_counter()
+        link.send(f"go perft {depth}")
+        while not (total := re.fullmatch(r"Nodes searched: (\d+)", link.receive())):
+            pass
+        return int(total[1]) / (perf_counter() - started)
+
+
+def search(game: str, spec: str) -> float:
+    """Return a bot's nodes a second in the middle game."""
+    return _node_rate(spec, _middle_games(game), Limits(SPELL_SECONDS))
+
+
+def uci_search(program: str, game: str) -> float:
+    """Return an engine's nodes a second in the same positions, by its last report in each."""
+    nodes = milliseconds = 0
+    with _engine(program) as link:
+        for position in _middle_games(game):
+            link.send(f"position fen {position}\ngo movetime {round(1000 * SPELL_SECONDS)}")
+            last = {"nodes": 0, "time": 0}
+            while not (line := link.receive()).startswith("bestmove"):
+                counts = dict(re.findall(r" (nodes|time) (\d+)", line))
+                last = {name: int(counts[name]) for name in last} if len(counts) == 2 else last
+            nodes, milliseconds = nodes + last["nodes"], milliseconds + last["time"]
+    if not nodes or not milliseconds:
+        raise InputError(f"{program} did not report its nodes and its time")
+    return 1000 * nodes / milliseconds
+
+
+def simulations(game: str) -> float:
+    """Return plain UCT's simulations a second from the start."""
+    return _node_rate(PLAIN_UCT, [games.load(game).start()], Limits(SPELL_SECONDS))
+
+
+def open_spiel_simulations(game: str, count: int) -> float:
+    """Return the simulations a second of OpenSpiel's C++ MCTS, with one random playout each."""
+    import pyspiel
+
+    loaded = pyspiel.load_game(game)
+    evaluator = pyspiel.RandomRolloutEvaluator(1, 1)
+    bot = pyspiel.MCTSBot(loaded, evaluator, 2.0, count, 1000, False, 1, False)
+    started = perf_counter()
+    root = bot.mcts_search(loaded.new_initial_state())
+    return root.explore_count / (perf_counter() - started)
+
+
+def puzzle_search(game: str, spec: str) -> float:
+    """Return a puzzle search's nodes a second, on random instances."""
+    puzzle: Any = games.load(game)
+    positions = [puzzle.shuffle(seed) for seed in range(SEARCH_POSITIONS)]
+    return _node_rate(spec, positions, Limits(SPELL_SECONDS / 2))
+
+
+def random_play(game: str) -> float:
+    """Return the moves a second of random games through `Position`."""
+    start = games.load(game).start()
+
+    def play(choose: Callable[[Any], Any]) -> int:
+        position, plies = start, 0
+        while plies < 1000 and (moves := position.legal_moves()):
+            position = position.play(choose(moves))
+            plies += 1
+        return plies
+
+    return _move_rate(play)
+
+
+def open_spiel_random_play(game: str) -> float:
+    """Return the moves a second of the same Python loop on OpenSpiel."""
+    import pyspiel
+
+    loaded = pyspiel.load_game(game)
+
+    def play(choose: Callable[[Any], Any]) -> int:
+        state, plies = loaded.new_initial_state(), 0
+        while plies < 1000 and (actions := state.legal_actions()):
+            state.apply_action(choose(actions))
+            plies += 1
+        return plies
+
+    return _move_rate(play)
+
+
+def command(*arguments: str, is_cold: bool = False) -> float:
+    """Return the seconds that `arena` takes from start to end; if cold, with an empty cache."""
+    with tempfile.TemporaryDirectory(prefix="plyground-") as empty:
+        environment = system.python_environment() | ({"PLYGROUND_CACHE": empty} if is_cold else {})
+        started = perf_counter()
+        family = system.Family(
+            [*system.python_command("arena"), *arguments],
+            environment=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
+        try:
+            errors = family.process.communicate()[1].decode(errors="replace")
+            seconds = perf_counter() - started
+        finally:
+            family.kill()
+    if family.process.returncode:
+        raise InputError(f"`arena {' '.join(arguments)}` failed: {errors.strip()[-200:]}")
+    return seconds
+
+
+def _middle_games(game: str) -> list[Position]:
+    trails = sample_games(games.load(game), seed=0, plies=16)
+    return [next(trails)[-1] for _ in range(SEARCH_POSITIONS)]
+
+
+def _node_rate(spec: str, positions: list[Position], limits: Limits) -> float:
+    bot, choices = bots.load(spec), []
+    for position in positions:
+        bot.new_game(0)
+        choices.append(bot.choose(position, limits))
+    return sum(choice.nodes for choice in choices) / sum(choice.seconds for choice in choices)
+
+
+def _move_rate(play: Callable[[Callable[[Any], Any]], int]) -> float:
+    choose, moves = random.Random(0).choice, 0
+    play(choose)
+    started = perf_counter()
+    while perf_counter() - started < SPELL_SECONDS:
+        moves += play(choose)
+    return moves / (perf_counter() - started)
+
+
+@contextmanager
+def _engine(program: str) -> Iterator[Link]:
+    """Start a UCI engine on one thread, without a book."""
+    link = Link([system.find_program(program) or program], {}, ENGINE_MEGABYTES, Log())
+    try:
+        link.allow(PATIENCE_SECONDS)
+        link.send("uci")
+        while link.receive() != "uciok":
+            pass
+        for name, value in FAIR_OPTIONS.items():
+            link.send(f"setoption name {name} value {value}")
+        link.send("position startpos\nisready")
+        while link.receive() != "readyok":
+            pass
+        yield link
+    finally:
+        link.family.kill()

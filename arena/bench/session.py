@@ -1,0 +1,196 @@
+"""Turns what the user asked for into measurements."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import bots
+import games
+from arena.bench.generate import built_in_suite
+from arena.bench.ladder import Ladder, climb
+from arena.bench.measure import Run, measure
+from arena.bench.strength import Strength, rate
+from arena.bench.suite import Suite
+from arena.bench.suite_files import read_suite
+from arena.clock import TimeControl
+from games.activity import announce
+from games.errors import InputError
+from games.game import Game
+from games.puzzle import Puzzle
+
+TWO_PLAYER_BOTS = (
+    "random",
+    "minimax",
+    "alphabeta(textbook=True, name='textbook alphabeta')",
+    "alphabeta",
+    "mcts(rave=False, playout=random, solver=False, name='plain UCT')",
+    "mcts",
+)
+RATED_BOTS = ("alphabeta", "mcts")
+TOUR_LADDER_GAME, TOUR_STRENGTH_GAME = "chess", "go7"
+TOUR_GAMES = ("tictactoe", "puzzle8", "puzzle15", "checkers", "othello", "chess", "go")
+MOST_PROBLEMS = MOST_REPEATS = MOST_GAMES = 100_000
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How much is measured, where the user does not say."""
+
+    problems: int
+    seconds: float
+    ladder_nodes: int
+    times: tuple[float, ...]
+    games: int
+
+
+TOUR = Scale(problems=10, seconds=0.03, ladder_nodes=100_000, times=(0.001, 0.003, 0.009), games=4)
+ONE_GAME = Scale(
+    problems=20, seconds=0.1, ladder_nodes=500_000, times=(0.002, 0.006, 0.018), games=6
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `arena bench`."""
+
+    game: str | None = None
+    suites: Sequence[Path] = ()
+    bots: Sequence[str] = ()
+    control: TimeControl = field(default_factory=TimeControl)
+    seed: int = 0
+    count: int | None = None
+    repeats: int = 1
+    studies: bool = False
+    times: Sequence[float] = ()
+    games: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, most in (
+            ("count", MOST_PROBLEMS),
+            ("repeats", MOST_REPEATS),
+            ("games", MOST_GAMES),
+        ):
+            if (value := getattr(self, name)) is not None and not 1 <= value <= most:
+                raise InputError(f"--{name} must be from 1 to {most:,}, not {value}")
+        if self.suites and self.game is None:
+            raise InputError("name the suite's game, as in: arena bench chess --suite FILE")
+        if len(set(self.times)) == 1:
+            raise InputError("give --think at least twice, with different times to compare")
+        for seconds in self.times:
+            TimeControl(seconds)
+
+    @property
+    def scale(self) -> Scale:
+        """The defaults that apply."""
+        return TOUR if self.game is None else ONE_GAME
+
+
+@dataclass
+class Findings:
+    """All that has been measured so far."""
+
+    runs: list[list[Run]] = field(default_factory=list)
+    """For each suite, a run of each bot."""
+    ladders: list[Ladder] = field(default_factory=list)
+    strengths: list[Strength] = field(default_factory=list)
+
+
+class Session:
+    """Checks everything that it was given when made, before any slow work."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.findings = Findings()
+        self._control = request.control
+        if not (request.control.limits().are_set or request.bots or request.suites):
+            self._control = TimeControl(request.scale.seconds)
+        self._fields = self._choose_fields()
+        self._files = [read_suite(path, game) for game in self._fields for path in request.suites]
+
+    def run(self, show: Callable[[list[Run] | Ladder | Strength], None]) -> None:
+        """Measure, adding to `findings` and calling `show` as each part is finished."""
+        request, findings = self.request, self.findings
+        size = request.count or request.scale.problems
+        for game, field_of_bots in self._fields.items():
+            for suite in self._files or [built_in_suite(game, request.seed, size)]:
+                suite = replace(suite, cases=suite.cases[: request.count])
+                findings.runs.append([])
+                for name, spec in field_of_bots.items():
+                    findings.runs[-1].append(self._run_bot(name, spec, suite))
+                show(findings.runs[-1])
+        if request.studies:
+            self._study(show)
+
+    def _choose_fields(self) -> dict[Game, dict[str, str]]:
+        """Map each game to its bots' specs by name. Without a game, a bot plays any it suits."""
+        request = self.request
+        chosen = [games.load(name) for name in ([request.game] if request.game else TOUR_GAMES)]
+        fields = {}
+        for game in chosen:
+            specs = request.bots or _usual_bots(game)
+            if specs := [each for each in specs if request.game or bots.load(each).suits(game)]:
+                fields[game] = _named(specs, game)
+        return fields
+
+    def _run_bot(self, name: str, spec: str, suite: Suite) -> Run:
+        request, limits = self.request, self._control.limits()
+        applied = bots.load(spec).limits_under(limits)
+        step = 1 / (len(suite.cases) * request.repeats)
+        with announce(f"Measuring on {suite.game.name}") as activity:
+
+            def tick() -> None:
+                activity.description = f"Measuring {name} on {suite.game.name}"
+                activity.fraction = (activity.fraction or 0) + step
+
+            trials = measure(spec, suite, limits, request.seed, request.repeats, tick)
+        words = ", ".join(
+            filter(
+                None,
+                [
+                    applied.seconds and f"{applied.seconds:g} s",
+                    applied.nodes and f"{applied.nodes:,} nodes",
+                    applied.depth and f"depth {applied.depth}",
+                ],
+            )
+        )
+        return Run(suite, name, words, trials)
+
+    def _study(self, show: Callable[[Ladder | Strength], None]) -> None:
+        request, scale = self.request, self.request.scale
+        ladder_game = games.load(request.game or TOUR_LADDER_GAME)
+        if ladder_game.is_puzzle:
+            return
+        self.findings.ladders.append(climb(ladder_game, request.seed, scale.ladder_nodes))
+        show(self.findings.ladders[-1])
+        game = games.load(request.game or TOUR_STRENGTH_GAME)
+        suitable = [spec for spec in request.bots if bots.load(spec).suits(game)]
+        specs = _named(suitable or RATED_BOTS, game)
+        times = sorted(set(request.times)) or scale.times
+        strength = rate(game, specs, times, request.games or scale.games, request.seed)
+        self.findings.strengths.append(strength)
+        show(strength)
+
+
+def _usual_bots(game: Game) -> Sequence[str]:
+    if not isinstance(game, Puzzle):
+        return TWO_PLAYER_BOTS if len(game.sides) == 2 else ("random",)
+    informed = [
+        f"{search}(heuristic={name}, name='{search}, {name}')"
+        for search in ("astar", "idastar")
+        for name in game.heuristics
+    ]
+    return ["bfs", "dfs", "greedy", "astar(weight=2, name='astar, weight 2')", *informed]
+
+
+def _named(specs: Sequence[str], game: Game) -> dict[str, str]:
+    """Check that the bots suit the game, and tell apart any that share a name."""
+    named: dict[str, str] = {}
+    for spec in specs:
+        bot = bots.load(spec)
+        bot.check(game)
+        name, copies = bot.name, 1
+        while name in named:
+            copies += 1
+            name = f"{bot.name} ({copies})"
+        named[name] = spec
+    return named

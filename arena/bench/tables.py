@@ -1,0 +1,119 @@
+"""The findings as tables of text, which the terminal and the page both show."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.bench.ladder import Ladder
+from arena.bench.measure import Run
+from arena.bench.strength import Strength
+
+NOTHING = "-"
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column is text, and the others are numbers."""
+
+    title: str
+    caption: str
+    headings: list[str]
+    rows: list[list[str]]
+    warnings: list[str] = field(default_factory=list)
+
+
+def tabulate(finding: list[Run] | Ladder | Strength) -> Table:
+    """Lay out one part of the findings."""
+    if isinstance(finding, Ladder):
+        return _ladder(finding)
+    return _strength(finding) if isinstance(finding, Strength) else _suite(finding)
+
+
+def compact(number: float) -> str:
+    """Write a count to three figures, as in 1.25M."""
+    rounded = float(f"{number:.3g}")
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if rounded >= size:
+            return f"{rounded / size:g}{suffix}"
+    return f"{rounded:g}"
+
+
+def _suite(runs: list[Run]) -> Table:
+    suite, summaries = runs[0].suite, [run.summary() for run in runs]
+    limits = {run.limits for run in runs}
+    rows = [_suite_row(summary, has_own_limits=len(limits) > 1) for summary in summaries]
+    headings = [name for name in rows[0] if any(row[name] != NOTHING for row in rows)]
+    size, repeats = len(suite.cases), summaries[0]["repeats"]
+    caption = f"{size} problem{'s' * (size > 1)}: {suite.task}."
+    if len(limits) == 1:
+        caption += f" Limit: {runs[0].limits} each."
+    if repeats > 1:
+        caption += f" Medians of {repeats} repeats, with their ranges."
+    specs = dict.fromkeys(case.position.game.spec for case in suite.cases)
+    title = f"{suite.game.spec if len(specs) == 1 else suite.game.name}: {suite.name}"
+    warnings = [warning for run in runs for warning in run.warnings()]
+    return Table(title, caption, headings, [[row[x] for x in headings] for row in rows], warnings)
+
+
+def _suite_row(summary: dict[str, Any], *, has_own_limits: bool) -> dict[str, str]:
+    def ranged(name: str, write: Any = compact) -> str:
+        low, high = map(write, summary["spread"][name])
+        return write(summary[name]) + (f" ({low}-{high})" if low != high else "")
+
+    def fixed(name: str, places: int) -> str:
+        return NOTHING if summary[name] is None else f"{summary[name]:,.{places}f}"
+
+    judged = summary["judged"]
+    return {
+        "Bot": summary["bot"],
+        "Limit": summary["limits"] if has_own_limits else NOTHING,
+        "Solved": f"{ranged('solved', str)}/{judged}" if judged else NOTHING,
+        "Exact": ranged("exact", str) if summary["spread"]["exact"][1] else NOTHING,
+        "Nodes": ranged("nodes") if summary["nodes"] else NOTHING,
+        "Nodes/s": ranged("nodes_per_second") if summary["nodes"] else NOTHING,
+        "Depth": fixed("depth", 0 if summary["length"] else 1),
+        "EBF": fixed("branching", 2),
+        "Time, s": ranged("seconds", "{:.3f}".format),
+        "MB": fixed("peak_megabytes", 0),
+        "Length": fixed("length", 1),
+    }
+
+
+def _ladder(ladder: Ladder) -> Table:
+    rows = []
+    for index, rung in enumerate(ladder.rungs):
+        change = ladder.change(index)
+        share = (
+            NOTHING if change is None else f"{change:.2g}x" if change < 0.1 else f"{change:.2f}x"
+        )
+        depth, nodes = str(len(rung.nodes)), compact(rung.nodes[-1])
+        rows.append([rung.name, depth, nodes, f"{rung.branching:.1f}", share])
+    return Table(
+        f"{ladder.game}: from minimax through each refinement",
+        f"The depth reached in about {compact(ladder.budget)} nodes. The last column compares "
+        "nodes with the row above, at equal depth.",
+        ["Search", "Depth", "Nodes", "Growth a ply", "Change"],
+        rows,
+    )
+
+
+def _strength(strength: Strength) -> Table:
+    def interval(low: float | None, high: float | None) -> str:
+        if low is not None and high is not None:
+            return f"{low:+.0f} to {high:+.0f}"
+        if low is not None:
+            return f"above {low:+.0f}"
+        return "unknown" if high is None else f"below {high:+.0f}"
+
+    rows = [
+        [
+            *(each.bot, f"{1000 * each.seconds:g}", f"{each.points:g}/{each.games}"),
+            *(f"{each.elo:+.0f}", interval(each.low, each.high)),
+        ]
+        for each in strength.ratings
+    ]
+    return Table(
+        f"{strength.game}: strength against thinking time",
+        "Each meets those with the same and the next thinking time. --games narrows the intervals.",
+        ["Bot", "ms a move", "Points", "Elo", "95% interval"],
+        rows,
+    )

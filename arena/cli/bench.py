@@ -1,0 +1,133 @@
+"""`arena bench`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.options import Depth, Json, Movetime, Nodes
+from arena.cli.output import console, print_json, table
+from games.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.bench.session import Request
+    from arena.bench.tables import Table
+
+PEER_REPEATS = 3
+
+
+def bench(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="Without one, a tour of them all.")
+    ] = None,
+    suite: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="EPD, OBF or a list of puzzles. May be repeated."),
+    ] = None,
+    bot: Annotated[
+        list[str] | None, typer.Option("--bot", metavar="BOT", help="May be repeated.")
+    ] = None,
+    movetime: Movetime = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    count: Annotated[int | None, typer.Option(metavar="N", help="Problems in each suite.")] = None,
+    repeats: Annotated[
+        int | None, typer.Option(metavar="N", help="Measure N times and show the spread.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Fix the problems and the bots.")] = 0,
+    studies: Annotated[
+        bool | None,
+        typer.Option(
+            help="Also measure each alpha-beta refinement, and strength against time. "
+            "On unless a bot or a suite is named."
+        ),
+    ] = None,
+    think: Annotated[
+        list[float] | None,
+        typer.Option(metavar="SECONDS", help="A time a move to rate. Give two or more."),
+    ] = None,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", help="Games of each pairing when rating.")
+    ] = None,
+    peers: Annotated[
+        bool, typer.Option("--peers", help="Instead, time us beside other installed programs.")
+    ] = False,
+    cold: Annotated[
+        bool, typer.Option(help="With --peers, time starts from an empty cache.")
+    ] = True,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the page, JSON and CSV here.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Compare searches on problems with known answers."""
+    from arena.bench.session import Request
+    from arena.clock import TimeControl
+
+    if out is not None and out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file: the results need a folder")
+    if studies is None:
+        has_reader = out is not None or not as_json
+        studies = bool(think or games) or (has_reader and not (suite or bot))
+    control = TimeControl(movetime, nodes, depth)
+    repeats = (PEER_REPEATS if peers else 1) if repeats is None else repeats
+    request = Request(
+        game, suite or (), bot or (), control, seed, count, repeats, studies, think or (), games
+    )
+    if not peers:
+        _measure(request, out, as_json)
+    elif suite or bot or think or games or count or control.limits().are_set:
+        raise InputError("--peers does fixed work: it takes only a game, --repeats and --no-cold")
+    else:
+        _race(request, cold, out, as_json)
+
+
+def _measure(request: "Request", out: Path | None, as_json: bool) -> None:
+    from arena.bench.report import summaries, write_report
+    from arena.bench.session import Session
+    from arena.bench.tables import tabulate
+    from games.folders import data_folder
+
+    session = Session(request)
+    folder = out or (None if as_json else data_folder("bench"))
+    if folder is not None:
+        folder.mkdir(parents=True, exist_ok=True)
+    try:
+        session.run(lambda finding: _show(tabulate(finding), as_json))
+    finally:
+        # What was finished before an interruption is kept.
+        if as_json and any(session.findings.runs):
+            print_json(summaries(session.findings))
+        if folder is not None and any(session.findings.runs):
+            page = write_report(session.findings, folder)
+            console(errors=as_json).print(f"Plots: {page}", soft_wrap=True)
+
+
+def _race(request: "Request", cold: bool, out: Path | None, as_json: bool) -> None:
+    from arena.bench.peers import run_races, tabulate_races
+    from arena.pages.files import write_csv
+
+    if out is not None:
+        out.mkdir(parents=True, exist_ok=True)
+    results = []
+    try:
+        for result in run_races(request.game, request.repeats, cold=cold):
+            results.append(result)
+    finally:
+        if results:
+            _show(tabulate_races(results), as_json)
+            if as_json:
+                print_json(results)
+            if out is not None:
+                write_csv(out / "peers.csv", list(results[0]), (row.values() for row in results))
+
+
+def _show(laid_out: "Table", as_json: bool) -> None:
+    if not as_json:
+        console().print(laid_out.title, style="bold")
+        console().print(laid_out.caption, style="dim")
+        console().print(table(laid_out.headings, laid_out.rows))
+    for warning in laid_out.warnings:
+        console(errors=True).print(warning)
+    if not as_json:
+        console().print()
