@@ -14,6 +14,7 @@ from games.gtp import COLOURS, dialect_of
 from games.position import Position
 
 PASS = "pass"
+CLEAN_UP = "kgs-genmove_cleanup"
 REPLY = re.compile(r"([=?])(\d*)(?:\s+(.*))?")
 LONGEST_REPLY = 1000
 NO_TIME_LIMIT = "time_settings 0 1 0"
@@ -51,6 +52,10 @@ class GtpBot(EngineBot):
         colour = COLOURS[position.player]
         self._tell_time(link, colour, search.limits)
         answer = _tell(link, f"genmove {colour}", stop=search.stop)
+        if answer.lower() == PASS and {CLEAN_UP, "undo"} <= self._commands:
+            # Every stone left on the board counts, so it must first capture what it thinks dead.
+            _tell(link, "undo")
+            answer = _tell(link, f"{CLEAN_UP} {colour}", stop=search.stop)
         if answer.lower() == "resign":
             self._known = None
             return Choice(PASS if PASS in moves else moves[0], value=-1.0, resigns=True)

@@ -73,7 +73,7 @@ class Stepper:
         marked = np.zeros(1, self.node_type)
         marked["state"]["player"] = 1
         self.player_offset = marked.tobytes().index(1)
-        self.state_offset = (self.node_type.fields or {})["state"][1]
+        self.state_offset = marked["state"].ctypes.data - marked.ctypes.data
         self.advance = _advance.prepare(
             self.rules, self.node_type, bytearray(), bytearray(), NO_MOVE
         )

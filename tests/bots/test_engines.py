@@ -94,11 +94,9 @@ def test_gnu_go_wins_from_a_set_up_position():
     start = games.load("go(size=7, komi=3)").parse(
         "......./" * 3 + "...X..O/" + "......./" * 2 + "....... O"
     )
-    with bots.load(
-        "gtp('gnugo --mode gtp --level 1 --capture-all-dead --chinese-rules')", 1
-    ) as engine:
+    with bots.load("gtp('gnugo --mode gtp --level 1 --chinese-rules')", 1) as engine:
         end = play(start, (engine, bots.load("random", 1)), Limits(depth=1))
-    assert end.outcome().winner == 0
+    assert end.outcome().winner == 0 and not end.game.dead_stones(end)
 
 
 def test_rhino_plays_through_passes_and_from_a_set_up_position():
