@@ -1,0 +1,71 @@
+"""The checkers board, with its dark squares numbered."""
+
+from collections.abc import Collection
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pygame import Rect, Surface
+
+from arena.window import lettering, paint
+from arena.window.boards.board import Board, Scene, Tally, count, shaded_disc
+from arena.window.boards.motion import Cell, Route
+
+if TYPE_CHECKING:
+    from games.position import Position
+
+COLOURS = {
+    "b": (("#545862", "#1b1d22"), "#121317", "#6a6f7b", "#f3c552"),
+    "w": (("#fffdf6", "#ddd2b8"), "#a89b7d", "#bfb293", "#a86a10"),
+}
+"""For each side: its face, its edge, its grooves and its crown."""
+CROWN = "M35 57L32 39L42 46L50 34L58 46L68 39L65 57Z M35 60H65V63H35Z"
+
+
+@cache
+def _man(symbol: str) -> str:
+    face, edge, groove, gold = COLOURS[symbol.lower()]
+    line = f'cx="50" cy="50" fill="none" stroke="{groove}" stroke-width="1.6"'
+    top = f'<circle r="19" {line} opacity="0.7"/>'
+    if symbol.isupper():
+        top = f'<path d="{CROWN}" fill="{gold}" stroke="{gold}" stroke-linejoin="round"/>'
+    side = paint.glow("under", "#000000", ((0.8, 0.45), (1, 0)), (50.5, 54.5), 43)
+    side += f'<circle cx="50" cy="52.5" r="38" fill="{edge}"/>'
+    face_on = f'{shaded_disc(face, 38, shadow=False)}<circle r="29" {line}/>{top}'
+    return f'{side}<g transform="translate(0 -2)">{face_on}</g>'
+
+
+class CheckersBoard(Board):
+    symbols = ("b", "w")
+    near_side = 1
+    pieces_slide = True
+    squares = ("#e4e9ec", "#7394ad")
+    last_tint = "#f7dc5c85"
+    selected_tint = "#123f8c70"
+    mark = "#0f2f6b8c"
+    sample = ".b.b b... .W.w w.w."
+
+    def piece(self, symbol: str, size: int) -> Surface:
+        return paint.sprite(_man(symbol), size)
+
+    def forced(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
+        """Return the men that have a jump, since one of them must take it."""
+        return {route[0] for route in routes if abs(route[0][0] - route[1][0]) == 2}
+
+    def tally(self, position: "Position", player: int) -> Tally:
+        theirs = self.symbols[1 - player]
+        kinds = theirs + theirs.upper()
+        taken = count(position.origin, kinds) - count(position, kinds)
+        return Tally((theirs,) if taken else (), f"{taken} taken" if taken else "")
+
+    def draw_coordinates(self, surface: Surface, board: Rect) -> None:
+        size, pad = max(round(self.size * 0.13), 8), max(self.size // 28, 2)
+        dark = [cell for cell in self.all_cells() if sum(cell) % 2]
+        for number, cell in enumerate(dark, 1):
+            label = lettering.text(str(number), size, "#eef3f6", True)
+            surface.blit(label, self.square(cell, board).move(pad + 1, pad - 1))
+
+    def draw_under(self, surface: Surface, scene: Scene) -> None:
+        super().draw_under(surface, scene)
+        for cell in () if scene.selected or scene.motion else scene.forced:
+            if cell in scene.targets:
+                surface.blit(paint.ring("#ffc93c", self.size, 5), self.square(cell))
