@@ -142,9 +142,9 @@ class Board:
         """Say what a player has captured or scored."""
         return Tally()
 
-    def becomes(self, move: str, player: int) -> str | None:
-        """Return the piece that tells this move from others with the same clicks."""
-        return None
+    def choices(self, moves: list[str], player: int) -> list[tuple[str, str]]:
+        """Pair moves that have the same clicks with the pieces that tell them apart, best first."""
+        return []
 
     def move_at(self, cell: Cell) -> str | None:
         """Name the move that a click on a cell would be, where a refusal needs explaining."""

@@ -49,8 +49,8 @@ class ChessBoard(Board):
         lead = sum(VALUES[kind] * number for kind, number in surplus.items())
         return Tally(tuple(won.upper() if player else won), f"+{lead}" if lead > 0 else "")
 
-    def becomes(self, move: str, player: int) -> str | None:
-        return move[-1].lower() if player else move[-1].upper()
+    def choices(self, moves: list[str], player: int) -> list[tuple[str, str]]:
+        return [(moves[0][:-1] + kind, kind if player else kind.upper()) for kind in "qnrb"]
 
     def draw_coordinates(self, surface: Surface, board: Rect) -> None:
         size, pad = max(round(self.size * 0.15), 9), max(self.size // 22, 2)

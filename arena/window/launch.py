@@ -1,0 +1,142 @@
+"""Gets a game ready for the window. All of this is slow, and runs on a worker."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+import bots
+import games
+from arena.clock import TimeControl
+from arena.referee import Referee
+from arena.window.adaptive import even_level
+from arena.window.boards.motion import Cell
+from arena.window.line import Line
+from arena.window.setup import ADAPTIVE, HUMAN, SHUFFLES, Setup, level_spec, player_name
+from arena.window.store import SavedGame, Store, new_identity
+from bots import Bot
+from games.errors import InputError
+from games.game import Game
+from games.position import Outcome, Position
+from games.puzzle import Puzzle
+from games.record import Record
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Who plays one side. A person has no bot."""
+
+    spec: str = HUMAN
+    name: str = ""
+    bot: Bot | None = None
+
+
+@dataclass
+class Table:
+    """A game that is ready to be shown. One that came from a file has its `record`."""
+
+    setup: Setup
+    seats: list[Seat]
+    referee: Referee
+    line: Line
+    identity: str
+    is_rated: bool = False
+    record: Record | None = None
+    dead: tuple[Cell, ...] | None = None
+    """The stones that were agreed to be dead, in a game that has been counted."""
+    notice: str = ""
+
+
+def seat(store: Store, game: Game, player: str, seed: int | None = None) -> Seat:
+    """Load a player and check that it suits the game."""
+    if player == HUMAN:
+        return Seat()
+    spec = player
+    if player == ADAPTIVE:
+        if game.is_puzzle:
+            raise InputError(f"{ADAPTIVE} does not suit {game.name}, a puzzle")
+        played = [each for each in store.games(game.name) if isinstance(each, SavedGame)]
+        spec = level_spec(even_level(reversed(played)))
+    bot = bots.load(spec, seed)
+    bot.check(game)
+    name = bot.name if player_name(spec) == spec else player_name(spec)
+    return Seat(spec, f"Adaptive ({name.lower()})" if player == ADAPTIVE else name, bot)
+
+
+def begin(store: Store, setup: Setup, start: Position | str | None = None) -> Table:
+    """Set up a new game, from a position or its text, or else from the ordinary start."""
+    game = start.game if isinstance(start, Position) else games.load(setup.game)
+    players = (*setup.players, HUMAN, HUMAN)[: len(game.sides)]
+    setup = replace(setup, game=game.spec, players=players)
+    seeds = [None if setup.seed is None else setup.seed + index for index in range(len(players))]
+    seats = [seat(store, game, player, seed) for player, seed in zip(players, seeds, strict=True)]
+    if start is not None:
+        position = game.parse(start) if isinstance(start, str) else start
+    elif isinstance(game, Puzzle):
+        seed = secrets.randbits(32) if setup.seed is None else setup.seed
+        position = game.shuffle(seed, SHUFFLES.get(setup.shuffle))
+    else:
+        position = game.start()
+    table = _lay(setup, seats, Record.of(position))
+    table.is_rated = start is None
+    return table
+
+
+def resume(store: Store, saved: SavedGame) -> Table:
+    """Set up a stored game as it was left. A person stands in for a bot that no longer loads."""
+    game = games.load(saved.setup.game)
+    per_side = [saved.seats, saved.names, saved.setup.players, saved.clocks or saved.seats]
+    winners = (None, *range(len(game.sides)))
+    if {*map(len, per_side)} != {len(game.sides)} or (
+        saved.ending and saved.ending.winner not in winners
+    ):
+        raise InputError(f"{saved.identity}.json is damaged")
+    position = game.parse(saved.start).play_all(saved.moves)
+    seats, notice = [], ""
+    for spec, name in zip(saved.seats, saved.names, strict=True):
+        try:
+            seats.append(replace(seat(store, game, spec), name=name))
+        except (InputError, OSError) as error:
+            seats.append(Seat())
+            notice = f"{name} cannot play, so you have its side: {error}"
+    table = _lay(saved.setup, seats, Record.of(position), saved.clocks)
+    table.identity, table.notice = saved.identity, notice
+    table.is_rated = saved.is_rated and not notice
+    if ending := saved.ending:
+        table.referee.finish(Outcome(ending.winner, ending.reason, ending.score))
+        table.dead = tuple((cell[0], cell[1]) for cell in ending.dead if len(cell) == 2)
+    return table
+
+
+def view(record: Record) -> Table:
+    """Set up a game from a file, to be looked through."""
+    game = record.start.game
+    names = [*record.players, "", ""]
+    seats = [Seat(name="" if name == "?" else name) for name in names[: len(game.sides)]]
+    table = _lay(Setup(game.spec, (HUMAN,) * len(seats)), seats, record)
+    table.record = record
+    return table
+
+
+def _lay(
+    setup: Setup, seats: list[Seat], record: Record, clocks: tuple[float, ...] | None = None
+) -> Table:
+    control = TimeControl(setup.seconds, setup.nodes, setup.depth, setup.clock, setup.increment)
+    players = [each.bot for each in seats]
+    referee = Referee(record.end, players, control, clocks=clocks, built_in_bots_resign=True)
+    game = record.end.game
+    for move in record.start.legal_moves()[:1]:
+        game.display_move(record.start, move)  # Whatever this imports should not stall a frame.
+    return Table(setup, seats, referee, Line(record), new_identity(game.name))
+
+
+def suitable_bots(spec: str) -> list[tuple[str, str]]:
+    """List the name and the summary of each bot that plays a game without further options."""
+    game, found = games.load(spec), []
+    for name in bots.names():
+        try:
+            bot = bots.load(name)
+            bot.check(game)
+        except (InputError, ImportError):
+            continue
+        if name != "level":
+            found.append((name, (type(bot).__doc__ or "").strip().partition("\n")[0]))
+    return found

@@ -1,0 +1,349 @@
+"""One game in the window: it asks the bots at the right moments, and stores each change."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from arena.referee import Answer, Forfeit, Result
+from arena.window import launch
+from arena.window.boards.motion import Cell
+from arena.window.counting import Count, Territorial
+from arena.window.launch import Seat, Table
+from arena.window.setup import HUMAN
+from arena.window.store import Ending, SavedGame, Store, new_identity
+from arena.window.thought import Thought
+from arena.window.workers import Crew, Job
+from bots import Bot, Choice
+from engines.search import DEFAULT_SECONDS
+from games.errors import InputError
+from games.position import Position
+from games.record import Record
+
+REPLY_SECONDS = 0.45
+"""The least time between moves, so that the eye can follow."""
+WATCHING_SECONDS, SOLUTION_SECONDS, PASS_SECONDS = 0.8, 0.3, 0.9
+SOLVING_SECONDS = 60.0
+LONGEST_SOLUTION_SHOWN = 2000
+
+
+class Session:
+    """Everything here runs on the drawing thread, except the work handed to `_worker`."""
+
+    def __init__(self, table: Table, crew: Crew, store: Store, notify: Callable[[str], None]):
+        self.table, self.referee, self.line = table, table.referee, table.line
+        self.seats = table.seats
+        self.game = self.position.game
+        self.thought: Thought | None = None
+        """The latest from a bot that is playing. For a puzzle, its solution."""
+        self.trouble: Forfeit | None = None
+        """How a bot failed. The game waits until it is asked again or replaced."""
+        self.count: Count | None = None
+        self.is_counting = False
+        self.is_paused = False
+        self.speed = 1.0
+        self._store, self._notify = store, notify
+        self._worker = crew.hire("bots")
+        self._control = self.referee.control
+        self._job: Job | None = None
+        self._answer: Answer | None = None
+        self._plan: list[str] = []
+        self._steps_allowed = 0
+        self._moved_at = time.monotonic()
+        self._is_stored = table.dead is not None
+        self._must_pass = False
+        self._look_at_position()
+        for player, seat in enumerate(self.seats):
+            if seat.bot and not self.referee.result and player != self.position.player:
+                self._worker.submit(
+                    partial(self._prepare, seat.bot), failed=partial(self._fail, player)
+                )
+        if self.line.moves:
+            self.referee.resume()
+
+    @property
+    def position(self) -> Position:
+        return self.referee.position
+
+    @property
+    def result(self) -> Result | None:
+        """How the game ended. There is none while the dead stones are being agreed."""
+        return None if self.is_counting else self.referee.result
+
+    @property
+    def is_live(self) -> bool:
+        """Whether moves are still to be played."""
+        return self.table.record is None and self.referee.result is None
+
+    @property
+    def is_persons_turn(self) -> bool:
+        return self.is_live and not self.referee.bot_to_move and not self._must_pass
+
+    @property
+    def is_thinking(self) -> bool:
+        return self._job is not None
+
+    @property
+    def people(self) -> list[int]:
+        return [player for player, seat in enumerate(self.seats) if seat.bot is None]
+
+    def name(self, player: int) -> str:
+        is_alone = self.people == [player] and self.table.record is None
+        return self.seats[player].name or ("You" if is_alone else self.game.sides[player])
+
+    def update(self) -> float:
+        """Do what is due, and return the seconds until something next is: 0 if anything changed."""
+        if not self.is_live or self.trouble:
+            return math.inf
+        if self.referee.check_flag():
+            self._changed()
+            return 0
+        waited = time.monotonic() - self._moved_at
+        if not self.referee.bot_to_move:
+            if self._must_pass and waited >= PASS_SECONDS:
+                self.play(self.position.legal_moves()[0])
+                return 0
+            return PASS_SECONDS - waited if self._must_pass else math.inf
+        if self._answer is None and self._job is None:
+            self._ask()
+            return 0
+        if self._answer is None or (self.is_paused and not self._steps_allowed):
+            return math.inf
+        if waited < self.pace and not self._steps_allowed:
+            return self.pace - waited
+        self._accept(self._answer)
+        return 0
+
+    @property
+    def pace(self) -> float:
+        """The least seconds between one move and a bot's next."""
+        if self.people:
+            return REPLY_SECONDS
+        return (SOLUTION_SECONDS if self.game.is_puzzle else WATCHING_SECONDS) / self.speed
+
+    def play(self, move: str) -> None:
+        """Play a person's move."""
+        self._announce_pass(move)
+        self.referee.play(move)
+        self._changed()
+
+    def step(self) -> None:
+        """Pause, and let one more move be played."""
+        self.is_paused, self._steps_allowed = True, 1
+
+    def take_back_ply(self) -> int | None:
+        """Return the ply at which a person last had a choice, or the last ply if none plays."""
+        for ply in reversed(range(len(self.line.moves))) if self.table.record is None else ():
+            position = self.line.positions[ply]
+            if not self.people or (position.player in self.people and not _must_pass(position)):
+                return ply
+        return None
+
+    def take_back(self) -> None:
+        """Undo a person's move with any reply. A finished game stays stored as it ended."""
+        if (ply := self.take_back_ply()) is None:
+            return
+        if self.result:
+            self.table.identity, self.table.is_rated = new_identity(self.game.name), False
+        self.referee.take_back(len(self.line.moves) - ply)
+        self.table.dead, self.thought, self._plan = None, None, []
+        self.is_paused = not self.people
+        self._changed()
+
+    def resign(self, player: int) -> None:
+        self.referee.resign(player)
+        self._changed()
+
+    def toggle_dead(self, cell: Cell) -> None:
+        if self.is_counting and self.count:
+            self.count = self.count.toggled(cell)
+
+    def accept_count(self) -> None:
+        if self.is_counting and self.count:
+            self.referee.finish(self.count.outcome)
+            self.is_counting, self.table.dead = False, tuple(sorted(self.count.dead))
+            self._save()
+
+    def change_player(self, player: int, spec: str) -> None:
+        """Hand a side to someone else, once they have loaded."""
+
+        def take_seat(seat: Seat) -> None:
+            self._worker.submit(partial(_close, [self.seats[player]]))
+            self.seats[player], self.referee.players[player] = seat, seat.bot
+            players = list(self.table.setup.players)
+            players[player] = spec
+            self.table.setup = replace(self.table.setup, players=tuple(players))
+            self.table.is_rated, self.is_paused, self._plan = False, False, []
+            self.thought = None if seat.bot else self.thought
+            if self.line.moves:
+                self.referee.resume()
+            self._changed()
+
+        def refuse(error: Exception) -> None:
+            self._job = None
+            self._notify(str(error))
+
+        self._drop_search()
+        load = partial(launch.seat, self._store, self.game, spec)
+        self._job = self._worker.submit(lambda job: load(), take_seat, refuse)
+
+    def ask_again(self) -> None:
+        """Give a bot that failed a fresh start."""
+        if self.trouble and (bot := self.seats[self.trouble.player].bot):
+            self._worker.submit(lambda job: bot.new_game(bot.seed))
+        self.trouble = None
+        self.referee.resume()
+
+    def record(self) -> Record:
+        """Return the game as it should be written to a file."""
+        if self.table.record:
+            return self.table.record
+        names = [seat.name or "Human" for seat in self.seats]
+        tags = {"Event": "Plyground game", "Date": self.table.identity[:10].replace("-", ".")}
+        return replace(self.referee.record(names, tags), comments=dict(self.line.notes))
+
+    def close(self) -> None:
+        """Stop the bots, and store the clocks as they stand."""
+        self._drop_search()
+        if self.is_live and self.referee.control.clock:
+            self._save()
+        self._worker.submit(partial(_close, self.seats))
+        self._worker.retire()
+
+    def _prepare(self, bot: Bot, job: Job) -> None:
+        bot.prepare(self.game)
+
+    def _ask(self) -> None:
+        position, player = self.position, self.position.player
+        if self._plan:
+            self._answer = Answer(position, Choice(self._plan.pop(0)))
+            return
+
+        def hear(choice: Choice) -> None:
+            self.thought = Thought(position, choice, self.name(player))
+
+        def work(job: Job) -> Answer:
+            return self.referee.ask(job.stop, partial(job.tell, hear))
+
+        def answered(answer: Answer) -> None:
+            self._job, self._answer = None, answer
+            if answer.choice:
+                hear(answer.choice)
+            if answer.forfeit and self.referee.remaining(player) != 0:
+                self._give_up(answer.forfeit)
+            elif answer.choice and self.game.is_puzzle:
+                self._follow_solution(answer.choice)
+
+        control = self._control
+        if not (control.clock or control.nodes or control.depth):
+            usual = SOLVING_SECONDS if self.game.is_puzzle else DEFAULT_SECONDS
+            hurry = 1 if self.people or self.game.is_puzzle else max(self.speed, 1)
+            self.referee.control = replace(control, seconds=(control.seconds or usual) / hurry)
+        self._job = self._worker.submit(work, answered, partial(self._fail, player))
+
+    def _follow_solution(self, choice: Choice) -> None:
+        """Play a whole solution without searching again. A bot may also go move by move."""
+        name = self.name(0)
+        if len(choice.line) > LONGEST_SOLUTION_SHOWN:
+            self._notify(f"{name} needs {len(choice.line):,} moves, which is too many to show")
+        elif _solves(self.position, choice.line):
+            self._plan = choice.line[1:]
+            return
+        elif not choice.nodes:
+            return
+        else:
+            self._notify(f"{name} found no solution in {choice.nodes:,} nodes")
+        self.change_player(0, HUMAN)
+
+    def _accept(self, answer: Answer) -> None:
+        if choice := answer.choice:
+            if not choice.resigns:
+                self._announce_pass(choice.move)
+            if choice.explanation and not self.game.is_puzzle:
+                self.line.notes[len(self.line.moves) + 1] = choice.explanation
+        self.referee.accept(answer)
+        self._steps_allowed = 0
+        self._changed()
+
+    def _fail(self, player: int, error: Exception) -> None:
+        self._give_up(Forfeit(player, "crash", str(error), getattr(error, "log", "")))
+
+    def _give_up(self, forfeit: Forfeit) -> None:
+        self._drop_search()
+        self.trouble = forfeit
+        self.referee.pause()
+
+    def _announce_pass(self, move: str) -> None:
+        if move in self.position.legal_moves() and not self.game.clicks(self.position, move):
+            side = self.game.sides[self.position.player]
+            self._notify(f"{side} has no move, and passes" if self._must_pass else f"{side} passes")
+
+    def _drop_search(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = self._answer = None
+
+    def _changed(self) -> None:
+        self._drop_search()
+        if self.trouble:
+            self.ask_again()
+        self._moved_at = time.monotonic()
+        self.line.follow(self.position)
+        self._look_at_position()
+        self._save()
+
+    def _look_at_position(self) -> None:
+        position, agreed = self.position, self.table.dead
+        self._must_pass = _must_pass(position)
+        self.count, self.is_counting = None, False
+        if isinstance(self.game, Territorial) and not position.legal_moves():
+
+            def propose(job: Job) -> Count:
+                dead = position.game.dead_stones(position) if agreed is None else agreed
+                return Count(position, dead)
+
+            def show(count: Count) -> None:
+                self._job, self.count = None, count
+
+            self.is_counting = agreed is None and self.table.record is None
+            self._job = self._worker.submit(propose, show)
+
+    def _save(self) -> None:
+        table, result = self.table, self.result
+        if table.record or not (self.line.moves or self._is_stored):
+            return
+        self._is_stored = True
+        clocks = [self.referee.remaining(player) for player in range(len(self.seats))]
+        saved = SavedGame(
+            identity=table.identity,
+            name=self.game.name,
+            title=self.game.title,
+            setup=table.setup,
+            seats=tuple(seat.spec for seat in self.seats),
+            names=tuple(seat.name for seat in self.seats),
+            start=str(self.line.positions[0]),
+            moves=tuple(self.line.moves),
+            clocks=tuple(left for left in clocks if left is not None) or None,
+            ending=result and Ending(result.winner, result.reason, result.score, table.dead or ()),
+            is_rated=table.is_rated,
+        )
+        self._store.save_game(saved)
+
+
+def _must_pass(position: Position) -> bool:
+    moves = position.legal_moves()
+    return len(moves) == 1 and not position.game.clicks(position, moves[0])
+
+
+def _solves(position: Position, moves: list[str]) -> bool:
+    try:
+        return position.play_all(moves).outcome() is not None
+    except InputError:
+        return False
+
+
+def _close(seats: list[Seat], job: Job) -> None:
+    for seat in seats:
+        if seat.bot:
+            seat.bot.close()

@@ -1,0 +1,171 @@
+"""What the window remembers: its settings, and every game, each in a JSON file of its own."""
+
+import dataclasses
+import json
+import math
+import secrets
+import threading
+import time
+import types
+import typing
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.pages.files import replacing
+from arena.window.setup import Setup
+from arena.window.workers import Worker
+from games.errors import InputError
+from games.folders import data_folder
+
+FORMAT = 1
+LONGEST_WAIT_FOR_DISK = 5
+
+Stored = TypeVar("Stored")
+
+
+@dataclass
+class Settings:
+    """The last choices. `setups` and `options` are by the title of a game's card."""
+
+    theme: typing.Literal["dark", "light"] = "dark"
+    muted: bool = False
+    card: str = ""
+    setups: dict[str, Setup] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
+    thinking_when_playing: bool = False
+    thinking_when_watching: bool = True
+    solver: str = "best"
+    folder: str = ""
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a stored game ended."""
+
+    winner: int | None
+    reason: str
+    score: float | None
+    dead: tuple[tuple[int, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    """A game, finished or not. `seats` has the level that an adaptive opponent picked."""
+
+    identity: str
+    name: str
+    title: str
+    setup: Setup
+    seats: tuple[str, ...]
+    names: tuple[str, ...]
+    start: str
+    moves: tuple[str, ...]
+    clocks: tuple[float, ...] | None
+    ending: Ending | None
+    is_rated: bool
+    """Whether it began from the ordinary start and kept its players."""
+
+
+def new_identity(game_name: str) -> str:
+    """Return a file name that sorts by time and that no other game has."""
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{game_name}-{secrets.token_hex(3)}"
+
+
+@cache
+def _field_types(kind: Any) -> dict[str, Any]:
+    return typing.get_type_hints(kind)
+
+
+def _build(kind: Any, value: Any) -> Any:
+    """Turn JSON into the annotated type, or raise TypeError."""
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if origin is types.UnionType:
+        return None if value is None else _build(parts[0], value)
+    if dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        known = _field_types(kind)
+        fields = {name: _build(known[name], each) for name, each in value.items() if name in known}
+        return typing.cast("Any", kind)(**fields)
+    if origin is dict and isinstance(value, dict):
+        return {name: _build(parts[1], each) for name, each in value.items()}
+    if origin is tuple and isinstance(value, list):
+        return tuple(_build(parts[0], each) for each in value)
+    if kind is float and type(value) in (int, float) and math.isfinite(value):
+        return float(value)
+    if value in parts if origin is typing.Literal else type(value) is kind is not float:
+        return value
+    raise TypeError(f"{value!r:.40} is out of place")
+
+
+def _read(kind: type[Stored], path: Path) -> Stored:
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["format"]
+        if version == FORMAT:
+            return _build(kind, content)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        raise InputError(f"{path.name} is damaged") from None
+    raise InputError(f"{path.name} is in format {version!r:.20}, and this version reads {FORMAT}")
+
+
+class Store:
+    """Reads at once, and writes on a worker, a whole file at a time."""
+
+    def __init__(self, writer: Worker) -> None:
+        self._writer = writer
+        self._may_write_settings = True
+        self._written = ""
+        self.problems: list[str] = []
+        """What went wrong at start-up, to tell the person."""
+        self.settings = self._read_settings()
+
+    def save_settings(self) -> None:
+        """Write the settings, if they have changed."""
+        text = _text(self.settings)
+        if self._may_write_settings and text != self._written:
+            self._written = text
+            self._writer.submit(lambda job: _write(data_folder("window") / "settings.json", text))
+
+    def save_game(self, game: SavedGame) -> None:
+        name = f"{game.identity}.json"
+        self._writer.submit(lambda job: _write(data_folder("games") / name, _text(game)))
+
+    def games(self, name: str = "*") -> Iterator[SavedGame | InputError]:
+        """List the stored games, the last one played first. A damaged file is left as it is."""
+        written = threading.Event()
+        self._writer.submit(lambda job: written.set())
+        written.wait(LONGEST_WAIT_FOR_DISK)
+        paths = [path for path in data_folder("games").glob(f"*-{name}-*.json") if path.is_file()]
+        for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True):
+            try:
+                yield dataclasses.replace(_read(SavedGame, path), identity=path.stem)
+            except InputError as error:
+                yield error
+            except OSError as error:
+                yield InputError(f"{path.name}: {error.strerror}")
+
+    def _read_settings(self) -> Settings:
+        try:
+            path = data_folder("window") / "settings.json"
+            try:
+                settings = _read(Settings, path) if path.exists() else Settings()
+            except InputError as error:
+                kept = path.rename(path.with_name(f"{new_identity('settings')}.unread"))
+                self.problems.append(f"{error}. The defaults are in use; it is kept as {kept}")
+                settings = Settings()
+        except OSError as error:
+            self.problems.append(f"Settings cannot be kept: {error.filename}: {error.strerror}")
+            self._may_write_settings, settings = False, Settings()
+        self._written = _text(settings)
+        return settings
+
+
+def _text(value: Settings | SavedGame) -> str:
+    return json.dumps({"format": FORMAT, **vars(value)}, default=vars)
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text)

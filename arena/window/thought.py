@@ -1,0 +1,69 @@
+"""What a search thinks of a position, put into words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from arena.window.line import spelled_out
+from bots import Choice
+from engines.search import Candidate
+from games.position import Position
+
+PLIES_SHOWN = 12
+
+
+def compact(count: float) -> str:
+    """Write a count in a few characters: 950, 12.3k or 4.1M."""
+    for unit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if count >= unit * 0.9995:
+            return f"{count / unit:.3g}{suffix}"
+    return f"{count:.0f}"
+
+
+def verdict(weighed: Choice | Candidate, sign: int = 1) -> str:
+    """Write an evaluation, from the mover's side or, with a `sign` of -1, the other's."""
+    if weighed.mate is not None:
+        return f"#{sign * weighed.mate}"
+    if weighed.score is not None:
+        return f"{sign * weighed.score + 0.0:+.1f}"
+    return "" if weighed.value is None else f"{(1 + sign * weighed.value) / 2:.0%}"
+
+
+@dataclass(frozen=True)
+class Thought:
+    """A choice, with the position that it is about and who made it."""
+
+    position: Position
+    choice: Choice
+    author: str
+
+    @cached_property
+    def sign(self) -> int:
+        """What turns the mover's values into player 0's."""
+        return -1 if self.position.player else 1
+
+    @property
+    def value(self) -> float | None:
+        """Player 0's expected result, from -1 to 1."""
+        return None if self.choice.value is None else self.sign * self.choice.value
+
+    @cached_property
+    def line(self) -> list[str]:
+        return spelled_out(self.position, (self.choice.line or [self.choice.move])[:PLIES_SHOWN])
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """The legal moves that were weighed, best first."""
+        choice, legal = self.choice, self.position.legal_moves()
+        own = Candidate(choice.move, choice.value, choice.line, choice.score, choice.mate)
+        return [each for each in choice.candidates or [own] if each.move in legal]
+
+    @property
+    def effort(self) -> str:
+        """The depth, the nodes and their rate."""
+        choice = self.choice
+        parts = [f"depth {choice.depth}"] if choice.depth else []
+        if choice.nodes:
+            parts.append(f"{compact(choice.nodes)} nodes")
+        if choice.nodes and choice.seconds:
+            parts.append(f"{compact(choice.nodes / choice.seconds)}/s")
+        return "  ·  ".join(parts)
