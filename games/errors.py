@@ -24,3 +24,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     else:
         advice = f"choose from {', '.join(names)}" if names else "there are none"
     return InputError(f"unknown {kind} {quoted(name)}: {advice}")
+
+
+def cause(error: Exception) -> str:
+    """Say what went wrong, naming the file if the system did."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)

@@ -10,6 +10,7 @@ from arena.referee import Referee
 from arena.window.adaptive import even_level
 from arena.window.boards.motion import Cell
 from arena.window.line import Line
+from arena.window.review import Review
 from arena.window.setup import ADAPTIVE, HUMAN, SHUFFLES, Setup, level_spec, player_name
 from arena.window.store import SavedGame, Store, new_identity
 from bots import Bot
@@ -43,6 +44,11 @@ class Table:
     dead: tuple[Cell, ...] | None = None
     """The stones that were agreed to be dead, in a game that has been counted."""
     notice: str = ""
+    review: Review | None = None
+    cursor: int | None = None
+    """The ply to show at first, if not the last."""
+    parent: "Table | None" = None
+    """The game under review that this one branched from."""
 
 
 def seat(store: Store, game: Game, player: str, seed: int | None = None) -> Seat:
@@ -64,7 +70,11 @@ def seat(store: Store, game: Game, player: str, seed: int | None = None) -> Seat
 def begin(store: Store, setup: Setup, start: Position | str | None = None) -> Table:
     """Set up a new game, from a position or its text, or else from the ordinary start."""
     game = start.game if isinstance(start, Position) else games.load(setup.game)
-    players = (*setup.players, HUMAN, HUMAN)[: len(game.sides)]
+    players = setup.players
+    if len(players) > len(game.sides):
+        raise InputError(f"{game.name} is a puzzle, so it has no second player")
+    if len(players) < len(game.sides):
+        players += (ADAPTIVE if players == (HUMAN,) else HUMAN,)
     setup = replace(setup, game=game.spec, players=players)
     seeds = [None if setup.seed is None else setup.seed + index for index in range(len(players))]
     seats = [seat(store, game, player, seed) for player, seed in zip(players, seeds, strict=True)]
@@ -112,7 +122,7 @@ def view(record: Record) -> Table:
     names = [*record.players, "", ""]
     seats = [Seat(name="" if name == "?" else name) for name in names[: len(game.sides)]]
     table = _lay(Setup(game.spec, (HUMAN,) * len(seats)), seats, record)
-    table.record = record
+    table.record, table.cursor = record, 0
     return table
 
 

@@ -35,6 +35,7 @@ class Session:
         self.table, self.referee, self.line = table, table.referee, table.line
         self.seats = table.seats
         self.game = self.position.game
+        self.is_territorial = isinstance(self.game, Territorial)
         self.thought: Thought | None = None
         """The latest from a bot that is playing. For a puzzle, its solution."""
         self.trouble: Forfeit | None = None
@@ -87,6 +88,12 @@ class Session:
     @property
     def people(self) -> list[int]:
         return [player for player, seat in enumerate(self.seats) if seat.bot is None]
+
+    @property
+    def board_value(self) -> float | None:
+        """Player 0's result from -1 to 1, if the game ended on the board."""
+        outcome = self.count.outcome if self.count else self.position.outcome()
+        return outcome and (0 if outcome.winner is None else 1 - 2 * outcome.winner)
 
     def name(self, player: int) -> str:
         is_alone = self.people == [player] and self.table.record is None
@@ -152,8 +159,9 @@ class Session:
         self._changed()
 
     def resign(self, player: int) -> None:
-        self.referee.resign(player)
-        self._changed()
+        if self.is_live:
+            self.referee.resign(player)
+            self._changed()
 
     def toggle_dead(self, cell: Cell) -> None:
         if self.is_counting and self.count:
@@ -297,7 +305,7 @@ class Session:
         position, agreed = self.position, self.table.dead
         self._must_pass = _must_pass(position)
         self.count, self.is_counting = None, False
-        if isinstance(self.game, Territorial) and not position.legal_moves():
+        if self.is_territorial and not position.legal_moves():
 
             def propose(job: Job) -> Count:
                 dead = position.game.dead_stones(position) if agreed is None else agreed

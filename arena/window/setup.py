@@ -49,3 +49,14 @@ def player_icon(player: str) -> str:
     if player.lower().endswith(".py"):
         return "file-code"
     return "bot" if level_of(player) else {HUMAN: "user", ADAPTIVE: "sparkles"}.get(player, "cpu")
+
+
+def seating(first: str | None, second: str | None) -> tuple[str, ...]:
+    """Fill in who plays: a person takes a side that is left open, against the adaptive opponent."""
+    first, second = (
+        each.strip().lower() if each and each.strip().lower() in (HUMAN, ADAPTIVE) else each
+        for each in (first, second)
+    )
+    if first is None:
+        first = ADAPTIVE if second == HUMAN else HUMAN
+    return (first,) if second is None else (first, second)

@@ -8,7 +8,7 @@ import threading
 import time
 import types
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 
 from arena.pages.files import replacing
 from arena.window.setup import Setup
-from arena.window.workers import Worker
-from games.errors import InputError
+from arena.window.workers import Job, Worker
+from games.errors import InputError, cause
 from games.folders import data_folder
 
 FORMAT = 1
@@ -37,7 +37,6 @@ class Settings:
     options: dict[str, str] = field(default_factory=dict)
     thinking_when_playing: bool = False
     thinking_when_watching: bool = True
-    solver: str = "best"
     folder: str = ""
 
 
@@ -113,12 +112,10 @@ def _read(kind: type[Stored], path: Path) -> Stored:
 class Store:
     """Reads at once, and writes on a worker, a whole file at a time."""
 
-    def __init__(self, writer: Worker) -> None:
-        self._writer = writer
+    def __init__(self, writer: Worker, warn: Callable[[str], None]) -> None:
+        self._writer, self._warn = writer, warn
         self._may_write_settings = True
         self._written = ""
-        self.problems: list[str] = []
-        """What went wrong at start-up, to tell the person."""
         self.settings = self._read_settings()
 
     def save_settings(self) -> None:
@@ -126,11 +123,10 @@ class Store:
         text = _text(self.settings)
         if self._may_write_settings and text != self._written:
             self._written = text
-            self._writer.submit(lambda job: _write(data_folder("window") / "settings.json", text))
+            self._write("window", "settings.json", self.settings)
 
     def save_game(self, game: SavedGame) -> None:
-        name = f"{game.identity}.json"
-        self._writer.submit(lambda job: _write(data_folder("games") / name, _text(game)))
+        self._write("games", f"{game.identity}.json", game)
 
     def games(self, name: str = "*") -> Iterator[SavedGame | InputError]:
         """List the stored games, the last one played first. A damaged file is left as it is."""
@@ -144,7 +140,16 @@ class Store:
             except InputError as error:
                 yield error
             except OSError as error:
-                yield InputError(f"{path.name}: {error.strerror}")
+                yield InputError(cause(error))
+
+    def _write(self, folder: str, name: str, value: Settings | SavedGame) -> None:
+        text = _text(value)
+
+        def write(job: Job) -> None:
+            with replacing(data_folder(folder) / name) as file:
+                file.write(text)
+
+        self._writer.submit(write, failed=lambda error: self._warn(f"Not saved: {cause(error)}"))
 
     def _read_settings(self) -> Settings:
         try:
@@ -153,10 +158,10 @@ class Store:
                 settings = _read(Settings, path) if path.exists() else Settings()
             except InputError as error:
                 kept = path.rename(path.with_name(f"{new_identity('settings')}.unread"))
-                self.problems.append(f"{error}. The defaults are in use; it is kept as {kept}")
+                self._warn(f"{error}. The defaults are in use; it is kept as {kept}")
                 settings = Settings()
         except OSError as error:
-            self.problems.append(f"Settings cannot be kept: {error.filename}: {error.strerror}")
+            self._warn(f"Settings cannot be kept: {cause(error)}")
             self._may_write_settings, settings = False, Settings()
         self._written = _text(settings)
         return settings
@@ -164,8 +169,3 @@ class Store:
 
 def _text(value: Settings | SavedGame) -> str:
     return json.dumps({"format": FORMAT, **vars(value)}, default=vars)
-
-
-def _write(path: Path, text: str) -> None:
-    with replacing(path) as file:
-        file.write(text)

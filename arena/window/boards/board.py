@@ -53,6 +53,10 @@ class Board:
     """The border around the cells, in cells."""
     symbols: ClassVar[tuple[str, ...]] = ("X", "O")
     """The piece that stands for each player."""
+    inks: ClassVar[tuple[Colour, Colour]] = ("#23252b", "#f4f2ec")
+    """The colour that stands for each player."""
+    badge: ClassVar[Colour] = "#d3cec1"
+    """A background on which both players' pieces show well."""
     near_side: ClassVar[int | None] = None
     """Whose men start at the bottom, in a game where it matters."""
     pieces_slide: ClassVar[bool] = False

@@ -36,6 +36,7 @@ def _man(symbol: str) -> str:
 
 class CheckersBoard(Board):
     symbols = ("b", "w")
+    badge = "#7394ad"
     near_side = 1
     pieces_slide = True
     squares = ("#e4e9ec", "#7394ad")

@@ -26,6 +26,8 @@ def _piece(symbol: str, size: int) -> Surface:
 
 class ChessBoard(Board):
     symbols = ("K", "k")
+    inks = ("#f4f2ec", "#23252b")
+    badge = "#d3b28e"
     near_side = 0
     pieces_slide = True
     squares = ("#f0dab8", "#b68a64")

@@ -36,6 +36,7 @@ def _wood(size: tuple[int, int]) -> Surface:
 
 class GoBoard(Board):
     margin = 0.36
+    badge = DARK_WOOD
     sample = "..XO. .XXO. .XO.O X.XO. ....."
 
     def piece(self, symbol: str, size: int) -> Surface:

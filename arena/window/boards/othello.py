@@ -21,6 +21,7 @@ FLIP_SHARE = 0.6
 
 class OthelloBoard(Board):
     margin = 0.34
+    badge = CLOTH
     hop_seconds = 0.4
     sample = ".XO. XXOO .OXX O.X."
 

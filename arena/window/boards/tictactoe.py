@@ -22,6 +22,8 @@ LINES = [
 
 class TicTacToeBoard(Board):
     margin = 0.12
+    inks = ("#62b2ff", "#ffb648")
+    badge = TILE
     sample = "X.O .XO O.X"
 
     def piece(self, symbol: str, size: int) -> Surface:

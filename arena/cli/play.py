@@ -1,0 +1,68 @@
+"""`arena` and `arena play`: the window."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import Depth, Movetime, Nodes, PositionText, Seed, TimeControl
+from games.errors import InputError, unknown
+from games.spec import parse
+
+PLAYER_HELP = "human, adaptive, or any bot."
+
+
+def home(context: typer.Context) -> None:
+    """Open the window, when no command is given."""
+    if context.invoked_subcommand is None:
+        play()
+
+
+def play(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME or FILE]", help="A game, or a file of games.")
+    ] = None,
+    first: Annotated[str | None, typer.Option(metavar="BOT", help=PLAYER_HELP)] = None,
+    second: Annotated[str | None, typer.Option(metavar="BOT", help=PLAYER_HELP)] = None,
+    position: PositionText = None,
+    movetime: Movetime = None,
+    tc: TimeControl = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    seed: Seed = None,
+) -> None:
+    """Play or watch in a window. `arena` alone does the same."""
+    from arena.window import files
+    from arena.window.app import App
+    from arena.window.setup import Setup, seating
+
+    options = (first, second, position, movetime, tc, nodes, depth, seed)
+    has_options = any(option is not None for option in options)
+    if game is None or _is_file(game):
+        if has_options:
+            raise InputError("these options need a game, as in `arena play chess --first best`")
+        app = App()
+        if game:
+            files.open_path(app, Path(game), is_required=True)
+    else:
+        from arena import clock
+
+        control = clock.TimeControl.parse(movetime, tc, nodes, depth)
+        setup = Setup(game, seating(first, second), seed=seed, **vars(control))
+        app = App()
+        app.begin(setup, position, is_required=True)
+    app.run()
+
+
+def _is_file(text: str) -> bool:
+    """Tell a file from a game, refusing what is neither before a window opens."""
+    import games
+
+    names = games.names()
+    if text.partition("(")[0].strip().lower() in names:
+        parse(text)
+        return False
+    if Path(text).suffix or Path(text).name != text or Path(text).exists():
+        Path(text).stat()
+        return True
+    raise unknown("game", text, names)

@@ -1,0 +1,322 @@
+"""The window itself: its events, its top bar, and a loop that draws only when something changes."""
+
+import gc
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import pygame
+
+from arena.window import files, paint, widgets
+from arena.window.actions import Action, key_name
+from arena.window.dialogs import Dialog, Help, Message, Waiting
+from arena.window.home import LOGO, Home
+from arena.window.layout import Box
+from arena.window.screen import Screen
+from arena.window.setup import Setup
+from arena.window.sound import Speaker
+from arena.window.store import Store
+from arena.window.ui import BODY, LINE_SPACING, Ui
+from arena.window.workers import Crew
+from games import activity
+from games.errors import InputError, cause
+
+if TYPE_CHECKING:
+    from arena.window.launch import Table
+    from games.position import Position
+
+Loaded = TypeVar("Loaded")
+
+FRAME_SECONDS = 1 / 60
+"""Also how often input is looked for: SDL's own wait would wake a thousand times a second."""
+SMALLEST_WINDOW = (640, 480)
+BAR_HEIGHT, MARGIN = 58, 18
+CLOSING_SECONDS = 2.0
+SWITCH_SECONDS = 0.001
+"""How long a worker that runs Python, such as the compiler, may keep a frame waiting."""
+
+
+def _first_size() -> tuple[int, int]:
+    """Take most of the screen's height, so that the window suits any display scaling."""
+    width, height = pygame.display.get_desktop_sizes()[0]
+    height = round(min(height * 0.82, width * 0.94 / 1.5))
+    return max(round(height * 1.5), SMALLEST_WINDOW[0]), max(height, SMALLEST_WINDOW[1])
+
+
+def _open_window(size: tuple[int, int] | None) -> pygame.Window:
+    try:
+        pygame.display.init()
+        is_blind = pygame.display.get_driver() in ("offscreen", "dummy")
+    except pygame.error:
+        is_blind = True
+    if is_blind and not (os.environ.get("SDL_VIDEODRIVER") and pygame.display.get_init()):
+        raise InputError(
+            "there is no display to open the window on. Without one, "
+            "try `arena match othello alphabeta mcts --games 2 --movetime 0.1`, or `arena --help`"
+        )
+    pygame.font.init()
+    window = pygame.Window("Plyground", size or _first_size(), resizable=True, allow_high_dpi=True)
+    window.minimum_size = SMALLEST_WINDOW
+    window.set_icon(paint.sprite(LOGO, 128))
+    pygame.key.set_repeat(350, 45)
+    return window
+
+
+class App:
+    """One window. `step` does one round of its loop, and `run` does them until it is closed."""
+
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
+        self.window = _open_window(size)
+        self.ui = Ui()
+        self.dialogs: list[Dialog] = []
+        self.notice, self._notice_until = "", 0.0
+        self.is_running = True
+        self.crew = Crew(self.complain)
+        self.reader, self.writer = self.crew.hire("reader"), self.crew.hire("writer")
+        self.store = Store(self.writer, self.notify)
+        self.settings = self.store.settings
+        self.speaker = Speaker()
+        self.screen: Screen = Home(self)
+        self._refusal: Exception | None = None
+        self._drawn_at = 0.0
+        self._typing_into: Dialog | None = None
+        activity.listeners.append(self.crew.post)
+        self.draw()
+        self.reader.submit(lambda job: self.speaker.open())
+
+    def run(self) -> None:
+        """Run until the window is closed. If what the command asked for failed, raise that."""
+        sys.setswitchinterval(SWITCH_SECONDS)
+        try:
+            while self.is_running:
+                self.crew.wait(self.step())
+        finally:
+            has_ended = self.close()
+        if self._refusal:
+            raise self._refusal
+        if not has_ended:
+            os._exit(0)  # A compiler cannot be stopped, nor safely shut down under it.
+
+    def step(self) -> float:
+        """Handle what has happened, draw if need be, and return how long there is to wait."""
+        for event in pygame.event.get():
+            self._guarded(partial(self._handle, event))
+        for call in self.crew.collect():
+            self._guarded(call)
+            self.ui.redraw()
+        wait = self.screen.update()
+        if wait <= 0:
+            self.ui.redraw()
+        if time.monotonic() >= max(self.ui.due, self._drawn_at + FRAME_SECONDS):
+            self.draw()
+        next_frame = max(self.ui.due, self._drawn_at + FRAME_SECONDS) - time.monotonic()
+        return max(min(wait, next_frame, FRAME_SECONDS), 0)
+
+    def close(self) -> bool:
+        """Stop the bots and finish writing. Say whether every worker has ended."""
+        self.window.hide()
+        for dialog in self.dialogs[:]:
+            dialog.close()
+        self.screen.close()
+        self.store.save_settings()
+        activity.listeners.remove(self.crew.post)
+        has_ended = self.crew.dismiss(CLOSING_SECONDS)
+        self.writer.thread.join()
+        self.window.destroy()
+        return has_ended
+
+    def draw(self) -> None:
+        ui, self._drawn_at = self.ui, time.monotonic()
+        area = ui.begin(self.window.get_surface(), self.settings.theme).inset(MARGIN, 0)
+        bar = area.cut_top(BAR_HEIGHT).centred(area.width, 36)
+        area.cut_bottom(MARGIN)
+        actions = self.actions()
+        groups = (("help", "sound", "theme"), ("library", "paste", "open"), self.screen.bar_actions)
+        for group in groups:
+            for name in group:
+                widgets.button(ui, bar.cut_right(38, 2), actions[name], "quiet", "icon")
+            bar.cut_right(14)
+        self.screen.draw(bar, area)
+        if self.dialogs:
+            self.dialogs[-1].draw()
+        self._draw_notice()
+        ui.end()
+        self.window.flip()
+
+    def actions(self) -> dict[str, Action]:
+        is_dark, is_muted = self.settings.theme == "dark", self.settings.muted
+        return self.screen.actions() | {
+            "open": Action("Open a file", "folder-open", "Ctrl+O", partial(files.browse, self)),
+            "paste": Action(
+                "Paste a position or game", "clipboard-paste", "Ctrl+V", partial(files.paste, self)
+            ),
+            "library": Action("Your games", "history", "L", partial(files.show_library, self)),
+            "theme": Action("Light or dark", "sun" if is_dark else "moon", "T", self._switch_theme),
+            "sound": Action("Sound", "volume-x" if is_muted else "volume-2", "M", self._mute),
+            "help": Action("Keys", "circle-help", "?", lambda: self.open(Help(self))),
+        }
+
+    def show(self, screen: Screen) -> None:
+        self.screen.close()
+        self.screen, self.ui.focus = screen, None
+        self.window.title = screen.title
+
+    def go_home(self) -> None:
+        self.screen.close()  # First, so that the home screen finds the game as it was left.
+        self.show(Home(self))
+
+    def open(self, dialog: Dialog) -> None:
+        self.dialogs.append(dialog)
+        self.ui.focus = None
+        self.ui.redraw()
+
+    def notify(self, text: str) -> None:
+        """Show a passing notice."""
+        self.notice, self._notice_until = text, time.monotonic() + 2 + len(text) / 20
+        self.ui.redraw()
+
+    def sound(self, name: str) -> None:
+        if not self.settings.muted:
+            self.speaker.play(name)
+
+    def complain(self, error: Exception) -> None:
+        """Show an error. One that is not the person's to mend comes with its traceback."""
+        if isinstance(error, InputError | OSError):
+            text = cause(error)
+            self.open(Message(self, "That did not work", text[:1].upper() + text[1:]))
+        else:
+            log = "".join(traceback.format_exception(error))
+            print(log, file=sys.stderr)
+            self.open(Message(self, "Something went wrong", repr(error), log=log))
+
+    def wait_for(
+        self,
+        title: str,
+        work: Callable[[], Loaded],
+        done: Callable[[Loaded], object],
+        *,
+        is_required: bool = False,
+    ) -> None:
+        """Do slow work behind a dialog. If it `is_required`, bad input ends the program."""
+        dialog = Waiting(self, title)
+
+        def fail(error: Exception) -> None:
+            dialog.close()
+            if is_required and isinstance(error, InputError | OSError):
+                self._refusal, self.is_running = error, False
+            else:
+                self.complain(error)
+
+        worker = self.crew.hire("loader")
+        dialog.job = worker.submit(
+            lambda job: work(), lambda loaded: dialog.then(partial(done, loaded))(), fail
+        )
+        worker.retire()
+        self.open(dialog)
+
+    def load(self, title: str, build: Callable[[], "Table"], *, is_required: bool = False) -> None:
+        """Show the game that `build` sets up."""
+
+        def work() -> "Table":
+            import_module("arena.window.play")
+            table = build()
+            gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.
+            return table
+
+        def show(table: "Table") -> None:
+            from arena.window.play import Play
+
+            self.show(Play(self, table))
+
+        self.wait_for(title, work, show, is_required=is_required)
+
+    def begin(
+        self, setup: Setup, start: "Position | str | None" = None, *, is_required: bool = False
+    ) -> None:
+        """Start a new game."""
+
+        def build() -> "Table":
+            from arena.window import launch
+
+            return launch.begin(self.store, setup, start)
+
+        self.load("Setting up the board", build, is_required=is_required)
+
+    def _guarded(self, call: Callable[[], object]) -> None:
+        try:
+            call()
+        except (InputError, OSError, pygame.error) as error:
+            self.complain(error)
+
+    def _handle(self, event: pygame.Event) -> None:
+        ui = self.ui
+        if event.type == pygame.MOUSEMOTION:
+            ui.move(self._in_pixels(event.pos))
+            return
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and ui.due <= time.monotonic():
+            self.screen.update()
+            self.draw()  # Input belongs to what the events before it have put on the screen.
+        ui.redraw()
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                self.is_running = False
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                ui.press(self._in_pixels(event.pos))
+            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
+                ui.release(self._in_pixels(event.pos))
+            case pygame.MOUSEWHEEL:
+                ui.scroll(getattr(event, "precise_y", event.y))
+            case pygame.WINDOWLEAVE if not ui.pressed:
+                ui.move((-1, -1))
+            case pygame.KEYDOWN:
+                self._press_key(key_name(event))
+            case pygame.TEXTINPUT if self._typing_into in self.dialogs[-1:]:
+                self.dialogs[-1].type(event.text)
+            case pygame.DROPFILE:
+                files.open_path(self, Path(event.file))
+        self.store.save_settings()
+
+    def _press_key(self, key: str) -> None:
+        # The text of a key that opens a dialog arrives after it, and is not meant for the dialog.
+        self._typing_into = self.dialogs[-1] if self.dialogs else None
+        if not key or self.ui.navigate(key):
+            return
+        if self.dialogs:
+            self.dialogs[-1].key(key)
+        elif quiet := self.screen.quiet_keys().get(key):
+            quiet[1]()
+        else:
+            key = {"=": "+", "Ctrl+Z": "U"}.get(key, key)
+            possible = (each for each in self.actions().values() if each.enabled)
+            if action := next((each for each in possible if each.key == key), None):
+                action.run()
+
+    def _in_pixels(self, point: tuple[int, int]) -> tuple[float, float]:
+        """Convert from the window's units, which on a HiDPI screen can be several pixels each."""
+        density = self.ui.surface.width / max(self.window.size[0], 1)
+        return point[0] * density, point[1] * density
+
+    def _switch_theme(self) -> None:
+        self.settings.theme = "light" if self.settings.theme == "dark" else "dark"
+
+    def _mute(self) -> None:
+        self.settings.muted = not self.settings.muted
+
+    def _draw_notice(self) -> None:
+        ui = self.ui
+        if ui.now >= self._notice_until:
+            return
+        ui.redraw(self._notice_until - ui.now)
+        lines = ui.wrap(self.notice, 560, most=4)
+        width = min(max(map(ui.measure, lines), default=0), 560) + 38
+        height = len(lines) * BODY * LINE_SPACING + 18
+        box = Box((ui.window.width - width) / 2, 10, width, height)
+        ui.fill(box, ui.theme.text, 19)
+        for line, row in zip(lines, box.inset(18, 9).rows(len(lines)), strict=True):
+            ui.text(line, row, ui.theme.page, align="centre")

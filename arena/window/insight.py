@@ -1,0 +1,129 @@
+"""Pictures of what a search thinks: the evaluation bar, its line, and the review's graph."""
+
+from collections.abc import Callable
+from functools import partial
+
+from arena.window import paint, widgets
+from arena.window.layout import Box
+from arena.window.paint import Point
+from arena.window.review import GRADES, Review
+from arena.window.theme import Colour
+from arena.window.thought import Thought, verdict
+from arena.window.ui import SMALL, Ui
+
+THOUGHT_HEIGHT, GRAPH_HEIGHT = 72, 84
+BAR_SECONDS = 0.35
+GRADE_COLOURS = {"??": "#d6409f", "?": "#f08c1a", "?!": "#3d8bfd"}
+
+
+class EvaluationBar:
+    """Each player's share of the expected result, the near player's from the bottom."""
+
+    def __init__(self, ui: Ui, inks: tuple[Colour, Colour]) -> None:
+        self._ui, self._inks = ui, inks
+        self._from = self._to = self._since = 0.0
+
+    def draw(self, box: Box, value: float | None, near_player: int) -> None:
+        """Move towards `value`, which is player 0's, or stay if there is none."""
+        ui = self._ui
+        shown = self._from + (self._to - self._from) * paint.ease(self._progress())
+        if value is not None and abs(value - self._to) > 0.005:
+            self._from, self._to, self._since = shown, value, ui.now
+        if self._progress() < 1:
+            ui.redraw()
+        share = (1 + (-shown if near_player else shown)) / 2
+        ui.fill(box, self._inks[1 - near_player], 5)
+        with ui.clipped(box.inset(0).cut_bottom(box.height * share)):
+            ui.fill(box, self._inks[near_player], 5)
+        ui.outline(box, ui.theme.faint, 5)
+        ui.fill(box.centred(box.width, 2), ui.theme.accent)
+
+    def _progress(self) -> float:
+        return (self._ui.now - self._since) / BAR_SECONDS
+
+
+def draw_thought(ui: Ui, box: Box, thought: Thought | None, when_empty: str) -> None:
+    """Write an evaluation from player 0's side, the effort behind it, and the best line."""
+    muted = ui.theme.muted
+    if thought is None:
+        ui.paragraph(when_empty, box, muted, SMALL)
+        return
+    choice, top = thought.choice, box.cut_top(28, 4)
+    headline, line = verdict(choice, thought.sign), "  ".join(thought.line)
+    if thought.position.game.is_puzzle:
+        headline = f"{len(choice.line):,} moves" if choice.value else ""
+        shortest = "shortest" if choice.exact else "not always shortest"
+        line = f"{choice.nodes:,} nodes in {choice.seconds:.3f} s"
+        line += f"; {shortest}" if choice.value else ""
+    if headline:
+        ui.text(headline, top.cut_left(ui.measure(headline, 20, True), 10), size=20, bold=True)
+    is_puzzle = thought.position.game.is_puzzle
+    effort = thought.effort.rpartition("·")[2] if is_puzzle and headline else thought.effort
+    ui.text(effort, top, muted, SMALL, align="right" if headline else "left")
+    ui.paragraph(choice.explanation or line, box, ui.theme.text, 13)
+
+
+class Graph:
+    """The expected result over a whole game. A click goes to that move."""
+
+    def __init__(self, ui: Ui, inks: tuple[Colour, Colour], go_to: Callable[[int], None]) -> None:
+        self._ui, self._inks, self._go_to = ui, inks, go_to
+        self._plot, self._plies = Box(0, 0, 1, 1), 1
+        self._is_held = False
+
+    def press(self, point: Point) -> None:
+        self._is_held = True
+        self.move(point)
+
+    def move(self, point: Point) -> None:
+        if self._is_held:
+            share = (point[0] / self._ui.scale - self._plot.x) / self._plot.width
+            self._go_to(round(share * self._plies))
+
+    def release(self, point: Point) -> None:
+        self._is_held = False
+
+    def draw(self, box: Box, review: Review, ply: int, near_player: int) -> None:
+        ui, frame = self._ui, box.cut_top(GRAPH_HEIGHT, 8)
+        self._plot, self._plies = frame.inset(7), max(len(review.line.moves), 1)
+        sign = -1 if near_player else 1
+        places = {at: self._place(at, sign * value) for at, value in sorted(review.values.items())}
+        ui.region("graph", frame, pointed=self)
+        ui.fill(frame, self._inks[1 - near_player] if places else ui.theme.raised)
+        if places:
+            curve = list(places.values())
+            left, right = frame.x if 0 in places else curve[0][0], frame.right
+            outline = [(left, frame.bottom), (left, curve[0][1]), *curve]
+            outline += [(right, curve[-1][1]), (right, frame.bottom)]
+            with ui.clipped(frame):
+                pixels = [(x * ui.scale, y * ui.scale) for x, y in outline]
+                paint.polygon(ui.surface, pixels, self._inks[near_player])
+                ui.fill(Box(frame.x, frame.y, left - frame.x, frame.height), ui.theme.raised)
+        ui.fill(frame.centred(frame.width, 1.2), "#8a8f9c")
+        ui.fill(Box(self._place(ply, 0)[0] - 1, frame.y, 2, frame.height), ui.theme.accent)
+        paint.round_off(ui.surface, ui.rect(frame), ui.theme.panel, ui.px(6))
+        ui.outline(frame, ui.theme.faint, 6)
+        for at, mistake in review.mistakes.items():
+            x, y = places[at]
+            spot, words = Box(x - 7, y - 7, 14, 14), f"{review.line.labels[at]}{mistake.sign}"
+            hovered = ui.region(f"mistake {at}", spot, partial(self._go_to, at), tip=words)
+            size = 13 if hovered or at == ply else 10
+            ui.image(paint.disc("#ffffff", ui.px(size) + 2 * ui.px(1)), spot)
+            ui.image(paint.disc(GRADE_COLOURS[mistake.sign], ui.px(size)), spot)
+        if review.pending:
+            widgets.progress(ui, box.centred(box.width, 6), review.progress)
+        else:
+            self._draw_legend(box, review)
+
+    def _place(self, ply: int, value: float) -> Point:
+        plot = self._plot
+        return plot.x + plot.width * ply / self._plies, plot.y + plot.height * (1 - value) / 2
+
+    def _draw_legend(self, box: Box, review: Review) -> None:
+        ui = self._ui
+        for _, grade, sign in GRADES:
+            count = sum(each.sign == sign for each in review.mistakes.values())
+            words = f"{count} {grade.lower()}"
+            words = words if count == 1 else words.replace("cy", "cie") + "s"
+            ui.image(paint.disc(GRADE_COLOURS[sign], ui.px(8)), box.cut_left(8, 5))
+            ui.text(words, box.cut_left(ui.measure(words, 12), 10), ui.theme.muted, 12)

@@ -1,0 +1,110 @@
+"""Says in a few words how the game stands, and what to do next."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from arena.window import widgets
+from arena.window.session import Session
+from games.position import Outcome
+
+if TYPE_CHECKING:
+    from arena.window.play import Play
+
+REASONS = {"timeout": "time ran out"}
+
+
+@dataclass(frozen=True)
+class Status:
+    """`offers` names the actions whose buttons go with it, the main one first."""
+
+    title: str
+    detail: str = ""
+    offers: tuple[str, ...] = ()
+    is_busy: bool = False
+
+
+def status_of(screen: "Play") -> Status:
+    session, line, ply = screen.session, screen.line, screen.ply
+    note = line.notes.get(ply, "")
+    if trouble := session.trouble:
+        title = f"{session.name(trouble.player)} cannot move"
+        return Status(title, trouble.reason, ("retry", "replace"))
+    if mistake := screen.mistake:
+        title = f"{mistake.grade}: {line.labels[ply]}{mistake.sign}"
+        return Status(title, f"{mistake.better.line[0]} was better", ("again", "mistake"))
+    if screen.cursor is not None:
+        title = f"Move {ply} of {len(line.moves)}" if ply else "The start"
+        return Status(title, note, ("branch", "mistake") if screen.review else ("branch",))
+    if session.is_counting:
+        return _counting(session)
+    if not session.is_live:
+        ending = _ending(session, note)
+        return Status(ending.title, ending.detail, ("mistake",)) if screen.review else ending
+    return _playing(screen, note)
+
+
+def _playing(screen: "Play", note: str) -> Status:
+    session, player = screen.session, screen.session.position.player
+    side, work = session.game.sides[player], widgets.slow_work()
+    if work:
+        return Status("Getting ready", str(work), is_busy=True)
+    if not session.people:
+        title = f"{session.name(player)} is {'thinking' if session.is_thinking else 'playing'}"
+        pace = f"Speed x{session.speed:g}" + _progress(session)
+        return Status("Paused" if session.is_paused else title, note or pace)
+    if session.referee.bot_to_move:
+        return Status(f"{session.name(player)} is thinking", note)
+    title = "Your move" if len(session.people) == 1 else f"{side} to move"
+    thought = screen.thought
+    if screen.hinted is screen.shown:
+        is_ready = thought and thought.position is screen.shown and thought.line
+        return Status(title, f"Hint: {thought.line[0]}" if thought and is_ready else "Looking...")
+    if session.game.is_puzzle:
+        return Status(title, "Click a tile, or use the arrow keys" + _progress(session))
+    return Status(title, note or (f"You play {side}" if len(session.people) == 1 else ""))
+
+
+def _progress(session: Session) -> str:
+    count = len(session.line.moves)
+    return f"  ·  {count} so far" if session.game.is_puzzle and count else ""
+
+
+def _counting(session: Session) -> Status:
+    if session.count is None:
+        return Status("Counting", str(widgets.slow_work() or ""), is_busy=True)
+    outcome = session.count.outcome
+    title = "A tie"
+    if outcome.winner is not None:
+        title = f"{session.game.sides[outcome.winner]} leads by {abs(outcome.score or 0):g}"
+    return Status(title, "Click a group to mark it dead or alive", ("accept",))
+
+
+def _ending(session: Session, note: str) -> Status:
+    game, record, result = session.game, session.table.record, session.result
+    if record:
+        winners = {"1-0": 0, "0-1": 1, "1/2-1/2": None}
+        if record.standard_result not in winners or game.is_puzzle:
+            title = "Solved" if game.is_puzzle and result else "The end of the record"
+            return Status(title, note, ("branch",) if result is None else ())
+        winner = winners[record.standard_result]
+        reason = result.reason if result and result.winner == winner else ""
+        facts = [record.result, reason or record.tags.get("Termination", ""), note]
+        return Status(_verdict(session, winner), "  ·  ".join(filter(None, facts)), ("review",))
+    assert result is not None
+    if game.is_puzzle:
+        count = len(session.line.moves)
+        title = "Solved" if result.winner == 0 else "Not solved"
+        return Status(title, f"in {count} move{'s' * (count != 1)}", ("shuffle", "restart"))
+    return Status(_verdict(session, result.winner), _reason(result), ("rematch", "review"))
+
+
+def _verdict(session: Session, winner: int | None) -> str:
+    if winner is None:
+        return "Draw"
+    is_person = session.people == [winner] and session.table.record is None
+    return "You win" if is_person else f"{session.game.sides[winner]} wins"
+
+
+def _reason(result: Outcome) -> str:
+    reason = REASONS.get(result.reason, result.reason)
+    return f"By {abs(result.score):g}  ·  {reason}" if result.score else reason.capitalize()
