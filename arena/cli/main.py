@@ -5,9 +5,9 @@ import sys
 
 import typer
 
-from arena.cli import bench, compete, files, listing, position, serve
+from arena.cli import bench, compete, files, listing, play, position, serve
 from arena.cli.output import show_activities
-from games.errors import InputError
+from games.errors import InputError, cause
 
 BAD_INPUT = 2
 
@@ -20,6 +20,8 @@ app = typer.Typer(
 )
 
 # The window.
+app.callback(invoke_without_command=True)(play.home)
+app.command()(play.play)
 
 # Competitions.
 app.command()(compete.match)
@@ -50,12 +52,10 @@ def main() -> None:
     show_activities()
     try:
         sys.exit(app(prog_name="arena", standalone_mode=False))
-    except InputError as error:
-        _refuse(str(error))
+    except (InputError, OSError) as error:
+        _refuse(cause(error))
     except typer.TyperException as error:
         _refuse(error.format_message())
-    except OSError as error:
-        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 
 def _refuse(reason: str) -> None:

@@ -6,8 +6,8 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -23,7 +23,7 @@ from arena.window.setup import Setup
 from arena.window.sound import Speaker
 from arena.window.store import Store
 from arena.window.ui import BODY, LINE_SPACING, Ui
-from arena.window.workers import Crew
+from arena.window.workers import Crew, Job, import_engines
 from games import activity
 from games.errors import InputError, cause
 
@@ -85,6 +85,7 @@ class App:
         self.screen: Screen = Home(self)
         self._refusal: Exception | None = None
         self._drawn_at = 0.0
+        self._is_hand = False
         self._typing_into: Dialog | None = None
         activity.listeners.append(self.crew.post)
         self.draw()
@@ -93,6 +94,9 @@ class App:
     def run(self) -> None:
         """Run until the window is closed. If what the command asked for failed, raise that."""
         sys.setswitchinterval(SWITCH_SECONDS)
+        early = self.crew.hire("importer")
+        early.submit(lambda job: import_engines())
+        early.retire()
         try:
             while self.is_running:
                 self.crew.wait(self.step())
@@ -134,8 +138,10 @@ class App:
     def draw(self) -> None:
         ui, self._drawn_at = self.ui, time.monotonic()
         area = ui.begin(self.window.get_surface(), self.settings.theme).inset(MARGIN, 0)
-        bar = area.cut_top(BAR_HEIGHT).centred(area.width, 36)
+        bar = area.cut_top(BAR_HEIGHT)
         area.cut_bottom(MARGIN)
+        width = self.screen.width(area)
+        area, bar = area.centred(width, area.height), bar.centred(width, 36)
         actions = self.actions()
         groups = (("help", "sound", "theme"), ("library", "paste", "open"), self.screen.bar_actions)
         for group in groups:
@@ -147,6 +153,7 @@ class App:
             self.dialogs[-1].draw()
         self._draw_notice()
         ui.end()
+        self._set_cursor(bool(ui.hovered and ui.hovered.click and not ui.hovered.modal))
         self.window.flip()
 
     def actions(self) -> dict[str, Action]:
@@ -213,10 +220,12 @@ class App:
             else:
                 self.complain(error)
 
+        def run(job: Job) -> Loaded:
+            import_engines()
+            return work()
+
         worker = self.crew.hire("loader")
-        dialog.job = worker.submit(
-            lambda job: work(), lambda loaded: dialog.then(partial(done, loaded))(), fail
-        )
+        dialog.job = worker.submit(run, lambda got: dialog.then(partial(done, got))(), fail)
         worker.retire()
         self.open(dialog)
 
@@ -224,9 +233,10 @@ class App:
         """Show the game that `build` sets up."""
 
         def work() -> "Table":
-            import_module("arena.window.play")
             table = build()
-            gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.
+            gc.collect()  # Earlier games hold their bots' tables.
+            if not gc.get_freeze_count():
+                gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.
             return table
 
         def show(table: "Table") -> None:
@@ -301,6 +311,13 @@ class App:
         """Convert from the window's units, which on a HiDPI screen can be several pixels each."""
         density = self.ui.surface.width / max(self.window.size[0], 1)
         return point[0] * density, point[1] * density
+
+    def _set_cursor(self, is_hand: bool) -> None:
+        if is_hand != self._is_hand:
+            self._is_hand = is_hand
+            with suppress(pygame.error):  # Not every video driver has cursors.
+                hand, arrow = pygame.SYSTEM_CURSOR_HAND, pygame.SYSTEM_CURSOR_ARROW
+                pygame.mouse.set_cursor(hand if is_hand else arrow)
 
     def _switch_theme(self) -> None:
         self.settings.theme = "light" if self.settings.theme == "dark" else "dark"

@@ -1,4 +1,4 @@
-"""The board on the screen: it animates from one position to the next, and takes clicks and drags."""
+"""The board on the screen: it animates between positions, and takes clicks and drags."""
 
 import math
 import time
@@ -55,10 +55,9 @@ class BoardView:
         self._take(position)
         if position.previous is before:
             self._animate(self._cells, self._last[hops_shown:], most_seconds)
-            captures = len([*occupied(self._cells)]) < len([*occupied(cells)]) + (
-                len(self._last) == 1 and not self.board.pieces_slide
-            )
-            return "capture" if captures else "move" if self._last else None
+            is_placed = len(self._last) == 1 and not self.board.pieces_slide
+            lost = len([*occupied(cells)]) + is_placed - len([*occupied(self._cells)])
+            return "capture" if lost else "move" if self._last else None
         self._animate(self._cells, route_back if before.previous is position else ())
         return None
 
@@ -67,13 +66,12 @@ class BoardView:
         self._grabbed, self._is_dragging = None, False
         self._preview()
 
-    def draw(self, room: Box, flipped: bool, count: Count | None) -> None:
-        """Draw the board and its pieces. Marks go on top, and then `draw_top`."""
+    def draw(self, count: Count | None, scroll: Callable[[float], None]) -> None:
+        """Draw the board where it was placed. Marks go on top, and then `draw_top`."""
         ui, board = self._ui, self.board
         if self.picker.path and not self.is_open:
             self.deselect()
-        board.place(ui.rect(room), flipped)
-        ui.region("board", ui.box(board.rect), pointed=self)
+        ui.region("board", ui.box(board.rect), pointed=self, scroll=scroll)
         if self._motion:
             self._motion.progress = max(ui.now - self._motion_began, 0) / self._motion_seconds
             self._motion = self._motion if self._motion.progress < 1 else None
@@ -131,7 +129,7 @@ class BoardView:
             return
         cell, picker = self.board.cell_at(point), self.picker
         was_dragged, self._grabbed, self._is_dragging = self._is_dragging, None, False
-        if cell == picker.path[-1]:
+        if cell == picker.path[-1] or not was_dragged:
             if self._was_selected and not was_dragged:
                 self.deselect()
         elif cell is not None and (path := picker.continued(cell)):

@@ -12,6 +12,7 @@ import pygame
 
 import games
 from arena.pages.files import replacing
+from arena.window.boards import board_for
 from arena.window.browser import Browser
 from arena.window.dialogs import Row, SearchableChooser, confirm
 from arena.window.setup import HUMAN, Setup
@@ -136,9 +137,8 @@ def resume(app: "App", saved: SavedGame) -> None:
 def describe(saved: SavedGame) -> str:
     """Say who played a stored game, and how far it got."""
     alone = "You" if saved.seats.count(HUMAN) == 1 else "Person"
-    count = len(saved.moves)
     names = " against ".join(name or alone for name in saved.names)
-    return f"{names}  ·  {count} move{'s' * (count != 1)}"
+    return f"{names}  ·  {board_for(saved.name).length(len(saved.moves))}"
 
 
 def _saved_row(app: "App", saved: SavedGame | InputError) -> Row:
@@ -158,7 +158,8 @@ def _record_row(app: "App", record: "Record | InputError") -> Row:
         return Row(str(record), None, "triangle-alert")
     facts = [record.tags.get(name, "").strip("?.- ") for name in ("Event", "Date", "Round")]
     facts[-1] = facts[-1] and f"round {facts[-1]}"
-    detail = "  ·  ".join(filter(None, [*facts, f"{len(record.moves)} moves"]))
+    length = board_for(record.start.game.name).length(len(record.moves))
+    detail = "  ·  ".join(filter(None, [*facts, length]))
     names = [name for name in record.players if name.strip("? ")]
     title = " - ".join(names) or record.start.game.title
     # A file may hold thousands of games, so only the start of each is kept until it is chosen.

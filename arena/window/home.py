@@ -18,9 +18,9 @@ from arena.window.players import PlayerChooser
 from arena.window.screen import Screen
 from arena.window.setup import HUMAN, SHUFFLES, Setup, player_icon, player_name
 from arena.window.store import SavedGame
-from arena.window.ui import SMALL
+from arena.window.ui import LINE_SPACING, SMALL
 from arena.window.widgets import PANEL_RADIUS, RADIUS
-from arena.window.workers import Job
+from arena.window.workers import Job, import_engines
 from games.errors import InputError
 
 if TYPE_CHECKING:
@@ -98,13 +98,15 @@ class Home(Screen):
         self._seat(side, spec)
         self.app.notify(f"{player_name(spec)} takes {self.card.sides[side]}")
 
+    def width(self, area: Box) -> float:
+        return min(area.width, 1200)
+
     def draw(self, heading: Box, area: Box) -> None:
         ui, actions = self.ui, self.actions()
         ui.image(paint.sprite(LOGO, ui.px(30)), heading.cut_left(30, 10))
         ui.text("Plyground", heading.cut_left(130), size=20, bold=True)
         if more := actions.get("more"):
             widgets.button(ui, heading.cut_left(widgets.button_width(ui, more)), more, "quiet")
-        area = area.centred(1200, area.height)
         panel_width = min(max(area.width * 0.28, 310), 340)
         card_width = (area.width - panel_width - 3 * GAP - 8) / 3
         height = min(max(2 * (card_width + CAPTION_HEIGHT - 10) + GAP, 500), area.height - 76)
@@ -118,7 +120,7 @@ class Home(Screen):
     def _draw_banner(self, box: Box, resume: Action) -> None:
         ui, saved = self.ui, self.unfinished
         if saved is None:
-            ui.text("What would you like to play?", box.cut_top(36), size=26, bold=True)
+            ui.text("What would you like to play?", box.cut_top(40).cut_bottom(30), size=22, bold=True)
             advice = "Pick a game and press Play, or drop a file of games on this window."
             ui.text(advice, box, ui.theme.muted)
             return
@@ -171,6 +173,16 @@ class Home(Screen):
             widgets.segments(
                 ui, "Shuffle", place, names, chosen, lambda at: self._change(shuffle=names[at])
             )
+        self._draw_advice(inside)
+
+    def _draw_advice(self, box: Box) -> None:
+        """Say how the game is played, where there is room."""
+        ui = self.ui
+        height = len(ui.wrap(self.card.advice, box.width, 13)) * 13 * LINE_SPACING
+        if self.card.advice and box.height >= height + 50:
+            ui.rule(box.cut_top(12).inset(0, 4))
+            ui.text("How to play", box.cut_top(22, 2), size=SMALL, bold=True)
+            ui.paragraph(self.card.advice, box, ui.theme.muted, 13)
 
     def _draw_times(self, box: Box, setup: Setup) -> None:
         def set_clock(label: str) -> None:
@@ -196,7 +208,12 @@ class Home(Screen):
         index = labels.index(option.chosen(chosen))
         place = self._labelled(box, option.name)
         draw(
-            self.ui, option.name, place, labels, index, lambda at: chosen.update({option.name: labels[at]})
+            self.ui,
+            option.name,
+            place,
+            labels,
+            index,
+            lambda at: chosen.update({option.name: labels[at]}),
         )
 
     def _labelled(self, box: Box, label: str) -> Box:
@@ -241,7 +258,7 @@ class Home(Screen):
     def _offer(self, last: SavedGame | InputError | None) -> None:
         if isinstance(last, InputError):
             self.app.notify(f"Your last game cannot be continued: {last}")
-        elif last and not last.ending:
+        elif last and last.moves and not last.ending:
             self.unfinished = last
 
     def _add_cards(self, cards: list[Card]) -> None:
@@ -255,5 +272,10 @@ class Home(Screen):
 def _other_cards(job: Job) -> list[Card]:
     """Describe the games that other packages add."""
     ours = {name for card in CARDS for name in card.names}
-    others = [(name, games.load(name)) for name in games.names() if name not in ours]
-    return [Card(game.title, "", Board, (name,), game.sides) for name, game in others]
+    cards = []
+    for name in games.names():
+        if name not in ours:
+            import_engines()
+            game = games.load(name)
+            cards.append(Card(game.title, "", Board, (name,), game.sides))
+    return cards

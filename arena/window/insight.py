@@ -8,7 +8,7 @@ from arena.window.layout import Box
 from arena.window.paint import Point
 from arena.window.review import GRADES, Review
 from arena.window.theme import Colour
-from arena.window.thought import Thought, verdict
+from arena.window.thought import Thought
 from arena.window.ui import SMALL, Ui
 
 THOUGHT_HEIGHT, GRAPH_HEIGHT = 72, 84
@@ -43,22 +43,23 @@ class EvaluationBar:
 
 
 def draw_thought(ui: Ui, box: Box, thought: Thought | None, when_empty: str) -> None:
-    """Write an evaluation from player 0's side, the effort behind it, and the best line."""
+    """Write an evaluation, the effort behind it, and the best line."""
     muted = ui.theme.muted
     if thought is None:
         ui.paragraph(when_empty, box, muted, SMALL)
         return
     choice, top = thought.choice, box.cut_top(28, 4)
-    headline, line = verdict(choice, thought.sign), "  ".join(thought.line)
+    headline, line = thought.standing, "  ".join(thought.line)
     if thought.position.game.is_puzzle:
         headline = f"{len(choice.line):,} moves" if choice.value else ""
         shortest = "shortest" if choice.exact else "not always shortest"
         line = f"{choice.nodes:,} nodes in {choice.seconds:.3f} s"
         line += f"; {shortest}" if choice.value else ""
     if headline:
-        ui.text(headline, top.cut_left(ui.measure(headline, 20, True), 10), size=20, bold=True)
-    is_puzzle = thought.position.game.is_puzzle
-    effort = thought.effort.rpartition("·")[2] if is_puzzle and headline else thought.effort
+        ui.text(headline, top.cut_left(ui.measure(headline, 17, True), 8), size=17, bold=True)
+    effort = thought.effort
+    if ui.measure(effort, SMALL) > top.width:
+        effort = effort.replace(" nodes", "").replace("  ·  ", " · ")
     ui.text(effort, top, muted, SMALL, align="right" if headline else "left")
     ui.paragraph(choice.explanation or line, box, ui.theme.text, 13)
 

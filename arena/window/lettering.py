@@ -12,6 +12,7 @@ import assets
 from arena.window.theme import Colour
 
 FONTS = Path(assets.__file__).parent / "fonts"
+TIMES = "\N{MULTIPLICATION SIGN}"
 LONGEST_LINE = 400
 EAST_ASIAN = re.compile("[\u2e80-\ud7af\uff00-\uffef]")
 EAST_ASIAN_FONTS = "notosanscjksc,notosanscjkjp,microsoftyahei,pingfangsc,wenquanyimicrohei"
@@ -89,4 +90,5 @@ def _icon_codes() -> dict[str, int]:
 @lru_cache(256)
 def icon(name: str, size: int, colour: Colour) -> Surface:
     """Render one of the icons that `lucide.json` names."""
-    return _font(FONTS / "lucide.ttf", size).render(chr(_icon_codes()[name]), True, colour)
+    image = _font(FONTS / "lucide.ttf", size).render(chr(_icon_codes()[name]), True, colour)
+    return image.subsurface(image.get_bounding_rect())

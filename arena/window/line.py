@@ -32,16 +32,3 @@ class Line:
             ply = position.ply
             del self.positions[ply + 1 :], self.moves[ply:], self.labels[ply:]
             self.notes = {at: note for at, note in self.notes.items() if at <= ply}
-
-
-def spelled_out(position: Position, moves: Iterable[str]) -> list[str]:
-    """Write a bot's line as people read it, as far as it is legal."""
-    labels = []
-    for move in moves:
-        try:
-            following = position.play(move)
-        except InputError:
-            break
-        labels.append(position.game.display_move(position, following.last_move or move))
-        position = following
-    return labels

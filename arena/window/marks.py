@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from pygame import Surface
+from pygame import Surface, Vector2
 
 from arena.window import lettering, paint
 from arena.window.boards.board import Board
@@ -27,15 +27,16 @@ def draw_move(
         paint.outline(surface, board.square(route[0]), colour, board.size // 7, width)
     elif len(route) == 1:
         size = min(board.size * 4 // 5, board.rect.width // 7)
-        disc = paint.disc(fade(colour, 0.35 + 0.6 * weight), size)
+        disc = paint.disc(fade(colour, 0.7 + 0.3 * weight if label else 0.35 + 0.55 * weight), size)
         paint.stamp(surface, disc, board.centre(route[0]))
         if label:
             ink = WHITE if weight > 0.45 else "#10233f"
             letters = lettering.text(label, max(size * 3 // 10, 8), ink, True)
             paint.stamp(surface, letters, board.centre(route[0]))
-    for start, end in pairwise(map(board.centre, route)):
+    for centre, end in pairwise(map(board.centre, route)):
+        start = Vector2(centre).move_towards(end, board.size * 0.28)
         width = board.size * (0.07 + 0.09 * weight)
-        paint.arrow(surface, start, end, width, fade(colour, 0.35 + 0.45 * weight))
+        paint.arrow(surface, (start.x, start.y), end, width, fade(colour, 0.35 + 0.45 * weight))
 
 
 def draw_candidates(

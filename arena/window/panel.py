@@ -11,8 +11,7 @@ from arena.window.boards.board import Tally
 from arena.window.insight import GRADE_COLOURS, GRAPH_HEIGHT, THOUGHT_HEIGHT, Graph
 from arena.window.layout import Box
 from arena.window.status import Status, status_of
-from arena.window.theme import WHITE
-from arena.window.thought import verdict
+from arena.window.theme import WHITE, mix
 from arena.window.ui import LINE_SPACING, SMALL
 from arena.window.widgets import PANEL_RADIUS, RADIUS, Scroller
 from games.position import Position
@@ -80,16 +79,17 @@ class Panel:
         if is_to_move and (session.is_live or self.screen.cursor is not None):
             ui.image(paint.disc(theme.link, ui.px(8)), inside.cut_right(24))
         tally = self._tallies()[player]
-        below = inside.cut_bottom(17)
-        ui.text(session.name(player), inside, bold=True)
+        name, side = session.name(player), session.game.sides[player]
+        words = tally.text or ("" if tally.pieces or name == side else side)
+        below = inside.cut_bottom(17 if words or tally.pieces else 0)
+        ui.text(name, inside, bold=True)
         if tally.pieces:
             strip = below.cut_left(13 * len(tally.pieces) + 9, 6)
             ui.fill(strip, board.badge, 5)
             strip.cut_left(4.5)
             for symbol in tally.pieces:
                 ui.image(board.piece(symbol, ui.px(17)), strip.cut_left(13))
-        side = "" if tally.pieces else session.game.sides[player]
-        ui.text(tally.text or side, below, theme.muted, SMALL)
+        ui.text(words, below, theme.muted, SMALL)
 
     def _tallies(self) -> list[Tally]:
         shown, board = self.screen.shown, self.screen.view.board
@@ -121,14 +121,16 @@ class Panel:
         toggle = actions.get("review" if screen.review else "thinking")
         if toggle:
             ui.region(f"{name} switch", head, toggle.run, tip=toggle.tip)
-            widgets.switch(ui, inside.cut_right(32, 10), bool(screen.review or screen.shows_thinking))
+            widgets.switch(
+                ui, inside.cut_right(32, 10), bool(screen.review or screen.shows_thinking)
+            )
         ui.icon(toggle.icon if toggle else "cpu", inside.cut_left(18, 8), ui.theme.link, 17)
         ui.text(name, inside.cut_left(ui.measure(name, bold=True), 10), bold=True)
         if screen.review:
             place = box.cut_top(GRAPH_HEIGHT + 26, 8).inset(PADDING, 0)
             self._graph.draw(place, screen.review, screen.ply, screen.near_player)
             if thought:
-                words = f"{verdict(thought.choice, thought.sign)}  ·  best {thought.line[0]}"
+                words = f"{thought.standing}  ·  {thought.line[0]}"
                 ui.text(words, inside, ui.theme.muted, SMALL, align="right")
         elif screen.shows_thinking:
             ui.text(thought.author if thought else "", inside, ui.theme.muted, SMALL, align="right")
@@ -148,7 +150,7 @@ class Panel:
         rows = math.ceil((count + self._skipped) / self._per_row) if count else 0
         for row, place in self._scroller.rows(ui, box, rows):
             first = row * self._per_row - self._skipped
-            number = first + 1 if self.screen.game.is_puzzle else row + 1
+            number = row + 1 if self.screen.view.board.numbers_pairs else max(first, 0) + 1
             ui.text(str(number), place.cut_left(36, 10), ui.theme.muted, SMALL, align="right")
             for index, cell in enumerate(place.columns(self._per_row, 4), first):
                 if 0 <= index < count:
@@ -174,9 +176,13 @@ class Panel:
         text_height = max(len(ui.wrap(status.detail, width, 13, 3)), 1) * 13 * LINE_SPACING
         extra = 48 if status.offers else 12 if status.is_busy else 0
         place = box.cut_bottom(48 + text_height + extra)
+        if status.is_result:
+            ui.fill(place, mix(ui.theme.panel, ui.theme.accent, 0.16))
         ui.rule(place)
         inside = place.inset(PADDING, 11)
-        ui.text(status.title, inside.cut_top(24, 2), size=17, bold=True, align="centre")
+        size = 20 if status.is_result else 17
+        title = inside.cut_top(24, 2) if status.detail or extra else inside
+        ui.text(status.title, title, size=size, bold=True, align="centre")
         ui.paragraph(status.detail, inside.cut_top(text_height, 10), ui.theme.muted, 13, "centre")
         if status.is_busy:
             work = widgets.slow_work()

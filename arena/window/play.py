@@ -1,15 +1,12 @@
 """The screen of a game: the board, what is shown of the game so far, and all that can be done."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-import pygame
-
-from arena.window import files, marks, widgets
+from arena.window import marks, widgets
 from arena.window.actions import Action
 from arena.window.analyst import Analyst
 from arena.window.boards.motion import EMPTY, Cell
@@ -32,7 +29,7 @@ from games.position import Position
 if TYPE_CHECKING:
     from arena.window.app import App
 
-GUTTER = 30
+GUTTER, PLAYER_GAP, LEAST_PANEL_HEIGHT = 30, 6, 540
 PANEL_WIDTHS = (320, 400)
 ARROWS = {"←": (0, 1), "→": (0, -1), "↑": (1, 0), "↓": (-1, 0)}
 """For each key, where the tile that slides that way lies from the gap."""
@@ -144,6 +141,9 @@ class Play(Screen):
             self.session.close()
             self.analyst.close()
 
+    def width(self, area: Box) -> float:
+        return min(self._sizes(area)[0] + GUTTER + PANEL_WIDTHS[1], area.width)
+
     def draw(self, heading: Box, area: Box) -> None:
         ui, actions = self.ui, self.actions()
         home = actions["home"]
@@ -151,8 +151,8 @@ class Play(Screen):
         if back := actions.get("back"):
             widgets.button(ui, heading.cut_left(widgets.button_width(ui, back), 16), back)
         ui.text(self.game.title, heading, size=18, bold=True)
-        board, panel, players = self._lay_out(area)
-        self.view.draw(board, self.near_player != self._upright_player, self.session.count)
+        panel, players = self._lay_out(area)
+        self.view.draw(self.session.count, lambda steps: self.go_to(self.ply - round(steps)))
         self._draw_advice()
         self.view.draw_top()
         if not self.game.is_puzzle and (self.shows_thinking or self.review):
@@ -162,21 +162,30 @@ class Play(Screen):
         self._panel.draw(panel, players, actions)
         self.view.draw_dragged()
 
-    def _lay_out(self, area: Box) -> tuple[Box, Box, list[Box]]:
-        """Return the board, the panel, and the far and near players: by the board if they fit."""
-        least, most = PANEL_WIDTHS
-        side = min(area.height, area.width - GUTTER - least)
-        step = PLAYER_HEIGHT + 6
-        by_board = not self.game.is_puzzle and area.height - side > 1.4 * step
-        side = min(side, area.height - 2 * step) if by_board else side
-        width = min(side + GUTTER + most, area.width)
-        panel = area.centred(width, side + 2 * step if by_board else max(side, 560))
-        board = panel.cut_left(side, GUTTER)
+    def _sizes(self, area: Box) -> tuple[float, float]:
+        """Return the board's side, and the room above it for a player, if there is any."""
+        side = min(area.height, area.width - GUTTER - PANEL_WIDTHS[0])
+        step = PLAYER_HEIGHT + PLAYER_GAP
+        if self.game.is_puzzle or area.height - side < 1.4 * step:
+            return side, 0
+        return min(side, area.height - 2 * step), step
+
+    def _lay_out(self, area: Box) -> tuple[Box, list[Box]]:
+        """Place the board. Return the panel, and the far and the near player, in line with it."""
+        side, step = self._sizes(area)
+        room = area.inset(0).cut_left(side).centred(side, side)
+        self.view.board.place(self.ui.rect(room), self.near_player != self._upright_player)
+        board = self.ui.box(self.view.board.rect)
+        column = board.inset(0, -step)
+        panel = area.centred(area.width, max(column.height, LEAST_PANEL_HEIGHT))
+        if column.height >= LEAST_PANEL_HEIGHT:
+            panel.y = column.y
+        panel.cut_left(board.right - area.x, GUTTER)
         if self.game.is_puzzle:
-            return board, panel, []
-        holder = board if by_board else panel
-        players = [holder.cut_top(PLAYER_HEIGHT, 6), holder.cut_bottom(PLAYER_HEIGHT, 6)]
-        return board, panel, players
+            return panel, []
+        holder = column if step else panel
+        far = holder.cut_top(PLAYER_HEIGHT, PLAYER_GAP)
+        return panel, [far, holder.cut_bottom(PLAYER_HEIGHT, PLAYER_GAP)]
 
     def _value(self) -> float | None:
         """Return player 0's expected result in the position that is shown."""

@@ -12,7 +12,7 @@ from arena.window.layout import Box
 from arena.window.setup import ADAPTIVE, HUMAN, LEVELS, level_of, level_spec, player_icon
 from arena.window.ui import SMALL
 from arena.window.widgets import RADIUS
-from arena.window.workers import Job
+from arena.window.workers import Job, import_engines
 
 if TYPE_CHECKING:
     from arena.window.app import App
@@ -90,7 +90,13 @@ class PlayerChooser(Chooser):
         self.empty_text = "No other bot suits this game."
         found.sort(key=lambda bot: (bot[0] != "best", bot[0] == "random"))
         self.rows = [
-            Row(name, partial(self._choose, name), "cpu", summary, "current" * (name == self._current))
+            Row(
+                name,
+                partial(self._choose, name),
+                "cpu",
+                summary,
+                "current" * (name == self._current),
+            )
             for name, summary in found
         ]
 
@@ -110,6 +116,7 @@ class PlayerChooser(Chooser):
 
 
 def _find_bots(game: str, job: Job) -> list[tuple[str, str]]:
+    import_engines()
     from arena.window.launch import suitable_bots
 
     return suitable_bots(game)

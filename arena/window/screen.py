@@ -34,6 +34,10 @@ class Screen(ABC):
         """Name all that can be done here, whether or not it can be done now."""
 
     @abstractmethod
+    def width(self, area: Box) -> float:
+        """Say how much of the width is used, so that the top bar can line up with it."""
+
+    @abstractmethod
     def draw(self, heading: Box, area: Box) -> None:
         """Draw the left of the top bar, and the rest of the window."""
 

@@ -44,15 +44,16 @@ class Session:
         self.is_counting = False
         self.is_paused = False
         self.speed = 1.0
-        self._store, self._notify = store, notify
+        self._store, self._notify, self._complain = store, notify, crew.complain
         self._worker = crew.hire("bots")
         self._control = self.referee.control
         self._job: Job | None = None
+        self._seating: Job | None = None
         self._answer: Answer | None = None
         self._plan: list[str] = []
         self._steps_allowed = 0
         self._moved_at = time.monotonic()
-        self._is_stored = table.dead is not None
+        self._is_stored = bool(self.line.moves)
         self._must_pass = False
         self._look_at_position()
         for player, seat in enumerate(self.seats):
@@ -101,7 +102,7 @@ class Session:
 
     def update(self) -> float:
         """Do what is due, and return the seconds until something next is: 0 if anything changed."""
-        if not self.is_live or self.trouble:
+        if not self.is_live or self.trouble or self._seating:
             return math.inf
         if self.referee.check_flag():
             self._changed()
@@ -177,6 +178,7 @@ class Session:
         """Hand a side to someone else, once they have loaded."""
 
         def take_seat(seat: Seat) -> None:
+            self._seating = None
             self._worker.submit(partial(_close, [self.seats[player]]))
             self.seats[player], self.referee.players[player] = seat, seat.bot
             players = list(self.table.setup.players)
@@ -189,12 +191,14 @@ class Session:
             self._changed()
 
         def refuse(error: Exception) -> None:
-            self._job = None
-            self._notify(str(error))
+            self._seating = None
+            self._complain(error)
 
         self._drop_search()
+        if self._seating:
+            self._seating.cancel()
         load = partial(launch.seat, self._store, self.game, spec)
-        self._job = self._worker.submit(lambda job: load(), take_seat, refuse)
+        self._seating = self._worker.submit(lambda job: load(), take_seat, refuse)
 
     def ask_again(self) -> None:
         """Give a bot that failed a fresh start."""
@@ -214,6 +218,8 @@ class Session:
     def close(self) -> None:
         """Stop the bots, and store the clocks as they stand."""
         self._drop_search()
+        if self._seating:
+            self._seating.cancel()
         if self.is_live and self.referee.control.clock:
             self._save()
         self._worker.submit(partial(_close, self.seats))
@@ -258,10 +264,10 @@ class Session:
         elif _solves(self.position, choice.line):
             self._plan = choice.line[1:]
             return
-        elif not choice.nodes:
+        elif not (choice.nodes or choice.explanation):
             return
         else:
-            self._notify(f"{name} found no solution in {choice.nodes:,} nodes")
+            self._notify(choice.explanation or f"{name} found no solution")
         self.change_player(0, HUMAN)
 
     def _accept(self, answer: Answer) -> None:
@@ -355,3 +361,4 @@ def _close(seats: list[Seat], job: Job) -> None:
     for seat in seats:
         if seat.bot:
             seat.bot.close()
+            seat.bot.new_game(seat.bot.seed)

@@ -1,9 +1,10 @@
 """Says in a few words how the game stands, and what to do next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from arena.window import widgets
+from arena.window.lettering import TIMES
 from arena.window.session import Session
 from games.position import Outcome
 
@@ -21,6 +22,7 @@ class Status:
     detail: str = ""
     offers: tuple[str, ...] = ()
     is_busy: bool = False
+    is_result: bool = False
 
 
 def status_of(screen: "Play") -> Status:
@@ -33,13 +35,13 @@ def status_of(screen: "Play") -> Status:
         title = f"{mistake.grade}: {line.labels[ply]}{mistake.sign}"
         return Status(title, f"{mistake.better.line[0]} was better", ("again", "mistake"))
     if screen.cursor is not None:
-        title = f"Move {ply} of {len(line.moves)}" if ply else "The start"
+        title = f"After {line.labels[ply - 1]}" if ply else "The start"
         return Status(title, note, ("branch", "mistake") if screen.review else ("branch",))
     if session.is_counting:
         return _counting(session)
     if not session.is_live:
         ending = _ending(session, note)
-        return Status(ending.title, ending.detail, ("mistake",)) if screen.review else ending
+        return replace(ending, offers=("mistake",) if screen.review else ending.offers, is_result=True)
     return _playing(screen, note)
 
 
@@ -50,7 +52,7 @@ def _playing(screen: "Play", note: str) -> Status:
         return Status("Getting ready", str(work), is_busy=True)
     if not session.people:
         title = f"{session.name(player)} is {'thinking' if session.is_thinking else 'playing'}"
-        pace = f"Speed x{session.speed:g}" + _progress(session)
+        pace = f"Speed {TIMES}{session.speed:g}" + _progress(session)
         return Status("Paused" if session.is_paused else title, note or pace)
     if session.referee.bot_to_move:
         return Status(f"{session.name(player)} is thinking", note)

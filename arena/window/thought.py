@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from arena.window.line import spelled_out
+from arena.describe import line_text
 from bots import Choice
 from engines.search import Candidate
 from games.position import Position
@@ -48,7 +48,16 @@ class Thought:
 
     @cached_property
     def line(self) -> list[str]:
-        return spelled_out(self.position, (self.choice.line or [self.choice.move])[:PLIES_SHOWN])
+        moves = self.choice.line[:PLIES_SHOWN] or [self.choice.move]
+        return line_text(self.position, moves).split()
+
+    @property
+    def standing(self) -> str:
+        """Who is ahead, and by how much."""
+        value, player = self.choice.value or 0, self.position.player
+        if not (words := verdict(self.choice, -1 if value < 0 else 1)):
+            return ""
+        return f"{self.position.game.sides[1 - player if value < 0 else player]} {words}" if value else "Even"
 
     @cached_property
     def candidates(self) -> list[Candidate]:

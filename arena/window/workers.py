@@ -4,10 +4,19 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+
+_importing = threading.Lock()
+
+
+def import_engines() -> None:
+    """Import numba and all that needs it. Its modules cannot be imported by two threads at once."""
+    with _importing:
+        import_module("arena.window.play")
 
 
 class Job:

@@ -10,6 +10,7 @@ from arena.window.boards.go import GoBoard
 from arena.window.boards.othello import OthelloBoard
 from arena.window.boards.sliding import SlidingBoard
 from arena.window.boards.tictactoe import TicTacToeBoard
+from arena.window.lettering import TIMES
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Card:
     names: tuple[str, ...]
     """The names in `games.load` that it stands for."""
     sides: tuple[str, ...] = ("Black", "White")
+    advice: str = ""
     template: str = ""
     options: tuple[Option, ...] = ()
 
@@ -47,27 +49,60 @@ class Card:
 KOMIS = [f"{halves / 2:g}" for halves in range(-20, 51)]
 
 CARDS = (
-    Card("Chess", "Checkmate the king", ChessBoard, ("chess",), ("White", "Black")),
+    Card(
+        "Chess",
+        "Checkmate the king",
+        ChessBoard,
+        ("chess",),
+        ("White", "Black"),
+        "Click a piece to see where it may go, then click or drag it there. To castle, move the "
+        "king two squares.",
+    ),
     Card(
         "Go",
         "Surround the most ground",
         GoBoard,
         ("go", "go5", "go7", "go13"),
+        advice="Stones with no empty point beside their group are captured. After two passes, "
+        "each side counts its stones and the points they surround. White adds the komi.",
         template="go(size={}, komi={})",
         options=(
-            Option("Board size", {f"{n} by {n}": str(n) for n in range(2, 14)}, "9 by 9"),
+            Option("Board size", {f"{n} {TIMES} {n}": str(n) for n in range(2, 14)}, f"9 {TIMES} 9"),
             Option("Komi", {komi: komi for komi in KOMIS}, "7.5"),
         ),
     ),
-    Card("Checkers", "Jump every piece", CheckersBoard, ("checkers",)),
-    Card("Othello", "Flip discs to your colour", OthelloBoard, ("othello",)),
-    Card("Tic-tac-toe", "Get three in a row", TicTacToeBoard, ("tictactoe",), ("X", "O")),
+    Card(
+        "Checkers",
+        "Jump every piece",
+        CheckersBoard,
+        ("checkers",),
+        advice="Men move diagonally forward, and a jump must be taken. A man that reaches the far "
+        "row becomes a king, and may go backward too.",
+    ),
+    Card(
+        "Othello",
+        "Flip discs to your colour",
+        OthelloBoard,
+        ("othello",),
+        advice="Place a disc so that it traps a line of the other colour, which then flips. "
+        "Whoever has more discs at the end wins.",
+    ),
+    Card(
+        "Tic-tac-toe",
+        "Get three in a row",
+        TicTacToeBoard,
+        ("tictactoe",),
+        ("X", "O"),
+        "Take turns to mark a cell. Three in a row wins: across, down or diagonally.",
+    ),
     Card(
         "Sliding puzzle",
         "Put the tiles in order",
         SlidingBoard,
         ("puzzle8", "puzzle15"),
         ("Player",),
+        "Slide tiles into the gap, by clicking or with the arrow keys, until they are in order. "
+        "Or press Solve, and watch a search do it.",
         template="puzzle{}",
         options=(Option("Tiles", {"Eight": "8", "Fifteen": "15"}, "Eight"),),
     ),

@@ -15,8 +15,8 @@ from arena.window.theme import Colour
 if TYPE_CHECKING:
     from games.position import Position
 
-GHOST = 0.3
-"""The opacity of a piece that is lifted, dead, or not yet played."""
+LIFTED, GHOST = 0.3, 0.5
+"""The opacity of a piece that is being dragged, and of one that is dead or not yet played."""
 
 
 @dataclass
@@ -53,18 +53,20 @@ class Board:
     """The border around the cells, in cells."""
     symbols: ClassVar[tuple[str, ...]] = ("X", "O")
     """The piece that stands for each player."""
-    inks: ClassVar[tuple[Colour, Colour]] = ("#23252b", "#f4f2ec")
+    inks: ClassVar[tuple[Colour, Colour]] = ("#383b44", "#f4f2ec")
     """The colour that stands for each player."""
     badge: ClassVar[Colour] = "#d3cec1"
     """A background on which both players' pieces show well."""
     near_side: ClassVar[int | None] = None
     """Whose men start at the bottom, in a game where it matters."""
+    numbers_pairs: ClassVar[bool] = False
+    """Whether a move and its reply share one number."""
     pieces_slide: ClassVar[bool] = False
     hop_seconds: ClassVar[float] = 0.2
     squares: ClassVar[tuple[Colour, Colour]] = ("#e6e2d8", "#d3cec1")
     last_tint: ClassVar[Colour] = "#f5d33d6b"
     selected_tint: ClassVar[Colour] = "#1f6fe566"
-    mark: ClassVar[Colour] = "#17468c78"
+    mark: ClassVar[Colour] = "#1552b899"
     sample: ClassVar[str] = ""
     """The rows of the picture on the game's card."""
 
@@ -92,6 +94,12 @@ class Board:
         board.draw_background(surface, Rect(board.rect))
         board.draw_pieces(surface, Scene(cells))
         return surface
+
+    @classmethod
+    def length(cls, plies: int) -> str:
+        """Say how long a game is, counting moves as its players do."""
+        moves = (plies + 1) // 2 if cls.numbers_pairs else plies
+        return f"{moves} move{'s' * (moves != 1)}"
 
     def place(self, room: Rect, flipped: bool) -> None:
         """Fit the board in `room`, with cells a whole number of pixels wide."""
@@ -205,7 +213,7 @@ class Board:
         arrivals = scene.motion.arrivals if scene.motion else ()
         for cell, symbol in occupied(scene.cells):
             if cell not in arrivals:
-                opacity = GHOST if cell == scene.lifted or cell in scene.dead else 1
+                opacity = LIFTED if cell == scene.lifted else GHOST if cell in scene.dead else 1
                 paint.stamp(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
         if scene.motion:
             self.draw_motion(surface, scene.motion)
@@ -231,7 +239,7 @@ class Board:
         """Show faintly the piece that a click would place."""
         if scene.hover is not None and scene.hover in scene.targets:
             image = self.piece(self.symbols[scene.mover], self.size)
-            paint.stamp(surface, image, self.centre(scene.hover), 0.45)
+            paint.stamp(surface, image, self.centre(scene.hover), GHOST)
 
 
 def count(position: "Position", symbols: str) -> int:
@@ -248,6 +256,14 @@ def shaded_disc(colours: tuple[Colour, Colour], radius: float, *, shadow: bool =
         f'<stop offset="0" stop-color="{colours[0]}"/><stop offset="1" stop-color="{colours[1]}"/>'
         f'</radialGradient><circle cx="50" cy="50" r="{radius}" fill="url(#face)"/>'
     )
+
+
+def counter(face: tuple[Colour, Colour], edge: Colour, radius: float, pattern: str = "") -> str:
+    """Write a flat round piece whose edge shows below its face."""
+    under = paint.glow("under", "#000000", ((0.8, 0.45), (1, 0)), (50.5, 54), radius + 4.5)
+    side = f'<circle cx="50" cy="52" r="{radius}" fill="{edge}"/>'
+    top = shaded_disc(face, radius, shadow=False) + pattern
+    return f'{under}{side}<g transform="translate(0 -2)">{top}</g>'
 
 
 def squeezed(image: Surface, share: float) -> Surface:

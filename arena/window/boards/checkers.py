@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect, Surface
 
 from arena.window import lettering, paint
-from arena.window.boards.board import Board, Scene, Tally, count, shaded_disc
+from arena.window.boards.board import Board, Scene, Tally, count, counter
 from arena.window.boards.motion import Cell, Route
 
 if TYPE_CHECKING:
@@ -28,19 +28,17 @@ def _man(symbol: str) -> str:
     top = f'<circle r="19" {line} opacity="0.7"/>'
     if symbol.isupper():
         top = f'<path d="{CROWN}" fill="{gold}" stroke="{gold}" stroke-linejoin="round"/>'
-    side = paint.glow("under", "#000000", ((0.8, 0.45), (1, 0)), (50.5, 54.5), 43)
-    side += f'<circle cx="50" cy="52.5" r="38" fill="{edge}"/>'
-    face_on = f'{shaded_disc(face, 38, shadow=False)}<circle r="29" {line}/>{top}'
-    return f'{side}<g transform="translate(0 -2)">{face_on}</g>'
+    return counter(face, edge, 38, f'<circle r="29" {line}/>{top}')
 
 
 class CheckersBoard(Board):
     symbols = ("b", "w")
     badge = "#7394ad"
     near_side = 1
+    numbers_pairs = True
     pieces_slide = True
     squares = ("#e4e9ec", "#7394ad")
-    last_tint = "#f7dc5c85"
+    last_tint = "#ffd95ca6"
     selected_tint = "#123f8c70"
     mark = "#0f2f6b8c"
     sample = ".b.b b... .W.w w.w."

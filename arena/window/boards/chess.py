@@ -16,19 +16,22 @@ if TYPE_CHECKING:
     from games.position import Position
 
 VALUES = {"q": 9, "r": 5, "b": 3, "n": 3, "p": 1}
+PIECE_MARGIN = 0.035
 CHECK = paint.glow("check", "#e8101a", ((0, 1), (0.3, 0.95), (0.95, 0)), (50, 50), 68)
 
 
 @lru_cache(96)
 def _piece(symbol: str, size: int) -> Surface:
-    return paint.render_svg(chess.svg.piece(chess.Piece.from_symbol(symbol), 45), size)
+    drawing = chess.svg.piece(chess.Piece.from_symbol(symbol), 45)
+    return paint.render_svg(drawing, size - 2 * round(size * PIECE_MARGIN))
 
 
 class ChessBoard(Board):
     symbols = ("K", "k")
-    inks = ("#f4f2ec", "#23252b")
+    inks = ("#f4f2ec", "#383b44")
     badge = "#d3b28e"
     near_side = 0
+    numbers_pairs = True
     pieces_slide = True
     squares = ("#f0dab8", "#b68a64")
     sample = "r.bk .pp. .N.P P.QK"

@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING
 from pygame import Rect, Surface
 
 from arena.window import paint
-from arena.window.boards.board import Board, Scene, Tally, count, shaded_disc, squeezed
+from arena.window.boards.board import Board, Scene, Tally, count, counter, squeezed
 from arena.window.boards.motion import Motion
 from arena.window.theme import WORSE
 
 if TYPE_CHECKING:
     from games.position import Position
 
-FRAME, CLOTH, LINE = "#1d3b31", "#2f8a62", "#1f6648"
-DISCS = {"X": shaded_disc(("#4a4e57", "#111216"), 42), "O": shaded_disc(("#ffffff", "#d6d6d0"), 42)}
+FRAME, CLOTH, LINE = "#1d3b31", "#2f8a62", "#1b5c41"
+DISCS = {
+    "X": counter(("#3c3f47", "#1a1b20"), "#08090b", 41),
+    "O": counter(("#ffffff", "#e9e8e2"), "#b5b5ad", 41),
+}
 FLIP_SHARE = 0.6
 """How much of the whole animation one disc's flip takes."""
 

@@ -1,0 +1,135 @@
+"""Works the window as a person does: by mouse and key events on SDL's queue."""
+
+import time
+
+import pygame
+
+from arena.window.actions import NAMED_KEYS
+from arena.window.app import App
+from arena.window.dialogs import Waiting
+from arena.window.home import Home
+from arena.window.setup import HUMAN, Setup
+
+PATIENCE_SECONDS = 240
+KEY_CODES = {name: code for code, name in reversed(NAMED_KEYS.items())}
+
+
+class Driver:
+    def __init__(self, size=(800, 600)):
+        self.app = App(size)
+        pygame.event.clear()
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def session(self):
+        return self.app.screen.session
+
+    @property
+    def dialog(self):
+        return self.app.dialogs[-1] if self.app.dialogs else None
+
+    def post(self, kind, **attributes):
+        pygame.event.post(pygame.Event(kind, attributes))
+        self.app.step()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, f"gave up waiting, with {vars(self.dialog or self)}"
+            self.app.crew.wait(self.app.step())
+        self.app.step()
+
+    def settle(self):
+        """Wait for whatever is loading."""
+        self.until(lambda: not isinstance(self.dialog, Waiting))
+
+    def my_turn(self):
+        self.until(lambda: self.screen.view.is_open or not self.session.is_live or self.dialog)
+
+    def names(self):
+        self.app.draw()
+        return [region.name for region in self.app.ui.reachable()]
+
+    def find(self, name):
+        """Return the middle of a button. A row of a list may be named by its title alone."""
+        self.app.draw()
+        for region in self.app.ui.reachable():
+            if name in (region.name, region.name.startswith("row") and region.name.split(": ")[1]):
+                return region.rect.center
+        raise AssertionError(f"no {name!r} among {self.names()}")
+
+    def point(self, target):
+        """Return the pixel for a button's name or a board's cell."""
+        if isinstance(target, str):
+            return self.find(target)
+        if not self.screen.view.board.rect:
+            self.app.draw()
+        return self.screen.view.board.square(target).center
+
+    def hover(self, point):
+        self.post(pygame.MOUSEMOTION, pos=point, rel=(0, 0), buttons=(0, 0, 0))
+
+    def down(self, point):
+        self.hover(point)
+        self.post(pygame.MOUSEBUTTONDOWN, pos=point, button=pygame.BUTTON_LEFT)
+
+    def up(self, point):
+        self.hover(point)
+        self.post(pygame.MOUSEBUTTONUP, pos=point, button=pygame.BUTTON_LEFT)
+
+    def click(self, *targets):
+        for target in targets:
+            point = self.point(target)
+            self.down(point)
+            self.up(point)
+            self.settle()
+
+    def drag(self, source, target):
+        self.down(self.point(source))
+        self.up(self.point(target))
+
+    def press(self, *keys):
+        for key in keys:
+            letter = key.removeprefix("Ctrl+").lower()
+            mod = pygame.KMOD_CTRL if key.startswith("Ctrl+") else 0
+            self.post(
+                pygame.KEYDOWN, key=KEY_CODES.get(key) or ord(letter), mod=mod, unicode=letter
+            )
+            if len(key) == 1 and key not in KEY_CODES:
+                self.post(pygame.TEXTINPUT, text=letter)
+            self.settle()
+
+    def type(self, text):
+        self.press("Ctrl+U")
+        self.post(pygame.TEXTINPUT, text=text)
+
+    def drop(self, path):
+        self.post(pygame.DROPFILE, file=str(path))
+        self.settle()
+
+    def move(self, *moves):
+        """Make moves by clicking on the board, or on the Pass button."""
+        for text in moves:
+            self.my_turn()
+            position = self.session.position
+            move = position.standard_move(text)
+            for cell in position.game.clicks(position, move) or ["Pass"]:
+                if self.session.position is position:
+                    self.click(cell)
+            if self.session.position is position:
+                self.click(f"choose {move}")
+            assert self.screen.line.moves[position.ply] == move
+
+    def start(self, game, *players, position=None, **options):
+        """Start a game as the command line does. By default people play both sides."""
+        self.app.begin(Setup(game, players or (HUMAN, HUMAN), **options), position)
+        self.settle()
+        assert not isinstance(self.screen, Home), vars(self.dialog)
+
+    def resize(self, size):
+        self.app.window.size = size
+        self.app.step()
+        self.app.draw()
