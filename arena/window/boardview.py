@@ -12,7 +12,6 @@ from arena.window.boards import board_for
 from arena.window.boards.board import Scene
 from arena.window.boards.motion import Cell, Grid, Motion, Route, carried, occupied
 from arena.window.counting import Count
-from arena.window.layout import Box
 from arena.window.paint import Point
 from arena.window.picker import Picker
 from arena.window.ui import Ui

@@ -139,7 +139,10 @@ class Commands:
             "shuffle": (partial(menu, app, "Shuffle", [*SHUFFLES], setup.shuffle, shuffle), True),
             "restart": (partial(app.begin, setup, session.line.positions[0]), session.line.moves),
             "solve": (partial(self._change_player, 0), session.is_live and session.people),
-            "stop": (partial(session.change_player, 0, HUMAN), session.is_live and not session.people),
+            "stop": (
+                partial(session.change_player, 0, HUMAN),
+                session.is_live and not session.people,
+            ),
         }
 
     def _take_back(self) -> None:

@@ -120,7 +120,9 @@ class Home(Screen):
     def _draw_banner(self, box: Box, resume: Action) -> None:
         ui, saved = self.ui, self.unfinished
         if saved is None:
-            ui.text("What would you like to play?", box.cut_top(40).cut_bottom(30), size=22, bold=True)
+            ui.text(
+                "What would you like to play?", box.cut_top(40).cut_bottom(30), size=22, bold=True
+            )
             advice = "Pick a game and press Play, or drop a file of games on this window."
             ui.text(advice, box, ui.theme.muted)
             return

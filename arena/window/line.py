@@ -1,8 +1,6 @@
 """The main line of a game, as people read it."""
 
-from collections.abc import Iterable
 
-from games.errors import InputError
 from games.position import Position
 from games.record import Record
 

@@ -41,7 +41,9 @@ def status_of(screen: "Play") -> Status:
         return _counting(session)
     if not session.is_live:
         ending = _ending(session, note)
-        return replace(ending, offers=("mistake",) if screen.review else ending.offers, is_result=True)
+        return replace(
+            ending, offers=("mistake",) if screen.review else ending.offers, is_result=True
+        )
     return _playing(screen, note)
 
 

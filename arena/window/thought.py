@@ -57,7 +57,11 @@ class Thought:
         value, player = self.choice.value or 0, self.position.player
         if not (words := verdict(self.choice, -1 if value < 0 else 1)):
             return ""
-        return f"{self.position.game.sides[1 - player if value < 0 else player]} {words}" if value else "Even"
+        return (
+            f"{self.position.game.sides[1 - player if value < 0 else player]} {words}"
+            if value
+            else "Even"
+        )
 
     @cached_property
     def candidates(self) -> list[Candidate]:

@@ -67,7 +67,9 @@ CARDS = (
         "each side counts its stones and the points they surround. White adds the komi.",
         template="go(size={}, komi={})",
         options=(
-            Option("Board size", {f"{n} {TIMES} {n}": str(n) for n in range(2, 14)}, f"9 {TIMES} 9"),
+            Option(
+                "Board size", {f"{n} {TIMES} {n}": str(n) for n in range(2, 14)}, f"9 {TIMES} 9"
+            ),
             Option("Komi", {komi: komi for komi in KOMIS}, "7.5"),
         ),
     ),

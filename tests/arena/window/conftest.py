@@ -1,0 +1,32 @@
+import pygame
+import pytest
+
+from tests.arena.window.driver import Driver
+
+
+@pytest.fixture
+def open_window(monkeypatch):
+    """Open windows with no screen, in which bots reply without waiting for the eye."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    for name in ("REPLY", "WATCHING", "SOLUTION", "PASS"):
+        monkeypatch.setattr(f"arena.window.session.{name}_SECONDS", 0.001)
+    opened = []
+
+    def open_one(size=(800, 600)):
+        if opened:
+            opened.pop().app.close()
+        opened.append(Driver(size))
+        return opened[-1]
+
+    yield open_one
+    for driver in opened:
+        unexpected = [each for each in driver.app.dialogs if each.title == "Something went wrong"]
+        assert driver.app.close(), "a worker is still running"
+        assert not unexpected, unexpected[0].text
+    pygame.mixer.quit()
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()

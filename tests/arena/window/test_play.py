@@ -1,0 +1,236 @@
+"""What is around the board: bots, clocks, the move list, thinking and review."""
+
+import time
+
+import pygame
+import pytest
+
+import bots
+from arena.window import analyst
+from arena.window.panel import clock_text
+from arena.window.status import status_of
+
+ENDLESS = "alphabeta(seconds=600)"
+QUICK = "alphabeta(depth=2)"
+FOOLS_MATE = ("f3", "e5", "g4", "Qh4#")
+
+
+@pytest.fixture(autouse=True)
+def brief_analysis(monkeypatch):
+    for name in ("HINT", "STUDY", "REVIEW"):
+        monkeypatch.setattr(analyst, f"{name}_LIMITS", bots.Limits(depth=4))
+
+
+def test_it_responds_and_closes_during_a_long_search(window):
+    window.start("chess", "human", ENDLESS)
+    window.move("e4")
+    window.until(lambda: window.session.thought)
+    window.resize((1000, 700))
+    window.press("?")
+    assert window.dialog.title == "Keys" and window.session.is_thinking
+    window.post(pygame.QUIT)
+    assert not window.app.is_running  # The fixture then checks that the search has ended.
+
+
+def test_a_take_back_before_the_reply_drops_the_search(window):
+    window.start("chess", "human", ENDLESS)
+    window.move("e4")
+    window.until(lambda: window.session.thought)
+    window.click("Take back")
+    assert window.session.thought is None
+    window.move("d4")
+    window.until(lambda: window.session.thought)
+    assert window.session.thought.position.history == ("d2d4",)
+    assert window.screen.line.moves == ["d2d4"]
+
+
+def test_a_take_back_undoes_the_reply_too(window):
+    window.start("chess", "human", QUICK)
+    window.move("e4", "a3")
+    window.my_turn()
+    window.press("U")
+    assert len(window.screen.line.moves) == 2 and window.screen.view.is_open
+
+
+def test_looking_back_and_playing_on_keeps_the_old_game(window):
+    window.start("chess")
+    window.move(*FOOLS_MATE)
+    assert (status_of(window.screen).title, status_of(window.screen).detail) == (
+        "Black wins",
+        "Checkmate",
+    )
+    window.click("move 1")
+    window.press("→")
+    assert window.screen.shown.history == ("f2f3", "e7e5") and not window.screen.view.is_open
+    window.click("Play on from here")
+    window.move("e4")
+    assert [game.moves[-1] for game in window.app.store.games()] == ["e2e4", "d8h4"]
+
+
+def test_resigning_asks_first_and_a_rematch_swaps_sides(window):
+    window.start("chess", "human", QUICK)
+    window.click("Resign", "Cancel")
+    assert window.session.is_live
+    window.press("X", "Enter")
+    assert (window.session.result.winner, window.session.result.reason) == (1, "resignation")
+    window.click("Rematch")
+    window.my_turn()
+    assert window.session.people == [1] and window.screen.view.board.flipped
+
+
+def test_a_flag_falls(window):
+    window.start("tictactoe", clock=60.0)
+    window.move("b2")
+    window.session.referee._clock.times[1] = 0.01
+    window.until(lambda: window.session.result)
+    assert (status_of(window.screen).title, status_of(window.screen).detail) == (
+        "X wins",
+        "Time ran out",
+    )
+
+
+def test_clock_readings():
+    assert [*map(clock_text, (300, 59.9, 9.99, 0))] == ["5:00", "0:59", "0:09.9", "0:00.0"]
+
+
+def test_a_hint_names_the_move_without_playing_it(window):
+    window.start("chess")
+    window.move(*FOOLS_MATE[:3])
+    window.click("Hint")
+    window.until(lambda: not window.screen.analyst.is_busy)
+    assert status_of(window.screen).detail == "Hint: Qh4#"
+    assert window.session.is_live
+
+
+def test_thinking_shows_several_candidates_from_the_leaders_side(window):
+    window.start("chess", position="4k3/8/8/8/8/8/q7/4K3 w - - 0 1")
+    window.click("Thinking switch")
+    window.until(lambda: window.screen.thought and not window.screen.analyst.is_busy)
+    thought = window.screen.thought
+    assert len(thought.candidates) == 2 and thought.value < -0.5
+    assert thought.standing.startswith("Black +") and "depth 4" in thought.effort
+
+
+def test_bots_can_be_paused_stepped_and_hurried(window):
+    window.start("go5", "mcts(nodes=60)", "mcts(nodes=60)")
+    window.press("Space")
+    played = len(window.screen.line.moves)
+    window.until(lambda: window.session._answer)
+    assert any(each.visits for each in window.screen.thought.candidates)
+    window.click("Step")
+    window.until(lambda: len(window.screen.line.moves) > played and window.session._answer)
+    assert len(window.screen.line.moves) == played + 1
+    window.click("Faster", "Faster", "Slower", "Resume")
+    assert window.session.speed == 2
+    window.until(lambda: not window.session.is_live)
+
+
+def test_a_bots_explanation_is_shown_and_recorded(window, monkeypatch):
+    def think(self, position, search):
+        return bots.Choice(position.legal_moves()[0], explanation="rule 1: take the first cell")
+
+    monkeypatch.setattr("bots.random.RandomBot.think", think)
+    window.start("tictactoe", "random", "human")
+    window.my_turn()
+    assert status_of(window.screen).detail == "rule 1: take the first cell"
+    assert window.session.record().comments == {1: "rule 1: take the first cell"}
+
+
+def test_a_search_solves_the_puzzle_and_shows_its_nodes(window):
+    window.start("puzzle8", "human", position="0 1 3 4 2 5 7 8 6")
+    window.click("Solve")
+    window.until(lambda: window.dialog.rows)
+    assert {"bfs", "dfs", "greedy", "astar", "idastar"} <= {row.title for row in window.dialog.rows}
+    window.click("bfs")
+    window.until(lambda: window.session.result)
+    assert window.screen.line.moves == ["1", "2", "5", "6"]
+    assert window.screen.thought.choice.nodes > 4
+
+
+def test_a_search_that_gives_up_hands_the_puzzle_back(window):
+    window.start("puzzle8", "bfs(nodes=10)", position="8 6 7 2 5 4 3 0 1")
+    window.my_turn()
+    assert "No solution" in window.app.notice and window.screen.line.moves == []
+
+
+def test_review_finds_the_blunder_and_lets_it_be_tried_again(window):
+    window.start("chess")
+    window.move(*FOOLS_MATE)
+    window.click("Review")
+    window.until(lambda: not window.screen.review.pending)
+    assert window.screen.review.mistakes[2].grade == "Blunder"
+    assert 3 not in window.screen.review.mistakes
+    window.click("mistake 2")
+    assert status_of(window.screen).title == "Blunder: g4??"
+    window.click("Try again")
+    assert window.session.position.history == ("f2f3", "e7e5") and window.session.people == [0]
+    window.click("Back to the review")
+    assert window.screen.mistake.ply == 2
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "__import__('os')._exit(3)", "'z9'"])
+def test_a_bot_that_fails_gives_a_message_and_the_game_survives(window, tmp_path, fault):
+    (tmp_path / "broken.py").write_text(f"def choose(position, limits):\n    return {fault}\n")
+    window.start("tictactoe")
+    window.move("b2")
+    window.drop(tmp_path / "broken.py")
+    window.until(lambda: window.dialog)
+    assert window.dialog.title == "broken cannot move" and window.session.is_live
+    window.click("Replace it", "Level: 1")
+    window.my_turn()
+    assert len(window.screen.line.moves) == 2 and window.session.name(1) == "Level 1"
+
+
+def test_a_bad_spec_gives_a_message(window):
+    window.click("Black", "Type a bot...")
+    window.type("alphabta")
+    window.press("Enter", "Enter")
+    assert "did you mean 'alphabeta'" in window.dialog.text
+
+
+@pytest.mark.parametrize("game", [None, "chess", "go5", "puzzle8"])
+def test_every_action_has_a_key_and_is_listed(window, game):
+    if game:
+        window.start(game, "human")
+    actions = window.app.actions().values()
+    keys = [action.key for action in actions if action.enabled]
+    assert len(keys) == len(set(keys)) and all(action.key for action in actions)
+    window.press("?")
+    assert {action.key for action in actions} <= {key for _, _, key in window.dialog.lines}
+
+
+def test_tab_reaches_buttons(window):
+    for _ in range(len(window.names())):
+        if window.app.ui.focus != "Othello":
+            window.press("Tab")
+    window.press("Enter")
+    assert window.screen.card.title == "Othello"
+
+
+def test_nothing_is_drawn_while_nothing_happens(window):
+    window.start("chess")
+    window.move("e4")
+    window.hover((-1, -1))
+    window.until(lambda: window.app.ui.due == float("inf"))
+    drawn_at, end = window.app.ui.now, time.monotonic() + 0.2
+    window.until(lambda: time.monotonic() > end)
+    assert window.app.ui.now == drawn_at
+
+
+def test_sounds_follow_moves_unless_muted(window, monkeypatch):
+    window.until(lambda: window.app.speaker.sounds)
+    heard = []
+    monkeypatch.setattr(window.app.speaker, "play", heard.append)
+    window.start("chess")
+    window.move("e4", "d5", "exd5")
+    window.press("M")
+    window.move("Qxd5")
+    assert heard == ["move", "move", "capture"]
+
+
+def test_without_an_audio_device_there_is_no_sound(open_window, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
+    window = open_window()
+    window.start("tictactoe")
+    window.move("b2")
+    assert window.app.speaker.sounds == {} and not window.dialog
