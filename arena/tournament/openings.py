@@ -83,7 +83,7 @@ class Book:
 
     @cached_property
     def _judge(self) -> bots.Bot:
-        return bots.load(f"{self._game.strongest_search}(memory=16)")
+        return bots.load(f"{self._game.strongest_search}(memory=2)")
 
 
 def list_openings(game: Game, options: Options) -> list[Opening] | None:
@@ -110,13 +110,20 @@ def list_openings(game: Game, options: Options) -> list[Opening] | None:
 
 
 def _read(path: Path, game: Game) -> Iterator[Position]:
-    if path.suffix.lower() in POSITION_SUFFIXES:
+    if path.suffix.lower() in POSITION_SUFFIXES or _starts_with_position(path, game):
         yield from (each.position for each in formats.read_positions(path, game))
         return
     for record in formats.read(path, game):
         if isinstance(record, InputError):
             raise InputError(f"{path}: {record}")
         yield record.end
+
+
+def _starts_with_position(path: Path, game: Game) -> bool:
+    try:
+        return next(formats.read_positions(path, game), None) is not None
+    except InputError:
+        return False
 
 
 def _wander(position: Position, plies: int, chance: random.Random) -> Position:

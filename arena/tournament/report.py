@@ -18,7 +18,16 @@ MOST_GAMES_SHOWN = 1000
 MOST_LOGS_SHOWN = 3
 """For each bot, with a different reason each."""
 LARGEST_CROSSTABLE = 64
-RESULT_COLUMNS = ("number", "round", "first", "second", "result", "reason", "plies", "seconds")
+RESULT_COLUMNS = (
+    "number",
+    "round",
+    "first",
+    "second",
+    "first_points",
+    "reason",
+    "plies",
+    "seconds",
+)
 
 
 def write_reports(event: Event, summary: Summary) -> None:
@@ -51,7 +60,7 @@ def _rounded(value: object) -> object:
 def _results(event: Event) -> Iterator[list[object]]:
     for row in event.store.games():
         names = row["first_name"], row["second_name"]
-        # A spreadsheet would take `1-0` for a date, so the result is the first player's points.
+        # A spreadsheet would take `1-0` for a date, so a result is given as points.
         points = {0: 1, 1: 0, None: 0 if event.game.is_puzzle else 0.5}[row["winner"]]
         forfeiter = None if row["forfeiter"] is None else names[row["forfeiter"]]
         yield [

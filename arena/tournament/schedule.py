@@ -69,6 +69,10 @@ class Schedule:
         """Return what ranks a bot, the greater the better."""
         return (self.points(bot),)
 
+    def victory(self, winner: int, runner_up: int) -> str:
+        """Say how the first in the standings got there."""
+        return "wins" if self.points(winner) > self.points(runner_up) else "is first on a tiebreak"
+
     def points(self, bot: int) -> float:
         """Return a bot's points, byes included."""
         total = self.tally.totals[bot]
@@ -107,6 +111,9 @@ class Gauntlet(Schedule):
 
     def pairings(self) -> list[tuple[int, ...]]:
         return [(0, other) for other in range(1, self.size)]
+
+    def victory(self, winner: int, runner_up: int) -> str:
+        return "is rated highest"
 
 
 class Swiss(Schedule):
@@ -201,6 +208,9 @@ class Knockout(Schedule):
     def merit(self, bot: int) -> tuple[float, ...]:
         wins = sum(meeting.advances == bot for meetings in self.rounds for meeting in meetings)
         return wins, self.points(bot)
+
+    def victory(self, winner: int, runner_up: int) -> str:
+        return "wins" if len(set(self.rounds[-1][0].points)) > 1 else "wins as the higher seed"
 
     def _points(self, bots: tuple[int, ...]) -> tuple[float, ...]:
         if len(bots) == 1:

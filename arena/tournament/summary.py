@@ -228,15 +228,13 @@ def _rate(event: Event, rows: list[Standing], intervals: bool) -> tuple[list[Sta
 def _field_verdict(event: Event, rows: list[Standing], ratings: Ratings) -> str:
     top = rows[0]
     rivals = [row.name for row in rows[1:] if ratings.superiority(top.place, row.place) < SURE]
-    leads = "wins" if event.is_finished else "leads"
+    leads = event.schedule.victory(top.place, rows[1].place) if event.is_finished else "leads"
     if not rivals:
         return f"{top.name} {leads}, and is stronger than each of the others at 95% confidence."
     if len(rivals) > MOST_NAMED:
         rivals[MOST_NAMED - 1 :] = [f"{len(rivals) - MOST_NAMED + 1} others"]
     listed = " or ".join(filter(None, [", ".join(rivals[:-1]), rivals[-1]]))
-    is_level = event.schedule.merit(top.place) == event.schedule.merit(rows[1].place)
-    opening = "shares first place, and" if is_level else f"{leads}, but"
-    return f"{top.name} {opening} these games cannot tell whether it is stronger than {listed}."
+    return f"{top.name} {leads}. These games cannot tell whether it is stronger than {listed}."
 
 
 def _puzzle_verdict(rows: list[Standing]) -> str:
