@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from engines.search import Limits
 from games.errors import InputError, quoted
@@ -51,10 +52,14 @@ class TimeControl:
     def limits(self, remaining: float | None = None) -> Limits:
         """Return the limits for one move, given the seconds left on the mover's clock."""
         if remaining is None:
-            return Limits(self.seconds, self.nodes, self.depth)
+            return self._each_move
         budget = Limits.on_clock(remaining, self.increment).seconds or 0
         seconds = min(budget, self.seconds or budget)
         return Limits(seconds, self.nodes, self.depth, remaining, self.increment)
+
+    @cached_property
+    def _each_move(self) -> Limits:
+        return Limits(self.seconds, self.nodes, self.depth)
 
     def __str__(self) -> str:
         parts = [

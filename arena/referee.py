@@ -15,6 +15,7 @@ import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from arena.clock import Clock, TimeControl
 from bots import Bot, Choice
@@ -45,8 +46,7 @@ class Result(Outcome):
     forfeit: Forfeit | None = None
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """What came of asking a bot to move in `position`: a choice or a forfeit."""
 
     position: Position
@@ -54,8 +54,7 @@ class Answer:
     forfeit: Forfeit | None = None
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """A move played under this referee. `clock` is what the mover had left after it."""
 
     player: int

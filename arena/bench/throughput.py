@@ -137,9 +137,10 @@ def python(count: int = 600) -> None:
     """Two isolated Python bots that answer at once, so that all the time is overhead."""
     Path("first.py").write_text(FIRST_MOVE_BOT)
     options = Options("othello", ("first.py",) * 2, "match", count, nodes=1, seed=1, jobs=1)
+    options = replace(options, openings="none")
     one, played = refereed(options)
     two, _ = refereed(replace(options, jobs=2))
-    moves = sum(map(len, played)) / count - games.load(options.game).opening_plies
+    moves = sum(map(len, played)) / count
     print(f"Isolated Python bots, {count} games of Othello")
     print(f"  one job:    {one}: {1000 * one.wall / moves:.3f} ms a move, everything included")
     print(f"  two jobs:   {two}: {one.wall / two.wall:.2f}x one job")

@@ -23,7 +23,7 @@ BALANCED = 0.15
 MOST_JUDGED = 12
 """After judging this many, the most even is taken: at an unfair komi none may be balanced."""
 MOST_TRIES = 80
-JUDGE_NODES = {"alphabeta": 3000, "mcts": 400}
+JUDGE_NODES = {"alphabeta": 2000, "mcts": 400}
 POSITION_SUFFIXES = (".epd", ".fen", ".obf")
 
 
@@ -55,6 +55,8 @@ class Book:
         if position is None and self._count:
             self._is_exhausted = True
             return
+        if position is None and self._plies:
+            raise InputError(f"found no undecided opening of {self._plies} plies: ask for fewer")
         position = position or self._game.start()
         self._store.add_opening(self._count, _opening(position), str(position))
         self._count += 1
@@ -72,8 +74,8 @@ class Book:
     def _most_even(self, candidates: Iterator[Position]) -> Position | None:
         judged: list[tuple[float, Position]] = []
         nodes = JUDGE_NODES.get(self._game.strongest_search, min(JUDGE_NODES.values()))
+        self._judge.new_game(0)
         for position in candidates:
-            self._judge.new_game(0)
             choice = self._judge.choose(position, bots.Limits(nodes=nodes))
             if choice.mate is None and not choice.exact:
                 judged.append((abs(choice.value or 0), position))
