@@ -50,6 +50,7 @@ class PythonBot(OutsideBot):
         super().__post_init__()
         self._file = Path(os.path.expanduser(self.path)).absolute()  # noqa: PTH111 - never raises
         self._is_in_order = self._has_threads = False
+        self._limits: list[float | None] | None = None
 
     def default_name(self) -> str:
         return self._file.stem
@@ -77,7 +78,7 @@ class PythonBot(OutsideBot):
 
     def greet(self, link: Link) -> None:
         self._is_in_order = False
-        self._reply(link, "ready")
+        self._reply(link, "ready", link.receive())
 
     def is_reusable(self, link: Link) -> bool:
         has_leftovers = self._has_threads or link.family.has_descendants()
@@ -95,18 +96,22 @@ class PythonBot(OutsideBot):
     def start_game(self, link: Link, game: Game) -> None:
         self._is_in_order = False
         link.allow(max(IMPORT_SECONDS, self.timeout))
-        link.send(json.dumps(["new_game", game.spec, self.seed]))
-        self._reply(link, "ready")
+        link.send(f"new_game\t{game.spec}\t{self.seed}")
+        self._limits = None
+        self._reply(link, "ready", link.receive())
 
     def ask(self, link: Link, position: Position, search: Search) -> Choice:
         self._is_in_order = False
         start, steps = self.catch_up(position)
-        limits = search.limits
-        seconds = search.seconds if search.seconds < math.inf else DEFAULT_SECONDS
-        budget = [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
-        moves = [step.last_move for step in steps]
-        link.send(json.dumps(["choose", start and str(start), moves, budget]))
-        reply = self._reply(link, "move", search.stop)
+        request = f"choose\t{self._new_limits(search)}\t{start or ''}"
+        for step in steps:
+            request += f"\t{step.last_move}"
+        link.send(request)
+        answer = link.receive(search.stop)
+        if answer in position.legal_moves():
+            self._has_threads = False
+            return Choice(answer)
+        reply = self._reply(link, "move", answer, search.stop)
         move = legal_answer(position, reply["move"])
         details = {name: value for name, value in reply.items() if _is_sound(value, name)}
         if "line" in details:
@@ -114,11 +119,20 @@ class PythonBot(OutsideBot):
             details["line"] = line if line[:1] == [move] else []
         return Choice(move, **details)
 
-    def _reply(self, link: Link, expected: str, stop: Event | None = None) -> dict[str, Any]:
-        """Wait for the host's answer. The bot shares its process, so nothing in it is trusted."""
+    def _new_limits(self, search: Search) -> str:
+        """Write the limits, unless they are those of the last move."""
+        limits = search.limits
+        seconds = search.seconds if search.seconds < math.inf else DEFAULT_SECONDS
+        earlier = self._limits
+        self._limits = [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
+        return "" if self._limits == earlier else json.dumps(self._limits)
+
+    def _reply(
+        self, link: Link, expected: str, line: str, stop: Event | None = None
+    ) -> dict[str, Any]:
+        """Read on from `line` to the host's answer. The bot shares its process: trust nothing."""
         put_aside = None
         while True:
-            line = link.receive(stop)
             reply = _parsed(line)
             if expected in reply or "fault" in reply:
                 break
@@ -130,6 +144,7 @@ class PythonBot(OutsideBot):
             elif not reply["busy"] and put_aside is not None:
                 link.allow(put_aside)
                 put_aside = None
+            line = link.receive(stop)
         self._is_in_order = not reply.get("fatal")
         self._has_threads = bool(reply.get("threads"))
         if "fault" in reply:
@@ -139,6 +154,8 @@ class PythonBot(OutsideBot):
 
 
 def _parsed(line: str) -> dict[str, Any]:
+    if not line.startswith("{"):
+        return {"move": line}
     try:
         reply = json.loads(line)
     except (ValueError, RecursionError):

@@ -94,7 +94,8 @@ class OutsideBot(Bot):
 
     def check(self, game: Game) -> None:
         super().check(game)
-        self.command_line()
+        if self._link is None:
+            self.command_line()
 
     def set_up(self, game: Game) -> None:
         self._log, self._known = Log(), None

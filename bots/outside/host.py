@@ -1,7 +1,8 @@
 """The process in which a user's bot runs: `python -P -m bots.outside.host FILE`.
 
-Requests and replies are lines of JSON, on copies of standard input and output. The originals
-are redirected, so that whatever the bot reads or prints, even from C, misses the conversation.
+A request is a line of fields between tabs. A reply is a line with a legal move or, when there is
+more to say, of JSON. They travel on copies of standard input and output. The originals are
+redirected, so that whatever the bot reads or prints, even from C, misses the conversation.
 """
 
 import faulthandler
@@ -33,10 +34,9 @@ from games.position import Position
 
 LONGEST_TEXT = 2000
 
-Reply = dict[str, Any]
+Reply = str | dict[str, Any]
 
 _compiled = lru_cache(maxsize=1)(compile)
-_limits = lru_cache(maxsize=1)(Limits)
 
 
 class Host:
@@ -62,7 +62,7 @@ class Host:
         """Answer until the other end closes."""
         self._send({"ready": True})
         for line in self._requests:
-            request, *arguments = json.loads(line)
+            request, *arguments = line[:-1].decode().split("\t")
             try:
                 reply = self._move(*arguments) if request == "choose" else self._start(*arguments)
             except BaseException as error:
@@ -70,22 +70,23 @@ class Host:
             if os.getpid() != self._pid:
                 os._exit(0)  # The bot forked, and its copy has come back here.
             if threading.active_count() > 1:
-                reply["threads"] = True
+                reply = ({"move": reply} if isinstance(reply, str) else reply) | {"threads": True}
             self._send(reply)
 
     def _send(self, reply: Reply) -> None:
-        self._replies.write(json.dumps(reply).encode() + b"\n")
+        line = reply if isinstance(reply, str) else json.dumps(reply)
+        self._replies.write(f"{line}\n".encode())
         self._replies.flush()
 
-    def _start(self, game_spec: str, seed: int) -> Reply:
+    def _start(self, game_spec: str, seed: str) -> Reply:
         if game_spec not in self._starts:
             with activity.announce("Loading the game"):
                 self._starts[game_spec] = games.load(game_spec).start()
         self._position = self._starts[game_spec]
         self._game = self._position.game
         self._forget_modules()
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+        random.seed(int(seed))
+        np.random.seed(int(seed) % 2**32)
         built: list[Bot] = []
         spec.observers[:] = [built.append]
         try:
@@ -102,18 +103,23 @@ class Host:
                 bot.prepare(self._game)
         return {"ready": True}
 
-    def _move(self, start: str | None, moves: list[str], limits: list[Any]) -> Reply:
-        position = self._position if start is None else self._game.parse(start)
+    def _move(self, limits: str, start: str, *moves: str) -> Reply:
+        """Choose a move. Empty limits and an empty start are those of the last request."""
+        if limits:
+            self._limits = Limits(*json.loads(limits))
+        position = self._game.parse(start) if start else self._position
         # Whoever asks has judged that the game goes on, as a chess GUI may after a repetition.
         for played in moves:
             position = position.play_on().play(played)
         self._position = position.play_on()
-        answer = self._choose(self._position, _limits(*limits))
+        answer = self._choose(self._position, self._limits)
+        if type(answer) is str and answer in self._position.legal_moves():
+            return answer
         move = answer.move if isinstance(answer, Choice) else answer
         if not isinstance(move, str):
             reason = f"choose returned {quoted(move)}, but a move is text from legal_moves()"
             return {"fault": "illegal move", "reason": reason}
-        reply: Reply = {"move": move[:LONGEST_TEXT]}
+        reply: dict[str, Any] = {"move": move[:LONGEST_TEXT]}
         if isinstance(answer, Choice):
             for name, kind in DETAILS.items():
                 if (value := getattr(answer, name)) is not None:
@@ -134,6 +140,10 @@ class Host:
 
     def _forget_modules(self) -> None:
         """Drop the bot's sibling modules, so that they too start each game afresh."""
+        sys.modules.pop(self._module_name, None)
+        if len(sys.modules) == len(self._libraries):
+            return
+        self._libraries &= sys.modules.keys()
         folder = str(self._file.parent) + os.sep
         for name in sys.modules.keys() - self._libraries:
             top = name.partition(".")[0]
@@ -143,7 +153,6 @@ class Host:
                 del sys.modules[name]
             else:
                 self._libraries.add(name)
-        sys.path_importer_cache.pop(str(self._file.parent), None)
 
     def _crash(self, error: BaseException) -> Reply:
         frames = error.__traceback__
