@@ -60,10 +60,9 @@ class MctsBot(Bot):
         if rave != preferred.get("rave", False):
             preferred["exploration"] = RAVE_EXPLORATION if rave else Settings.exploration
         given = {"priors": self.priors, "exploration": self.exploration, "horizon": self.horizon}
+        preferred.update((name, each) for name, each in given.items() if each is not None)
         return replace(
-            Settings(
-                **preferred | {name: each for name, each in given.items() if each is not None}
-            ),
+            Settings(**preferred),
             rave=rave,
             informed=self.playout == "game",
             solver=self.solver,

@@ -14,6 +14,7 @@ from engines.mcts.settings import Settings
 from engines.mcts.steps import PUCT, back_up, descend, expand, list_moves
 from engines.mcts.tree import Tree
 from games.compiler import Array, Struct, inline, kernel, struct
+from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
 from games.game import Game
 from games.rules import Rules
@@ -27,7 +28,7 @@ one's value for its mover, from -1 to 1, and for each a row of priors laid out l
 def add_virtual_loss(nodes: Array, index: int) -> None:
     while index != ROOT:
         add_result(nodes[index], -1.0)
-        index = np.int64(nodes[index].parent)
+        index = int64(nodes[index].parent)
 
 
 @inline
@@ -36,7 +37,7 @@ def remove_virtual_loss(nodes: Array, index: int) -> None:
         node = nodes[index]
         node.visits -= 1
         node.value = node.value + (node.value + 1) / node.visits if node.visits else 0.0
-        index = np.int64(node.parent)
+        index = int64(node.parent)
 
 
 @kernel
@@ -59,7 +60,7 @@ def _select_leaves(rules: Rules, nodes: Array, work: Struct, keys: Array, leaves
             add_virtual_loss(nodes, index)
             found += 1
         else:
-            back_up(nodes, index, np.float32(sign(nodes[index].verdict)))
+            back_up(nodes, index, float32(sign(nodes[index].verdict)))
             if nodes[ROOT].is_proven:
                 break
     return found

@@ -3,10 +3,11 @@
 import numpy as np
 
 from games.compiler import Array, Struct, inline, kernel, struct
+from games.compiler.casts import float32, uint64
 from games.compiler.intrinsics import atomic_load, copy_struct
 
 ROOT = 0
-UNTRIED = np.float32(1e9)
+UNTRIED = float32(1e9)
 WON = 30_000
 """The verdict on a move that wins on the spot. It is one nearer to 0 for each ply of delay."""
 
@@ -30,7 +31,7 @@ NODE = struct(
 
 @inline
 def children(node: Struct) -> range:
-    return range(np.uint64(node.first_child), node.first_child + node.child_count)
+    return range(uint64(node.first_child), node.first_child + node.child_count)
 
 
 @inline
@@ -44,8 +45,8 @@ def clear(node: Struct, parent: int, move: int) -> None:
 @inline
 def add_result(node: Struct, value: float) -> None:
     node.visits += 1
-    share = np.float32(1) / np.float32(node.visits)
-    node.value += (np.float32(value) - node.value) * share
+    share = float32(1) / float32(node.visits)
+    node.value += (float32(value) - node.value) * share
     node.doubt = np.sqrt(share)
 
 

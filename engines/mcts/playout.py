@@ -5,6 +5,7 @@ import numpy as np
 from engines.mcts.nodes import sign
 from games.chance import roll
 from games.compiler import Array, Struct, inline, routine
+from games.compiler.casts import int64
 from games.rules import NO_MOVE, UNDECIDED, Rules
 
 HALF_MARGIN = 10
@@ -21,7 +22,7 @@ def draw_move(rules: Rules, work: Struct, no_past: Array) -> int:
     if move == UNDECIDED:
         count = rules.legal_moves(work.state, no_past, work.moves)
         move = work.moves[roll(work.dice, count)] if count else NO_MOVE
-    return np.int64(move)
+    return int64(move)
 
 
 @inline

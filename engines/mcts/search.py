@@ -79,7 +79,8 @@ def _read_choice(trees: Sequence[Tree]) -> Choice:
         move, visits, value, is_proven, verdict = rows[place]
         text = trees[0].game.move_text(move)
         replies = _line_after(trees[sources[place]], move) if len(candidates) < LINES_SHOWN else []
-        value = float(np.sign(verdict)) if is_proven else value if visits else None
+        value = float(max(-1, min(verdict if is_proven else value, 1)))
+        value = value if visits else None
         mate = _moves_to_mate(verdict) if is_proven and verdict and counts_moves else None
         candidates.append(Candidate(text, value, [text, *replies], mate=mate, visits=visits))
     best = candidates[0]
@@ -100,13 +101,14 @@ def _read_choice(trees: Sequence[Tree]) -> Choice:
 def _first_moves(trees: Sequence[Tree]) -> tuple[Array, Array]:
     """Merge the roots' children. For each move, also say which tree knows the most about it."""
     own = [tree.children(ROOT) for tree in trees]
+    if len(own) == 1:
+        return own[0], np.zeros(len(own[0]), int)
     table = np.stack([each[np.argsort(each["move"])] for each in own])
     visits = table["visits"].astype(float)
     sources = (visits + PROOF_STANDING * table["is_proven"]).argmax(axis=0)
     merged = table[sources, np.arange(len(sources))]
     merged["visits"] = np.minimum(visits.sum(axis=0), np.iinfo(np.int32).max)
-    means = (visits * table["value"]).sum(axis=0) / np.maximum(visits.sum(axis=0), 1)
-    merged["value"] = means.clip(-1, 1)
+    merged["value"] = (visits * table["value"]).sum(axis=0) / np.maximum(visits.sum(axis=0), 1)
     return merged, sources
 
 
@@ -124,14 +126,14 @@ def _ranking(moves: Array) -> Array:
 def _line_after(tree: Tree, move: int) -> list[str]:
     """Return the expected play after one of the root's moves."""
     first = tree.children(ROOT)
-    index = int(tree.nodes[ROOT].first_child) + first["move"].tolist().index(move)
+    index = int(tree.nodes["first_child"][ROOT]) + first["move"].tolist().index(move)
     line = []
     while len(replies := tree.children(index)):
         place = int(_ranking(replies)[0])
-        if replies[place].visits == 0:
+        if replies["visits"][place] == 0:
             break
-        line.append(tree.game.move_text(int(replies[place].move)))
-        index = int(tree.nodes[index].first_child) + place
+        line.append(tree.game.move_text(int(replies["move"][place])))
+        index = int(tree.nodes["first_child"][index]) + place
     return line
 
 

@@ -1,12 +1,11 @@
 """Monte Carlo tree search with playouts: descend, expand, play out, back up."""
 
-import numpy as np
-
 from engines.mcts.nodes import ROOT, children, sign
 from engines.mcts.playout import play_out
 from engines.mcts.steps import EVEN_VISITS, RAVE, back_up, descend, enter, expand, list_moves
 from games.chance import roll
 from games.compiler import Array, Struct, inline, kernel
+from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import atomic_load
 from games.rules import Rules
 
@@ -27,9 +26,9 @@ def simulate(
                 introduce(rules, nodes[nodes[leaf].first_child : work.used], moves, work)
                 leaf = enter(rules, nodes, work, keys, leaf)
         if is_over:
-            value, work.playout_length = np.float32(sign(nodes[leaf].verdict)), 0
+            value, work.playout_length = float32(sign(nodes[leaf].verdict)), 0
         else:
-            value = np.float32(-play_out(rules, work, keys[:0]))
+            value = float32(-play_out(rules, work, keys[:0]))
         if work.rave:
             share_result(nodes, work, leaf, value)
         back_up(nodes, leaf, value)
@@ -85,10 +84,10 @@ def share_result(nodes: Array, work: Struct, index: int, value: float) -> None:
         depth -= 1
         player = stamp + (depth & 1)
         first_player[nodes[index].slot] = player
-        index = np.int64(nodes[index].parent)
+        index = int64(nodes[index].parent)
         for sibling in children(nodes[index]):
             child = nodes[sibling]
-            was_played = np.float32(first_player[child.slot] == player)
+            was_played = float32(first_player[child.slot] == player)
             child.rave_visits += was_played
             child.rave_value += was_played * (value - child.rave_value) / child.rave_visits
         value = -value

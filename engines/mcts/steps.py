@@ -7,13 +7,14 @@ import numpy as np
 
 from engines.mcts.nodes import ROOT, UNTRIED, WON, add_result, children, clear, prove, settle, sign
 from games.compiler import Array, Struct, inline
+from games.compiler.casts import float32, int64, uint64
 from games.compiler.intrinsics import copy_struct
 from games.rules import NO_MOVES, ONGOING, Rules, ending
 
 UCT, RAVE, PUCT = range(3)
 """The ways to select a child. `RAVE` also serves for priors alone."""
 
-BITS_OF_ONE, LOG_PER_BIT = 127 << 23, np.float32(np.log(2) / 2**23)
+BITS_OF_ONE, LOG_PER_BIT = 127 << 23, float32(np.log(2) / 2**23)
 EVEN_VISITS = 10
 """A move starts as if it had drawn this often, so that its first few results do not decide."""
 
@@ -21,7 +22,7 @@ EVEN_VISITS = 10
 @inline
 def quick_log(number: float) -> float:
     """The natural logarithm to within 0.06, read off the bits of the number as a `float32`."""
-    return np.float32(np.float32(number).view(np.int32) - BITS_OF_ONE) * LOG_PER_BIT
+    return float32(float32(number).view(np.int32) - BITS_OF_ONE) * LOG_PER_BIT
 
 
 @inline
@@ -33,25 +34,25 @@ def uct_urgency(child: Struct, curiosity: float) -> float:
 @inline
 def rave_urgency(child: Struct, curiosity: float, work: Struct) -> float:
     """The same with the RAVE results blended in, which are plentiful but biased."""
-    visits = np.float32(child.visits)
+    visits = float32(child.visits)
     weight = child.rave_visits * work.rave_equivalence / (child.rave_visits + work.rave_equivalence)
     value = (visits * child.value + weight * child.rave_value) / (visits + weight)
-    return value + (curiosity + work.bias * child.prior) * min(child.doubt, np.float32(1))
+    return value + (curiosity + work.bias * child.prior) * min(child.doubt, float32(1))
 
 
 @inline
 def puct_urgency(child: Struct, curiosity: float, parent: Struct) -> float:
     """AlphaZero's rule: explore in proportion to the prior. An untried move is its parent's."""
     value = child.value if child.visits else -parent.value
-    return value + curiosity * child.prior / np.float32(child.visits + 1)
+    return value + curiosity * child.prior / float32(child.visits + 1)
 
 
 @inline
 def select(nodes: Array, parent: Struct, work: Struct) -> int:
     """Return the most urgent child of which something is still to be learnt."""
-    policy, visits = work.policy, np.float32(parent.visits + 1)
+    policy, visits = work.policy, float32(parent.visits + 1)
     curiosity = work.exploration * np.sqrt(visits if policy == PUCT else quick_log(visits))
-    best, highest = np.uint64(parent.first_child), -UNTRIED
+    best, highest = uint64(parent.first_child), -UNTRIED
     for index in children(parent):
         child = nodes[index]
         if policy == UCT:
@@ -62,14 +63,14 @@ def select(nodes: Array, parent: Struct, work: Struct) -> int:
             urgency = puct_urgency(child, curiosity, parent)
         urgency = -UNTRIED if child.is_proven else urgency
         best, highest = index if urgency > highest else best, max(urgency, highest)
-    return np.int64(np.uint32(best))
+    return int64(np.uint32(best))
 
 
 @inline
 def enter(rules: Rules, nodes: Array, work: Struct, keys: Array, parent: int) -> int:
     """Select one of a node's children, play its move, and return it."""
     index = select(nodes, nodes[parent], work)
-    keys[np.uint64(work.root_ply + work.depth)] = rules.key(work.state)
+    keys[uint64(work.root_ply + work.depth)] = rules.key(work.state)
     rules.play(work.state, nodes[index].move)
     work.depth += 1
     return index
@@ -123,11 +124,11 @@ def back_up(nodes: Array, index: int, value: float) -> None:
         add_result(node, value)
         if index == ROOT:
             return
-        index, value = np.int64(node.parent), -value
+        index, value = int64(node.parent), -value
         parent = nodes[index]
         if node.is_proven:
             prove(nodes, parent)
         if parent.is_proven:
-            value = np.float32(sign(parent.verdict))
+            value = float32(sign(parent.verdict))
         elif parent.has_drawn_child and node.value < 0:
-            value = np.float32(0)  # The move is only being looked into: the draw is better.
+            value = float32(0)  # The move is only being looked into: the draw is better.

@@ -23,6 +23,9 @@ MAX_COUNT = 2**31 - 1
 """The most nodes, and the most visits to one, that their fields can hold."""
 FIELD_TYPES = {bool: np.bool_, int: np.int64, float: np.float32}
 
+_prepared: set[tuple[type, Game]] = set()
+"""Even looking a compiled kernel up takes longer than the rest of setting up for a game."""
+
 
 @cache
 def _work_type(game: Game) -> np.dtype[Any]:
@@ -64,8 +67,10 @@ class Tree:
         self.work.dice = new_dice(seed)
         self.keys = np.zeros(0, np.uint64)
         self.position: Position | None = None
-        keep_subtree.prepare(self.nodes, 0, 0, np.zeros(1, np.int64))
-        self.prepare()
+        if (type(self), game) not in _prepared:
+            keep_subtree.prepare(self.nodes, 0, 0, np.zeros(1, np.int64))
+            self.prepare()
+            _prepared.add((type(self), game))
 
     def prepare(self) -> None:
         """Compile `grow`."""
@@ -119,7 +124,7 @@ class Tree:
     def children(self, index: int) -> Array:
         """Return a view of one node's children."""
         node = self.nodes[index]
-        return self.nodes[node.first_child :][: node.child_count]
+        return self.nodes[node["first_child"] :][: node["child_count"]]
 
     @property
     def simulations(self) -> int:

@@ -13,6 +13,7 @@ import numpy as np
 
 from games.chance import random_keys
 from games.compiler import Bits, Move, Struct, inline, routine, struct
+from games.compiler.casts import int64
 
 MAX_SIZE = 13
 WIDTH = 16
@@ -23,7 +24,7 @@ OTHER_COLOUR = BLACK ^ WHITE
 
 SIDES = (WIDTH, 1, -WIDTH, -1)
 AROUND = (*SIDES, WIDTH + 1, 1 - WIDTH, -WIDTH - 1, WIDTH - 1)
-SIDE_BITS, CORNER_BITS = 0x0F, 0xF0
+SIDE_BITS, CORNER_BITS, ALL_AROUND = 0x0F, 0xF0, 0xFF
 PATTERN_BITS = (0, 0x001, 0x100, 0x101)
 """By colour. A point's *pattern* has a bit for each of `AROUND` in Black's byte and in White's."""
 
@@ -98,7 +99,7 @@ def in_atari(tally: int) -> bool:
 def empty_around(state: Struct, point: int) -> int:
     """Return a bit for each of the eight neighbours that is empty."""
     pattern = state.pattern[point]
-    return ~(pattern | pattern >> 8) & 0xFF
+    return ~(pattern | pattern >> 8) & ALL_AROUND
 
 
 @inline
@@ -160,7 +161,7 @@ def place_stone(state: Struct, point: int, colour: int) -> None:
     set_colour(state, point, colour)
     state.stone_lead += 1 if colour == BLACK else -1
     state.empty_count -= 1
-    swap_empties(state, point, np.int64(state.empty_count))
+    swap_empties(state, point, int64(state.empty_count))
     tally = ONE_STONE
     for step in SIDES:
         neighbour = beside(point, step)
@@ -183,7 +184,7 @@ def remove_group(state: Struct, stone: int, colour: int) -> None:
         add_empty(state, stone)
         for step in SIDES:
             state.tally[state.group[beside(stone, step)]] += LIBERTY[stone]
-        stone = np.int64(state.next_stone[stone])
+        stone = int64(state.next_stone[stone])
 
 
 @routine
@@ -215,10 +216,10 @@ def key_after(state: Struct, point: int) -> Bits:
     seen = (0, 0, 0)
     for step in SIDES:
         neighbour = beside(point, step)
-        group = stone = np.int64(state.group[neighbour])
+        group = stone = int64(state.group[neighbour])
         if state.colour[neighbour] == enemy and in_atari(state.tally[group]) and group not in seen:
             seen = (group, seen[0], seen[1])
             for _ in range(stone_count(state.tally[group])):
                 key ^= STONE_KEYS[enemy, stone]
-                stone = np.int64(state.next_stone[stone])
+                stone = int64(state.next_stone[stone])
     return key

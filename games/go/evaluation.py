@@ -1,9 +1,9 @@
 """A static estimate of a Go position, for searches that cannot play it out."""
 
-import numpy as np
-
 from games.compiler import Move, Struct, inline, routine
+from games.compiler.casts import int64
 from games.go.board import (
+    ALL_AROUND,
     EDGE,
     EMPTY,
     PASS,
@@ -25,7 +25,6 @@ from games.rules import MAX_EVALUATION
 POINT = 100
 NEAR_INFLUENCE, FAR_INFLUENCE = 60, 25
 LIBERTY_VALUE, ENOUGH_LIBERTIES = 25, 6
-ALL_AROUND = 0xFF
 
 
 @inline
@@ -62,7 +61,7 @@ def evaluate(state: Struct) -> int:
     lead = 0
     for index in range(WIDTH, WIDTH * (state.lines + 1)):
         point = index & (POINTS - 1)
-        colour = np.int64(state.colour[point])
+        colour = int64(state.colour[point])
         if colour == EMPTY:
             lead += influence(state, point)
         elif state.group[point] == point:
@@ -77,6 +76,6 @@ def move_promise(state: Struct, move: Move) -> int:
     point, colour = move & (POINTS - 1), mover(state)
     if point == PASS:
         return 0
-    if is_eye(state, point, np.int64(state.player)) or stones_at_risk(state, point, colour):
+    if is_eye(state, point) or stones_at_risk(state, point, colour):
         return -8_000
     return 8_000 * min(stones_captured(state, point, colour), 2)

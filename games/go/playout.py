@@ -4,10 +4,9 @@ A playout judges a position well when it gives the obvious answer to each move, 
 alive stays alive. `playout_move` looks for such answers near the last move, most urgent first.
 """
 
-import numpy as np
-
 from games.chance import roll
 from games.compiler import Array, Struct, inline, routine
+from games.compiler.casts import int64, uint64
 from games.go.board import (
     AROUND,
     EMPTY,
@@ -46,9 +45,7 @@ ATARI_ANSWERS = 16
 @inline
 def is_open_to(state: Struct, point: int) -> bool:
     """Say whether the mover may play here and fills no eye. Without that no group would live."""
-    return not is_eye(state, point, np.int64(state.player)) and is_playable(
-        state, point, mover(state)
-    )
+    return not is_eye(state, point) and is_playable(state, point, mover(state))
 
 
 @inline
@@ -56,8 +53,8 @@ def random_move(state: Struct, dice: Array) -> int:
     """Draw any move that does not fill an eye, or else pass."""
     if state.passes >= 2:
         return NO_MOVE
-    for untried in range(np.int64(state.empty_count), 0, -1):
-        point = np.int64(state.empties[roll(dice, untried)])
+    for untried in range(int64(state.empty_count), 0, -1):
+        point = int64(state.empties[roll(dice, untried)])
         if is_open_to(state, point):
             return point
         swap_empties(state, point, untried - 1)
@@ -68,7 +65,7 @@ def random_move(state: Struct, dice: Array) -> int:
 def playout_move(state: Struct, scratch: Array, dice: Array) -> int:
     if state.passes >= 2:
         return NO_MOVE
-    last, count = np.int64(state.last_move), 0
+    last, count = int64(state.last_move), 0
     if last != PASS:
         if roll(dice, 100) < ATARI_PERCENT:
             count = atari_answers(state, last, scratch)
@@ -79,14 +76,14 @@ def playout_move(state: Struct, scratch: Array, dice: Array) -> int:
         if count == 0 and roll(dice, 100) < PATTERN_PERCENT:
             count = pattern_answers(state, last, scratch)
     if count == 0:
-        count = neglected_captures(state, np.int64(state.move_before), scratch)
-    return np.int64(scratch[roll(dice, count)]) if count else careful_move(state, dice)
+        count = neglected_captures(state, int64(state.move_before), scratch)
+    return int64(scratch[roll(dice, count)]) if count else careful_move(state, dice)
 
 
 @routine
 def add_if_safe(state: Struct, point: int, moves: Array, count: int) -> int:
     """Extend a list of moves with an empty point, unless it is illegal or self-atari."""
-    moves[np.uint64(count)] = point
+    moves[uint64(count)] = point
     colour = mover(state)
     return count + (is_playable(state, point, colour) and not stones_at_risk(state, point, colour))
 
@@ -123,12 +120,11 @@ def liberty_answers(state: Struct, last: int, moves: Array) -> int:
     count = 0
     for step in (0, WIDTH, 1, -WIDTH, -1):
         stone = beside(last, step)
-        colour = np.int64(state.colour[stone])
+        colour = int64(state.colour[stone])
         if step == 0 or colour == mover(state):
+            before = contacts(tally_at(state, stone))
             for point in two_liberties(state, stone):
-                if point != NOWHERE and contacts(tally_after(state, point, colour)) > contacts(
-                    tally_at(state, stone)
-                ):
+                if point != NOWHERE and contacts(tally_after(state, point, colour)) > before:
                     count = add_if_safe(state, point, moves, count)
     return count
 
@@ -160,8 +156,8 @@ def neglected_captures(state: Struct, own_last: int, moves: Array) -> int:
 def careful_move(state: Struct, dice: Array) -> int:
     """Like `random_move`, but with self-atari only where it may kill, so that seki stands."""
     colour = mover(state)
-    for untried in range(np.int64(state.empty_count), 0, -1):
-        point = np.int64(state.empties[roll(dice, untried)])
+    for untried in range(int64(state.empty_count), 0, -1):
+        point = int64(state.empties[roll(dice, untried)])
         if is_open_to(state, point):
             risked = stones_at_risk(state, point, colour)
             if risked <= 1:

@@ -5,6 +5,7 @@ import numpy as np
 from games.compiler import Array, Struct, inline, routine
 from games.compiler.intrinsics import copy_struct
 from games.go.board import (
+    ALL_AROUND,
     EMPTY,
     NOWHERE,
     PASS,
@@ -48,7 +49,7 @@ def rate_moves(state: Struct, moves: Array, ratings: Array, spare: Struct) -> No
         point = moves[index] & (POINTS - 1)
         if point == PASS:
             ratings[index] = WINNING_PASS if should_pass(state) else IDLE_PASS
-        elif is_eye(state, point, np.int64(state.player)):
+        elif is_eye(state, point):
             ratings[index] = OWN_EYE
         else:
             ratings[index] = rate_tactics(state, point, spare) + rate_place(state, point)
@@ -126,8 +127,8 @@ def rate_place(state: Struct, point: int) -> int:
 @inline
 def is_lonely(state: Struct, point: int, line: int) -> bool:
     """Say whether no stone is within two steps, or on the first line, within one."""
-    colours = colours_touching(state, point, 0xFF)
+    colours = colours_touching(state, point, ALL_AROUND)
     if line > 1:
         for step in SIDES:
-            colours |= colours_touching(state, beside(point, step), 0xFF)
+            colours |= colours_touching(state, beside(point, step), ALL_AROUND)
     return colours == EMPTY

@@ -1,8 +1,7 @@
 """The compiled rules of Go. One set serves every size and komi, which the state carries."""
 
-import numpy as np
-
 from games.compiler import Array, Bits, Struct, inline, routine
+from games.compiler.casts import int64, uint64
 from games.go.board import (
     EMPTY,
     MAX_SIZE,
@@ -23,13 +22,13 @@ from games.go.priors import rate_moves
 from games.go.scoring import result
 from games.rules import Rules
 
-SITUATION_BITS = np.uint64(11)
+SITUATION_BITS = uint64(11)
 """Keys of the same board differ only in this many low bits, for the mover, passes and ko."""
 
 
 @inline
 def key(state: Struct) -> Bits:
-    return state.board_key ^ np.uint64(state.ko << 3 | state.passes << 1 | state.player)
+    return state.board_key ^ uint64(state.ko << 3 | state.passes << 1 | state.player)
 
 
 @inline
@@ -53,17 +52,16 @@ def legal_moves(state: Struct, past: Array, moves: Array) -> int:
     if state.passes >= 2:
         return 0
     count = 0
-    for row in range(np.int64(state.lines), 0, -1):
+    for row in range(int64(state.lines), 0, -1):
         for column in range(1, state.lines + 1):
             point = beside(row * WIDTH, column)
-            moves[np.uint64(count)] = point
+            moves[uint64(count)] = point
             is_empty = state.colour[point] == EMPTY
             is_hemmed_in = empty_around(state, point) & SIDE_BITS == 0
             # Most points need no closer look, and sorting those without a branch is quicker.
             if is_empty & (is_hemmed_in | has_held_stone(state, point)):
-                count += is_playable(state, point, mover(state)) and not repeats_board(
-                    state, point, past
-                )
+                is_legal = is_playable(state, point, mover(state))
+                count += is_legal and not repeats_board(state, point, past)
             else:
                 count += is_empty
     moves[count] = PASS

@@ -1,8 +1,7 @@
 """Area scoring: a player has their stones, and the empty points that reach only their stones."""
 
-import numpy as np
-
 from games.compiler import Struct, inline, routine
+from games.compiler.casts import int64
 from games.go.board import BLACK, SIDE_BITS, SIDES, WHITE, beside
 
 BOTH = BLACK | WHITE
@@ -28,14 +27,14 @@ def count_area(state: Struct) -> int:
     for index in range(len(reach)):
         reach[index] = 0
     for point in empties:
-        reach[point] = colours_touching(state, np.int64(point), SIDE_BITS)
+        reach[point] = colours_touching(state, int64(point), SIDE_BITS)
     spreading, lead = True, 0
     while spreading:
-        spreading, lead = False, np.int64(state.stone_lead)
+        spreading, lead = False, int64(state.stone_lead)
         for point in empties:
-            colours = np.int64(reach[point])
+            colours = int64(reach[point])
             for step in SIDES:
-                colours |= reach[beside(np.int64(point), step)]
+                colours |= reach[beside(int64(point), step)]
             spreading |= colours != reach[point]
             reach[point] = colours
             lead += sign_of(colours)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from games.compiler import Array, Struct, kernel
+from games.compiler.casts import int64
 from games.compiler.intrinsics import copy_struct
 from games.go.board import (
     AROUND,
@@ -35,7 +36,7 @@ def set_up(state: Struct, colours: Array) -> int:
             add_empty(state, point)
     for point in range(POINTS):
         if colours[point] == BLACK or colours[point] == WHITE:
-            place_stone(state, point, np.int64(colours[point]))
+            place_stone(state, point, int64(colours[point]))
     return count_area(state)
 
 
@@ -52,4 +53,4 @@ def add_ownership(
                 play(state, np.int32(playout_move(state, scratch, dice)))
         count_area(state)
         for point in range(POINTS):
-            totals[point] += sign_of(np.int64(state.colour[point] | state.reach[point]))
+            totals[point] += sign_of(int64(state.colour[point] | state.reach[point]))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from games.compiler import Array, Struct, inline, routine
+from games.compiler.casts import int64
 from games.compiler.intrinsics import popcount
 from games.go.board import (
     CORNER_BITS,
@@ -37,7 +38,7 @@ KILLING_SPREAD = (0, 0, 1, 6, 11, 20)
 @inline
 def last_liberty(tally: int) -> int:
     """Return the liberty of a group in atari."""
-    return np.int64(np.uint32(liberty_sum(tally)) // np.uint32(contacts(tally))) & (POINTS - 1)
+    return int64(np.uint32(liberty_sum(tally)) // np.uint32(contacts(tally))) & (POINTS - 1)
 
 
 @inline
@@ -46,8 +47,9 @@ def open_sides(state: Struct, point: int) -> int:
 
 
 @inline
-def is_eye(state: Struct, point: int, player: int) -> bool:
-    """Say whether the player's stones surround a point, with too few cuts to make it false."""
+def is_eye(state: Struct, point: int) -> bool:
+    """Say whether the mover's stones surround a point, with too few cuts to make it false."""
+    player = int64(state.player)
     own, other = state.pattern[point] >> 8 * player, state.pattern[point] >> 8 * (1 - player)
     if own & SIDE_BITS != SIDE_BITS:
         return False
@@ -69,7 +71,7 @@ def two_liberties(state: Struct, stone: int) -> tuple[int, int]:
                     if second != NOWHERE:
                         return NOWHERE, NOWHERE
                     first, second = point, first
-        stone = np.int64(state.next_stone[stone])
+        stone = int64(state.next_stone[stone])
     return first, second
 
 
@@ -82,7 +84,7 @@ def tally_after(state: Struct, point: int, colour: int) -> int:
     total, seen = ONE_STONE, (0, 0, 0)
     for step in SIDES:
         neighbour = beside(point, step)
-        found, group = state.colour[neighbour], np.int64(state.group[neighbour])
+        found, group = state.colour[neighbour], int64(state.group[neighbour])
         tally = state.tally[group]
         is_new = (group != seen[0]) & (group != seen[1]) & (group != seen[2])
         is_freed = (found == EMPTY) | (found == colour ^ OTHER_COLOUR) & in_atari(tally)
@@ -121,14 +123,14 @@ def is_killing_shape(state: Struct, point: int, colour: int) -> bool:
     stones, seen = 1, (0, 0, 0)
     rows = columns = squares = 0
     for step in SIDES:
-        group = stone = np.int64(state.group[beside(point, step)])
+        group = stone = int64(state.group[beside(point, step)])
         if state.colour[stone] == colour and group not in seen:
             seen = (group, seen[0], seen[1])
             for _ in range(stone_count(state.tally[group])):
                 up, across = stone // WIDTH - point // WIDTH, stone % WIDTH - point % WIDTH
                 rows, columns = rows + up, columns + across
                 stones, squares = stones + 1, squares + up * up + across * across
-                stone = np.int64(state.next_stone[stone])
+                stone = int64(state.next_stone[stone])
     spread = stones * squares - rows * rows - columns * columns
     return stones < len(KILLING_SPREAD) and spread <= KILLING_SPREAD[stones]
 
@@ -136,7 +138,7 @@ def is_killing_shape(state: Struct, point: int, colour: int) -> bool:
 @routine
 def add_counter_captures(state: Struct, stone: int, moves: Array, count: int) -> int:
     """Extend a list of moves with those that capture a neighbour of this group."""
-    colour = np.int64(state.colour[stone])
+    colour = int64(state.colour[stone])
     for _ in range(stone_count(tally_at(state, stone))):
         for step in SIDES:
             neighbour = beside(stone, step)
@@ -146,7 +148,7 @@ def add_counter_captures(state: Struct, stone: int, moves: Array, count: int) ->
                 if point != state.ko and count < len(moves):
                     moves[count] = point
                     count += 1
-        stone = np.int64(state.next_stone[stone])
+        stone = int64(state.next_stone[stone])
     return count
 
 
@@ -157,7 +159,7 @@ def vital_point(state: Struct, start: int) -> int:
     space[0] = start
     vital, most = NOWHERE, 1
     while done < size:
-        point = np.int64(space[done])
+        point = int64(space[done])
         done += 1
         if colours_touching(state, point, SIDE_BITS) & mover(state):
             return NOWHERE
