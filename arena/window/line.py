@@ -1,6 +1,5 @@
 """The main line of a game, as people read it."""
 
-
 from games.position import Position
 from games.record import Record
 

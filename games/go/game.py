@@ -31,8 +31,8 @@ MARK_OF_COLOURS = np.array([*MARKS, "."])
 DEFAULT_SIZE, DEFAULT_KOMI, MAX_KOMI = 9, 7.5, 1000
 NAMED_SIZES = (5, 7, 13)
 OWNERSHIP_PLAYOUTS = 1000
-DEAD_OWNERSHIP = -0.3
-"""A group is dead if its owner's share of its points, from -1 to 1, is below this."""
+DEAD_OWNERSHIP = 0.2
+"""A group that keeps less of its points, from -1 to 1, is dead: a live one would be made safe."""
 
 
 class Go(Game):
@@ -173,7 +173,7 @@ class Go(Game):
         return totals[self._points] / OWNERSHIP_PLAYOUTS
 
     def dead_stones(self, position: Position) -> frozenset[Cell]:
-        """Propose the groups that the opponent usually captures if play goes on."""
+        """Propose the groups that are often captured if play goes on."""
         groups, board = position.state.group[self._points], position.board
         kept = self.ownership(position) * np.where(board == "X", 1, -1)
         stones = np.argwhere(board != ".").tolist()

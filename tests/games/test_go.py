@@ -152,6 +152,16 @@ def test_dead_stones_count_until_they_are_marked():
         game.score(position, dead=[(-1, 0)])
 
 
+def test_proposed_dead_stones_give_the_recorded_results_of_area_scored_games():
+    rows = [row for row in reference_rows("go/sgf_expected.tsv") if row["RU"] == "Chinese"]
+    assert rows
+    for row in rows:
+        game = games.load(f"go(komi={row['KM']})")
+        position = game.parse(f"{row['final_board']} X")
+        margin = float(row["RE"].replace("B+", "").replace("W+", "-"))
+        assert game.score(position, game.dead_stones(position)).score == margin
+
+
 def test_equal_areas_draw():
     assert after("go(komi=0)", "pass pass").outcome().winner is None
 
