@@ -53,7 +53,7 @@ class PuzzleBot(Bot):
 
         guess = self._guess(position)
         attempt = self.attempt(position, search, progress)
-        line = [position.game.move_text(move) for move in attempt.moves]
+        line = [*map(position.game.stepper.move_texts.__getitem__, attempt.moves)]
         choice = Choice(guess, nodes=attempt.nodes, depth=attempt.depth)
         if not line:
             return replace(choice, explanation=f"No solution was found: {attempt.failure}.")

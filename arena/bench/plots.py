@@ -18,6 +18,7 @@ from arena.pages.figures import COLOURS, INK, svg
 
 MARKERS = "os^Dv"
 LONGEST_LABEL = 36
+DARKENING = 0.8
 
 
 def plot(finding: list[Run] | Ladder | Strength) -> Markup | None:
@@ -43,7 +44,8 @@ def _nodes_by_depth(ladder: Ladder, axes: Axes) -> None:
     ]
     shades = matplotlib.colormaps["turbo"]
     for index, rung in enumerate(shown):
-        colour = shades(0.06 + 0.9 * (index - 1) / max(len(shown) - 2, 1)) if index else INK
+        *shade, _ = shades(0.06 + 0.9 * (index - 1) / max(len(shown) - 2, 1))
+        colour = [DARKENING * part for part in shade] if index else INK
         depths = range(1, len(rung.nodes) + 1)
         marker = MARKERS[index % len(MARKERS)]
         axes.plot(depths, rung.nodes, color=colour, marker=marker, markersize=4, label=rung.name)

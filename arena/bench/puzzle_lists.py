@@ -41,7 +41,7 @@ def read_puzzles(path: Path, puzzle: Puzzle) -> list[Case]:
     lines = [
         (number, line)
         for number, line in enumerate(read_text(path).replace("\0", " ").split("\n"), 1)
-        if line.strip(f' "{DELIMITERS}') and not line.lstrip().startswith(("#", "%", "//"))
+        if line.strip(f' "{DELIMITERS}') and not line.lstrip().startswith(("#", "%", "//", "```"))
     ]
     try:
         rows = _table(lines)

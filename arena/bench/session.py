@@ -29,6 +29,7 @@ TWO_PLAYER_BOTS = (
 RATED_BOTS = ("alphabeta", "mcts")
 TOUR_LADDER_GAME, TOUR_STRENGTH_GAME = "chess", "go7"
 TOUR_GAMES = ("tictactoe", "puzzle8", "puzzle15", "checkers", "othello", "chess", "go")
+PUZZLES = 20
 MOST_PROBLEMS = MOST_REPEATS = MOST_GAMES = 100_000
 
 
@@ -110,8 +111,8 @@ class Session:
     def run(self, show: Callable[[list[Run] | Ladder | Strength], None]) -> None:
         """Measure, adding to `findings` and calling `show` as each part is finished."""
         request, findings = self.request, self.findings
-        size = request.count or request.scale.problems
         for game, field_of_bots in self._fields.items():
+            size = request.count or (PUZZLES if game.is_puzzle else request.scale.problems)
             for suite in self._files or [built_in_suite(game, request.seed, size)]:
                 suite = replace(suite, cases=suite.cases[: request.count])
                 findings.runs.append([])
