@@ -53,7 +53,8 @@ def races() -> Iterator[Race]:
         theirs = partial(rates.open_spiel_simulations, name, count)
         yield Race(game, "plain UCT", "simulations/s", ours, None, OPEN_SPIEL, theirs, ratio)
     for game in GAMES:
-        ours, beside = partial(rates.random_play, game), ()
+        ours = partial(rates.random_play, game)
+        beside: tuple[Any, ...] = ()
         if game in UCT:
             theirs = partial(rates.open_spiel_random_play, UCT[game][0])
             beside = (OPEN_SPIEL, theirs, 1 if game in AS_FAST_AS_OPEN_SPIEL else None)

@@ -4,6 +4,7 @@ import statistics
 from collections import defaultdict
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import matplotlib
 from markupsafe import Markup
@@ -91,7 +92,7 @@ def _elo_by_time(strength: Strength, axes: Axes) -> None:
     _legend(axes)
 
 
-def _style(index: int, lines: int) -> dict[str, str]:
+def _style(index: int, lines: int) -> dict[str, Any]:
     """Beyond the palette, the last lines echo the colours of those just before them, dashed."""
     extra = lines - len(COLOURS)
     is_echo = index >= len(COLOURS)

@@ -144,17 +144,8 @@ class Session:
                 activity.fraction = (activity.fraction or 0) + step
 
             trials = measure(spec, suite, limits, request.seed, request.repeats, tick)
-        words = ", ".join(
-            filter(
-                None,
-                [
-                    applied.seconds and f"{applied.seconds:g} s",
-                    applied.nodes and f"{applied.nodes:,} nodes",
-                    applied.depth and f"depth {applied.depth}",
-                ],
-            )
-        )
-        return Run(suite, name, words, trials)
+        words = str(TimeControl(applied.seconds, applied.nodes, applied.depth))
+        return Run(suite, name, words.replace(" a move", ""), trials)
 
     def _study(self, show: Callable[[Ladder | Strength], None]) -> None:
         request, scale = self.request, self.request.scale

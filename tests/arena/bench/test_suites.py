@@ -1,14 +1,16 @@
 """The suites' answers, checked by means that share nothing with those that made them."""
 
+from dataclasses import replace
 from functools import cache
 
 import chess
+import numpy as np
 import pytest
 
 import bots
 import games
 from arena.bench.generate import built_in_suite
-from arena.bench.suite import Case
+from arena.bench.suite import PROVER, Case
 from arena.bench.suite_files import read_suite
 from bots import Choice, Limits
 from tests.support import reference
@@ -67,8 +69,9 @@ def test_puzzle_lengths_are_breadth_firsts():
 
 
 def test_chess_mates_are_mates_and_other_keys_are_judged_by_python_chess():
-    case = next(each for each in built_in_suite(games.load("chess"), 0, 1).cases)
-    assert case.mate >= 2
+    (generated,) = built_in_suite(games.load("chess"), 0, 1).cases
+    assert replace(generated, best=()).accepts(Choice(generated.best[0]))
+    assert not replace(generated, best=(), mate=generated.mate - 1).accepts(Choice(*generated.best))
     case = Case("", games.load("chess").parse(TWO_ROOKS), mate=2)
     verdicts = []
     for move in case.position.legal_moves():
@@ -88,19 +91,28 @@ def test_generated_chess_mates_agree_with_python_chess():
         assert not mates_in(board, case.mate - 2)
 
 
-@pytest.mark.parametrize("name", ["othello", "checkers", "go"])
-def test_no_proof_by_search_contradicts_an_endgames_answer(name):
-    prover, proofs = bots.load("mcts(memory=16)"), 0
-    for case in built_in_suite(games.load(name), 0, 2 if name == "checkers" else 4).cases:
+@pytest.mark.parametrize(
+    ("name", "size", "spec"),
+    [("othello", 1, PROVER), ("go", 6, "mcts(memory=16, nodes=5000)")],
+    ids=["othello", "go"],
+)
+def test_no_proof_by_another_search_contradicts_an_endgames_answer(name, size, spec):
+    prover, agreements = bots.load(spec, seed=0), []
+    for case in built_in_suite(games.load(name), 0, size).cases:
         assert 0 < len(case.best) < len(case.position.legal_moves())
-        assert case.value >= 0
         for move in case.position.legal_moves():
-            after = case.position.play(move)
-            exact = (after.outcome() and -1) or prover.choose(after, Limits(nodes=20_000)).exact
+            exact = prover.choose(case.position.play(move), Limits(nodes=10**7)).exact
             if exact is not None:
-                proofs += 1
-                assert (move in case.best) == (-exact == min(case.value, 1))
-    assert proofs or name == "checkers"
+                agreements.append((move in case.best) == (np.sign(-exact) == np.sign(case.value)))
+    assert len(agreements) >= 5
+    assert all(agreements)
+
+
+def test_checkers_endgames_are_within_the_database_and_not_lost():
+    (case,) = built_in_suite(games.load("checkers"), 0, 1).cases
+    assert (case.position.board != ".").sum() <= 4
+    assert case.value in (0, 1)
+    assert 0 < 2 * len(case.best) <= len(case.position.legal_moves())
 
 
 def test_a_game_without_provable_problems_asks_for_a_file():
