@@ -31,8 +31,8 @@ MARK_OF_COLOURS = np.array([*MARKS, "."])
 DEFAULT_SIZE, DEFAULT_KOMI, MAX_KOMI = 9, 7.5, 1000
 NAMED_SIZES = (5, 7, 13)
 OWNERSHIP_PLAYOUTS = 1000
-DEAD_OWNERSHIP = 0.2
-"""A group that keeps less of its points, from -1 to 1, is dead: a live one would be made safe."""
+DEAD_GROUP, DEAD_STONE = -0.3, 0.2
+"""The ownership, from -1 to 1, below which they are dead. Playouts flatter a lone invader."""
 
 
 class Go(Game):
@@ -176,12 +176,11 @@ class Go(Game):
         """Propose the groups that are often captured if play goes on."""
         groups, board = position.state.group[self._points], position.board
         kept = self.ownership(position) * np.where(board == "X", 1, -1)
-        stones = np.argwhere(board != ".").tolist()
-        return frozenset(
-            (row, column)
-            for row, column in stones
-            if kept[groups == groups[row, column]].mean() < DEAD_OWNERSHIP
-        )
+        dead = np.zeros(board.shape, bool)
+        for group in np.unique(groups[board != "."]):
+            stones = groups == group
+            dead[stones] = kept[stones].mean() < (DEAD_GROUP if stones.sum() > 1 else DEAD_STONE)
+        return frozenset((row, column) for row, column in np.argwhere(dead).tolist())
 
 
 def go5(komi: float = DEFAULT_KOMI) -> Go:
