@@ -152,5 +152,7 @@ def _never_reached(onward: Onward, path: Array, length: int) -> int:
     siblings = 0
     for depth in range(1, length):
         moves, count = onward.moves(path[depth].state, path[depth].move)
-        siblings += count - 1 - moves.index(path[depth + 1].move)
+        for index in range(count):
+            if moves[index] == path[depth + 1].move:
+                siblings += count - 1 - index
     return siblings
