@@ -121,9 +121,7 @@ def tournament(
             if name in given and (name == "out" or Path(given[name]).exists()):
                 given[name] = str(Path(given[name]).absolute())
         path = Path(game)
-        options = read_options(path, given)
-        with chdir(path.parent):
-            _compete(options, as_json, [path.name])
+        _compete(read_options(path, given), as_json, path)
 
 
 def _given(context: typer.Context, *others: str) -> dict[str, Any]:
@@ -135,15 +133,17 @@ def _given(context: typer.Context, *others: str) -> dict[str, Any]:
     }
 
 
-def _compete(options: "Options", as_json: bool, sources: list[str] | None = None) -> None:
-    from arena.cli.progress import Progress, print_summary
+def _compete(options: "Options", as_json: bool, file: Path | None = None) -> None:
+    from arena.cli.progress import Progress
     from arena.tournament.runner import run
 
-    with closing(Progress()) as progress:
-        summary = run(options, progress, sources)
-    if as_json:
-        print_json(summary.json())
-    else:
-        print_summary(summary)
+    progress = Progress()
+    with chdir(file.parent if file else "."):
+        with closing(progress):
+            summary = run(options, progress, [file.name] if file else None)
+        if as_json:
+            print_json(summary.json())
+        else:
+            progress.print_summary(summary)
     if not summary.is_finished:
         raise typer.Exit(INTERRUPTED)

@@ -3,6 +3,7 @@
 import sys
 import time
 from datetime import timedelta
+from pathlib import Path
 
 from rich.console import Group, RenderableType
 from rich.live import Live
@@ -26,13 +27,16 @@ class Progress(Watcher):
     """A progress bar with the standings, on standard error."""
 
     def __init__(self) -> None:
+        self._home = Path.cwd()
         self._live: Live | None = None
         self._pause = LIVE_SECONDS if sys.stderr.isatty() else LINE_SECONDS
         self._started = time.monotonic()
         self._due = self._started + self._pause
 
     def begin(self, event: Event) -> None:
-        console(errors=True).print(f"Results go to {event.store.folder}", soft_wrap=True)
+        console(errors=True).print(
+            f"Results go to {self._shown(event.store.folder)}", soft_wrap=True
+        )
 
     def tick(self, event: Event) -> None:
         now = time.monotonic()
@@ -59,8 +63,26 @@ class Progress(Watcher):
             self._live.stop()
             self._live = None
 
+    def print_summary(self, summary: Summary) -> None:
+        """Print the results for people."""
+        say = console().print
+        resumed = summary.facts["resumed"]
+        count = counted(summary.games, "attempt" if summary.is_puzzle else "game")
+        say(summary.title, style="bold", soft_wrap=True)
+        say(f"{summary.subtitle} · {count}" + f", {resumed:,} from earlier runs" * bool(resumed))
+        say("", _results(summary), "")
+        for note in summary.notes:
+            say(note, soft_wrap=True)
+        say(summary.verdict, style="bold", soft_wrap=True)
+        say(f"Report: {self._shown(summary.folder) / 'report.html'}", soft_wrap=True)
+
+    def _shown(self, path: Path) -> Path:
+        """Return a path as it leads from where the command was typed."""
+        path = path.absolute()
+        return path.relative_to(self._home) if path.is_relative_to(self._home) else path
+
     def _view(self, event: Event) -> RenderableType:
-        done = event.played + event.resumed
+        done = event.played + event.stored
         bar = ProgressBar(max(event.schedule.total, done), done, width=30)
         if event.test is not None:
             lower, upper = event.test.bounds
@@ -71,7 +93,7 @@ class Progress(Watcher):
         return Group(_results(summarize(event, intervals=False), most_rows), "", line)
 
     def _status(self, event: Event) -> str:
-        done, total = event.played + event.resumed, event.schedule.total
+        done, total = event.played + event.stored, event.schedule.total
         rate = event.played / max(time.monotonic() - self._started, 1e-3)
         if event.test is not None:
             return f"{counted(done, 'game')}, LLR {event.ratio:.2f}"
@@ -79,20 +101,6 @@ class Progress(Watcher):
         if event.played > 1:
             status += f", about {timedelta(seconds=round(max(total - done, 0) / rate))} left"
         return status
-
-
-def print_summary(summary: Summary) -> None:
-    """Print the results for people."""
-    say = console().print
-    resumed = summary.facts["resumed"]
-    count = counted(summary.games, "attempt" if summary.is_puzzle else "game")
-    say(summary.title, style="bold", soft_wrap=True)
-    say(f"{summary.subtitle} · {count}" + f", {resumed:,} from earlier runs" * bool(resumed))
-    say("", _results(summary), "")
-    for note in summary.notes:
-        say(note, soft_wrap=True)
-    say(summary.verdict, style="bold", soft_wrap=True)
-    say(f"Report: {summary.folder / 'report.html'}", soft_wrap=True)
 
 
 def _results(summary: Summary, most_rows: int | None = None) -> Table:

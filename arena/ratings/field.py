@@ -72,7 +72,7 @@ class Ratings:
         contrast = np.zeros(len(self.elo))
         contrast[[bot, other]] = 1, -1
         if self._together[bot, other]:
-            return NormalDist().cdf(contrast @ self._logits / self._deviation(contrast))
+            return NormalDist().cdf(float(contrast @ self._logits) / self._deviation(contrast))
         side = int(self._reaches[bot, other]) - int(self._reaches[other, bot])
         return NormalDist().cdf(side * math.sqrt(self._deviance(contrast, 0)))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -64,6 +64,9 @@ class Event:
         """The sequential test's log-likelihood ratio."""
         self.played = self.resumed = 0
         """How many games this run played, and how many it found already played."""
+        self.stored = store.count_games(entrants)
+        """How many it can expect to find."""
+        self._stage: Iterator[Pair] = iter(())
         self.is_finished = False
         self._book = book
         self._conditions = Conditions(
@@ -85,8 +88,11 @@ class Event:
     def run(self, open_pool: Callable[[], Pool], tick: Callable[[], None]) -> None:
         """Go through the schedule. `open_pool` is not called if there is nothing to play."""
         for stage in self.schedule.stages():
-            for job in self._unplayed(stage):
+            self._stage = iter(stage)
+            for key, underway, leg in self._unplayed():
                 pool = open_pool()
+                job = self._job(key, underway, leg)
+                self._waiting[key] = job, underway, leg
                 while not (pool.has_room or self.is_decided):
                     self._receive(pool, tick)
                 if not self.is_decided:
@@ -95,8 +101,15 @@ class Event:
                 self._receive(open_pool(), tick)
         self.is_finished = True
 
-    def _unplayed(self, pairs: Iterable[Pair]) -> Iterator[Job]:
-        for pair in pairs:
+    def count_stored(self) -> None:
+        """After an interruption, count the games of earlier runs that come later in the stage."""
+        for _ in self._unplayed() if self.test is None else ():
+            if self.resumed >= self.stored:
+                break
+
+    def _unplayed(self) -> Iterator[tuple[str, _Underway, int]]:
+        """Count the stage's stored games, and yield the key, the pair and the leg of the others."""
+        for pair in self._stage:
             underway = _Underway(pair, self._scheduled + 1)
             self._scheduled += pair.games
             if self.test is not None:
@@ -104,19 +117,22 @@ class Event:
             for leg in range(pair.games):
                 if self.is_decided:
                     return
-                players = tuple(self.entrants[bot] for bot in underway.seats(leg))
-                key = digest([each.version for each in players], pair.opening)
-                if (played := self.store.find(key)) is not None:
+                key = digest(
+                    [self.entrants[bot].version for bot in underway.seats(leg)], pair.opening
+                )
+                if (played := self.store.find(key)) is None:
+                    yield key, underway, leg
+                else:
                     self.resumed += 1
                     self._finish(underway, leg, played)
-                    continue
-                # By names and not by versions, so that an edit changes only what it should.
-                seed = digest(self.store.seed, [each.name for each in players], pair.opening)
-                round_text = f"{pair.opening + 1}" + f".{leg + 1}" * (len(players) == 2)
-                opening = self._book[pair.opening]
-                job = Job(key, self._conditions, players, opening, round_text, int(seed[:15], 16))
-                self._waiting[key] = job, underway, leg
-                yield job
+
+    def _job(self, key: str, underway: _Underway, leg: int) -> Job:
+        players = tuple(self.entrants[bot] for bot in underway.seats(leg))
+        opening = underway.pair.opening
+        # By names and not by versions, so that an edit changes only what it should.
+        seed = int(digest(self.store.seed, [each.name for each in players], opening)[:15], 16)
+        round_text = f"{opening + 1}" + f".{leg + 1}" * (len(players) == 2)
+        return Job(key, self._conditions, players, self._book[opening], round_text, seed)
 
     def _receive(self, pool: Pool, tick: Callable[[], None]) -> None:
         if (played := pool.receive(TICK_SECONDS)) is not None:

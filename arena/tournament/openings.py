@@ -97,7 +97,7 @@ def list_openings(game: Game, options: Options) -> list[Opening] | None:
         if game.is_puzzle:
             raise InputError("a puzzle needs instances: leave out --openings, or name a file")
         return [_opening(game.start())]
-    openings = {}
+    openings: dict[Opening, None] = {}
     for number, position in enumerate(_read(path, game), 1):
         if position.game != game:
             raise InputError(f"{path}: opening {number} is of {position.game}, not {game}")

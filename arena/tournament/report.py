@@ -35,11 +35,12 @@ def write_reports(event: Event, summary: Summary) -> None:
     store, folder, suffix = event.store, event.store.folder, formats.suffix(event.game)
     store.settle()
     _write_records(folder / f"games{suffix}", store.games())
-    superseded = store.superseded()
-    if first := next(superseded, None):
-        _write_records(folder / f"superseded{suffix}", chain([first], superseded))
-    else:
-        (folder / f"superseded{suffix}").unlink(missing_ok=True)
+    if event.is_finished:  # Until then, a game that does not count may yet do so.
+        superseded, path = store.superseded(), folder / f"superseded{suffix}"
+        if first := next(superseded, None):
+            _write_records(path, chain([first], superseded))
+        else:
+            path.unlink(missing_ok=True)
     standings = summary.json()["standings"]
     rows = ([rank, *map(_rounded, row.values())] for rank, row in enumerate(standings, 1))
     write_csv(folder / "standings.csv", ["rank", *standings[0]], rows)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import bots
@@ -60,6 +61,7 @@ def run(
                 event.run(open_pool, lambda: watcher.tick(event))
             except KeyboardInterrupt:
                 watcher.warn("Interrupted. The same command goes on from here.")
+        event.count_stored()
         for entrant in entrants:
             if event.played and entrant.files and has_changed(entrant, game):
                 watcher.warn(
@@ -86,10 +88,13 @@ def _open_pool(event: Event, stack: ExitStack) -> Pool:
         return cluster
     pool = LocalPool(options.jobs or default_jobs(event.entrants))
     stack.callback(pool.close)
-    pool.start(event.schedule.total - event.resumed)
+    pool.start(event.schedule.total - event.stored)
     # Compiling here happens once, where the user can see it, and not in every worker.
     for entrant in event.entrants:
         if not entrant.is_outside:
             with bots.load(entrant.spec) as bot:
                 bot.prepare(event.game)
+    # The reports need these, and the workers are still loading.
+    for module in ("scipy.optimize", "arena.tournament.plots"):
+        import_module(module)
     return pool

@@ -43,7 +43,8 @@ CREATE TEMP TABLE counted (number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE)
 CREATE TEMP TABLE courses (course TEXT PRIMARY KEY) WITHOUT ROWID;
 """
 RESULT = ("key", "winner", "reason", "plies", "seconds", "course", "forfeiter", "forfeit")
-DETAILS = ("forfeit_reason", "forfeit_log", "start", "moves", "record")
+RESULT += ("forfeit_reason",)
+DETAILS = ("forfeit_log", "start", "moves", "record")
 INSERT_GAME = (
     f"INSERT INTO games (first, second, round, seed, {', '.join(RESULT + DETAILS)}) "
     f"VALUES ({', '.join('?' * (4 + len(RESULT + DETAILS)))})"
@@ -102,6 +103,12 @@ class Store:
         row = self._run(f"SELECT {', '.join(RESULT)} FROM games WHERE key = ?", (key,)).fetchone()
         return row and Played(*row)
 
+    def count_games(self, entrants: Iterable[Entrant]) -> int:
+        """Say how many games there are among these versions of the bots."""
+        versions = {None, *(each.version for each in entrants)}
+        rows = self._run("SELECT first, second, count(*) FROM games GROUP BY first, second")
+        return sum(count for first, second, count in rows if {first, second} <= versions)
+
     def add(self, job: Job, played: Played) -> None:
         """Commit a game."""
         first, second, *_ = *(each.version for each in job.players), None
@@ -158,7 +165,8 @@ def peek(folder: Path) -> dict[str, Any]:
     """Return the facts of a folder that may be in use, or none if they cannot be read."""
     address = f"{(folder / FILE_NAME).absolute().as_uri()}?mode=rw"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
-        return Store(connection, folder).facts()
+        if connection.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,):
+            return Store(connection, folder).facts()
     return {}
 
 

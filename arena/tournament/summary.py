@@ -27,6 +27,9 @@ class Standing:
     draws: int
     losses: int
     forfeits: int
+    crashes: int
+    timeouts: int
+    illegal_moves: int
     elo: float | None = None
     elo_low: float | None = None
     elo_high: float | None = None
@@ -136,6 +139,7 @@ def _standing(event: Event, bot: int) -> Standing:
     row = Standing(
         bot, event.entrants[bot].name, total.games, event.schedule.points(bot),
         total.wins, total.draws, total.losses, total.forfeits.total(),
+        total.forfeits["crash"], total.forfeits["timeout"], total.forfeits["illegal move"],
     )  # fmt: skip
     if event.game.is_puzzle and total.wins:
         return replace(row, length=total.length / total.wins, seconds=total.seconds / total.wins)
@@ -261,7 +265,14 @@ def _notes(event: Event) -> list[str]:
             f"Duplicates: {tally.duplicates:,} of {counted(tally.games, 'game')} repeated another "
             "move for move. They count for points, and add no confidence."
         )
-    forfeits = sum(total.forfeits.total() for total in tally.totals)
-    if forfeits:
-        notes.append(f"{counted(forfeits, 'game')} ended in a forfeit.")
+    failing = [pair for pair in zip(event.entrants, tally.totals, strict=True) if pair[1].forfeits]
+    if len(failing) > MOST_NAMED:
+        forfeits = counted(sum(total.forfeits.total() for total in tally.totals), "game")
+        return [*notes, f"{len(failing)} bots forfeited {forfeits}. The report says why."]
+    for entrant, total in failing:
+        forfeits = counted(total.forfeits.total(), "game")
+        reason = "".join(filter(str.isprintable, total.forfeit_reason))
+        notes.append(
+            f"{entrant.name} forfeited {forfeits} ({next(iter(total.forfeits))}: {reason})."
+        )
     return notes

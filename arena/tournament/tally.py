@@ -38,15 +38,19 @@ class Pairing(Score):
 
     pairs: list[float] = field(default_factory=lambda: [0.0] * 5)
     """Pairs of games by the points scored, 0 to 2. A lone game counts as half of a pair."""
+    samples: int = 0
+    """The pairs and the lone games."""
     duplicates: int = 0
 
     def evidence(self) -> list[float]:
-        """Return `pairs`, scaled down to what the distinct games are worth.
+        """Return `pairs`, scaled to add up to the samples that the distinct games are worth.
 
         Leaving the duplicates out would bias the score, since short games repeat the most.
         """
-        share = 1 - self.duplicates / max(self.games, 1)
-        return [count * share for count in self.pairs]
+        if not self.games:
+            return self.pairs
+        scale = 2 * self.samples / self.games * (1 - self.duplicates / self.games)
+        return [count * scale for count in self.pairs]
 
 
 @dataclass
@@ -54,6 +58,8 @@ class Total(Score):
     """One bot's results against everyone."""
 
     forfeits: Counter[str] = field(default_factory=Counter)
+    forfeit_reason: str = ""
+    """One example."""
     byes: float = 0
     """The points given for rounds without an opponent."""
     length: int = 0
@@ -70,7 +76,6 @@ class Tally:
         """Each pairing from both sides."""
         self.by_colour = Score()
         """All games from player 0's side."""
-        self.endings: Counter[str] = Counter()
         self.duplicates = 0
 
     @property
@@ -87,10 +92,11 @@ class Tally:
         self.duplicates += duplicates
         scored: dict[tuple[int, int], float] = {}
         for seats, played in games:
-            self.endings[played.reason] += 1
             self.by_colour.add(_points(played, 0, len(seats)))
             if played.forfeiter is not None:
-                self.totals[seats[played.forfeiter]].forfeits[played.forfeit or ""] += 1
+                total = self.totals[seats[played.forfeiter]]
+                total.forfeits[played.forfeit or ""] += 1
+                total.forfeit_reason = total.forfeit_reason or played.forfeit_reason or ""
             for player, bot in enumerate(seats):
                 points = _points(played, player, len(seats))
                 self.totals[bot].add(points)
@@ -103,6 +109,7 @@ class Tally:
                     self.totals[bot].seconds += played.seconds
         for side, points in scored.items():
             self.pairings[side].pairs[round(4 * points / len(games))] += len(games) / 2
+            self.pairings[side].samples += 1
             self.pairings[side].duplicates += duplicates
 
 

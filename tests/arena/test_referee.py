@@ -144,3 +144,13 @@ def test_a_bad_clock_is_refused(text):
 
 def test_a_clock_may_have_minutes():
     assert TimeControl.parse(tc="1:30 + .5") == TimeControl(clock=90, increment=0.5)
+
+
+@pytest.mark.parametrize(
+    ("fen", "winner"),
+    [("8/8/3rk3/8/8/2K5/8/8 b - - 0 1", None), ("8/8/8/4k3/4p3/4N3/4K3/8 b - - 0 1", 0)],
+)
+def test_a_fallen_flag_loses_only_to_an_opponent_who_could_mate(time, fen, winner):
+    players = [Scripted(time=time), Outside(time=time, takes=2)]
+    result = referee_for(players, time, "1", games.load("chess").parse(fen)).play_out()
+    assert (result.winner, result.forfeit.kind) == (winner, "timeout")

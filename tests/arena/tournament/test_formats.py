@@ -170,3 +170,10 @@ def test_a_bad_opening_is_named_before_anything_is_played(run, tmp_path, text, c
     with pytest.raises(InputError, match=cause):
         run(*randoms(2), openings="book.txt")
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_lone_game_is_a_whole_sample(run):
+    rows = run(*randoms(21), games=1).standings
+    middle = rows[10]
+    # Twenty independent games, an eighth of them drawn, give about 140 Elo either way.
+    assert 120 < (middle.elo_high - middle.elo_low) / 2 < 175

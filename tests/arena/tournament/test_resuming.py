@@ -19,7 +19,6 @@ from tests.arena.tournament.fixtures import (
     query,
     randoms,
     start_arena,
-    wait_until,
     write_bot,
 )
 from tests.support import arena, arena_json
@@ -59,6 +58,13 @@ def test_adding_a_bot_plays_only_its_games(run, games):
     second = run("random", *randoms(3), games=games)
     assert (second.folder, progress(second)) == (first.folder, (3 * games, 3 * games))
     assert run("random", "alphabeta", games=games).folder != first.folder
+
+
+def test_an_interruption_after_adding_a_bot_still_reports_the_earlier_games(run):
+    run(*randoms(3), games=2)
+    cut = run("random", *randoms(3), games=2, pool=InlinePool(interrupt_after=3))
+    assert cut.games == len(list(formats.read(cut.folder / "games.txt"))) == 6 + 2
+    assert not list(cut.folder.glob("superseded.*"))
 
 
 def test_changing_a_file_replays_its_games_and_keeps_the_old_ones(run):
@@ -196,13 +202,14 @@ def test_a_run_that_is_killed_again_and_again_ends_with_the_same_games(run, game
     command = "tournament", game, *field, "--games", games, "--nodes", 3000, "--seed", 1
     command += "--out", "cut", "--jobs", 2
     chance = random.Random(4)
-    for number, target in enumerate(sorted(chance.sample(range(whole.games // 2), kills))):
+    for number, target in enumerate(sorted(chance.sample(range(whole.games * 3 // 4), kills))):
+        # Some kills come while it starts, resumes or launches its workers.
+        target = max(target, count_games("cut"))
+        deadline = time.monotonic() + (chance.uniform(0, 4) if number % 4 == 3 else 180)
         with start_arena(*command) as runner:
-            if number % 4 == 3:
-                time.sleep(chance.uniform(0, 3))  # While it starts, resumes or launches workers.
-            else:
-                wait_until(lambda: count_games("cut") > target or runner.poll() is not None)  # noqa: B023
-                time.sleep(chance.uniform(0, 0.01))
+            while count_games("cut") <= target and time.monotonic() < deadline:
+                assert runner.poll() is None, runner.communicate()
+                time.sleep(chance.uniform(0, 0.04))
             runner.kill()
         assert runner.returncode == -signal.SIGKILL
     result = arena_json(*command)

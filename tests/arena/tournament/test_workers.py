@@ -96,6 +96,7 @@ def test_a_loop_under_a_node_limit_and_a_spent_clock_are_timeouts(run):
         assert query(summary.folder, "SELECT winner, forfeiter, forfeit FROM games") == [
             (1, 0, "timeout")
         ]
+        assert "forfeited 1 game (timeout: " in summary.notes[0]
 
 
 def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
