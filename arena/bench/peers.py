@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.bench import rates
 from arena.bench.rates import OPEN_SPIEL
+from arena.bench.session import TOUR_GAMES
 from arena.bench.tables import NOTHING, Table, compact
 from games.activity import announce
 from games.errors import unknown
@@ -23,7 +24,6 @@ UCT = {
 }
 """OpenSpiel's name for the game, the simulations that it runs, and the least ratio."""
 AS_FAST_AS_OPEN_SPIEL = ("chess", "othello")
-GAMES = ("tictactoe", "puzzle8", "puzzle15", "checkers", "othello", "chess", "go")
 OURSELVES = "one thread"
 
 
@@ -52,7 +52,7 @@ def races() -> Iterator[Race]:
         ours = partial(rates.simulations, game)
         theirs = partial(rates.open_spiel_simulations, name, count)
         yield Race(game, "plain UCT", "simulations/s", ours, None, OPEN_SPIEL, theirs, ratio)
-    for game in GAMES:
+    for game in TOUR_GAMES:
         ours = partial(rates.random_play, game)
         beside: tuple[Any, ...] = ()
         if game in UCT:
@@ -71,15 +71,15 @@ def races() -> Iterator[Race]:
         yield Race(game, f"{bot} on two threads", unit, ours, None, OURSELVES, theirs, 1.8)
     yield Race(None, "arena --help", "s", partial(rates.command, "--help"), 0.3)
     for is_cold, work, seconds in ((False, "first move", 1.5), (True, "first move ever", 30)):
-        for game in GAMES:
+        for game in TOUR_GAMES:
             ours = partial(rates.command, "analyse", game, "--nodes", "100", is_cold=is_cold)
             yield Race(game, work, "s", ours, seconds, is_cold=is_cold)
 
 
 def run_races(game: str | None, repeats: int, *, cold: bool) -> Iterator[dict[str, Any]]:
     """Yield each race's medians. We and the peer take turns, so both meet the same machine."""
-    if game is not None and game not in GAMES:
-        raise unknown("game with speed targets,", game, GAMES)
+    if game is not None and game not in TOUR_GAMES:
+        raise unknown("game with speed targets,", game, TOUR_GAMES)
     for race in races():
         if game in (None, race.game) and (cold or not race.is_cold):
             with announce(f"Timing {race.game or ''} {race.work}".replace("  ", " ")):
