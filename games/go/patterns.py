@@ -1,8 +1,7 @@
 """The 3x3 shapes in which the centre is usually worth playing at once, for either side.
 
-In a diagram `*` is the move, `X` and `O` are the two colours either way round, `x` and `o` are
-anything on the board but that colour, `?` is anything on the board, and `#` is the edge. Each
-diagram also stands for its rotations and reflections.
+Steering playouts by hanes, cuts and edge blocks is the idea of Gelly, Wang, Munos and Teytaud's
+MoGo. Each rule below is tested on all 65,536 neighbourhoods at once, as arrays.
 """
 
 import numpy as np
@@ -10,48 +9,49 @@ import numpy as np
 from games.compiler import Array, Struct, inline
 from games.go.board import AROUND, BLACK, EDGE, EMPTY, PATTERN_BITS, WHITE, WIDTH
 
-DIAGRAMS = {
-    "hane that holds a stone on both sides": "XOX .*. ???",
-    "hane that leaves no cut": "XO. .*. ?.?",
-    "bend round the head of a stone": "XO? X*. x.?",
-    "diagonal attachment": ".O. X*. ...",
-    "cut, or its connection": "XO? O*o ?o?",
-    "cut where one side has peeped": "XO? O*X ???",
-    "push between two stones": "?X? O*O ooo",
-    "cut across a knight's move": "OX? o*O ???",
-    "chase along the edge": "X.? O*? ###",
-    "block a cut on the edge": "OX? X*O ###",
-    "block a link along the edge": "?X? x*O ###",
-    "descend to the edge": "?XO x*x ###",
-    "cut on the edge": "?OX X*O ###",
-}
+PATTERNS = 1 << 16
 
 
-def _colours(mark: str, ours: int, theirs: int) -> tuple[int, ...]:
-    return {
-        "X": (ours,),
-        "O": (theirs,),
-        "x": (EMPTY, theirs),
-        "o": (EMPTY, ours),
-        ".": (EMPTY,),
-        "?": (EMPTY, ours, theirs),
-        "#": (EDGE,),
-    }[mark]
+def _is_contact_fight(cells: Array) -> Array:
+    """Say where Black's move in the middle of `cells` meets a white stone head on."""
+    (northwest, north, northeast), (west, _, east), (southwest, south, _) = cells
+    leans_on = (north == WHITE) & (northwest == BLACK)
+    hane = leans_on & (west == EMPTY) & (east == EMPTY) & (northeast != WHITE) & (south != EDGE)
+    hane &= (northeast == BLACK) | (south == EMPTY)
+    bend = leans_on & (west == BLACK) & (east == EMPTY) & (south == EMPTY) & (southwest != BLACK)
+    is_guarded = (east == WHITE) & (south != BLACK) | (south == WHITE) & (east != BLACK)
+    cut = leans_on & (west == WHITE) & ~is_guarded & (east != EDGE) & (south != EDGE)
+    splits = (north == BLACK) & (east == WHITE) & (south != WHITE) & (west != EDGE)
+    wedge = splits & (south != EDGE) & ((west == WHITE) | (northwest == WHITE))
+    attachment = (north == WHITE) & (west == BLACK) & ((cells == EMPTY).sum(axis=(0, 1)) == 7)
+    return hane | bend | cut | wedge | attachment
+
+
+def _is_edge_fight(cells: Array) -> Array:
+    """Say where Black's move on the lower edge keeps White from passing along it."""
+    (northwest, north, northeast), (west, _, east), (_, south, _) = cells
+    block = (north == BLACK) & (east == WHITE) & ((west != BLACK) | (northwest == WHITE))
+    descent = (north == BLACK) & (northeast == WHITE) & (east == EMPTY) & (west != BLACK)
+    chase = (north == EMPTY) & (northeast == BLACK) & (east == WHITE)
+    cut = (north == WHITE) & (northeast == BLACK) & (east == WHITE) & (west == BLACK)
+    return (south == EDGE) & (west != EDGE) & (block | descent | chase | cut)
 
 
 def _build_table() -> Array:
-    table = np.zeros(1 << 16, np.bool_)
-    places = [divmod(step + WIDTH + 1, WIDTH) for step in AROUND]
-    for diagram in DIAGRAMS.values():
-        rows = diagram.split()
-        for turn in range(8):
-            rows = rows[::-1] if turn % 2 else ["".join(row) for row in zip(*rows, strict=True)]
-            patterns = [0]
-            for bit, (row, column) in enumerate(places):
-                colours = _colours(rows[row][column], BLACK, WHITE)
-                patterns = [old | PATTERN_BITS[each] << bit for old in patterns for each in colours]
-            table[patterns] = True
-    return table | table.reshape(256, 256).T.ravel()
+    cells = np.full((3, 3, PATTERNS), EMPTY, np.uint8)
+    patterns = np.arange(PATTERNS, dtype=np.uint16)
+    for bit, step in enumerate(AROUND):
+        point = cells[divmod(step + WIDTH + 1, WIDTH)]
+        for colour in (BLACK, WHITE, EDGE):
+            point[patterns >> bit & PATTERN_BITS[EDGE] == PATTERN_BITS[colour]] = colour
+    table = np.zeros(PATTERNS, np.bool_)
+    for side in (cells, cells[::-1]):
+        for turns in range(4):
+            table |= _is_contact_fight(np.rot90(side, turns)) | _is_edge_fight(
+                np.rot90(side, turns)
+            )
+    with_colours_swapped = table.reshape(256, 256).T.ravel()
+    return table | with_colours_swapped
 
 
 IS_URGENT = _build_table()

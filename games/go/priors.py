@@ -31,14 +31,17 @@ from games.go.tactics import (
     vital_point,
 )
 
-WINNING_PASS, IDLE_PASS, OWN_EYE = 100, -50, -60
-CAPTURE_ONE, CAPTURE_MANY, ESCAPE_ONE, ESCAPE_MANY = 15, 30, 10, 25
-THROW_IN, SELF_ATARI = -10, -20
-ATARI, LADDER, LADDERED = 4, 14, -15
-URGENT_SHAPE, VITAL_POINT = 10, 20
-NEAR_LAST_MOVE = (0, 0, 12, 12, 8, 6, 2)
+HINT, GOOD, URGENT, DECISIVE = 4, 12, 24, 96
+"""Every rating is one of these few steps, and its opposite for a bad move."""
+
+WINNING_PASS, IDLE_PASS, OWN_EYE = DECISIVE, -2 * URGENT, -3 * URGENT
+CAPTURE_ONE, CAPTURE_MANY, ESCAPE_ONE, ESCAPE_MANY = GOOD, URGENT, GOOD, URGENT
+THROW_IN, SELF_ATARI = -GOOD, -URGENT
+ATARI, LADDER, LADDERED = HINT, GOOD, -GOOD
+URGENT_SHAPE, VITAL_POINT = GOOD, URGENT
+NEAR_LAST_MOVE = (0, 0, GOOD, GOOD, 2 * HINT, HINT, HINT)
 """By the distance across, plus the distance up, plus the greater of the two."""
-LONELY_BY_LINE = (0, -25, -10, 6, 8)
+LONELY_BY_LINE = (0, -URGENT, -GOOD, HINT, 2 * HINT)
 """For a move with no stone near it, by its line from the edge."""
 SMALLEST_BOARD_WITH_SIDES = 7
 
