@@ -58,8 +58,12 @@ class Analyst:
 
     def close(self) -> None:
         self.rest()
-        self._worker.submit(lambda job: [bot.close() for bot in self._bots.values()])
+        self._worker.submit(self._close_bots)
         self._worker.retire()
+
+    def _close_bots(self, job: Job) -> None:
+        for bot in self._bots.values():
+            bot.close()
 
     def _hear(self, thought: Thought) -> None:
         self.thought = thought

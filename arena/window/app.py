@@ -16,6 +16,7 @@ import pygame
 from arena.window import files, paint, widgets
 from arena.window.actions import Action, key_name
 from arena.window.dialogs import Dialog, Help, Message, Waiting
+from arena.window.display import open_window
 from arena.window.home import LOGO, Home
 from arena.window.layout import Box
 from arena.window.screen import Screen
@@ -35,44 +36,18 @@ Loaded = TypeVar("Loaded")
 
 FRAME_SECONDS = 1 / 60
 """Also how often input is looked for: SDL's own wait would wake a thousand times a second."""
-SMALLEST_WINDOW = (640, 480)
 BAR_HEIGHT, MARGIN = 58, 18
 CLOSING_SECONDS = 2.0
 SWITCH_SECONDS = 0.001
 """How long a worker that runs Python, such as the compiler, may keep a frame waiting."""
 
 
-def _first_size() -> tuple[int, int]:
-    """Take most of the screen's height, so that the window suits any display scaling."""
-    width, height = pygame.display.get_desktop_sizes()[0]
-    height = round(min(height * 0.82, width * 0.94 / 1.5))
-    return max(round(height * 1.5), SMALLEST_WINDOW[0]), max(height, SMALLEST_WINDOW[1])
-
-
-def _open_window(size: tuple[int, int] | None) -> pygame.Window:
-    try:
-        pygame.display.init()
-        is_blind = pygame.display.get_driver() in ("offscreen", "dummy")
-    except pygame.error:
-        is_blind = True
-    if is_blind and not (os.environ.get("SDL_VIDEODRIVER") and pygame.display.get_init()):
-        raise InputError(
-            "there is no display to open the window on. Without one, "
-            "try `arena match othello alphabeta mcts --games 2 --movetime 0.1`, or `arena --help`"
-        )
-    pygame.font.init()
-    window = pygame.Window("Plyground", size or _first_size(), resizable=True, allow_high_dpi=True)
-    window.minimum_size = SMALLEST_WINDOW
-    window.set_icon(paint.sprite(LOGO, 128))
-    pygame.key.set_repeat(350, 45)
-    return window
-
-
 class App:
     """One window. `step` does one round of its loop, and `run` does them until it is closed."""
 
     def __init__(self, size: tuple[int, int] | None = None) -> None:
-        self.window = _open_window(size)
+        self.window = open_window(Home.title, size)
+        self.window.set_icon(paint.sprite(LOGO, 128))
         self.ui = Ui()
         self.dialogs: list[Dialog] = []
         self.notice, self._notice_until = "", 0.0
@@ -122,7 +97,7 @@ class App:
         next_frame = max(self.ui.due, self._drawn_at + FRAME_SECONDS) - time.monotonic()
         return max(min(wait, next_frame, FRAME_SECONDS), 0)
 
-    def close(self) -> bool:
+    def close(self, patience: float = CLOSING_SECONDS) -> bool:
         """Stop the bots and finish writing. Say whether every worker has ended."""
         self.window.hide()
         for dialog in self.dialogs[:]:
@@ -130,7 +105,7 @@ class App:
         self.screen.close()
         self.store.save_settings()
         activity.listeners.remove(self.crew.post)
-        has_ended = self.crew.dismiss(CLOSING_SECONDS)
+        has_ended = self.crew.dismiss(patience)
         self.writer.thread.join()
         self.window.destroy()
         return has_ended
@@ -196,7 +171,9 @@ class App:
         """Show an error. One that is not the person's to mend comes with its traceback."""
         if isinstance(error, InputError | OSError):
             text = cause(error)
-            self.open(Message(self, "That did not work", text[:1].upper() + text[1:]))
+            if text.partition(" ")[0].isalpha():  # A word, and not the name of a file.
+                text = text[0].upper() + text[1:]
+            self.open(Message(self, "That did not work", text))
         else:
             log = "".join(traceback.format_exception(error))
             print(log, file=sys.stderr)

@@ -39,6 +39,10 @@ class BoardView:
         self._motion: Motion | None = None
         self._motion_began = self._motion_seconds = 0.0
         self._hover: Cell | None = None
+        self._hops_shown = 0
+        """How far along its route the selected piece is drawn."""
+        self._grabbed: Point | None = None
+        """Where the button went down on the selected piece, while it stays down."""
         self._take(position)
 
     @property
@@ -144,8 +148,7 @@ class BoardView:
         previous, move = position.previous, position.last_move
         self._last = position.game.clicks(previous, move) if previous and move else ()
         self._forced = self.board.forced(position, self.picker.routes.values())
-        self._hops_shown = 0
-        self._grabbed: Point | None = None
+        self._hops_shown, self._grabbed = 0, None
         self._is_dragging = self._was_selected = False
 
     def _click(self, cell: Cell) -> None:

@@ -44,8 +44,8 @@ LOGO = (
 
 
 @lru_cache(16)
-def _picture(board: type[Board], size: int) -> Surface:
-    return board.picture(size)
+def _picture(title: str, size: int) -> Surface:
+    return next(card.board for card in CARDS if card.title == title).picture(size)
 
 
 class Home(Screen):
@@ -57,7 +57,7 @@ class Home(Screen):
         self.card = next((card for card in CARDS if card.title == app.settings.card), CARDS[0])
         self._others: list[Card] = []
         self._clicked_at = 0.0
-        app.reader.submit(lambda job: next(app.store.games(), None), self._offer, lambda _: None)
+        app.reader.submit(lambda job: next(app.store.games(), None), self._offer)
         app.reader.submit(_other_cards, self._add_cards)
 
     @property
@@ -76,7 +76,7 @@ class Home(Screen):
                 "Continue",
                 "history",
                 "C",
-                lambda: saved and files.resume(self.app, saved),
+                lambda: files.resume(self.app, saved) if saved else None,
                 saved is not None,
                 "Continue the unfinished game",
             ),
@@ -87,10 +87,16 @@ class Home(Screen):
         return actions
 
     def quiet_keys(self) -> dict[str, tuple[str, Callable[[], object]]]:
-        return {
+        keys: dict[str, tuple[str, Callable[[], object]]] = {
             str(number): ("Choose a game", partial(self._select, card))
             for number, card in enumerate(CARDS, 1)
         }
+        for side, key in enumerate("AB" if len(self.card.sides) == 2 else ""):
+            keys[key] = (
+                f"Choose who plays {self.card.sides[side]}",
+                partial(self._choose_player, side),
+            )
+        return keys
 
     def seat_opponent(self, spec: str) -> None:
         players = self.setup.players
@@ -142,9 +148,8 @@ class Home(Screen):
             ui.outline(box, edge, PANEL_RADIUS + 2, 3 if card is self.card else 1.5)
         inside = box.inset(10)
         side = min(inside.width, inside.height - CAPTION_HEIGHT + 10)
-        frame = ui.rect(inside.cut_top(side, 4).centred(side, side))
-        picture = _picture(card.board, min(frame.size))
-        frame = picture.get_rect(center=frame.center)
+        picture = _picture(card.title, ui.px(side) // 4 * 4)
+        frame = picture.get_rect(center=ui.rect(inside.cut_top(side, 4)).center)
         ui.surface.blit(picture, frame)
         paint.round_off(ui.surface, frame, theme.panel, ui.px(RADIUS))
         words = inside.centred(side - 6, 42)

@@ -52,9 +52,9 @@ def draw_thought(ui: Ui, box: Box, thought: Thought | None, when_empty: str) -> 
     headline, line = thought.standing, "  ".join(thought.line)
     if thought.position.game.is_puzzle:
         headline = f"{len(choice.line):,} moves" if choice.value else ""
-        shortest = "shortest" if choice.exact else "not always shortest"
-        line = f"{choice.nodes:,} nodes in {choice.seconds:.3f} s"
-        line += f"; {shortest}" if choice.value else ""
+        kind = "A shortest solution" if choice.exact else "A solution"
+        line = f"{kind}, found among {choice.nodes:,} nodes in {choice.seconds:.3f} s"
+        line = line if choice.value else "Searching..."
     if headline:
         ui.text(headline, top.cut_left(ui.measure(headline, 17, True), 8), size=17, bold=True)
     effort = thought.effort
@@ -90,7 +90,7 @@ class Graph:
         sign = -1 if near_player else 1
         places = {at: self._place(at, sign * value) for at, value in sorted(review.values.items())}
         ui.region("graph", frame, pointed=self)
-        ui.fill(frame, self._inks[1 - near_player] if places else ui.theme.raised)
+        ui.fill(frame, self._inks[1 - near_player] if places else ui.theme.faint)
         if places:
             curve = list(places.values())
             left, right = frame.x if 0 in places else curve[0][0], frame.right
@@ -99,7 +99,7 @@ class Graph:
             with ui.clipped(frame):
                 pixels = [(x * ui.scale, y * ui.scale) for x, y in outline]
                 paint.polygon(ui.surface, pixels, self._inks[near_player])
-                ui.fill(Box(frame.x, frame.y, left - frame.x, frame.height), ui.theme.raised)
+                ui.fill(Box(frame.x, frame.y, left - frame.x, frame.height), ui.theme.faint)
         ui.fill(frame.centred(frame.width, 1.2), "#8a8f9c")
         ui.fill(Box(self._place(ply, 0)[0] - 1, frame.y, 2, frame.height), ui.theme.accent)
         paint.round_off(ui.surface, ui.rect(frame), ui.theme.panel, ui.px(6))

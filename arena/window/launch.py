@@ -12,7 +12,7 @@ from arena.window.boards.motion import Cell
 from arena.window.line import Line
 from arena.window.review import Review
 from arena.window.setup import ADAPTIVE, HUMAN, SHUFFLES, Setup, level_spec, player_name
-from arena.window.store import SavedGame, Store, new_identity
+from arena.window.store import Ending, SavedGame, Store, new_identity
 from bots import Bot
 from games.errors import InputError
 from games.game import Game
@@ -49,6 +49,24 @@ class Table:
     """The ply to show at first, if not the last."""
     parent: "Table | None" = None
     """The game under review that this one branched from."""
+
+    def saved(self, result: Outcome | None) -> SavedGame:
+        """Return the game as it is stored, which `resume` sets up again."""
+        game, dead = self.referee.position.game, self.dead or ()
+        clocks = [self.referee.remaining(player) for player in range(len(self.seats))]
+        return SavedGame(
+            identity=self.identity,
+            name=game.name,
+            title=game.title,
+            setup=self.setup,
+            seats=tuple(seat.spec for seat in self.seats),
+            names=tuple(seat.name for seat in self.seats),
+            start=str(self.line.positions[0]),
+            moves=tuple(self.line.moves),
+            clocks=tuple(left for left in clocks if left is not None) or None,
+            ending=Ending(result.winner, result.reason, result.score, dead) if result else None,
+            is_rated=self.is_rated,
+        )
 
 
 def seat(store: Store, game: Game, player: str, seed: int | None = None) -> Seat:
@@ -148,5 +166,6 @@ def suitable_bots(spec: str) -> list[tuple[str, str]]:
         except (InputError, ImportError):
             continue
         if name != "level":
-            found.append((name, (type(bot).__doc__ or "").strip().partition("\n")[0]))
+            summary = (type(bot).__doc__ or "").strip().partition("\n")[0]
+            found.append((name, summary.replace("`", "")))
     return found

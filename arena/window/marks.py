@@ -35,8 +35,8 @@ def draw_move(
             paint.stamp(surface, letters, board.centre(route[0]))
     for centre, end in pairwise(map(board.centre, route)):
         start = Vector2(centre).move_towards(end, board.size * 0.28)
-        width = board.size * (0.07 + 0.09 * weight)
-        paint.arrow(surface, (start.x, start.y), end, width, fade(colour, 0.35 + 0.45 * weight))
+        shaft = board.size * (0.07 + 0.09 * weight)
+        paint.arrow(surface, (start.x, start.y), end, shaft, fade(colour, 0.35 + 0.45 * weight))
 
 
 def draw_candidates(

@@ -47,12 +47,15 @@ class Panel:
 
     def reveal(self, ply: int) -> None:
         """Scroll the list to the move that led to a ply."""
+        ply += self.screen.mistake is not None
         self._scroller.reveal(max(ply - 1 + self._skipped, 0) // self._per_row)
 
     def draw(self, box: Box, players: list[Box], actions: dict[str, Action]) -> None:
         ui, near = self.ui, self.screen.near_player
         for player, place in zip((1 - near, near), players, strict=False):
             self._draw_player(player, place, actions[f"player {player}"])
+        if not players and (seconds := self.session.referee.remaining(0)) is not None:
+            self._draw_clock(box.cut_top(PLAYER_HEIGHT, 6), seconds, 0)
         ui.fill(box, ui.theme.panel, PANEL_RADIUS)
         self._draw_thinking(box, actions)
         ui.rule(box)
@@ -142,6 +145,7 @@ class Panel:
 
     def _draw_moves(self, box: Box) -> None:
         ui, count = self.ui, len(self.screen.line.moves)
+        box.height -= box.height % self._scroller.row_height
         if box.height != self._list_height:
             self._list_height = box.height
             self.reveal(self.screen.ply)

@@ -106,7 +106,7 @@ class Play(Screen):
 
     def quiet_keys(self) -> dict[str, tuple[str, Callable[[], object]]]:
         if not self.game.is_puzzle:
-            return {}
+            return {"Esc": ("Drop the selection", self.view.deselect)}
         return {key: ("Slide a tile", partial(self._slide, step)) for key, step in ARROWS.items()}
 
     def seat_opponent(self, spec: str) -> None:
@@ -166,7 +166,7 @@ class Play(Screen):
         """Return the board's side, and the room above it for a player, if there is any."""
         side = min(area.height, area.width - GUTTER - PANEL_WIDTHS[0])
         step = PLAYER_HEIGHT + PLAYER_GAP
-        if self.game.is_puzzle or area.height - side < 1.4 * step:
+        if self.game.is_puzzle or area.height - side < step:
             return side, 0
         return min(side, area.height - 2 * step), step
 
@@ -191,7 +191,7 @@ class Play(Screen):
         """Return player 0's expected result in the position that is shown."""
         if self.cursor is None and not self.view.picker.routes:
             return self.session.board_value
-        return self.thought and self.thought.value
+        return self.thought.value if self.thought else None
 
     def _draw_advice(self) -> None:
         thought, view = self.thought, self.view

@@ -29,7 +29,7 @@ PEOPLE = (
 class PlayerChooser(Chooser):
     """The bots that suit the game are listed once they have been found, which takes a moment."""
 
-    width = 600
+    width = 650
 
     def __init__(
         self,

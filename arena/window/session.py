@@ -12,7 +12,7 @@ from arena.window.boards.motion import Cell
 from arena.window.counting import Count, Territorial
 from arena.window.launch import Seat, Table
 from arena.window.setup import HUMAN
-from arena.window.store import Ending, SavedGame, Store, new_identity
+from arena.window.store import Store, new_identity
 from arena.window.thought import Thought
 from arena.window.workers import Crew, Job
 from bots import Bot, Choice
@@ -94,7 +94,7 @@ class Session:
     def board_value(self) -> float | None:
         """Player 0's result from -1 to 1, if the game ended on the board."""
         outcome = self.count.outcome if self.count else self.position.outcome()
-        return outcome and (0 if outcome.winner is None else 1 - 2 * outcome.winner)
+        return None if outcome is None else {0: 1.0, None: 0.0}.get(outcome.winner, -1.0)
 
     def name(self, player: int) -> str:
         is_alone = self.people == [player] and self.table.record is None
@@ -324,25 +324,9 @@ class Session:
             self._job = self._worker.submit(propose, show)
 
     def _save(self) -> None:
-        table, result = self.table, self.result
-        if table.record or not (self.line.moves or self._is_stored):
-            return
-        self._is_stored = True
-        clocks = [self.referee.remaining(player) for player in range(len(self.seats))]
-        saved = SavedGame(
-            identity=table.identity,
-            name=self.game.name,
-            title=self.game.title,
-            setup=table.setup,
-            seats=tuple(seat.spec for seat in self.seats),
-            names=tuple(seat.name for seat in self.seats),
-            start=str(self.line.positions[0]),
-            moves=tuple(self.line.moves),
-            clocks=tuple(left for left in clocks if left is not None) or None,
-            ending=result and Ending(result.winner, result.reason, result.score, table.dead or ()),
-            is_rated=table.is_rated,
-        )
-        self._store.save_game(saved)
+        if self.table.record is None and (self.line.moves or self._is_stored):
+            self._is_stored = True
+            self._store.save_game(self.table.saved(self.result))
 
 
 def _must_pass(position: Position) -> bool:

@@ -1,7 +1,10 @@
 """Quiet sounds, synthesised from decaying tones. Without an audio device there are none."""
 
 import math
+import os
+import sys
 from array import array
+from pathlib import Path
 from typing import NamedTuple
 
 import pygame
@@ -40,6 +43,14 @@ def synthesise(tones: tuple[Tone, ...]) -> bytes:
     return array("h", (round(sample * 32_767) for sample in samples)).tobytes()
 
 
+def _may_have_device() -> bool:
+    """Rule out a Linux with no sound at all, where looking makes ALSA print a page of errors."""
+    runtime = Path(os.environ.get("XDG_RUNTIME_DIR", "/"))
+    signs = (Path("/dev/snd"), runtime / "pulse", runtime / "pipewire-0")
+    is_named = os.environ.get("SDL_AUDIODRIVER") or os.environ.get("PULSE_SERVER")
+    return bool(sys.platform != "linux" or is_named or any(map(os.path.exists, signs)))
+
+
 class Speaker:
     """Plays the sounds, once `open` has found a device."""
 
@@ -48,6 +59,8 @@ class Speaker:
 
     def open(self) -> None:
         """Look for a device, which can be slow."""
+        if not _may_have_device():
+            return
         try:
             pygame.mixer.init(SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
         except (pygame.error, NotImplementedError):

@@ -84,7 +84,7 @@ def _build(kind: Any, value: Any) -> Any:
     if origin is types.UnionType:
         return None if value is None else _build(parts[0], value)
     if dataclasses.is_dataclass(kind) and isinstance(value, dict):
-        known = _field_types(kind)
+        known = _field_types(typing.cast("Any", kind))
         fields = {name: _build(known[name], each) for name, each in value.items() if name in known}
         return typing.cast("Any", kind)(**fields)
     if origin is dict and isinstance(value, dict):
@@ -133,8 +133,13 @@ class Store:
         written = threading.Event()
         self._writer.submit(lambda job: written.set())
         written.wait(LONGEST_WAIT_FOR_DISK)
-        paths = [path for path in data_folder("games").glob(f"*-{name}-*.json") if path.is_file()]
-        for path in sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path), reverse=True):
+        try:
+            paths = data_folder("games").glob(f"*-{name}-*.json")
+            dated = sorted((path.lstat().st_mtime_ns, path) for path in paths)
+        except OSError as error:
+            yield InputError(cause(error))
+            return
+        for _, path in reversed(dated):
             try:
                 yield dataclasses.replace(_read(SavedGame, path), identity=path.stem)
             except InputError as error:

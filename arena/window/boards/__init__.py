@@ -60,7 +60,7 @@ CARDS = (
     ),
     Card(
         "Go",
-        "Surround the most ground",
+        "Surround more ground",
         GoBoard,
         ("go", "go5", "go7", "go13"),
         advice="Stones with no empty point beside their group are captured. After two passes, "
@@ -83,7 +83,7 @@ CARDS = (
     ),
     Card(
         "Othello",
-        "Flip discs to your colour",
+        "Flip the most discs",
         OthelloBoard,
         ("othello",),
         advice="Place a disc so that it traps a line of the other colour, which then flips. "

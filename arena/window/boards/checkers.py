@@ -60,7 +60,7 @@ class CheckersBoard(Board):
         size, pad = max(round(self.size * 0.13), 8), max(self.size // 28, 2)
         dark = [cell for cell in self.all_cells() if sum(cell) % 2]
         for number, cell in enumerate(dark, 1):
-            label = lettering.text(str(number), size, "#eef3f6", True)
+            label = lettering.text(str(number), size, "#1f3d57", True)
             surface.blit(label, self.square(cell, board).move(pad + 1, pad - 1))
 
     def draw_under(self, surface: Surface, scene: Scene) -> None:

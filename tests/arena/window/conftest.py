@@ -1,7 +1,8 @@
 import pygame
 import pytest
 
-from tests.arena.window.driver import Driver
+from bots import Limits
+from tests.arena.window.driver import PATIENCE_SECONDS, Driver
 
 
 @pytest.fixture
@@ -11,18 +12,19 @@ def open_window(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     for name in ("REPLY", "WATCHING", "SOLUTION", "PASS"):
         monkeypatch.setattr(f"arena.window.session.{name}_SECONDS", 0.001)
+    monkeypatch.setattr("arena.window.analyst.STUDY_LIMITS", Limits(nodes=3000))
     opened = []
 
     def open_one(size=(800, 600)):
         if opened:
-            opened.pop().app.close()
+            opened.pop().app.close(PATIENCE_SECONDS)
         opened.append(Driver(size))
         return opened[-1]
 
     yield open_one
     for driver in opened:
         unexpected = [each for each in driver.app.dialogs if each.title == "Something went wrong"]
-        assert driver.app.close(), "a worker is still running"
+        assert driver.app.close(PATIENCE_SECONDS), "a worker is still running"
         assert not unexpected, unexpected[0].text
     pygame.mixer.quit()
 

@@ -6,6 +6,7 @@ import pygame
 import pytest
 
 import games
+from arena.window import lettering
 from arena.window.boards import CARDS, board_for
 from arena.window.boards.board import Board
 from arena.window.boards.motion import Motion
@@ -186,3 +187,22 @@ def test_the_cards_agree_with_the_games():
     for card in CARDS:
         assert games.load(card.spec({})) == games.load(card.names[0])
         assert games.load(card.spec({})).sides == card.sides
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1280, 800), (2560, 1440)])
+def test_no_label_is_cut_short(window, monkeypatch, size):
+    cut, shortened = set(), lettering.shortened
+
+    def watch(line, *room):
+        cut.update({line} - {shortened(line, *room)})
+        return line
+
+    monkeypatch.setattr(lettering, "shortened", watch)
+    window.resize(size)
+    window.press(*"123456?", "Esc")
+    window.start("go5", clock=600.0)
+    window.move("C3")
+    window.press("?", "Esc", "X", "Enter", "←")
+    window.start("puzzle8", "human")
+    window.app.draw()
+    assert not cut

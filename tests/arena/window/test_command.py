@@ -79,7 +79,7 @@ def test_a_real_window_plays_survives_a_kill_and_plays_on(display, open_window):
         return subprocess.check_output(words, env=display, text=True, timeout=120).split()
 
     def find_window():
-        [window] = xdotool("search", "--sync", "--onlyvisible", "--name", "Plyground")
+        [window] = xdotool("search", "--sync", "--onlyvisible", "--class", "plyground")
         xdotool("windowsize", "--sync", window, WIDTH, HEIGHT, "windowmove", window, 0, 0)
         return window
 

@@ -1,14 +1,17 @@
 """What is around the board: bots, clocks, the move list, thinking and review."""
 
+import threading
 import time
 
 import pygame
 import pytest
 
 import bots
-from arena.window import analyst
+from arena.window import analyst, widgets
 from arena.window.panel import clock_text
 from arena.window.status import status_of
+from games.activity import announce
+from tests.arena.window.driver import PATIENCE_SECONDS
 
 ENDLESS = "alphabeta(seconds=600)"
 QUICK = "alphabeta(depth=2)"
@@ -211,6 +214,10 @@ def test_nothing_is_drawn_while_nothing_happens(window):
     window.start("chess")
     window.move("e4")
     window.hover((-1, -1))
+    for worker in (window.app.reader, window.app.writer):
+        finished = []
+        worker.submit(lambda job: True, finished.append)
+        window.until(finished.__len__)
     window.until(lambda: window.app.ui.due == float("inf"))
     drawn_at, end = window.app.ui.now, time.monotonic() + 0.2
     window.until(lambda: time.monotonic() > end)
@@ -234,3 +241,18 @@ def test_without_an_audio_device_there_is_no_sound(open_window, monkeypatch):
     window.start("tictactoe")
     window.move("b2")
     assert window.app.speaker.sounds == {} and not window.dialog
+
+
+def test_slow_loading_shows_progress_and_can_be_left(window):
+    compiled, loaded = threading.Event(), []
+
+    def compile_slowly():
+        with announce("Compiling"):
+            compiled.wait(PATIENCE_SECONDS)
+
+    window.app.wait_for("Setting up", compile_slowly, loaded.append)
+    window.until(lambda: "Close" in window.names() and widgets.slow_work())
+    window.click("Close", "Go")
+    compiled.set()
+    window.until(lambda: not widgets.slow_work())
+    assert window.screen.card.title == "Go" and not loaded

@@ -1,0 +1,118 @@
+"""Measures the window's start-up, its frames while bots think, and its cost when idle.
+
+Run `python -m arena.window.benchmark`. With no display, put `xvfb-run` before it.
+"""
+
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from arena.cli.output import console, table
+from arena.window.app import SWITCH_SECONDS, App
+from arena.window.boards import CARDS
+from arena.window.play import Play
+from arena.window.setup import HUMAN, Setup
+
+SIZE = (1280, 800)
+STARTS = 7
+UNTIL_FIRST_FRAME = """
+from arena.window.app import App
+from arena.cli.main import main
+App.run = lambda app: print(flush=True)
+main()
+"""
+"""The real command, made to say when its first frame is on the screen and then to end."""
+
+
+def start_up() -> list[float]:
+    """Time from starting a process to the home screen's first frame."""
+    times = []
+    for _ in range(STARTS):
+        started = time.perf_counter()
+        command = [sys.executable, "-c", UNTIL_FIRST_FRAME]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            if not (process.stdout and process.stdout.readline()):
+                raise SystemExit("the window did not open")
+            times.append(time.perf_counter() - started)
+    return times
+
+
+def frames(app: App, game: str, seconds: float) -> list[float]:
+    """Time whole rounds of the loop, each of which draws, while `best` plays itself on view."""
+    times: list[float] = []
+    while len(times) < 60 * seconds:
+        screen = _begin(app, Setup(game, ("best", "best"), clock=20.0, increment=0.5))
+        _let_bots_load(app, screen)
+        while screen.session.is_live and len(times) < 60 * seconds:
+            app.ui.redraw()
+            drawn_at, started = app.ui.now, time.perf_counter()
+            wait = app.step()
+            if app.ui.now != drawn_at:
+                times.append(time.perf_counter() - started)
+            app.crew.wait(wait)
+    return sorted(times)
+
+
+def idle(app: App, seconds: float) -> float:
+    """Return the share of a core that the whole process uses while nobody touches it."""
+    _run_for(app, 2)
+    used = time.process_time()
+    _run_for(app, seconds)
+    return (time.process_time() - used) / seconds
+
+
+def _begin(app: App, setup: Setup) -> Play:
+    app.begin(setup)
+    _run(app, lambda: not app.dialogs)
+    assert isinstance(app.screen, Play)
+    return app.screen
+
+
+def _let_bots_load(app: App, screen: Play) -> None:
+    _run(app, lambda: len(screen.line.moves) >= 2)
+
+
+def _run(app: App, is_done: Callable[[], bool]) -> None:
+    while not is_done():
+        app.crew.wait(app.step())
+        if not app.is_running:
+            raise SystemExit("the window was closed")
+
+
+def _run_for(app: App, seconds: float) -> None:
+    end = time.monotonic() + seconds
+    _run(app, lambda: time.monotonic() >= end)
+
+
+def measure(seconds: Annotated[float, typer.Option(help="For each measurement.")] = 10) -> None:
+    """Measure the window at 1280x800, leaving your settings and games alone."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PLYGROUND_DATA"] = folder
+        starts = start_up()
+        print(f"Window up: median {statistics.median(starts):.2f} s, slowest {max(starts):.2f} s")
+        sys.setswitchinterval(SWITCH_SECONDS)
+        app = App(SIZE)
+        app.settings.muted = True
+        print(f"Idle at home: {idle(app, seconds):.1%} of a core")
+        _begin(app, Setup("chess", (HUMAN, HUMAN), clock=600.0)).play(["e2e4"])
+        print(f"Idle in a game, with a clock running: {idle(app, seconds):.1%} of a core")
+        rows = []
+        # The puzzle and tic-tac-toe are solved at once, so no frame of theirs waits on a bot.
+        for card in CARDS[:4]:
+            times = frames(app, card.names[0], seconds)
+            marks = [times[math.ceil(share * len(times)) - 1] for share in (0.5, 0.99, 1)]
+            rows.append((card.title, len(times), *(f"{1000 * mark:.1f}" for mark in marks)))
+        console().print(table(("While bots think", "Frames", "Median ms", "99%", "Slowest"), rows))
+        app.close()
+
+
+if __name__ == "__main__":
+    typer.run(measure)
