@@ -1,6 +1,7 @@
 """Measures the window's start-up, its frames while bots think, and its cost when idle.
 
-Run `python -m arena.window.benchmark`. With no display, put `xvfb-run` before it.
+Run `python -m arena.window.benchmark`. With no display, run it under
+`xvfb-run -a -s "-screen 0 1280x800x24"`.
 """
 
 import math
@@ -10,13 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
 
 from arena.cli.output import console, table
-from arena.window.app import SWITCH_SECONDS, App
+from arena.window.app import FRAME_SECONDS, SWITCH_SECONDS, App
 from arena.window.boards import CARDS
 from arena.window.play import Play
 from arena.window.setup import HUMAN, Setup
@@ -45,20 +46,27 @@ def start_up() -> list[float]:
     return times
 
 
-def frames(app: App, game: str, seconds: float) -> list[float]:
-    """Time whole rounds of the loop, each of which draws, while `best` plays itself on view."""
-    times: list[float] = []
-    while len(times) < 60 * seconds:
+def frames(app: App, game: str, seconds: float) -> list[tuple[float, float]]:
+    """Time rounds of the loop that draw, while `best` plays itself with its thinking shown.
+
+    Each has its time by the wall clock, and by the drawing thread's processor time.
+    """
+    times: list[tuple[float, float]] = []
+    while len(times) < seconds / FRAME_SECONDS:
         screen = _begin(app, Setup(game, ("best", "best"), clock=20.0, increment=0.5))
         _let_bots_load(app, screen)
-        while screen.session.is_live and len(times) < 60 * seconds:
+        while screen.session.is_live and len(times) < seconds / FRAME_SECONDS:
             app.ui.redraw()
-            drawn_at, started = app.ui.now, time.perf_counter()
+            drawn_at, started, used = app.ui.now, time.perf_counter(), time.thread_time()
             wait = app.step()
             if app.ui.now != drawn_at:
-                times.append(time.perf_counter() - started)
+                times.append((time.perf_counter() - started, time.thread_time() - used))
             app.crew.wait(wait)
-    return sorted(times)
+    return times
+
+
+def _milliseconds(times: Sequence[float], share: float) -> str:
+    return f"{1000 * sorted(times)[math.ceil(share * len(times)) - 1]:.1f}"
 
 
 def idle(app: App, seconds: float) -> float:
@@ -107,10 +115,11 @@ def measure(seconds: Annotated[float, typer.Option(help="For each measurement.")
         rows = []
         # The puzzle and tic-tac-toe are solved at once, so no frame of theirs waits on a bot.
         for card in CARDS[:4]:
-            times = frames(app, card.names[0], seconds)
-            marks = [times[math.ceil(share * len(times)) - 1] for share in (0.5, 0.99, 1)]
-            rows.append((card.title, len(times), *(f"{1000 * mark:.1f}" for mark in marks)))
-        console().print(table(("While bots think", "Frames", "Median ms", "99%", "Slowest"), rows))
+            wall, processor = zip(*frames(app, card.names[0], seconds), strict=True)
+            marks = [_milliseconds(wall, share) for share in (0.5, 0.99, 1)]
+            rows.append((card.title, len(wall), *marks, _milliseconds(processor, 0.99)))
+        headings = ("While bots think", "Frames", "Median ms", "99%", "Slowest", "99%, processor")
+        console().print(table(headings, rows))
         app.close()
 
 

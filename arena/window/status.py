@@ -11,6 +11,7 @@ from games.position import Outcome
 if TYPE_CHECKING:
     from arena.window.play import Play
 
+LONGEST_NAME = 18
 REASONS = {"timeout": "time ran out"}
 
 
@@ -52,12 +53,15 @@ def _playing(screen: "Play", note: str) -> Status:
     side, work = session.game.sides[player], widgets.slow_work()
     if work:
         return Status("Getting ready", str(work), is_busy=True)
+    name = session.name(player)
+    title = f"{name if len(name) <= LONGEST_NAME else side} is thinking"
     if not session.people:
-        title = f"{session.name(player)} is {'thinking' if session.is_thinking else 'playing'}"
+        if session.game.is_puzzle:
+            title = "Searching" if session.is_thinking else "Playing the solution"
         pace = f"Speed {TIMES}{session.speed:g}" + _progress(session)
         return Status("Paused" if session.is_paused else title, note or pace)
     if session.referee.bot_to_move:
-        return Status(f"{session.name(player)} is thinking", note)
+        return Status(title, note)
     title = "Your move" if len(session.people) == 1 else f"{side} to move"
     thought = screen.thought
     if screen.hinted is screen.shown:

@@ -1,0 +1,55 @@
+"""Whatever is pressed, in whatever order, nothing breaks."""
+
+import random
+
+import pygame
+import pytest
+
+from arena.window import analyst
+from arena.window.browser import Browser
+from arena.window.play import Play
+from bots import Limits
+
+KEYS = [*"UHPXRFEVJGASBC12+-?,.TL", "Enter", "Esc", "Space", "Tab", "Home", "End", *"←→↑↓"]
+GAMES = ["tictactoe", "go5", "puzzle8", "othello", "checkers", "chess"]
+
+
+def rampage(window, monkeypatch, game, seed, steps):
+    for name in ("HINT", "REVIEW"):
+        monkeypatch.setattr(analyst, f"{name}_LIMITS", Limits(nodes=200))
+    chance = random.Random(seed)
+    for _ in range(steps):
+        if isinstance(window.dialog, Browser):
+            window.press("Esc")
+        if not isinstance(window.screen, Play) or window.screen.game.name != game:
+            window.app.dialogs.clear()
+            players = [chance.choice(["human", "human", "random"]) for _ in range(2)]
+            window.start(game, *players[: 1 if game == "puzzle8" else 2], nodes=200)
+        routes = [*filter(None, window.screen.view.picker.routes.values())]
+        roll = chance.random()
+        if roll < 0.5 and routes and not window.dialog:
+            window.click(*chance.choice(routes))
+        elif roll < 0.7:
+            window.press(chance.choice(KEYS))
+        elif roll < 0.85:
+            window.app.draw()
+            region = chance.choice([*window.app.ui.reachable()])
+            window.down(region.rect.center)
+            window.up(region.rect.center)
+        else:
+            point = (chance.randrange(800), chance.randrange(600))
+            chance.choice([window.down, window.up, window.hover])(point)
+            window.post(pygame.MOUSEWHEEL, y=chance.choice([-1, 0, 0, 0, 1]))
+        window.settle()
+        assert not [each.text for each in window.app.dialogs if "went wrong" in each.title]
+
+
+@pytest.mark.parametrize("game", GAMES[:3])
+def test_a_little_random_input(window, monkeypatch, game):
+    rampage(window, monkeypatch, game, seed=0, steps=80)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_much_random_input(window, monkeypatch, game):
+    rampage(window, monkeypatch, game, seed=1, steps=1000)
