@@ -1,8 +1,8 @@
 """The state of a chess game, its moves, and the bitboards that both are made of.
 
 Squares run from a1 (0) through h1 (7) to h8 (63), and bit n of a bitboard stands for square n.
-A move packs its origin, its target and the kind that a pawn becomes, or 0. Castling is the
-king's move of two squares.
+A move packs, from its lowest bit: its origin, its target, the kind that moves, and the kind that
+a pawn becomes, which is 0 if it stays a pawn. Castling is the king's move of two squares.
 """
 
 import numpy as np
@@ -11,6 +11,8 @@ from games.compiler import Bits, Move, Struct, inline, struct
 
 WHITE, BLACK = range(2)
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, EMPTY = range(7)
+EN_PASSANT = 1 << 18
+"""The flag on a move that captures en passant."""
 
 RANK, FILE = np.divmod(np.arange(64), 8)
 """By square, from 0 to 7."""
@@ -67,13 +69,13 @@ def occupied(state: Struct) -> Bits:
 
 
 @inline
-def new_move(origin: int, target: int) -> Move:
-    return origin | target << 6
+def new_move(kind: int, origin: int, target: int) -> Move:
+    return origin | target << 6 | kind << 12
 
 
 @inline
 def promoting(move: Move, kind: int) -> Move:
-    return move | kind << 12
+    return move | kind << 15
 
 
 @inline
@@ -87,5 +89,16 @@ def target_of(move: Move) -> int:
 
 
 @inline
-def promotion_of(move: Move) -> int:
+def kind_of(move: Move) -> int:
     return move >> 12 & 7
+
+
+@inline
+def promotion_of(move: Move) -> int:
+    return move >> 15 & 7
+
+
+@inline
+def nature_of(move: Move) -> int:
+    """Return all but the squares: the kind, the promotion and the en passant flag."""
+    return move >> 12 & 127

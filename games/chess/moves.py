@@ -23,6 +23,7 @@ from games.chess.attacks import (
 from games.chess.board import (
     BACK_RANKS,
     BISHOP,
+    EN_PASSANT,
     EVERYWHERE,
     FILE_A,
     FILE_H,
@@ -43,7 +44,7 @@ from games.chess.board import (
     rotate,
     without_lowest,
 )
-from games.compiler import Array, Bits, Struct, inline, routine
+from games.compiler import Array, Bits, Move, Struct, inline, routine
 from games.compiler.intrinsics import lowest_index, popcount
 
 MAX_MOVES = 324
@@ -95,7 +96,7 @@ def _generate(state: Struct, moves: Array, mode: int) -> int:
     own, blockers = state.sides[state.player], occupied(state)
     king = king_square(state, state.player)
     wanted = blockers ^ own if mode == TACTICAL else ~own
-    count = _add(moves, NOTHING, king, _king_targets(state, king, wanted), mode)
+    count = _add(moves, NOTHING, _move_from(state, king), _king_targets(state, king, wanted), mode)
     if without_lowest(state.checkers):
         return np.int64(count)
     answers = EVERYWHERE
@@ -107,21 +108,26 @@ def _generate(state: Struct, moves: Array, mode: int) -> int:
     pieces = state.pieces[KNIGHT] & own & ~state.pinned
     while pieces:
         origin = lowest_index(pieces)
-        count = _add(moves, count, origin, KNIGHT_ATTACKS[origin] & wanted, mode)
+        count = _add(moves, count, _move_from(state, origin), KNIGHT_ATTACKS[origin] & wanted, mode)
         pieces = without_lowest(pieces)
     pieces = diagonal_sliders(state) & own
     while pieces:
         origin = lowest_index(pieces)
         targets = bishop_attacks(origin, blockers) & _leeway(state, king, origin)
-        count = _add(moves, count, origin, targets & wanted, mode)
+        count = _add(moves, count, _move_from(state, origin), targets & wanted, mode)
         pieces = without_lowest(pieces)
     pieces = straight_sliders(state) & own
     while pieces:
         origin = lowest_index(pieces)
         targets = rook_attacks(origin, blockers) & _leeway(state, king, origin)
-        count = _add(moves, count, origin, targets & wanted, mode)
+        count = _add(moves, count, _move_from(state, origin), targets & wanted, mode)
         pieces = without_lowest(pieces)
     return np.int64(count)
+
+
+@inline
+def _move_from(state: Struct, origin: int) -> Move:
+    return new_move(state.kinds[origin], origin, 0)
 
 
 @inline
@@ -177,17 +183,19 @@ def _pawn_moves(
         target = np.uint64(state.en_passant)
         capturers = en_passant_capturers(state, target)
         while capturers:
-            count = _add(moves, count, lowest_index(capturers), bit(target), mode)
+            start = _move_from(state, lowest_index(capturers)) | EN_PASSANT
+            count = _add(moves, count, start, bit(target), mode)
             capturers = without_lowest(capturers)
     return count
 
 
 @inline
-def _add(moves: Array, count: Bits, origin: int, targets: Bits, mode: int) -> Bits:
+def _add(moves: Array, count: Bits, start: Move, targets: Bits, mode: int) -> Bits:
+    """Add a move for each target. `start` has all the rest of them."""
     if mode == COUNT:
         return count + np.uint64(popcount(targets))
     while targets:
-        moves[count] = new_move(origin, lowest_index(targets))
+        moves[count] = start | new_move(0, 0, lowest_index(targets))
         count += ONE
         targets = without_lowest(targets)
     return count
@@ -199,7 +207,7 @@ def _add_pawns(moves: Array, count: Bits, step: int, targets: Bits, mode: int) -
         return count + np.uint64(popcount(targets) + 3 * popcount(targets & BACK_RANKS))
     while targets:
         target = lowest_index(targets)
-        move = new_move(target - step, target)
+        move = new_move(PAWN, target - step, target)
         if bit(target) & BACK_RANKS:
             if mode == LIST:
                 for kind in (KNIGHT, BISHOP, ROOK):

@@ -16,6 +16,7 @@ from games.chess.attacks import (
 from games.chess.board import (
     BLACK,
     EMPTY,
+    EN_PASSANT,
     KING,
     NOTHING,
     PAWN,
@@ -24,6 +25,7 @@ from games.chess.board import (
     WHITE,
     bit,
     forward,
+    kind_of,
     occupied,
     origin_of,
     promotion_of,
@@ -43,19 +45,16 @@ TURN_KEY = random_keys(3, 1)[0]
 @routine
 def play(state: Struct, move: Move) -> None:
     side, origin, target = np.int64(state.player), origin_of(move), target_of(move)
-    kind, victim = np.int64(state.kinds[origin]), np.int64(state.kinds[target])
+    kind, victim = kind_of(move), np.int64(state.kinds[target])
     lost_rights = bit(origin) | bit(target)
-    state.clock += 1
+    state.clock = 0 if kind == PAWN or victim != EMPTY else state.clock + 1
     state.plies += 1
     if victim != EMPTY:
         _lift(state, side ^ 1, victim, target)
-        state.clock = 0
     _lift(state, side, kind, origin)
     _put(state, side, promotion_of(move) or kind, target)
-    if kind == PAWN:
-        state.clock = 0
-        if victim == EMPTY and (origin ^ target) & 7:
-            _lift(state, side ^ 1, PAWN, target ^ 8)
+    if move & EN_PASSANT:
+        _lift(state, side ^ 1, PAWN, target ^ 8)
     elif kind == KING:
         lost_rights |= RANKS[7 * side]
         if abs(target - origin) == 2:

@@ -2,43 +2,62 @@
 
 import numpy as np
 
-from games.chess.attacks import close_attackers, sliding_attackers
+from games.chess.attacks import (
+    BETWEEN,
+    BISHOP_LINES,
+    KNIGHT_ATTACKS,
+    PAWN_ATTACKS,
+    ROOK_LINES,
+    close_attackers,
+    sliding_attackers,
+)
 from games.chess.board import (
     BLACK,
     EMPTY,
     KING,
+    NOTHING,
     PAWN,
     QUEEN,
     WHITE,
     bit,
+    kind_of,
+    nature_of,
     occupied,
     origin_of,
     promotion_of,
     target_of,
 )
-from games.chess.placement import PLACEMENT, VALUES, middlegame_of
-from games.compiler import Move, Struct, inline, routine
+from games.chess.moves import king_square
+from games.chess.placement import PLACEMENT, VALUES
+from games.compiler import Array, Move, Struct, inline, routine
 from games.compiler.intrinsics import lowest_index
 
 PROMISE_PER_CENTIPAWN = 32
+PROMISES = PROMISE_PER_CENTIPAWN * PLACEMENT.astype(np.int16).astype(np.int32)
+PROMISES[BLACK] *= -1
+CHECK_PROMISE = 20_000
+_LINES = (KNIGHT_ATTACKS, BISHOP_LINES, ROOK_LINES, BISHOP_LINES | ROOK_LINES, 0 * ROOK_LINES)
+CHECKING_SQUARES = np.array([(pawns, *_LINES) for pawns in PAWN_ATTACKS[::-1]])
+"""By side, kind and the other king's square, on an empty board."""
 
 
-@inline
-def _winnings(state: Struct, move: Move) -> int:
-    """Return the worth of what a move captures, and of what it promotes to."""
-    origin, target = origin_of(move), target_of(move)
-    victim = state.kinds[target]
-    if state.kinds[origin] != PAWN:
-        return np.int64(VALUES[victim])
-    is_en_passant = victim == EMPTY and (origin ^ target) & 7 != 0
-    return VALUES[PAWN if is_en_passant else victim] + VALUES[promotion_of(move)] - VALUES[PAWN]
+def _tabulate_winnings() -> Array:
+    """Tabulate what a move takes and makes, by its nature and its victim."""
+    table = np.zeros((2, 8, 8, 8), np.int16)
+    table[..., :EMPTY] += VALUES[:EMPTY]
+    table[:, :KING] += (VALUES[:KING] - VALUES[PAWN])[:, None, None]
+    table[1] += VALUES[PAWN]
+    return table.reshape(-1, 8)
+
+
+WINNINGS = _tabulate_winnings()
+GAINS = np.where(WINNINGS > 0, WINNINGS - np.arange(len(WINNINGS))[:, None] % 8, 0).astype(np.int16)
 
 
 @inline
 def gain(state: Struct, move: Move) -> int:
     """Rank the most valuable victim first, and for equal victims the least valuable attacker."""
-    winnings = _winnings(state, move)
-    return winnings - state.kinds[origin_of(move)] if winnings else 0
+    return np.int64(GAINS[nature_of(move), state.kinds[target_of(move)]])
 
 
 @routine
@@ -48,8 +67,8 @@ def exchange_loss(state: Struct, move: Move) -> int:
     Either side may stop, so `floor` and `ceiling` hold what each has been able to settle for.
     """
     origin, target = origin_of(move), np.uint64(target_of(move))
-    balance = _winnings(state, move)
-    at_stake = np.int64(VALUES[promotion_of(move) or state.kinds[origin]])
+    balance = np.int64(WINNINGS[nature_of(move), state.kinds[target]])
+    at_stake = np.int64(VALUES[promotion_of(move) or kind_of(move)])
     if balance >= at_stake:
         return 0
     floor, ceiling = balance - at_stake, min(balance, 0)
@@ -78,16 +97,18 @@ def exchange_loss(state: Struct, move: Move) -> int:
 
 @inline
 def move_promise(state: Struct, move: Move) -> int:
-    """Prefer moves to better squares."""
-    side, origin = state.player, origin_of(move)
-    kind = state.kinds[origin]
-    change = PLACEMENT[side, kind, target_of(move)] - PLACEMENT[side, kind, origin]
-    return PROMISE_PER_CENTIPAWN * middlegame_of(-change if side else change)
+    """Prefer checks, leaving out discovered ones, and moves to better squares."""
+    side, kind, target = state.player, kind_of(move), target_of(move)
+    king = king_square(state, side ^ 1)
+    is_aimed = CHECKING_SQUARES[side, kind, king] >> target & 1
+    is_check = is_aimed & (BETWEEN[king, target] & occupied(state) == NOTHING)
+    progress = PROMISES[side, kind, target] - PROMISES[side, kind, origin_of(move)]
+    return progress + CHECK_PROMISE * is_check
 
 
 @inline
 def move_slot(state: Struct, move: Move) -> int:
-    return (state.player * 6 + state.kinds[origin_of(move)]) * 64 + target_of(move)
+    return kind_of(move) << 6 | target_of(move)
 
 
 @inline

@@ -4,6 +4,7 @@ import chess
 import numpy as np
 import pytest
 
+import bots
 import games
 from games.chess.rules import RULES
 from games.compiler import kernel
@@ -121,6 +122,17 @@ def test_developing_moves_promise_more_for_both_sides():
     assert judge(start, "Nf3")[3] == judge(start.play("a3"), "Nf6")[3] > judge(start, "Nh3")[3]
 
 
+def test_checks_promise_most(sample):
+    for position, board in sample[::3]:
+        for move in board.legal_moves:
+            if not (board.is_capture(move) or move.promotion or board.is_castling(move)):
+                after = board.copy(stack=False)
+                after.push(move)
+                assert (judge(position, move.uci())[3] > 10_000) == (
+                    move.to_square in after.checkers()
+                )
+
+
 def test_skipping_a_turn_only_changes_the_mover():
     state = parse("4k3/4r3/8/3pP3/8/8/4N3/4K3 w - d6 0 1").state
     state.plies += 1
@@ -172,3 +184,21 @@ def test_the_evaluation_prefers(better, worse):
 )
 def test_a_lead_that_cannot_win_counts_little(board):
     assert abs(evaluation(f"{board} w - -")) < 60
+
+
+@pytest.mark.parametrize(
+    ("board", "nodes"),
+    [
+        pytest.param("8/8/8/3k4/8/8/8/Q3K3", 20_000, id="queen"),
+        pytest.param("8/8/8/3k4/8/8/8/R3K3", 20_000, id="rook"),
+        pytest.param("8/8/8/3k4/8/8/8/2B1KB2", 50_000, id="two bishops"),
+        pytest.param("8/8/8/3k4/8/8/8/1NB1K3", 100_000, id="bishop and knight"),
+        pytest.param("3k4/8/8/8/8/8/3P4/3K4", 20_000, id="pawn"),
+    ],
+)
+def test_a_bare_king_is_mated(board, nodes):
+    position = parse(f"{board} w - -")
+    players = [bots.load(f"alphabeta(nodes={nodes})") for _ in range(2)]
+    while position.legal_moves():
+        position = position.play(players[position.player].choose(position).move)
+    assert position.outcome().winner == 0
