@@ -2,13 +2,12 @@
 
 from engines.alphabeta.ordering import LOSING_CAPTURE, begin_moves, next_move
 from engines.alphabeta.selectivity import is_hopeless_capture
-from engines.alphabeta.table import further
+from engines.alphabeta.table import evaluation, further
 from engines.alphabeta.workspace import Shared
 from engines.scores import DECIDED, INFINITY
 from engines.walk import (
     MAX_PLY,
     adopt_line,
-    estimate,
     final_score,
     frame_at,
     horizon_score,
@@ -37,7 +36,7 @@ def quiesce(rules: Rules, walk: Struct, shared: Shared, ply: int, alpha: int, be
     else:
         # The mover may decline every capture, so it is worth at least its evaluation.
         walk.guesses += 1
-        best = frame.evaluation = estimate(rules, walk, ply)
+        best = frame.evaluation = evaluation(rules, walk, ply)
         count = rules.tactical_moves(frame.state, frame.moves) if best < beta else 0
     begin_moves(frame, count, NO_MOVE)
     for number in range(count):
@@ -45,6 +44,8 @@ def quiesce(rules: Rules, walk: Struct, shared: Shared, ply: int, alpha: int, be
         move, rating = next_move(rules, walk, frame, number)
         if best > -DECIDED and (rating < LOSING_CAPTURE // 2 or rules.gain(frame.state, move) <= 0):
             walk.guesses += 1
+            if walk.use.captures:
+                break  # The moves come in order, so no better one is left.
             continue
         if not is_forced and is_hopeless_capture(rules, walk, frame, move, alpha):
             continue

@@ -10,6 +10,8 @@ from games.rules import Rules
 
 HORIZON = 7
 """Evaluations and move counts may prune only within this many plies of the horizon."""
+SHORT_HORIZON = 4
+"""Further away a null move, where allowed, tests a lead, which may be the bait of a sacrifice."""
 
 _LOGS = np.log(np.maximum(np.arange(64), 1))
 REDUCTIONS = (0.75 + np.outer(_LOGS, _LOGS) / 2.25).astype(np.int8)
@@ -17,20 +19,17 @@ REDUCTIONS = (0.75 + np.outer(_LOGS, _LOGS) / 2.25).astype(np.int8)
 
 
 @inline
-def is_far_ahead(walk: Struct, frame: Struct, depth: int, beta: int) -> bool:
+def is_far_ahead(rules: Rules, walk: Struct, frame: Struct, depth: int, lead: int) -> bool:
     """Reverse futility: the opponent could not catch up in the plies that remain."""
-    lead = frame.evaluation - beta
-    return (
-        walk.use.futility
-        and depth <= HORIZON
-        and lead >= walk.margin * (depth - frame.is_improving / 2)
-    )
+    if depth > SHORT_HORIZON and walk.use.null_move and rules.may_skip(frame.state):
+        return False
+    is_enough = 2 * lead >= walk.margin * (2 * depth - frame.is_improving)
+    return walk.use.futility and depth <= HORIZON and is_enough
 
 
 @inline
-def null_move_depth(rules: Rules, walk: Struct, frame: Struct, depth: int, beta: int) -> int:
+def null_move_depth(rules: Rules, walk: Struct, frame: Struct, depth: int, lead: int) -> int:
     """Return how deep to search after skipping the turn, or -1 if that is not worth trying."""
-    lead = frame.evaluation - beta
     if not walk.use.null_move or frame.follows_null_move or depth < 3 or lead < 0:
         return -1
     if not rules.may_skip(frame.state):
@@ -42,7 +41,8 @@ def null_move_depth(rules: Rules, walk: Struct, frame: Struct, depth: int, beta:
 def has_tried_enough(walk: Struct, frame: Struct, rating: int, number: int, depth: int) -> bool:
     """Late-move pruning: near the horizon, the last of many quiet moves are not worth a look."""
     enough = (4 + depth * depth) >> (not frame.is_improving)
-    return walk.use.late_moves and walk.use.captures and rating < KILLER and number >= enough
+    may_stop = walk.use.late_moves and walk.use.captures and not frame.is_principal
+    return may_stop and rating < KILLER and number >= enough
 
 
 @inline

@@ -7,8 +7,10 @@ without locks, because an entry that two of them wrote at once matches no key.
 import numpy as np
 
 from engines.scores import WIDEST_MARGIN
-from games.compiler import Array, Bits, Move, inline
+from engines.walk import estimate, key_at
+from games.compiler import Array, Bits, Move, Struct, inline
 from games.compiler.intrinsics import prefetch
+from games.rules import Rules
 
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
 PROVEN_DEPTH = 255
@@ -21,6 +23,8 @@ CACHE_LINE = 64
 AGES = 64
 # From the lowest bit: the bound (2 bits), age (6), depth (8), score (16) and move (32).
 AGE_SHIFT, DEPTH_SHIFT, SCORE_SHIFT, MOVE_SHIFT = 2, 8, 16, 32
+
+EVALUATIONS_KEPT = 2**13
 
 
 def new_table(megabytes: float) -> Array:
@@ -99,3 +103,17 @@ def store(
     entry |= depth << DEPTH_SHIFT | age << AGE_SHIFT | bound
     table[index] = entry
     table[index + np.uint64(1)] = entry ^ np.int64(key)
+
+
+@inline
+def evaluation(rules: Rules, walk: Struct, ply: int) -> int:
+    """Evaluate a position, unless that was done lately.
+
+    Most evaluated positions never reach the table, so each thread keeps a small list of its own
+    that fits the processor's cache. A word of it is a key with the score as its low 16 bits.
+    """
+    key = np.int64(key_at(walk, ply))
+    index = key & EVALUATIONS_KEPT - 1
+    if not walk.use.table or (walk.evaluations[index] ^ key) >> 16:
+        walk.evaluations[index] = key & ~0xFFFF | estimate(rules, walk, ply) & 0xFFFF
+    return np.int64(np.int16(walk.evaluations[index]))

@@ -15,7 +15,6 @@ from engines.scores import DECIDED, INFINITY, WIN
 from engines.walk import (
     MAX_PLY,
     adopt_line,
-    estimate,
     final_score,
     frame_at,
     key_at,
@@ -54,13 +53,15 @@ def search(
     frame.is_principal = ply == 0 or (walk.use.pvs and beta - alpha > 1)
     if walk.use.mate_distance and ply > 0 and (alpha >= WIN - ply or beta <= ply - WIN):
         return alpha if alpha > 0 else beta
+    # The table's entry arrives from memory while the position is being evaluated.
+    table.expect(shared.table, key_at(walk, ply))
+    _take_stock(rules, walk, ply)
     entry = table.probe(shared.table, key_at(walk, ply)) if walk.use.table else NOT_FOUND
     if _settles(walk, frame, entry, ply, depth, alpha, beta):
         walk.guesses += table.depth_of(entry) != PROVEN_DEPTH
         return table.score_of(entry, ply)
-    _take_stock(rules, walk, ply)
     if not frame.is_principal and not frame.is_forced and abs(beta) < DECIDED:
-        score = _shortcut(rules, walk, shared, ply, depth, beta)
+        score = _shortcut(rules, walk, shared, ply, depth, beta, _outlook(walk, frame, entry))
         if score >= beta:
             walk.guesses += 1
             return score
@@ -88,7 +89,7 @@ def _search_moves(
         if may_prune and selectivity.has_tried_enough(walk, frame, rating, number, depth):
             walk.guesses += 1
             break
-        slot = _descend(rules, walk, shared, ply, move)
+        slot = _descend(rules, walk, ply, move)
         if may_prune and selectivity.is_hopeless(rules, walk, ply, move, number, depth, alpha):
             walk.guesses += 1
             continue
@@ -146,12 +147,14 @@ def _search_child(
 
 
 @spliced
-def _shortcut(rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, beta: int) -> int:
+def _shortcut(
+    rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, beta: int, outlook: int
+) -> int:
     """Try to show a score of at least `beta` without playing a move."""
     frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
-    if selectivity.is_far_ahead(walk, frame, depth, beta):
-        return (frame.evaluation + beta) // 2
-    null_depth = selectivity.null_move_depth(rules, walk, frame, depth, beta)
+    if selectivity.is_far_ahead(rules, walk, frame, depth, outlook - beta):
+        return (outlook + beta) // 2
+    null_depth = selectivity.null_move_depth(rules, walk, frame, depth, outlook - beta)
     if null_depth < 0:
         return -INFINITY
     copy_struct(child.state, frame.state)
@@ -165,11 +168,10 @@ def _shortcut(rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, 
 
 
 @inline
-def _descend(rules: Rules, walk: Struct, shared: Shared, ply: int, move: Move) -> int:
+def _descend(rules: Rules, walk: Struct, ply: int, move: Move) -> int:
     """Play a move into the next frame, and return its slot."""
     frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
     step(rules, walk, ply, move)
-    table.expect(shared.table, key_at(walk, ply + 1))
     slot = rules.move_slot(frame.state, move)
     child.is_forced, child.follows_null_move = rules.is_forced(child.state), False
     child.last_slots[0], child.last_slots[1] = slot, frame.last_slots[0]
@@ -189,6 +191,15 @@ def _settles(
 
 
 @inline
+def _outlook(walk: Struct, frame: Struct, entry: int) -> int:
+    """Return the evaluation, unless an earlier search has shown it to be too low or too high."""
+    score = table.score_of(entry, 0)
+    needed = LOWER_BOUND if score > frame.evaluation else UPPER_BOUND
+    is_better = walk.use.table_scores and table.bound_of(entry) & needed and abs(score) < DECIDED
+    return score if is_better else frame.evaluation
+
+
+@inline
 def _take_stock(rules: Rules, walk: Struct, ply: int) -> None:
     """Note what the selective refinements need to know about a position."""
     frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
@@ -197,7 +208,8 @@ def _take_stock(rules: Rules, walk: Struct, ply: int) -> None:
         walk.use.futility or walk.use.null_move or walk.use.reductions or walk.use.late_moves
     )
     earlier = frame_at(walk, ply - 2).evaluation if ply >= 2 else np.int64(-INFINITY)
-    frame.evaluation = estimate(rules, walk, ply) if is_needed and not frame.is_forced else earlier
+    is_needed &= not frame.is_forced
+    frame.evaluation = table.evaluation(rules, walk, ply) if is_needed else earlier
     frame.is_improving = frame.evaluation > earlier
 
 

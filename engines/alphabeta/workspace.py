@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engines.alphabeta.ordering import BLOCK
 from engines.alphabeta.refinements import NAMES
+from engines.alphabeta.table import EVALUATIONS_KEPT
 from engines.walk import new_walk
 from games.compiler import Array, Struct, struct
 from games.game import Game
@@ -33,9 +35,9 @@ def new_workspace(game: Game) -> Struct:
         "killers": (np.int32, 2),
         "last_slots": (np.uint16, 2),  # The slots of the moves one and two plies ago.
         "move_count": np.int64,
-        "is_rated": np.bool_,
+        "stage": np.int64,
         "tried_count": np.int64,
-        "ratings": (np.int32, game.rules.max_moves),
+        "ratings": (np.int32, game.rules.max_moves + BLOCK),
         "tried_slots": (np.uint16, game.rules.max_moves),
     }
     return new_walk(
@@ -47,6 +49,7 @@ def new_workspace(game: Game) -> Struct:
         root_depth=np.int64,
         root_hash_move=np.int64,
         draws=np.int64,  # Draws met so far that depend on the path taken.
+        evaluations=(np.int64, EVALUATIONS_KEPT),
         history=(np.int16, (2, MOVE_SLOTS)),
         reply_history=(np.int16, (2, 2, MOVE_SLOTS, MOVE_SLOTS)),
     )
