@@ -14,8 +14,8 @@ from games.position import Position
 
 POSITIONS = 4
 DEEPEST = 24
-LEFT_OUT = ("endgames",)
-"""A depth limit rules an exact solver out."""
+LEFT_OUT = ("endgames", "eval_cache")
+"""A depth limit rules an exact solver out, and the cache saves time but no nodes."""
 
 
 @dataclass(frozen=True)

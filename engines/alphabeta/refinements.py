@@ -28,6 +28,8 @@ class Refinements:
     """Begin with a narrow window around the last depth's score."""
     mate_distance: bool | None = None
     """Skip lines that are too long to beat a win already found."""
+    eval_cache: bool | None = None
+    """Remember recent evaluations. It pays where evaluating takes longer than looking one up."""
 
     # These see further than the given depth in some lines.
     table: bool | None = None

@@ -112,8 +112,10 @@ def evaluation(rules: Rules, walk: Struct, ply: int) -> int:
     Most evaluated positions never reach the table, so each thread keeps a small list of its own
     that fits the processor's cache. A word of it is a key with the score as its low 16 bits.
     """
+    if not walk.use.eval_cache:
+        return estimate(rules, walk, ply)
     key = np.int64(key_at(walk, ply))
     index = key & EVALUATIONS_KEPT - 1
-    if not walk.use.table or (walk.evaluations[index] ^ key) >> 16:
+    if (walk.evaluations[index] ^ key) >> 16:
         walk.evaluations[index] = key & ~0xFFFF | estimate(rules, walk, ply) & 0xFFFF
-    return np.int64(np.int16(walk.evaluations[index]))
+    return int(np.int16(walk.evaluations[index]))

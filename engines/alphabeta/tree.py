@@ -53,9 +53,7 @@ def search(
     frame.is_principal = ply == 0 or (walk.use.pvs and beta - alpha > 1)
     if walk.use.mate_distance and ply > 0 and (alpha >= WIN - ply or beta <= ply - WIN):
         return alpha if alpha > 0 else beta
-    # The table's entry arrives from memory while the position is being evaluated.
-    table.expect(shared.table, key_at(walk, ply))
-    _take_stock(rules, walk, ply)
+    _take_stock(rules, walk, ply)  # Meanwhile the table's entry arrives from memory.
     entry = table.probe(shared.table, key_at(walk, ply)) if walk.use.table else NOT_FOUND
     if _settles(walk, frame, entry, ply, depth, alpha, beta):
         walk.guesses += table.depth_of(entry) != PROVEN_DEPTH
@@ -93,6 +91,8 @@ def _search_moves(
         if may_prune and selectivity.is_hopeless(rules, walk, ply, move, number, depth, alpha):
             walk.guesses += 1
             continue
+        if depth > 1 or frame_at(walk, ply + 1).is_forced:
+            table.expect(shared.table, key_at(walk, ply + 1))
         is_quiet = rules.gain(frame.state, move) <= 0
         if is_quiet:
             ordering.note_quiet_move(frame, slot)

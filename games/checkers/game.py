@@ -30,7 +30,9 @@ class Checkers(Game):
     record_format = "pdn"
     evaluation_unit = "men"
     evaluation_scale = 110
-    preferences = MappingProxyType({"mcts": {"horizon": 0, "exploration": 0.3}})
+    preferences = MappingProxyType(
+        {"alphabeta": {"eval_cache": False}, "mcts": {"horizon": 0, "exploration": 0.3}}
+    )
 
     def read_state(self, text: str, state: Struct) -> None:
         fen.read_fen(text, state)

@@ -1,9 +1,17 @@
 """The hand-written evaluation: a middlegame and an endgame score, blended by the material left."""
 
-import numpy as np
-
 from games.chess.activity import Reach, king_attack, posts, survey, threats
-from games.chess.board import BISHOP, BLACK, KING, KNIGHT, QUEEN, ROOK, WHITE, without_lowest
+from games.chess.board import (
+    BISHOP,
+    BLACK,
+    KING,
+    KNIGHT,
+    QUEEN,
+    ROOK,
+    WHITE,
+    signed,
+    without_lowest,
+)
 from games.chess.endings import CERTAIN, can_force_mate, mating_progress, winning_chances
 from games.chess.pawns import pawn_score
 from games.chess.placement import VALUES, endgame_of, middlegame_of, pair
@@ -26,7 +34,7 @@ def material(state: Struct) -> int:
 
 @routine
 def evaluate(state: Struct) -> int:
-    mover = np.int64(state.player)
+    mover = signed(state.player)
     for side in (WHITE, BLACK):
         if not without_lowest(state.sides[side ^ 1]) and can_force_mate(state, side):
             progress = mating_progress(state, side)

@@ -6,7 +6,17 @@ Each side is judged from its own end of the board, so here its pawns always move
 import numpy as np
 
 from games.chess.attacks import DISTANCE, beside
-from games.chess.board import FILES, KING, NOTHING, PAWN, RANKS, bit, occupied, without_lowest
+from games.chess.board import (
+    FILES,
+    KING,
+    NOTHING,
+    PAWN,
+    RANKS,
+    bit,
+    occupied,
+    unsigned,
+    without_lowest,
+)
 from games.chess.placement import pair
 from games.compiler import Bits, Struct, inline
 from games.compiler.intrinsics import byte_swap, lowest_index, popcount
@@ -118,7 +128,7 @@ def _shelter(own: Bits, enemy: Bits, king: int) -> int:
 
 @inline
 def _passer(state: Struct, side: int, square: int, king: int, contested: Bits) -> int:
-    rank, stop, path = square >> 3, square + np.uint64(8), above(bit(square))
+    rank, stop, path = square >> 3, square + unsigned(8), above(bit(square))
     enemy_king = lowest_index(seen_by(side, state.pieces[KING] & state.sides[side ^ 1]))
     blockers = seen_by(side, occupied(state))
     obstacles = path & (blockers | contested)

@@ -6,7 +6,7 @@ centipawns, packed into one integer so that one addition adds both.
 
 import numpy as np
 
-from games.chess.board import FILE, RANK
+from games.chess.board import FILE, RANK, signed
 from games.compiler import Array, inline
 
 HALF = 1 << 16
@@ -23,7 +23,7 @@ def pair(middlegame: Array, endgame: Array) -> Array:
 
 @inline
 def middlegame_of(score: int) -> int:
-    return np.int64(np.int16(score))
+    return signed(np.int16(score))
 
 
 @inline

@@ -1,9 +1,16 @@
 """The compiled rules of chess, gathered with all that the game knows about playing well."""
 
-import numpy as np
-
 from games.chess import evaluation, moves, play, tactics
-from games.chess.board import BISHOP, DARK_SQUARES, KNIGHT, PAWN, QUEEN, ROOK, without_lowest
+from games.chess.board import (
+    BISHOP,
+    DARK_SQUARES,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    signed,
+    without_lowest,
+)
 from games.compiler import Bits, Struct, inline
 from games.rules import Rules
 
@@ -38,7 +45,7 @@ def is_drawn(state: Struct) -> bool:
 
 @inline
 def reversible_plies(state: Struct) -> int:
-    return np.int64(state.clock)
+    return signed(state.clock)
 
 
 @inline

@@ -25,7 +25,9 @@ from games.chess.board import (
     occupied,
     origin_of,
     promotion_of,
+    signed,
     target_of,
+    unsigned,
 )
 from games.chess.moves import king_square
 from games.chess.placement import PLACEMENT, VALUES
@@ -57,7 +59,7 @@ GAINS = np.where(WINNINGS > 0, WINNINGS - np.arange(len(WINNINGS))[:, None] % 8,
 @inline
 def gain(state: Struct, move: Move) -> int:
     """Rank the most valuable victim first, and for equal victims the least valuable attacker."""
-    return np.int64(GAINS[nature_of(move), state.kinds[target_of(move)]])
+    return signed(GAINS[nature_of(move), state.kinds[target_of(move)]])
 
 
 @routine
@@ -66,9 +68,9 @@ def exchange_loss(state: Struct, move: Move) -> int:
 
     Either side may stop, so `floor` and `ceiling` hold what each has been able to settle for.
     """
-    origin, target = origin_of(move), np.uint64(target_of(move))
-    balance = np.int64(WINNINGS[nature_of(move), state.kinds[target]])
-    at_stake = np.int64(VALUES[promotion_of(move) or kind_of(move)])
+    origin, target = origin_of(move), unsigned(target_of(move))
+    balance = signed(WINNINGS[nature_of(move), state.kinds[target]])
+    at_stake = signed(VALUES[promotion_of(move) or kind_of(move)])
     if balance >= at_stake:
         return 0
     floor, ceiling = balance - at_stake, min(balance, 0)
@@ -90,7 +92,7 @@ def exchange_loss(state: Struct, move: Move) -> int:
         else:
             balance -= at_stake
             floor = max(floor, balance)
-        at_stake = np.int64(VALUES[kind])
+        at_stake = signed(VALUES[kind])
         side ^= 1
     return -min(floor, ceiling) if side == state.player else -max(floor, ceiling)
 
