@@ -72,8 +72,8 @@ class Progress(Watcher):
         say(f"{summary.subtitle} · {count}" + f", {resumed:,} from earlier runs" * bool(resumed))
         say("", _results(summary), "")
         for note in summary.notes:
-            say(note, soft_wrap=True)
-        say(summary.verdict, style="bold", soft_wrap=True)
+            say(note, soft_wrap=not sys.stdout.isatty())
+        say(summary.verdict, style="bold", soft_wrap=not sys.stdout.isatty())
         say(f"Report: {self._shown(summary.folder) / 'report.html'}", soft_wrap=True)
 
     def _shown(self, path: Path) -> Path:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from arena.clock import TimeControl
 from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
 from arena.tournament.event import Event
@@ -130,7 +131,8 @@ def counted(count: int, thing: str) -> str:
 
 
 def _limits(event: Event) -> str:
-    text = str(event.options.control())
+    control = event.options.control()
+    text = f"the bots' own limits, or {control}" if control == TimeControl() else str(control)
     return text.replace("a move", "a puzzle") if event.game.is_puzzle else text
 
 
