@@ -37,7 +37,7 @@ def _ratings(axes: Axes, rows: Sequence[Standing], label: str) -> None:
         low, high = row.elo_low, row.elo_high
         if low is not None or high is not None:
             span = [left if low is None else low, right if high is None else high]
-            axes.plot(span, [height] * 2, color=COLOURS[0], alpha=0.3, linewidth=6, clip_on=False)
+            axes.plot(span, [height] * 2, color=COLOURS[0], alpha=0.3, lw=6, solid_capstyle="butt")
         if (low is None) != (high is None):
             end, arrow = (left, "<") if low is None else (right, ">")
             axes.plot(end, height, arrow, color=COLOURS[0], markersize=7, clip_on=False)
