@@ -270,6 +270,9 @@ class Home(Screen):
 
     def _add_cards(self, cards: list[Card]) -> None:
         self._others = cards
+        self.card = next(
+            (each for each in cards if each.title == self.app.settings.card), self.card
+        )
 
     def _offer_others(self) -> None:
         cards = {card.title: card for card in self._others}

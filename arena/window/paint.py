@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import pygame
 from pygame import Rect, Surface, Vector2
@@ -126,10 +127,13 @@ def _corners(surface: Surface, rect: Rect, circle: Surface) -> None:
 
 @lru_cache(48)
 def _polygon(points: tuple[tuple[int, int], ...], colour: Colour) -> Surface:
-    size = (max(x for x, _ in points) + 2, max(y for _, y in points) + 2)
+    size = (max(x for x, _ in points) + 3, max(y for _, y in points) + 3)
     image = Surface(size, pygame.SRCALPHA)
     image.fill(f"{colour[:7]}00")
-    pygame.draw.aalines(image, colour[:7], True, points)
+    for start, end in pairwise((*points, points[0])):
+        pygame.draw.aaline(
+            image, colour[:7], start, end, 2
+        )  # Wide enough to hide the fill's steps.
     pygame.draw.polygon(image, colour[:7], points)
     opacity = pygame.Color(colour).a
     if opacity < 255:
@@ -139,8 +143,8 @@ def _polygon(points: tuple[tuple[int, int], ...], colour: Colour) -> Surface:
 
 def polygon(surface: Surface, points: Sequence[Point | Vector2], colour: Colour) -> None:
     """Fill a polygon."""
-    left = math.floor(min(point[0] for point in points)) - 1
-    top = math.floor(min(point[1] for point in points)) - 1
+    left = math.floor(min(point[0] for point in points)) - 2
+    top = math.floor(min(point[1] for point in points)) - 2
     moved = tuple((round(point[0]) - left, round(point[1]) - top) for point in points)
     surface.blit(_polygon(moved, colour), (left, top))
 

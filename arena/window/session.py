@@ -54,7 +54,7 @@ class Session:
         self._steps_allowed = 0
         self._moved_at = time.monotonic()
         self._is_stored = bool(self.line.moves)
-        self._must_pass = False
+        self.must_pass = False
         self._look_at_position()
         for player, seat in enumerate(self.seats):
             if seat.bot and not self.referee.result and player != self.position.player:
@@ -80,7 +80,7 @@ class Session:
 
     @property
     def is_persons_turn(self) -> bool:
-        return self.is_live and not self.referee.bot_to_move and not self._must_pass
+        return self.is_live and not self.referee.bot_to_move and not self.must_pass
 
     @property
     def is_thinking(self) -> bool:
@@ -109,10 +109,10 @@ class Session:
             return 0
         waited = time.monotonic() - self._moved_at
         if not self.referee.bot_to_move:
-            if self._must_pass and waited >= PASS_SECONDS:
+            if self.must_pass and waited >= PASS_SECONDS:
                 self.play(self.position.legal_moves()[0])
                 return 0
-            return PASS_SECONDS - waited if self._must_pass else math.inf
+            return PASS_SECONDS - waited if self.must_pass else math.inf
         if self._answer is None and self._job is None:
             self._ask()
             return 0
@@ -291,7 +291,7 @@ class Session:
     def _announce_pass(self, move: str) -> None:
         if move in self.position.legal_moves() and not self.game.clicks(self.position, move):
             side = self.game.sides[self.position.player]
-            self._notify(f"{side} has no move, and passes" if self._must_pass else f"{side} passes")
+            self._notify(f"{side} has no move, and passes" if self.must_pass else f"{side} passes")
 
     def _drop_search(self) -> None:
         if self._job:
@@ -309,7 +309,7 @@ class Session:
 
     def _look_at_position(self) -> None:
         position, agreed = self.position, self.table.dead
-        self._must_pass = _must_pass(position)
+        self.must_pass = _must_pass(position)
         self.count, self.is_counting = None, False
         if self.is_territorial and not position.legal_moves():
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path
 
 HUMAN = "human"
 ADAPTIVE = "adaptive"
@@ -41,7 +41,7 @@ def player_name(player: str) -> str:
     if level := level_of(player):
         return f"Level {level}"
     if player.lower().endswith(".py"):
-        return PurePath(player).stem
+        return Path(player).stem
     return {HUMAN: "Person", ADAPTIVE: "Adaptive"}.get(player, player)
 
 
@@ -52,11 +52,16 @@ def player_icon(player: str) -> str:
 
 
 def seating(first: str | None, second: str | None) -> tuple[str, ...]:
-    """Fill in who plays: a person takes a side that is left open, against the adaptive opponent."""
-    first, second = (
-        each.strip().lower() if each and each.strip().lower() in (HUMAN, ADAPTIVE) else each
-        for each in (first, second)
-    )
+    """Seat the players that a command names. If it names only the second, fill in the first."""
+    given = [_standard(each) for each in (first, second) if each is not None]
     if first is None:
-        first = ADAPTIVE if second == HUMAN else HUMAN
-    return (first,) if second is None else (first, second)
+        given.insert(0, ADAPTIVE if given == [HUMAN] else HUMAN)
+    return tuple(given)
+
+
+def _standard(player: str) -> str:
+    """Spell a player so that a stored game finds it again, from whatever folder."""
+    word = player.strip().lower()
+    if word.endswith(".py"):
+        return str(Path(player.strip()).absolute())
+    return word if word in (HUMAN, ADAPTIVE) else player

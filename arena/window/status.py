@@ -62,6 +62,8 @@ def _playing(screen: "Play", note: str) -> Status:
         return Status("Paused" if session.is_paused else title, note or pace)
     if session.referee.bot_to_move:
         return Status(title, note)
+    if session.must_pass:
+        return Status(f"{side} has no move", "Passing")
     title = "Your move" if len(session.people) == 1 else f"{side} to move"
     thought = screen.thought
     if screen.hinted is screen.shown:

@@ -8,7 +8,7 @@ from bots import Choice
 from engines.search import Candidate
 from games.position import Position
 
-PLIES_SHOWN = 12
+PLIES_SHOWN = 10
 
 
 def compact(count: float) -> str:

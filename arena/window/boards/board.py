@@ -55,7 +55,7 @@ class Board:
     """The piece that stands for each player."""
     inks: ClassVar[tuple[Colour, Colour]] = ("#383b44", "#f4f2ec")
     """The colour that stands for each player."""
-    badge: ClassVar[Colour] = "#d3cec1"
+    badge: ClassVar[Colour] = "#afbccd"
     """A background on which both players' pieces show well."""
     near_side: ClassVar[int | None] = None
     """Whose men start at the bottom, in a game where it matters."""
@@ -63,7 +63,7 @@ class Board:
     """Whether a move and its reply share one number."""
     pieces_slide: ClassVar[bool] = False
     hop_seconds: ClassVar[float] = 0.2
-    squares: ClassVar[tuple[Colour, Colour]] = ("#e6e2d8", "#d3cec1")
+    squares: ClassVar[tuple[Colour, Colour]] = ("#c9d3df", "#afbccd")
     last_tint: ClassVar[Colour] = "#f5d33d6b"
     selected_tint: ClassVar[Colour] = "#1f6fe566"
     mark: ClassVar[Colour] = "#1552b899"

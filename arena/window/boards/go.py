@@ -35,7 +35,7 @@ def _wood(size: tuple[int, int]) -> Surface:
 
 
 class GoBoard(Board):
-    margin = 0.36
+    margin = 0.46
     badge = DARK_WOOD
     sample = "..XO. .XXO. .XO.O X.XO. ....."
 
@@ -71,7 +71,7 @@ class GoBoard(Board):
 
     def draw_coordinates(self, surface: Surface, board: Rect) -> None:
         names = (*COLUMNS[: self.columns], *map(str, range(self.rows, 0, -1)))
-        self.label_edges(surface, board, names, "#7a5a25", self.margin * 0.6)
+        self.label_edges(surface, board, names, "#7a5a25", self.margin * 0.58)
 
     def draw_under(self, surface: Surface, scene: Scene) -> None:
         self.draw_ghost(surface, scene)
