@@ -4,7 +4,6 @@ import dataclasses
 import json
 import math
 import secrets
-import threading
 import time
 import types
 import typing
@@ -21,7 +20,6 @@ from games.errors import InputError, cause
 from games.folders import data_folder
 
 FORMAT = 1
-LONGEST_WAIT_FOR_DISK = 5
 
 Stored = TypeVar("Stored")
 
@@ -130,9 +128,7 @@ class Store:
 
     def games(self, name: str = "*") -> Iterator[SavedGame | InputError]:
         """List the stored games, the last one played first. A damaged file is left as it is."""
-        written = threading.Event()
-        self._writer.submit(lambda job: written.set())
-        written.wait(LONGEST_WAIT_FOR_DISK)
+        self._writer.catch_up()
         try:
             paths = data_folder("games").glob(f"*-{name}-*.json")
             dated = sorted((path.lstat().st_mtime_ns, path) for path in paths)

@@ -54,6 +54,13 @@ class Worker:
         self._tasks.put(partial(self._run, job, work, done, failed or self._crew.complain))
         return job
 
+    def catch_up(self) -> None:
+        """From another worker: wait for the jobs that are queued."""
+        reached = threading.Event()
+        self._tasks.put(reached.set)
+        while self.thread.is_alive() and not reached.wait(0.05):
+            pass
+
     def retire(self) -> None:
         """End the thread after the jobs that are queued."""
         self._tasks.put(None)

@@ -12,7 +12,8 @@ def open_window(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     for name in ("REPLY", "WATCHING", "SOLUTION", "PASS"):
         monkeypatch.setattr(f"arena.window.session.{name}_SECONDS", 0.001)
-    monkeypatch.setattr("arena.window.analyst.STUDY_LIMITS", Limits(nodes=3000))
+    for name in ("HINT", "STUDY", "REVIEW"):
+        monkeypatch.setattr(f"arena.window.analyst.{name}_LIMITS", Limits(nodes=3000, depth=4))
     opened = []
 
     def open_one(size=(800, 600)):

@@ -5,18 +5,14 @@ import random
 import pygame
 import pytest
 
-from arena.window import analyst
 from arena.window.browser import Browser
 from arena.window.play import Play
-from bots import Limits
 
 KEYS = [*"UHPXRFEVJGASBC12+-?,.TL", "Enter", "Esc", "Space", "Tab", "Home", "End", *"←→↑↓"]
 GAMES = ["tictactoe", "go5", "puzzle8", "othello", "checkers", "chess"]
 
 
-def rampage(window, monkeypatch, game, seed, steps):
-    for name in ("HINT", "REVIEW"):
-        monkeypatch.setattr(analyst, f"{name}_LIMITS", Limits(nodes=200))
+def rampage(window, game, seed, steps):
     chance = random.Random(seed)
     for _ in range(steps):
         if isinstance(window.dialog, Browser):
@@ -45,11 +41,11 @@ def rampage(window, monkeypatch, game, seed, steps):
 
 
 @pytest.mark.parametrize("game", GAMES[:3])
-def test_a_little_random_input(window, monkeypatch, game):
-    rampage(window, monkeypatch, game, seed=0, steps=80)
+def test_a_little_random_input(window, game):
+    rampage(window, game, seed=0, steps=80)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-def test_much_random_input(window, monkeypatch, game):
-    rampage(window, monkeypatch, game, seed=1, steps=1000)
+def test_much_random_input(window, game):
+    rampage(window, game, seed=1, steps=1000)

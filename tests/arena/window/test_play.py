@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 import bots
-from arena.window import analyst, widgets
+from arena.window import widgets
 from arena.window.panel import clock_text
 from arena.window.status import status_of
 from games.activity import announce
@@ -16,12 +16,6 @@ from tests.arena.window.driver import PATIENCE_SECONDS
 ENDLESS = "alphabeta(seconds=600)"
 QUICK = "alphabeta(depth=2)"
 FOOLS_MATE = ("f3", "e5", "g4", "Qh4#")
-
-
-@pytest.fixture(autouse=True)
-def brief_analysis(monkeypatch):
-    for name in ("HINT", "STUDY", "REVIEW"):
-        monkeypatch.setattr(analyst, f"{name}_LIMITS", bots.Limits(depth=4))
 
 
 def test_it_responds_and_closes_during_a_long_search(window):
