@@ -42,8 +42,10 @@ SCRATCH = """
 CREATE TEMP TABLE counted (number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
 CREATE TEMP TABLE courses (course TEXT PRIMARY KEY) WITHOUT ROWID;
 """
-RESULT = ("key", "winner", "reason", "plies", "seconds", "course", "forfeiter", "forfeit")
-RESULT += ("forfeit_reason",)
+RESULT = (
+    "key", "winner", "reason", "plies", "seconds", "course",
+    "forfeiter", "forfeit", "forfeit_reason",
+)  # fmt: skip
 DETAILS = ("forfeit_log", "start", "moves", "record")
 INSERT_GAME = (
     f"INSERT INTO games (first, second, round, seed, {', '.join(RESULT + DETAILS)}) "
