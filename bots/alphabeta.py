@@ -6,7 +6,7 @@ from typing import Literal
 from bots.bot import Bot
 from engines import exact
 from engines.alphabeta.engine import AlphaBeta
-from engines.alphabeta.refinements import NAMES, Refinements
+from engines.alphabeta.refinements import NAMES, OFF_UNLESS_PREFERRED, Refinements
 from engines.search import Choice, Limits, Search
 from games.errors import InputError
 from games.game import Game
@@ -43,7 +43,10 @@ class AlphaBetaBot(Refinements, Bot):
     def refinements_for(self, game: Game) -> dict[str, bool]:
         """Say which refinements are on: as the spec says, or else as the game prefers."""
         preferred = game.preferences.get("alphabeta", {})
-        usual = {name: not self.textbook and preferred.get(name, True) for name in NAMES}
+        usual = {
+            name: not self.textbook and preferred.get(name, name not in OFF_UNLESS_PREFERRED)
+            for name in NAMES
+        }
         usual["null_move"] &= not self.proof
         return usual | {name: is_on for name in NAMES if (is_on := getattr(self, name)) is not None}
 

@@ -21,7 +21,7 @@ from typing import Any
 
 import numpy as np
 
-from games.compiler import Array, Move, Struct, Token, inline
+from games.compiler import Array, Bits, Move, Struct, Token, inline
 
 ONGOING, NO_MOVES, DRAWN_BY_RULE, REPETITION = range(4)
 """The ways in which a game can have ended, as `ending` reports them."""
@@ -34,6 +34,7 @@ KNOWN_WIN = 20_000
 
 UNKNOWN = -(2**15)
 MOVE_SLOTS = 1024
+TRAITS = 3
 NO_MOVE = -1
 UNDECIDED = -2
 
@@ -60,6 +61,12 @@ def evaluate(state: Struct) -> int:
 def material(state: Struct) -> int:
     """Estimate the mover's advantage by counting pieces alone."""
     return 0
+
+
+@inline
+def traits(state: Struct) -> tuple[Bits, Bits, Bits]:
+    """Hash three slowly changing parts of the position, by which `evaluate` may be corrected."""
+    return np.uint64(0), np.uint64(0), np.uint64(0)
 
 
 @inline
@@ -140,6 +147,7 @@ OPTIONAL_HOOKS = (
     reversible_plies,
     evaluate,
     material,
+    traits,
     is_forced,
     tactical_moves,
     gain,

@@ -18,7 +18,7 @@ from games.position import Position
 
 DEFAULT_BOT = "alphabeta(textbook=True)"
 DEFAULT_DEPTH = 2
-NOT_A_TREE = ("pvs", "aspiration", "reductions", "null_move", "endgames")
+NOT_A_TREE = ("pvs", "aspiration", "reductions", "null_move", "singular", "endgames")
 """Refinements that search a position twice, or without moves, which a tree cannot show."""
 
 

@@ -65,7 +65,7 @@ class Deepener:
         """Look at every move for a quicker win than the one found, which pruning may have hid."""
         use = self.walk["use"]
         usual = use.copy()
-        for name in (*SELECTIVE, "table_scores", "extensions", "quiescence"):
+        for name in (*SELECTIVE, "table_scores", "extensions", "singular", "quiescence"):
             use[name] = False
         for depth in range(1, WIN - self.lines[0].score):
             if self._search(depth, WIN - depth - 1, INFINITY):

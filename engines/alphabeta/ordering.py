@@ -107,18 +107,18 @@ def next_move(rules: Rules, walk: Struct, frame: Struct, number: int) -> tuple[M
 
 
 @inline
-def _nudged(record: int, bonus: int) -> int:
+def nudged(record: int, bonus: int, bound: int) -> int:
     """Add less as a record nears its bound, so that old results fade."""
-    return record + bonus - int(record * abs(bonus) / MAX_HISTORY)
+    return record + bonus - int(record * abs(bonus) / bound)
 
 
 @inline
 def _credit(walk: Struct, frame: Struct, slot: int, bonus: int) -> None:
     player = np.uint64(frame.state.player)
-    walk.history[player, slot] = _nudged(walk.history[player, slot], bonus)
+    walk.history[player, slot] = nudged(walk.history[player, slot], bonus, MAX_HISTORY)
     for plies_ago in range(2):
         replies = walk.reply_history[plies_ago, player, frame.last_slots[plies_ago]]
-        replies[slot] = _nudged(replies[slot], bonus)
+        replies[slot] = nudged(replies[slot], bonus, MAX_HISTORY)
 
 
 @inline

@@ -1,5 +1,6 @@
 """The search beyond the horizon. It plays out captures, so that no exchange is cut in half."""
 
+from engines.alphabeta.correction import corrected
 from engines.alphabeta.ordering import LOSING_CAPTURE, begin_moves, next_move
 from engines.alphabeta.selectivity import is_hopeless_capture
 from engines.alphabeta.table import evaluation, further
@@ -36,7 +37,7 @@ def quiesce(rules: Rules, walk: Struct, shared: Shared, ply: int, alpha: int, be
     else:
         # The mover may decline every capture, so it is worth at least its evaluation.
         walk.guesses += 1
-        best = frame.evaluation = evaluation(rules, walk, ply)
+        best = frame.evaluation = corrected(rules, walk, frame, evaluation(rules, walk, ply))
         count = rules.tactical_moves(frame.state, frame.moves) if best < beta else 0
     begin_moves(frame, count, NO_MOVE)
     for number in range(count):

@@ -38,10 +38,14 @@ class Refinements:
     """Play out captures at the horizon before evaluating."""
     extensions: bool | None = None
     """Look a ply deeper at forcing moves."""
+    singular: bool | None = None
+    """Look a ply deeper at a hash move that is much better than every other."""
     endgames: bool | None = None
     """Use the game's endgame tables or exact solver."""
 
     # These see less far in lines that look bad.
+    correction: bool | None = None
+    """Shift the evaluation by how it has erred in like positions."""
     null_move: bool | None = None
     """Give up on a line if the opponent would stay ahead even without moving."""
     reductions: bool | None = None
@@ -53,4 +57,5 @@ class Refinements:
 
 
 NAMES = tuple(field.name for field in fields(Refinements))
+OFF_UNLESS_PREFERRED = ("singular", "correction")
 SELECTIVE = ("null_move", "reductions", "futility", "late_moves")

@@ -2,16 +2,18 @@
 
 import numpy as np
 
+from engines.alphabeta import table
 from engines.alphabeta.ordering import CAPTURE, KILLER, LOSING_CAPTURE, MAX_HISTORY
 from engines.scores import DECIDED
 from engines.walk import frame_at
 from games.compiler import Move, Struct, inline
-from games.rules import Rules
+from games.rules import NO_MOVE, Rules
 
 HORIZON = 7
 """Evaluations and move counts may prune only within this many plies of the horizon."""
 SHORT_HORIZON = 4
 """Further away a null move, where allowed, tests a lead, which may be the bait of a sacrifice."""
+SINGULAR_DEPTH = 6
 
 _LOGS = np.log(np.maximum(np.arange(64), 1))
 REDUCTIONS = (0.75 + np.outer(_LOGS, _LOGS) / 2.25).astype(np.int8)
@@ -68,8 +70,33 @@ def is_hopeless_capture(rules: Rules, walk: Struct, frame: Struct, move: Move, a
 
 
 @inline
-def extension(walk: Struct, child: Struct, ply: int) -> int:
-    """Give a forcing move an extra ply, unless the line is already very long."""
+def is_unpromising(walk: Struct, frame: Struct, ply: int, depth: int) -> bool:
+    """A position that the last depth never reached is unlikely to matter, so it gets a ply less."""
+    return walk.use.reductions and walk.use.hash_move and frame.is_new and depth > 3 and ply > 0
+
+
+@inline
+def may_be_singular(walk: Struct, frame: Struct, entry: int, ply: int, depth: int) -> bool:
+    """Say whether the hash move is well enough tried to test whether it stands alone."""
+    if not walk.use.singular or depth < SINGULAR_DEPTH or not 0 < ply < 2 * walk.root_depth:
+        return False
+    is_tried = table.bound_of(entry) & table.LOWER_BOUND and table.depth_of(entry) >= depth - 3
+    return bool(is_tried) and frame.hash_move != NO_MOVE and abs(table.score_of(entry, 0)) < DECIDED
+
+
+@inline
+def singular_extension(walk: Struct, frame: Struct, lead: int, over_beta: int) -> int:
+    """Give more depth to a move with a `lead` over all others, and less to one of several."""
+    if lead <= 0:
+        return -int(over_beta >= 0 or frame.expects_cutoff)
+    return 1 + (lead > walk.margin // 3 and not frame.is_principal)
+
+
+@inline
+def extension(walk: Struct, frame: Struct, child: Struct, ply: int, number: int) -> int:
+    """Give a singular or a forcing move more depth, unless the line is already very long."""
+    if number == 0 and frame.hash_extension != 0:
+        return frame.hash_extension
     return int(walk.use.extensions and child.is_forced and ply < 2 * walk.root_depth)
 
 

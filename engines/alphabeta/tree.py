@@ -7,7 +7,7 @@ allow. A score outside that window is only a bound on the true one. With every r
 
 import numpy as np
 
-from engines.alphabeta import ordering, selectivity, table
+from engines.alphabeta import correction, ordering, selectivity, table
 from engines.alphabeta.quiescence import enter, quiesce
 from engines.alphabeta.table import EXACT, LOWER_BOUND, NOT_FOUND, PROVEN_DEPTH, UPPER_BOUND
 from engines.alphabeta.workspace import Shared
@@ -46,6 +46,20 @@ def search(
 ) -> int:
     if depth <= 0 or ply >= MAX_PLY:
         return quiesce(rules, walk, shared, ply, alpha, beta)
+    frame = frame_at(walk, ply)
+    if not frame.omits_hash_move:
+        known = _open_node(rules, walk, shared, ply, depth, alpha, beta)
+        if known != UNKNOWN:
+            return known
+        depth -= selectivity.is_unpromising(walk, frame, ply, depth)
+    return _search_moves(rules, walk, shared, ply, depth, alpha, beta)
+
+
+@spliced
+def _open_node(
+    rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, alpha: int, beta: int
+) -> int:
+    """Score a position without its moves if possible. Otherwise list them and return `UNKNOWN`."""
     known = enter(rules, walk, shared, ply)
     if known != UNKNOWN:
         return known
@@ -67,9 +81,30 @@ def search(
     if count == 0:
         return final_score(rules, walk, ply)
     ordering.begin_moves(frame, count, _hash_move(walk, entry, ply))
-    if walk.use.reductions and walk.use.hash_move and depth > 3 and ply > 0 and entry == NOT_FOUND:
-        depth -= 1  # A position that the last depth never reached is unlikely to matter.
-    return _search_moves(rules, walk, shared, ply, depth, alpha, beta)
+    frame.is_new, frame.hash_extension = entry == NOT_FOUND, 0
+    if selectivity.may_be_singular(walk, frame, entry, ply, depth):
+        return _weigh_hash_move(rules, walk, shared, ply, depth, beta, table.score_of(entry, ply))
+    return UNKNOWN
+
+
+@spliced
+def _weigh_hash_move(
+    rules: Rules, walk: Struct, shared: Shared, ply: int, depth: int, beta: int, expected: int
+) -> int:
+    """Search the other moves at half the depth, to see whether any comes near `expected`."""
+    frame = frame_at(walk, ply)
+    is_principal, bar = frame.is_principal, expected - walk.margin * depth // 64
+    frame.is_principal, frame.omits_hash_move = False, True
+    others = search(rules, walk, shared, ply, (depth - 1) // 2, bar - 1, bar)
+    frame.is_principal, frame.omits_hash_move, frame.line_length = is_principal, False, 0
+    walk.guesses += 1
+    if others >= bar >= beta and not is_principal:
+        return bar  # Two moves seem to reach beta, so one surely will.
+    ordering.begin_moves(frame, frame.move_count, frame.hash_move)
+    frame.hash_extension = selectivity.singular_extension(
+        walk, frame, bar - others, expected - beta
+    )
+    return UNKNOWN
 
 
 @spliced
@@ -81,7 +116,7 @@ def _search_moves(
     is_near_horizon = ply > 0 and depth <= selectivity.HORIZON and not frame.is_forced
     doubts = walk.guesses + walk.draws
     best, best_move, bound = -INFINITY, frame.hash_move, UPPER_BOUND
-    for number in range(frame.move_count):
+    for number in range(int(frame.omits_hash_move), frame.move_count):
         move, rating = ordering.next_move(rules, walk, frame, number)
         may_prune = is_near_horizon and best > -DECIDED and rating < ordering.CAPTURE
         if may_prune and selectivity.has_tried_enough(walk, frame, rating, number, depth):
@@ -110,10 +145,9 @@ def _search_moves(
             if is_quiet:
                 ordering.learn_from_cutoff(walk, frame, move, depth)
             break
-    if walk.use.table and ply > 0:
+    if ply > 0 and not frame.omits_hash_move:
         reach = PROVEN_DEPTH if walk.guesses + walk.draws == doubts else depth
-        stored = table.further(best, -ply)
-        table.store(shared.table, key_at(walk, ply), walk.age, reach, bound, stored, best_move)
+        _remember(rules, walk, shared, ply, reach, bound, best, best_move)
     return best
 
 
@@ -131,7 +165,7 @@ def _search_child(
 ) -> int:
     """Score the move just played as cheaply as possible, looking again if it proves good."""
     frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
-    depth += selectivity.extension(walk, child, ply) - 1
+    depth += selectivity.extension(walk, frame, child, ply, number) - 1
     if reduction > 0:
         child.expects_cutoff = True
         score = -search(rules, walk, shared, ply + 1, depth - reduction, -alpha - 1, -alpha)
@@ -179,6 +213,26 @@ def _descend(rules: Rules, walk: Struct, ply: int, move: Move) -> int:
 
 
 @inline
+def _remember(
+    rules: Rules,
+    walk: Struct,
+    shared: Shared,
+    ply: int,
+    depth: int,
+    bound: int,
+    score: int,
+    move: Move,
+) -> None:
+    frame = frame_at(walk, ply)
+    if walk.use.table:
+        stored = table.further(score, -ply)
+        table.store(shared.table, key_at(walk, ply), walk.age, depth, bound, stored, move)
+    is_instructive = walk.use.correction and not frame.is_forced and depth != PROVEN_DEPTH
+    if is_instructive and (bound == UPPER_BOUND or rules.gain(frame.state, move) <= 0):
+        correction.learn(rules, walk, frame, depth, score, bound)
+
+
+@inline
 def _settles(
     walk: Struct, frame: Struct, entry: int, ply: int, depth: int, alpha: int, beta: int
 ) -> bool:
@@ -205,11 +259,19 @@ def _take_stock(rules: Rules, walk: Struct, ply: int) -> None:
     frame, child = frame_at(walk, ply), frame_at(walk, ply + 1)
     child.killers[0] = child.killers[1] = NO_MOVE
     is_needed = (
-        walk.use.futility or walk.use.null_move or walk.use.reductions or walk.use.late_moves
+        walk.use.correction
+        or walk.use.futility
+        or walk.use.null_move
+        or walk.use.reductions
+        or walk.use.late_moves
     )
     earlier = frame_at(walk, ply - 2).evaluation if ply >= 2 else np.int64(-INFINITY)
     is_needed &= not frame.is_forced
-    frame.evaluation = table.evaluation(rules, walk, ply) if is_needed else earlier
+    frame.evaluation = earlier
+    if is_needed:
+        frame.evaluation = correction.corrected(
+            rules, walk, frame, table.evaluation(rules, walk, ply)
+        )
     frame.is_improving = frame.evaluation > earlier
 
 

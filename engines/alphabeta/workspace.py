@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engines.alphabeta.correction import PLACES
 from engines.alphabeta.ordering import BLOCK
 from engines.alphabeta.refinements import NAMES
 from engines.alphabeta.table import EVALUATIONS_KEPT
 from engines.walk import new_walk
 from games.compiler import Array, Struct, struct
 from games.game import Game
-from games.rules import MOVE_SLOTS
+from games.rules import MOVE_SLOTS, TRAITS
 
 
 class Shared(NamedTuple):
@@ -30,8 +31,11 @@ def new_workspace(game: Game) -> Struct:
         "expects_cutoff": np.bool_,
         "is_improving": np.bool_,  # The mover stands better than on its last turn.
         "follows_null_move": np.bool_,
+        "is_new": np.bool_,  # The table knows nothing of it.
         "evaluation": np.int64,
         "hash_move": np.int64,
+        "hash_extension": np.int64,
+        "omits_hash_move": np.bool_,  # While testing whether it is singular.
         "killers": (np.int32, 2),
         "last_slots": (np.uint16, 2),  # The slots of the moves one and two plies ago.
         "move_count": np.int64,
@@ -50,6 +54,7 @@ def new_workspace(game: Game) -> Struct:
         root_hash_move=np.int64,
         draws=np.int64,  # Draws met so far that depend on the path taken.
         evaluations=(np.int64, EVALUATIONS_KEPT),
+        corrections=(np.int16, (TRAITS, PLACES, 2)),
         history=(np.int16, (2, MOVE_SLOTS)),
         reply_history=(np.int16, (2, 2, MOVE_SLOTS, MOVE_SLOTS)),
     )

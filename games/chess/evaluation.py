@@ -1,11 +1,13 @@
 """The hand-written evaluation: a middlegame and an endgame score, blended by the material left."""
 
+from games.chance import scramble
 from games.chess.activity import Reach, king_attack, posts, survey, threats
 from games.chess.board import (
     BISHOP,
     BLACK,
     KING,
     KNIGHT,
+    PAWN,
     QUEEN,
     ROOK,
     WHITE,
@@ -15,7 +17,7 @@ from games.chess.board import (
 from games.chess.endings import CERTAIN, can_force_mate, mating_progress, winning_chances
 from games.chess.pawns import pawn_score
 from games.chess.placement import VALUES, endgame_of, middlegame_of, pair
-from games.compiler import Struct, inline, routine
+from games.compiler import Bits, Struct, inline, routine
 from games.compiler.intrinsics import popcount
 from games.rules import MAX_EVALUATION
 
@@ -30,6 +32,13 @@ def material(state: Struct) -> int:
         pieces = state.pieces[kind]
         lead += VALUES[kind] * (popcount(pieces & own) - popcount(pieces & ~own))
     return _bounded(lead)
+
+
+@inline
+def traits(state: Struct) -> tuple[Bits, Bits, Bits]:
+    """Hash the pawns, White's pieces and Black's pieces."""
+    pawns, white, black = state.pieces[PAWN], state.sides[WHITE], state.sides[BLACK]
+    return scramble(pawns + (pawns & white)), scramble(white & ~pawns), scramble(black & ~pawns)
 
 
 @routine

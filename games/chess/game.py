@@ -36,7 +36,12 @@ class Chess(Game):
     record_format = "pgn"
     speaks_uci = True
     evaluation_unit = "pawns"
-    preferences = MappingProxyType({"mcts": {"horizon": 0, "exploration": 0.12}})
+    preferences = MappingProxyType(
+        {
+            "alphabeta": {"singular": True, "correction": True},
+            "mcts": {"horizon": 0, "exploration": 0.12},
+        }
+    )
 
     def read_state(self, text: str, state: Struct) -> None:
         fen.read(self.start_text if text.lower() == "startpos" else text, state)

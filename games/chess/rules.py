@@ -64,6 +64,7 @@ RULES = Rules(
     reversible_plies=reversible_plies,
     evaluate=evaluation.evaluate,
     material=evaluation.material,
+    traits=evaluation.traits,
     is_forced=is_forced,
     tactical_moves=moves.tactical_moves,
     gain=tactics.gain,
