@@ -19,6 +19,8 @@ def line_text(position: Position, moves: Sequence[str]) -> str:
 
 def verdict(position: Position, found: Choice | Candidate) -> str:
     """Say how the mover stands."""
+    if position.game.is_puzzle:
+        return f"solved in {len(found.line)} moves" if found.value == 1 else ""
     if found.mate is not None:
         moves = f"{abs(found.mate)} move{'' if abs(found.mate) == 1 else 's'}"
         return f"{'wins' if found.mate > 0 else 'loses'} in {moves}"

@@ -72,7 +72,8 @@ def analyse(
     )
     print(f"Move   {describe.line_text(start, [choice.move])}")
     if verdict := describe.verdict(start, choice):
-        print(f"Value  {start.game.sides[start.player]}: {verdict}")
+        mover = "" if start.game.is_puzzle else f"{start.game.sides[start.player]}: "
+        print(f"Value  {mover}{verdict}")
     print(f"Line   {describe.line_text(start, choice.line)}")
     print(f"Work   {describe.effort(choice)}")
     if choice.explanation:

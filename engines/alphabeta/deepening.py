@@ -61,17 +61,22 @@ class Deepener:
         found.sort(key=lambda line: -line.score)
         self.lines = (found + earlier)[:line_count]
 
-    def shorten_win(self) -> None:
-        """Look at every move for a quicker win than the one found, which pruning may have hid."""
+    def shorten(self) -> None:
+        """Look at every move for a quicker end than the one found, which pruning may have hid."""
         use = self.walk["use"]
         usual = use.copy()
         for name in (*SELECTIVE, "table_scores", "extensions", "singular", "quiescence"):
             use[name] = False
-        for depth in range(1, WIN - self.lines[0].score):
-            if self._search(depth, WIN - depth - 1, INFINITY):
-                self.lines = [self._line()]
-                break
+        found = self.lines[0]
+        for depth in range(2 - (found.score > 0), WIN - abs(found.score), 2):
+            # The winner asks whether any move wins by now; the loser, whether any lasts longer.
+            bar = WIN - depth - 1 if found.score > 0 else depth - WIN
+            self._search(depth, bar, bar + 1)
             if self.is_stopped:
+                break
+            if bool(best_line(self.walk)) == (found.score > 0):
+                self._search(depth, *((bar, INFINITY) if found.score > 0 else (-INFINITY, bar + 1)))
+                self.lines = [found if self.is_stopped else self._line()]
                 break
         self.walk["use"] = usual
 

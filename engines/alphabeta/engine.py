@@ -83,8 +83,8 @@ class AlphaBeta:
             is_final = all(
                 _is_final(line.score, depth) or line.is_exhaustive for line in main.lines
             )
-            if is_final and self._may_have_missed_a_win():
-                main.shorten_win()
+            if is_final and self._may_end_sooner():
+                main.shorten()
             earlier, choice = choice, self._choice(depth - main.is_stopped)
             search.report(choice)
             has_stood = has_stood + 1 if choice.move == earlier.move else 0
@@ -92,10 +92,10 @@ class AlphaBeta:
                 break
         return choice
 
-    def _may_have_missed_a_win(self) -> bool:
-        is_winning = self._threads[0].lines[0].score >= SLOWEST_WIN
+    def _may_end_sooner(self) -> bool:
+        is_forced = abs(self._threads[0].lines[0].score) >= SLOWEST_WIN
         prunes = any(self._use[name] for name in SELECTIVE)
-        return is_winning and prunes and self._line_count == 1
+        return is_forced and prunes and self._line_count == 1
 
     def _choice(self, depth: int) -> Choice:
         lines = self._threads[0].lines

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.chess.attacks import (
+    DISTANCE,
     KING_ATTACKS,
     KNIGHT_ATTACKS,
     beside,
@@ -31,7 +32,7 @@ from games.chess.board import (
     without_lowest,
 )
 from games.chess.moves import king_square
-from games.chess.pawns import below, seen_by, whole_files
+from games.chess.pawns import KING_FILES, below, seen_by, whole_files
 from games.chess.placement import pair
 from games.compiler import Array, Bits, Struct, inline
 from games.compiler.intrinsics import lowest_index, popcount
@@ -74,6 +75,8 @@ MINOR_THREATENS_MINOR = pair(20, 22)
 THREAT_BY_LESSER_PIECE = pair(45, 25)
 HANGING_PIECE = pair(25, 20)
 HANGING_PAWN = pair(6, 24)
+CONTESTED_SQUARE = pair(3, 2)
+THREAT_BY_KING = pair(10, 25)
 
 # Danger to a king is counted in points, and costs their square.
 ATTACKER_DANGER = np.array([0, 22, 16, 16, 16])
@@ -84,6 +87,9 @@ BISHOP_CHECK_DANGER = 40
 ROOK_CHECK_DANGER = 70
 QUEEN_CHECK_DANGER = 50
 UNSHIELDED_DANGER = 14
+OPEN_LINE_DANGER = 20
+FLANK_ATTACK_DANGER = 4
+FLANK_DEFENCE_DANGER = -2
 QUEENLESS_DANGER = -100
 HARMLESS_DANGER = 30
 GREATEST_DANGER = 500
@@ -92,6 +98,9 @@ DANGER_COST = pair(np.arange(GREATEST_DANGER + 1) ** 2 / 256, np.arange(GREATEST
 _ZONE_CENTRES = 8 * RANK.clip(1, 6) + FILE.clip(1, 6)
 KING_ZONES = KING_ATTACKS[_ZONE_CENTRES] | np.uint64(1) << _ZONE_CENTRES.astype(np.uint64)
 """Nine squares around a king, moved in from the edge."""
+KING_FLANKS = np.bitwise_or.reduce(KING_ZONES * (DISTANCE <= 1), axis=1)
+KING_FLANKS |= KING_FLANKS << np.uint64(8) | KING_FLANKS >> np.uint64(8)
+"""The wider surroundings of a king, in which an attack gathers."""
 
 
 class Reach(NamedTuple):
@@ -187,6 +196,8 @@ def threats(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
         + THREAT_BY_LESSER_PIECE * popcount((rooks | queens) & by_minors | queens & ours.rooks)
         + HANGING_PIECE * popcount(hanging & pieces)
         + HANGING_PAWN * popcount(hanging & pawns)
+        + CONTESTED_SQUARE * popcount(ours.once & theirs.once & ~theirs.pawns)
+        + THREAT_BY_KING * bool(hanging & KING_ATTACKS[king_square(state, side)])
     )
 
 
@@ -198,6 +209,9 @@ def king_attack(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
     safe = ~own & (~theirs.once | weak & ours.twice)
     diagonal = bishop_attacks(king, occupied(state)) & safe
     straight = rook_attacks(king, occupied(state)) & safe
+    flank = KING_FLANKS[king]
+    heavy_pieces = own & (state.pieces[ROOK] | state.pieces[QUEEN])
+    open_lines = KING_FILES[king & 7] & ~whole_files(own & state.pieces[PAWN])
     danger = (
         ours.danger
         - HARMLESS_DANGER
@@ -207,6 +221,9 @@ def king_attack(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
         + ROOK_CHECK_DANGER * bool(ours.rooks & straight)
         + QUEEN_CHECK_DANGER * bool(ours.queens & (diagonal | straight))
         + UNSHIELDED_DANGER * (2 - popcount(KING_ZONES[king] & state.pieces[PAWN] & ~own))
+        + OPEN_LINE_DANGER * popcount(heavy_pieces & open_lines)
+        + FLANK_ATTACK_DANGER * (popcount(flank & ours.once) + popcount(flank & ours.twice))
+        + FLANK_DEFENCE_DANGER * popcount(flank & theirs.once)
         + QUEENLESS_DANGER * (not state.pieces[QUEEN] & own)
     )
     return DANGER_COST[max(0, min(danger, GREATEST_DANGER))]
