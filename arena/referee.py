@@ -17,6 +17,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from arena.adjudication import DRAWN_PLIES, agreed_outcome
 from arena.clock import Clock, TimeControl
 from bots import Bot, Choice
 from bots.fault import BotFault, FaultKind
@@ -168,7 +169,7 @@ class Referee:
             if not self.check_flag():
                 self._advance(self.position.play(move), None)
 
-    def play_out(self, most_plies: int | None = None) -> Result:
+    def play_out(self, most_plies: int | None = None, *, adjudicate: bool = False) -> Result:
         """Play a game between bots to its end. After `most_plies` more moves it is a draw."""
         if None in self.players:
             raise ValueError("only a game between bots can be played out")
@@ -176,6 +177,8 @@ class Referee:
         while not self.result:
             if len(self.turns) == most_plies:
                 self.finish(Outcome(None, "move limit"))
+            elif adjudicate and (outcome := self._agreed_outcome()):
+                self.finish(outcome)
             else:
                 self.accept(self.ask())
         return self.result
@@ -236,6 +239,10 @@ class Referee:
             # Dead stones were taken off, so the moves alone do not give the count.
             tags["Margin"] = f"{abs(self.result.score or 0):g}"
         return Record.of(self.position, result_text(self.result.winner), tuple(names), tags)
+
+    def _agreed_outcome(self) -> Outcome | None:
+        choices = [turn.choice for turn in self.turns[-DRAWN_PLIES:]]
+        return agreed_outcome(choices, len(self.turns), 1 - self._player)
 
     def _prepare(self, bot: Bot, player: int) -> Forfeit | None:
         if self._before_turn is not None:
@@ -299,7 +306,9 @@ class Referee:
 
 def termination(result: Result) -> str:
     """Return the value of a record's Termination tag."""
-    return TERMINATIONS[result.forfeit.kind] if result.forfeit else "normal"
+    if result.forfeit:
+        return TERMINATIONS[result.forfeit.kind]
+    return "adjudication" if result.reason in ("adjudication", "move limit") else "normal"
 
 
 def _board_result(position: Position) -> Result | None:

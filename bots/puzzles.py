@@ -161,7 +161,7 @@ class GreedyBot(InformedBot, BestFirstBot):
 
 @dataclass(kw_only=True, eq=False)
 class AStarBot(InformedBot, BestFirstBot):
-    """A*: a shortest solution, or sooner, one at most `weight` times as long."""
+    """A*: a shortest solution, or sooner, one at most its weight times as long."""
 
     weight: float = 1.0
 

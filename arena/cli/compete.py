@@ -32,6 +32,9 @@ Openings = Annotated[
 OpeningPlies = Annotated[int | None, _option("N", "The length of an opening, or of a shuffle.")]
 MaxPlies = Annotated[int | None, _option("N", "Call a game drawn this long after its opening.")]
 Resign = Annotated[bool, typer.Option("--resign", help="Let built-in bots resign lost games.")]
+Adjudicate = Annotated[
+    bool, typer.Option("--adjudicate", help="End a game when both bots agree on its result.")
+]
 Out = Annotated[str | None, _option("DIR", "The folder of results. By default, one under runs/.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Start another folder instead of resuming.")]
 Extend = Annotated[bool, typer.Option("--extend", help="Let a folder take more games or rounds.")]
@@ -59,6 +62,7 @@ def match(
     opening_plies: OpeningPlies = None,
     max_plies: MaxPlies = None,
     resign: Resign = False,
+    adjudicate: Adjudicate = False,
     seed: Seed = None,
     out: Out = None,
     fresh: Fresh = False,
@@ -97,6 +101,7 @@ def tournament(
     opening_plies: OpeningPlies = None,
     max_plies: MaxPlies = None,
     resign: Resign = False,
+    adjudicate: Adjudicate = False,
     seed: Seed = None,
     out: Out = None,
     fresh: Fresh = False,

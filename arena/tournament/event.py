@@ -71,7 +71,7 @@ class Event:
         self._book = book
         self._conditions = Conditions(
             game.spec, f"Plyground {kind.title.lower()}", options.control(),
-            options.max_plies, options.resign,
+            options.max_plies, options.resign, options.adjudicate,
         )  # fmt: skip
         self._waiting: dict[str, tuple[Job, _Underway, int]] = {}
         self._in_order: deque[_Underway] = deque()

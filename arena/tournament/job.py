@@ -23,6 +23,7 @@ class Conditions:
     control: TimeControl
     max_plies: int | None = None
     resign: bool = False
+    adjudicate: bool = False
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ class Options:
     opening_plies: int | None = None
     max_plies: int | None = None
     resign: bool = False
+    adjudicate: bool = False
     sprt: tuple[float, float] | None = None
     sprt_model: Model = "logistic"
     alpha: float = 0.05
@@ -120,6 +121,7 @@ class Options:
             "opening_plies": self.opening_plies,
             "max_plies": self.max_plies,
             "resign": self.resign,
+            "adjudicate": self.adjudicate,
             "sprt": self.sprt and [*self.sprt, self.sprt_model, self.alpha, self.beta],
         }
 

@@ -48,7 +48,7 @@ class Table:
         if start.game.is_puzzle:
             seconds, solution = _try_puzzle(referee, conditions.max_plies)
         else:
-            referee.play_out(conditions.max_plies)
+            referee.play_out(conditions.max_plies, adjudicate=conditions.adjudicate)
             seconds, solution = sum(turn.seconds for turn in referee.turns), []
         logs = tuple(bot.log[-LONGEST_LOG:] for bot in players)
         return replace(_played(job, referee, seconds, solution), logs=logs)
