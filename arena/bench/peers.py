@@ -24,6 +24,13 @@ UCT = {
 }
 """OpenSpiel's name for the game, the simulations that it runs, and the least ratio."""
 AS_FAST_AS_OPEN_SPIEL = ("chess", "othello")
+STOPPED = (
+    ("chess", "minimax"),
+    ("chess", "alphabeta"),
+    ("go", "mcts"),
+    ("puzzle15", "bfs"),
+    ("puzzle15", "idastar(heuristic=misplaced)"),
+)
 OURSELVES = "one thread"
 
 
@@ -69,6 +76,8 @@ def races() -> Iterator[Race]:
     for game, bot, unit in (("chess", "alphabeta", "nodes/s"), ("go", "mcts", "simulations/s")):
         ours, theirs = (partial(rates.search, game, f"{bot}(threads={n})") for n in (2, 1))
         yield Race(game, f"{bot} on two threads", unit, ours, None, OURSELVES, theirs, 1.8)
+    for game, bot in STOPPED:
+        yield Race(game, f"stopping {bot}", "s", partial(rates.stopping, game, bot), 0.02)
     yield Race(None, "arena --help", "s", partial(rates.command, "--help"), 0.3)
     for is_cold, work, seconds in ((False, "first move", 1.5), (True, "first move ever", 30)):
         for game in TOUR_GAMES:

@@ -1,9 +1,11 @@
 """Timings of our own code and of other programs. Each function takes one measurement."""
 
+import math
 import random
 import re
 import subprocess
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -95,6 +97,25 @@ def puzzle_search(game: str, spec: str) -> float:
     puzzle: Any = games.load(game)
     positions = [puzzle.shuffle(seed) for seed in range(SEARCH_POSITIONS)]
     return _node_rate(spec, positions, Limits(SPELL_SECONDS / 2))
+
+
+def stopping(game: str, spec: str) -> float:
+    """Return the seconds from asking a search to stop until it has answered."""
+    loaded: Any = games.load(game)
+    position = loaded.shuffle(0) if loaded.is_puzzle else loaded.start()
+    bot, stop, asked = bots.load(spec), threading.Event(), []
+
+    def ask() -> None:
+        asked.append(perf_counter())
+        stop.set()
+
+    bot.prepare(loaded)
+    timer = threading.Timer(SPELL_SECONDS, ask)
+    timer.start()
+    bot.choose(position, Limits(math.inf), stop=stop)
+    answered = perf_counter()
+    timer.join()
+    return answered - asked[0]
 
 
 def random_play(game: str) -> float:
