@@ -47,51 +47,49 @@ def _mobility(usual: int, middlegame: float, endgame: float) -> Array:
 MOBILITY = np.array(
     [
         _mobility(0, 0, 0),
-        _mobility(4, 35, 45),
-        _mobility(6, 38, 50),
-        _mobility(7, 22, 50),
-        _mobility(12, 22, 55),
+        _mobility(4, 29, 53),
+        _mobility(6, 29, 61),
+        _mobility(7, 17, 54),
+        _mobility(12, 15, 56),
     ]
 )
 """By kind and number of moves."""
 
-BISHOP_PAIR = pair(25, 55)
-PAWN_ON_BISHOPS_COLOUR = pair(-2, -5)
-KNIGHT_OUTPOST = pair(26, 16)
-BISHOP_OUTPOST = pair(20, 6)
-MINOR_BEHIND_PAWN = pair(6, 4)
-ROOK_ON_HALF_OPEN_FILE = pair(14, 8)
-ROOK_ON_OPEN_FILE = pair(20, 2)
-KNIGHT_PER_PAWN = pair(1, 2)
-SPACE = pair(3, 0)
-CASTLING_RIGHT = pair(10, 0)
+BISHOP_PAIR = pair(24, 60)
+PAWN_ON_BISHOPS_COLOUR = pair(-1, -5)
+KNIGHT_OUTPOST = pair(29, 17)
+BISHOP_OUTPOST = pair(18, 8)
+MINOR_BEHIND_PAWN = pair(4, 9)
+ROOK_ON_HALF_OPEN_FILE = pair(13, 13)
+ROOK_ON_OPEN_FILE = pair(17, -5)
+KNIGHT_PER_PAWN = pair(0, 5)
+SPACE = pair(4, -3)
+CASTLING_RIGHT = pair(17, 0)
 USUAL_PAWNS = 10
 OWN_CENTRE = np.uint64(0x3C3C3C00)
 OUTPOST_RANKS = RANKS[3] | RANKS[4] | RANKS[5]
 
-THREAT_BY_PAWN = pair(55, 35)
-THREAT_BY_PUSH = pair(15, 12)
-MINOR_THREATENS_MINOR = pair(20, 22)
-THREAT_BY_LESSER_PIECE = pair(45, 25)
-HANGING_PIECE = pair(25, 20)
-HANGING_PAWN = pair(6, 24)
-CONTESTED_SQUARE = pair(3, 2)
-THREAT_BY_KING = pair(10, 25)
+THREAT_BY_PAWN = pair(42, 35)
+THREAT_BY_PUSH = pair(13, 12)
+MINOR_THREATENS_MINOR = pair(20, 30)
+THREAT_BY_LESSER_PIECE = pair(38, 23)
+HANGING_PIECE = pair(17, 18)
+HANGING_PAWN = pair(8, 28)
 
 # Danger to a king is counted in points, and costs their square.
-ATTACKER_DANGER = np.array([0, 22, 16, 16, 16])
-ZONE_ATTACK_DANGER = 8
-WEAK_SQUARE_DANGER = 22
-KNIGHT_CHECK_DANGER = 75
-BISHOP_CHECK_DANGER = 40
-ROOK_CHECK_DANGER = 70
-QUEEN_CHECK_DANGER = 50
-UNSHIELDED_DANGER = 14
-OPEN_LINE_DANGER = 20
+ATTACKER_DANGER = np.array([0, 24, 15, 19, 20])
+ZONE_ATTACK_DANGER = 5
+WEAK_SQUARE_DANGER = 20
+KNIGHT_CHECK_DANGER = 77
+BISHOP_CHECK_DANGER = 43
+ROOK_CHECK_DANGER = 77
+QUEEN_CHECK_DANGER = 55
+UNSHIELDED_DANGER = 19
+OPEN_LINE_DANGER = 8
 FLANK_ATTACK_DANGER = 4
 FLANK_DEFENCE_DANGER = -2
-QUEENLESS_DANGER = -100
-HARMLESS_DANGER = 30
+QUEENLESS_DANGER = -114
+HARMLESS_DANGER = 25
 GREATEST_DANGER = 500
 DANGER_COST = pair(np.arange(GREATEST_DANGER + 1) ** 2 / 256, np.arange(GREATEST_DANGER + 1) / 8)
 
@@ -196,8 +194,6 @@ def threats(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
         + THREAT_BY_LESSER_PIECE * popcount((rooks | queens) & by_minors | queens & ours.rooks)
         + HANGING_PIECE * popcount(hanging & pieces)
         + HANGING_PAWN * popcount(hanging & pawns)
-        + CONTESTED_SQUARE * popcount(ours.once & theirs.once & ~theirs.pawns)
-        + THREAT_BY_KING * bool(hanging & KING_ATTACKS[king_square(state, side)])
     )
 
 

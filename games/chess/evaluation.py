@@ -21,7 +21,7 @@ from games.compiler import Bits, Struct, inline, routine
 from games.compiler.intrinsics import popcount
 from games.rules import MAX_EVALUATION
 
-TEMPO = pair(18, 12)
+TEMPO = pair(15, 12)
 OPENING_PHASE = 24
 
 

@@ -21,28 +21,28 @@ from games.chess.placement import pair
 from games.compiler import Bits, Struct, inline
 from games.compiler.intrinsics import byte_swap, lowest_index, popcount
 
-ISOLATED = pair(-6, -10)
-DOUBLED = pair(-8, -20)
+ISOLATED = pair(-5, -8)
+DOUBLED = pair(-6, -24)
 BACKWARD = pair(-5, -8)
-WEAK_ON_OPEN_FILE = pair(-10, -6)
-SUPPORTED = pair(10, 8)
-ABREAST = pair(6, 3)
-CONNECTED = pair([0, 0, 0, 0, 6, 22, 60, 0], [0, 0, 0, 0, 8, 28, 60, 0])
+WEAK_ON_OPEN_FILE = pair(-9, -10)
+SUPPORTED = pair(13, 7)
+ABREAST = pair(6, 2)
+CONNECTED = pair([0, 0, 0, 0, 4, 17, 63, 0], [0, 0, 0, 0, 12, 35, 65, 0])
 """By rank, like the other tables of eight."""
 
-PASSED = pair([0, 0, 0, 4, 20, 45, 90, 0], [0, 8, 10, 25, 45, 85, 130, 0])
-FREE_TO_STEP = pair([0, 0, 0, 0, 4, 10, 20, 0], [0, 0, 0, 8, 18, 40, 70, 0])
-FREE_TO_RUN = pair([0, 0, 0, 0, 0, 10, 20, 0], [0, 0, 0, 10, 25, 55, 80, 0])
-OWN_KING_DISTANCE = pair([0] * 8, [0, 0, -1, -5, -9, -13, -14, 0])
-ENEMY_KING_DISTANCE = pair([0] * 8, [0, 0, 1, 7, 16, 26, 32, 0])
+PASSED = pair([0, 0, 0, -1, 18, 49, 96, 0], [0, 7, 13, 34, 66, 107, 151, 0])
+FREE_TO_STEP = pair([0, 0, 0, 0, 5, 12, 23, 0], [0, 0, 0, 9, 22, 46, 79, 0])
+FREE_TO_RUN = pair([0, 0, 0, 0, 0, 11, 23, 0], [0, 0, 0, 16, 34, 66, 90, 0])
+OWN_KING_DISTANCE = pair([0] * 8, [0, 0, -5, -9, -17, -25, -27, 0])
+ENEMY_KING_DISTANCE = pair([0] * 8, [0, 0, 1, 10, 24, 36, 40, 0])
 USUAL_DISTANCE, FAR = 3, 5
-UNSTOPPABLE = pair(0, 400)
+UNSTOPPABLE = pair(0, 402)
 
-SHIELD_NEAR = pair(16, 0)
-SHIELD_FAR = pair(8, 0)
-UNSHIELDED_FILE = pair(-12, 0)
-OPEN_FILE_AT_KING = pair(-12, -2)
-STORMING_PAWN = pair(-12, 0)
+SHIELD_NEAR = pair(12, 0)
+SHIELD_FAR = pair(3, 2)
+UNSHIELDED_FILE = pair(-11, 0)
+OPEN_FILE_AT_KING = pair(-10, -2)
+STORMING_PAWN = pair(-10, 1)
 KING_FILES = np.array([np.bitwise_or.reduce(FILES[left : left + 3]) for left in range(6)])[
     [0, 0, 1, 2, 3, 4, 5, 5]
 ]

@@ -42,19 +42,19 @@ def _for_white() -> Array:
     advance, beyond_halfway = np.minimum(RANK, 5) - 2, np.maximum(RANK - 4, 0)
     is_home, is_seventh, is_rim = RANK == 0, RANK == 6, INNER_FILE == 0
     is_long_diagonal = INNER_FILE == INNER_RANK
-    centre_pawn = (INNER_FILE / 3) ** 2 * np.array([0, -4, 4, 16, 18, 18, 0, 0])[RANK]
-    king_file = np.array([22, 32, 4, -8])[INNER_FILE]
+    centre_pawn = (INNER_FILE / 3) ** 2 * np.array([0, -4, 2, 14, 14, 13, 0, 0])[RANK]
+    king_file = np.array([23, 30, 5, -9])[INNER_FILE]
     pawn = pair(
-        80 + centre_pawn + is_rim * -10 + beyond_halfway * 12,
-        105 + INNER_FILE * -2 + beyond_halfway * 14,
+        68 + centre_pawn + is_rim * -7 + beyond_halfway * 12,
+        112 + INNER_FILE * 1 + beyond_halfway * 20,
     )
-    knight = pair(335 + CENTRALITY * 9 + advance * 4, 330 + CENTRALITY * 9 + advance * 1)
-    bishop = pair(345 + CENTRALITY * 2 + is_long_diagonal * 8 + is_home * -10, 345 + CENTRALITY * 4)
+    knight = pair(311 + CENTRALITY * 5 + advance * 3, 370 + CENTRALITY * 12 + advance * 1)
+    bishop = pair(315 + CENTRALITY * 2 + is_long_diagonal * 8 + is_home * -10, 395 + CENTRALITY * 4)
     rook = pair(
-        460 + INNER_FILE * 4 + is_home * 4 + is_seventh * 15, 590 + advance * 3 + is_seventh * 8
+        408 + INNER_FILE * 4 + is_home * 9 + is_seventh * 15, 661 + advance * 5 + is_seventh * 9
     )
-    queen = pair(1000 + CENTRALITY * 1 + advance * -1, 1090 + CENTRALITY * 8 + advance * 5)
-    king = pair(king_file + np.minimum(RANK, 4) * -18, CENTRALITY * 14 + advance * 5)
+    queen = pair(971 + advance * -2, 1172 + CENTRALITY * 10 + advance * 9)
+    king = pair(king_file + np.minimum(RANK, 4) * -21, CENTRALITY * 11 + advance * 10)
     return np.array([pawn, knight, bishop, rook, queen, king])
 
 
