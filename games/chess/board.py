@@ -5,15 +5,9 @@ A move packs, from its lowest bit: its origin, its target, the kind that moves, 
 a pawn becomes, which is 0 if it stays a pawn. Castling is the king's move of two squares.
 """
 
-from typing import Any
-
 import numpy as np
 
 from games.compiler import Bits, Move, Struct, inline, struct
-
-signed: Any = np.int64
-unsigned: Any = np.uint64
-"""Casts for compiled code, whose integers mix in ways that a type checker would refuse."""
 
 WHITE, BLACK = range(2)
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, EMPTY = range(7)

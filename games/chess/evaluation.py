@@ -11,13 +11,13 @@ from games.chess.board import (
     QUEEN,
     ROOK,
     WHITE,
-    signed,
     without_lowest,
 )
 from games.chess.endings import CERTAIN, can_force_mate, mating_progress, winning_chances
 from games.chess.pawns import pawn_score
 from games.chess.placement import VALUES, endgame_of, middlegame_of, pair
 from games.compiler import Bits, Struct, inline, routine
+from games.compiler.casts import int64
 from games.compiler.intrinsics import popcount
 from games.rules import MAX_EVALUATION
 
@@ -43,7 +43,7 @@ def traits(state: Struct) -> tuple[Bits, Bits, Bits]:
 
 @routine
 def evaluate(state: Struct) -> int:
-    mover = signed(state.player)
+    mover = int64(state.player)
     for side in (WHITE, BLACK):
         if not without_lowest(state.sides[side ^ 1]) and can_force_mate(state, side):
             progress = mating_progress(state, side)

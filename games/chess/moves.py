@@ -40,11 +40,10 @@ from games.chess.board import (
     occupied,
     promoting,
     rotate,
-    signed,
-    unsigned,
     without_lowest,
 )
 from games.compiler import Array, Bits, Move, Struct, inline, routine
+from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import lowest_index, popcount
 
 MAX_MOVES = 324
@@ -98,7 +97,7 @@ def _generate(state: Struct, moves: Array, mode: int) -> int:
     wanted = blockers ^ own if mode == TACTICAL else ~own
     count = _add(moves, NOTHING, _move_from(state, king), _king_targets(state, king, wanted), mode)
     if without_lowest(state.checkers):
-        return signed(count)
+        return int64(count)
     answers = EVERYWHERE
     if state.checkers:
         answers = state.checkers | BETWEEN[king, lowest_index(state.checkers)]
@@ -122,7 +121,7 @@ def _generate(state: Struct, moves: Array, mode: int) -> int:
         targets = rook_attacks(origin, blockers) & _leeway(state, king, origin)
         count = _add(moves, count, _move_from(state, origin), targets & wanted, mode)
         pieces = without_lowest(pieces)
-    return signed(count)
+    return int64(count)
 
 
 @inline
@@ -150,7 +149,7 @@ def _king_targets(state: Struct, king: int, wanted: Bits) -> Bits:
         rook = lowest_index(rooks)
         path = BETWEEN[king, rook]
         if path & targets and not path & blockers:
-            landing = unsigned(king + 2 if rook > king else king - 2)
+            landing = uint64(king + 2 if rook > king else king - 2)
             targets |= NOTHING if attackers(state, landing, enemy, blockers) else bit(landing)
         rooks = without_lowest(rooks)
     return targets
@@ -180,7 +179,7 @@ def _pawn_moves(
     count = _add_pawns(moves, count, ahead + 1, rotate(rightward, ahead + 1) & prey, mode)
 
     if state.en_passant:
-        target = unsigned(state.en_passant)
+        target = uint64(state.en_passant)
         capturers = en_passant_capturers(state, target)
         while capturers:
             start = _move_from(state, lowest_index(capturers)) | EN_PASSANT
@@ -193,7 +192,7 @@ def _pawn_moves(
 def _add(moves: Array, count: Bits, start: Move, targets: Bits, mode: int) -> Bits:
     """Add a move for each target. `start` has all the rest of them."""
     if mode == COUNT:
-        return count + unsigned(popcount(targets))
+        return count + uint64(popcount(targets))
     while targets:
         moves[count] = start | new_move(0, 0, lowest_index(targets))
         count += ONE
@@ -204,7 +203,7 @@ def _add(moves: Array, count: Bits, start: Move, targets: Bits, mode: int) -> Bi
 @inline
 def _add_pawns(moves: Array, count: Bits, step: int, targets: Bits, mode: int) -> Bits:
     if mode == COUNT:
-        return count + unsigned(popcount(targets) + 3 * popcount(targets & BACK_RANKS))
+        return count + uint64(popcount(targets) + 3 * popcount(targets & BACK_RANKS))
     while targets:
         target = lowest_index(targets)
         move = new_move(PAWN, target - step, target)

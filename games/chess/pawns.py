@@ -14,11 +14,11 @@ from games.chess.board import (
     RANKS,
     bit,
     occupied,
-    unsigned,
     without_lowest,
 )
 from games.chess.placement import pair
 from games.compiler import Bits, Struct, inline
+from games.compiler.casts import uint64
 from games.compiler.intrinsics import byte_swap, lowest_index, popcount
 
 ISOLATED = pair(-5, -8)
@@ -128,7 +128,7 @@ def _shelter(own: Bits, enemy: Bits, king: int) -> int:
 
 @inline
 def _passer(state: Struct, side: int, square: int, king: int, contested: Bits) -> int:
-    rank, stop, path = square >> 3, square + unsigned(8), above(bit(square))
+    rank, stop, path = square >> 3, square + uint64(8), above(bit(square))
     enemy_king = lowest_index(seen_by(side, state.pieces[KING] & state.sides[side ^ 1]))
     blockers = seen_by(side, occupied(state))
     obstacles = path & (blockers | contested)

@@ -6,8 +6,9 @@ centipawns, packed into one integer so that one addition adds both.
 
 import numpy as np
 
-from games.chess.board import FILE, RANK, signed
+from games.chess.board import FILE, RANK
 from games.compiler import Array, inline
+from games.compiler.casts import int64
 
 HALF = 1 << 16
 
@@ -23,7 +24,7 @@ def pair(middlegame: Array, endgame: Array) -> Array:
 
 @inline
 def middlegame_of(score: int) -> int:
-    return signed(np.int16(score))
+    return int64(np.int16(score))
 
 
 @inline
@@ -46,9 +47,9 @@ def _for_white() -> Array:
     king_file = np.array([23, 30, 5, -9])[INNER_FILE]
     pawn = pair(
         68 + centre_pawn + is_rim * -7 + beyond_halfway * 12,
-        112 + INNER_FILE * 1 + beyond_halfway * 20,
+        112 + INNER_FILE + beyond_halfway * 20,
     )
-    knight = pair(311 + CENTRALITY * 5 + advance * 3, 370 + CENTRALITY * 12 + advance * 1)
+    knight = pair(311 + CENTRALITY * 5 + advance * 3, 370 + CENTRALITY * 12 + advance)
     bishop = pair(315 + CENTRALITY * 2 + is_long_diagonal * 8 + is_home * -10, 395 + CENTRALITY * 4)
     rook = pair(
         408 + INNER_FILE * 4 + is_home * 9 + is_seventh * 15, 661 + advance * 5 + is_seventh * 9

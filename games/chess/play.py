@@ -29,14 +29,13 @@ from games.chess.board import (
     occupied,
     origin_of,
     promotion_of,
-    signed,
     target_of,
-    unsigned,
     without_lowest,
 )
 from games.chess.moves import en_passant_capturers, king_square
 from games.chess.placement import PLACEMENT
 from games.compiler import Bits, Move, Struct, inline, kernel, routine
+from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import lowest_index
 
 PIECE_KEYS = random_keys(1, 2, 6, 64)
@@ -46,8 +45,8 @@ TURN_KEY = random_keys(3, 1)[0]
 
 @routine
 def play(state: Struct, move: Move) -> None:
-    side, origin, target = signed(state.player), origin_of(move), target_of(move)
-    kind, victim = kind_of(move), signed(state.kinds[target])
+    side, origin, target = int64(state.player), origin_of(move), target_of(move)
+    kind, victim = kind_of(move), int64(state.kinds[target])
     lost_rights = bit(origin) | bit(target)
     state.clock = 0 if kind == PAWN or victim != EMPTY else state.clock + 1
     state.plies += 1
@@ -67,7 +66,7 @@ def play(state: Struct, move: Move) -> None:
         state.castling &= ~lost_rights
     _hand_over(state)
     if kind == PAWN and origin ^ target == 16:
-        _offer_en_passant(state, unsigned(target - forward(side)))
+        _offer_en_passant(state, uint64(target - forward(side)))
 
 
 @inline
@@ -82,11 +81,11 @@ def settle(state: Struct) -> Bits:
 
     Return the pieces that could capture the waiting king, of which a real position has none.
     """
-    black, passed, player = state.sides[BLACK], unsigned(state.en_passant), state.player
+    black, passed, player = state.sides[BLACK], uint64(state.en_passant), state.player
     state.sides[WHITE] = state.sides[BLACK] = state.en_passant = 0
     for square in range(64):
         if state.kinds[square] != EMPTY:
-            _put(state, signed(black >> square & 1), signed(state.kinds[square]), square)
+            _put(state, int64(black >> square & 1), int64(state.kinds[square]), square)
     state.key ^= scramble(state.castling) ^ (TURN_KEY if player else NOTHING)
     _find_checks_and_pins(state)
     if passed:

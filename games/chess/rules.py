@@ -8,10 +8,10 @@ from games.chess.board import (
     PAWN,
     QUEEN,
     ROOK,
-    signed,
     without_lowest,
 )
 from games.compiler import Bits, Struct, inline
+from games.compiler.casts import int64
 from games.rules import Rules
 
 FIFTY_MOVES = 100
@@ -45,7 +45,7 @@ def is_drawn(state: Struct) -> bool:
 
 @inline
 def reversible_plies(state: Struct) -> int:
-    return signed(state.clock)
+    return int64(state.clock)
 
 
 @inline

@@ -25,13 +25,12 @@ from games.chess.board import (
     occupied,
     origin_of,
     promotion_of,
-    signed,
     target_of,
-    unsigned,
 )
 from games.chess.moves import king_square
 from games.chess.placement import PLACEMENT, VALUES
 from games.compiler import Array, Move, Struct, inline, routine
+from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import lowest_index
 
 PROMISE_PER_CENTIPAWN = 32
@@ -59,7 +58,7 @@ GAINS = np.where(WINNINGS > 0, WINNINGS - np.arange(len(WINNINGS))[:, None] % 8,
 @inline
 def gain(state: Struct, move: Move) -> int:
     """Rank the most valuable victim first, and for equal victims the least valuable attacker."""
-    return signed(GAINS[nature_of(move), state.kinds[target_of(move)]])
+    return int64(GAINS[nature_of(move), state.kinds[target_of(move)]])
 
 
 @routine
@@ -68,9 +67,9 @@ def exchange_loss(state: Struct, move: Move) -> int:
 
     Either side may stop, so `floor` and `ceiling` hold what each has been able to settle for.
     """
-    origin, target = origin_of(move), unsigned(target_of(move))
-    balance = signed(WINNINGS[nature_of(move), state.kinds[target]])
-    at_stake = signed(VALUES[promotion_of(move) or kind_of(move)])
+    origin, target = origin_of(move), uint64(target_of(move))
+    balance = int64(WINNINGS[nature_of(move), state.kinds[target]])
+    at_stake = int64(VALUES[promotion_of(move) or kind_of(move)])
     if balance >= at_stake:
         return 0
     floor, ceiling = balance - at_stake, min(balance, 0)
@@ -92,7 +91,7 @@ def exchange_loss(state: Struct, move: Move) -> int:
         else:
             balance -= at_stake
             floor = max(floor, balance)
-        at_stake = signed(VALUES[kind])
+        at_stake = int64(VALUES[kind])
         side ^= 1
     return -min(floor, ceiling) if side == state.player else -max(floor, ceiling)
 
