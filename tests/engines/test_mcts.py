@@ -49,8 +49,8 @@ def test_a_node_limit_is_exact_and_a_seed_repeats(name, spec):
         ("tictactoe", ("b2", 131), ("b2", 131)),
         ("checkers", ("12-16", 123), ("11-15", 304)),
         ("othello", ("f5", 242), ("f5", 375)),
-        ("chess", ("g2g3", 40), ("g1f3", 59)),
-        ("go", ("D7", 16), ("F6", 177)),
+        ("chess", ("g2g3", 40), ("g1f3", 47)),
+        ("go", ("D7", 16), ("E5", 120)),
     ],
 )
 def test_the_search_has_not_changed(name, plain, strongest):

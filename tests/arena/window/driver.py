@@ -41,6 +41,7 @@ class Driver:
             assert time.monotonic() < deadline, f"gave up waiting, with {vars(self.dialog or self)}"
             self.app.crew.wait(self.app.step())
         self.app.step()
+        self.app.draw()  # A step draws only when a frame is due, and drawing lays the board out.
 
     def settle(self):
         """Wait for whatever is loading."""
