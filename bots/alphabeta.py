@@ -65,8 +65,9 @@ class AlphaBetaBot(Refinements, Bot):
         )
 
     def think(self, position: Position, search: Search) -> Choice:
-        patient = Search(Limits(depth=search.limits.depth)) if self.proof else search
-        if not (self._may_solve and exact.is_within_reach(position, patient)):
+        if not (
+            self._may_solve and exact.is_within_reach(position, search, at_any_cost=self.proof)
+        ):
             return self.engine.think(position, search)
         # A short search first leaves a sound move to play if the solver runs out of time.
         nodes = min(NODES_BEFORE_SOLVING, int(search.node_limit * SHARE_BEFORE_SOLVING) + 1)

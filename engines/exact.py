@@ -1,5 +1,6 @@
 """Runs a game's own exact solver, such as Othello's for endgames, as a search."""
 
+import math
 from dataclasses import replace
 
 from engines.search import Candidate, Choice, Search
@@ -7,11 +8,14 @@ from games.position import Position
 
 NODES_A_SECOND = 10_000_000
 """Turns a node limit into a time, to ask whether solving is worth trying."""
+LONGEST_SILENCE = 60
+"""The solver reports nothing until it is done, so an endless analysis waits no longer for it."""
 
 
-def is_within_reach(position: Position, search: Search) -> bool:
+def is_within_reach(position: Position, search: Search, *, at_any_cost: bool) -> bool:
     """Say whether the solver is likely to finish within the limits. A depth limit rules it out."""
-    seconds = min(search.seconds, search.node_limit / NODES_A_SECOND)
+    affordable = min(search.seconds, search.node_limit / NODES_A_SECOND, LONGEST_SILENCE)
+    seconds = math.inf if at_any_cost else affordable
     return search.limits.depth is None and position.game.can_solve(position, seconds)
 
 
