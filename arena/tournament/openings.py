@@ -57,7 +57,7 @@ class Book:
             return
         if position is None and self._plies:
             raise InputError(f"found no undecided opening of {self._plies} plies: ask for fewer")
-        position = position or self._game.start()
+        position = position or self._start
         self._store.add_opening(self._count, _opening(position), str(position))
         self._count += 1
 
@@ -67,7 +67,7 @@ class Book:
                 position = self._game.shuffle(chance.getrandbits(63), self._plies)
             else:
                 plies = self._plies or self._game.opening_plies + (attempt >= MOST_TRIES // 2)
-                position = _wander(self._game.start(), plies, chance)
+                position = _wander(self._start, plies, chance)
             if position.legal_moves() and not self._store.has_opening(str(position)):
                 yield position
 
@@ -82,6 +82,10 @@ class Book:
                 if judged[-1][0] <= BALANCED or len(judged) == MOST_JUDGED:
                     break
         return min(judged, key=lambda each: each[0])[1] if judged else None
+
+    @cached_property
+    def _start(self) -> Position:
+        return self._game.start()
 
     @cached_property
     def _judge(self) -> bots.Bot:

@@ -1,5 +1,6 @@
 """Iterative deepening on one thread: each depth orders the moves for the next."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from engines.alphabeta.refinements import SELECTIVE
@@ -9,9 +10,12 @@ from engines.scores import DECIDED, INFINITY, WIN
 from engines.walk import best_line, set_root_moves, start_walk
 from games.game import Game
 from games.position import Position
-from games.rules import NO_MOVE
+from games.rules import NO_MOVE, Rules
 
 ASPIRATION_DEPTH = 5
+
+_compiled: dict[tuple[Rules, object], Callable[..., int]] = {}
+"""Working out a walk's type takes a millisecond, and a bot is set up anew for each game."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,9 @@ class Deepener:
         self._rules = game.rules
         self._shared = shared
         self._root_moves: tuple[int, ...] = ()
-        self._search_root = search_root.prepare(game.rules, self.walk, shared, 0, 0, 0)
+        if (key := (game.rules, game.state_type)) not in _compiled:
+            _compiled[key] = search_root.prepare(game.rules, self.walk, shared, 0, 0, 0)
+        self._search_root = _compiled[key]
 
     @property
     def is_stopped(self) -> bool:

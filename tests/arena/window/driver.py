@@ -28,6 +28,11 @@ class Driver:
         return self.app.screen.session
 
     @property
+    def board(self):
+        self.app.draw()  # Drawing lays the board out, and a step draws only when a frame is due.
+        return self.screen.view.board
+
+    @property
     def dialog(self):
         return self.app.dialogs[-1] if self.app.dialogs else None
 
@@ -41,7 +46,6 @@ class Driver:
             assert time.monotonic() < deadline, f"gave up waiting, with {vars(self.dialog or self)}"
             self.app.crew.wait(self.app.step())
         self.app.step()
-        self.app.draw()  # A step draws only when a frame is due, and drawing lays the board out.
 
     def settle(self):
         """Wait for whatever is loading."""
@@ -66,9 +70,7 @@ class Driver:
         """Return the pixel for a button's name or a board's cell."""
         if isinstance(target, str):
             return self.find(target)
-        if not self.screen.view.board.rect:
-            self.app.draw()
-        return self.screen.view.board.square(target).center
+        return self.board.square(target).center
 
     def hover(self, point):
         self.post(pygame.MOUSEMOTION, pos=point, rel=(0, 0), buttons=(0, 0, 0))

@@ -25,9 +25,7 @@ def dark(number):
 def pixels(window):
     window.until(lambda: not window.screen.view.is_moving)
     window.app.draw()
-    return pygame.image.tobytes(
-        window.app.ui.surface.subsurface(window.screen.view.board.rect), "RGB"
-    )
+    return pygame.image.tobytes(window.app.ui.surface.subsurface(window.board.rect), "RGB")
 
 
 def test_a_drag_moves_and_an_illegal_drop_returns_silently(window):
@@ -148,14 +146,14 @@ def test_arrow_keys_slide_tiles(window):
 def test_it_fits_any_size_and_clicks_land_true(window, size):
     window.start("chess")
     window.resize(size)
-    surface, board = window.app.ui.surface.get_rect(), window.screen.view.board.rect
+    surface, board = window.app.ui.surface.get_rect(), window.board.rect
     assert surface.size == size and surface.contains(board)
     for outside in ((0, 0), (board.left - 1, board.centery), (board.right, board.bottom - 1)):
         window.down(outside)
         window.up(outside)
     assert window.screen.view.picker.path == () and not window.dialog
-    window.down(window.screen.view.board.square(square("a2")).topleft)
-    window.up(window.screen.view.board.square(square("a4")).move(-1, -1).bottomright)
+    window.down(window.board.square(square("a2")).topleft)
+    window.up(window.board.square(square("a4")).move(-1, -1).bottomright)
     assert window.screen.line.moves == ["a2a4"]
 
 
@@ -176,7 +174,7 @@ def test_a_game_from_another_package_gets_the_plain_board(window):
 
     window.app.begin(window.screen.setup, Noughts().start())
     window.settle()
-    assert type(window.screen.view.board) is Board
+    assert type(window.board) is Board
     empty = pixels(window)
     window.move("b2")
     assert pixels(window) != empty

@@ -72,7 +72,7 @@ def test_resigning_asks_first_and_a_rematch_swaps_sides(window):
     assert (window.session.result.winner, window.session.result.reason) == (1, "resignation")
     window.click("Rematch")
     window.my_turn()
-    assert window.session.people == [1] and window.screen.view.board.flipped
+    assert window.session.people == [1] and window.board.flipped
 
 
 def test_a_flag_falls(window):
