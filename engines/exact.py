@@ -34,7 +34,7 @@ def solve(position: Position, search: Search, fallback: Choice) -> Choice:
         value,
         best.line,
         nodes,
-        depth=len(best.line),
+        depth=len(best.line) if position.play_all(best.line).outcome() else None,
         score=best.score,
         exact=solution.value,
         candidates=[best],
