@@ -8,6 +8,7 @@ from games.position import Position
 
 PROVER = "alphabeta(proof=True, memory=128)"
 PUZZLE_PROVER = "idastar"
+OUT_OF_BUDGET = "Not solved: the search ran out of budget. Raise --movetime or --nodes."
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,7 @@ def of_choice(position: Position, choice: Choice) -> Proof:
         summary = f"Solved in {len(choice.line)} moves. {rank}"
         return Proof(len(choice.line), choice.line, summary, is_shortest)
     if choice.exact is None:
-        reason = choice.explanation or "the search ran out of budget; raise --movetime or --nodes"
-        return Proof(None, [], f"Not solved: {reason.rstrip('.')}.")
+        return Proof(None, [], choice.explanation or OUT_OF_BUDGET)
     if choice.exact == 0:
         return Proof(0, choice.line, "A draw with best play.", is_optimal=True)
     winner = game.sides[position.player ^ (choice.exact < 0)]
