@@ -9,7 +9,8 @@ from typing import Any
 from arena.bench import rates
 from arena.bench.rates import OPEN_SPIEL
 from arena.bench.session import TOUR_GAMES
-from arena.bench.tables import NOTHING, Table, compact
+from arena.bench.tables import NOTHING, Table
+from arena.compact import compact
 from games.activity import announce
 from games.errors import unknown
 

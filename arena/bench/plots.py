@@ -14,7 +14,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from arena.bench.ladder import Ladder
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
-from arena.bench.tables import compact
+from arena.compact import compact
 from arena.pages.figures import COLOURS, INK, svg
 
 MARKERS = "os^Dv"

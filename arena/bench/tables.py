@@ -6,6 +6,7 @@ from typing import Any
 from arena.bench.ladder import Ladder
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
+from arena.compact import compact
 
 NOTHING = "-"
 
@@ -26,15 +27,6 @@ def tabulate(finding: list[Run] | Ladder | Strength) -> Table:
     if isinstance(finding, Ladder):
         return _ladder(finding)
     return _strength(finding) if isinstance(finding, Strength) else _suite(finding)
-
-
-def compact(number: float) -> str:
-    """Write a count to three figures, as in 1.25M."""
-    rounded = float(f"{number:.3g}")
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if rounded >= size:
-            return f"{rounded / size:g}{suffix}"
-    return f"{rounded:g}"
 
 
 def _suite(runs: list[Run]) -> Table:

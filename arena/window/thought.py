@@ -3,20 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from arena.compact import compact
 from arena.describe import line_text
 from bots import Choice
 from engines.search import Candidate
 from games.position import Position
 
 PLIES_SHOWN = 10
-
-
-def compact(count: float) -> str:
-    """Write a count in a few characters: 950, 12.3k or 4.1M."""
-    for unit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if count >= unit * 0.9995:
-            return f"{count / unit:.3g}{suffix}"
-    return f"{count:.0f}"
 
 
 def verdict(weighed: Choice | Candidate, sign: int = 1) -> str:
@@ -78,5 +71,5 @@ class Thought:
         if choice.nodes:
             parts.append(f"{compact(choice.nodes)} nodes")
         if choice.nodes and choice.seconds:
-            parts.append(f"{compact(choice.nodes / choice.seconds)}/s")
+            parts.append(f"{compact(round(choice.nodes / choice.seconds))}/s")
         return "  ·  ".join(parts)
