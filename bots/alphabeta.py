@@ -1,12 +1,11 @@
 """The alpha-beta bot."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from bots.bot import Bot
+from bots.evaluating import Evaluating
 from engines import exact
 from engines.alphabeta.engine import AlphaBeta
-from engines.alphabeta.refinements import NAMES, OFF_UNLESS_PREFERRED, Refinements
+from engines.alphabeta.refinements import NAMES, Refinements, usual_refinements
 from engines.search import Choice, Limits, Search
 from games.errors import InputError
 from games.game import Game
@@ -18,10 +17,9 @@ NODES_BEFORE_SOLVING = 20_000
 
 
 @dataclass(kw_only=True, eq=False)
-class AlphaBetaBot(Refinements, Bot):
+class AlphaBetaBot(Refinements, Evaluating):
     """Alpha-beta search, with refinements that can each be switched off."""
 
-    eval: Literal["handwritten", "material"] = "handwritten"
     textbook: bool = False
     """Start with every refinement off."""
     proof: bool = False
@@ -32,8 +30,6 @@ class AlphaBetaBot(Refinements, Bot):
     memory: float = 16
     """The size of the transposition table, in megabytes."""
 
-    player_counts = (2,)
-
     def __post_init__(self) -> None:
         super().__post_init__()
         for name, (least, most) in RANGES.items():
@@ -42,11 +38,7 @@ class AlphaBetaBot(Refinements, Bot):
 
     def refinements_for(self, game: Game) -> dict[str, bool]:
         """Say which refinements are on: as the spec says, or else as the game prefers."""
-        preferred = game.preferences.get("alphabeta", {})
-        usual = {
-            name: not self.textbook and preferred.get(name, name not in OFF_UNLESS_PREFERRED)
-            for name in NAMES
-        }
+        usual = dict.fromkeys(NAMES, False) if self.textbook else usual_refinements(game)
         usual["null_move"] &= not self.proof
         return usual | {name: is_on for name in NAMES if (is_on := getattr(self, name)) is not None}
 
@@ -56,9 +48,8 @@ class AlphaBetaBot(Refinements, Bot):
         if self._may_solve:
             game.prepare_solver()
         self.engine = AlphaBeta(
-            game,
+            self.evaluator(game),
             use | {"table_scores": not (self.proof and game.past_forbids_moves)},
-            material_only=self.eval == "material",
             megabytes=self.memory,
             threads=self.threads,
             line_count=self.lines,

@@ -12,4 +12,4 @@ class BestBot(Wrapper):
     """The strongest shipped bot for the game."""
 
     def inner_spec(self, game: Game) -> str | Spec:
-        return game.strongest_search
+        return game.strongest_bot

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from engines import scores
+from engines.evaluation.evaluator import Evaluator
 from engines.scores import INFINITY, WIDEST_MARGIN
 from engines.search import Choice, Search
 from engines.walk import (
@@ -27,7 +28,6 @@ from engines.walk import (
     visit,
 )
 from games.compiler import Array, Struct, kernel, routine
-from games.game import Game
 from games.position import Position
 from games.rules import Rules
 
@@ -65,12 +65,12 @@ def _from_root(rules: Rules, walk: Struct, stop_flag: Array, trace: Array, depth
 class Minimax:
     """Minimax for one game. Under a limit on time or nodes, it tries one depth after another."""
 
-    def __init__(self, game: Game, *, material_only: bool = False) -> None:
+    def __init__(self, evaluator: Evaluator) -> None:
         self.trace = NO_TRACE
         """Set this to an array of `TRACE_STEP` to have the last depth recorded."""
-        self.walk = new_walk(game, {})
-        self.walk["material_only"] = material_only
-        self._run = _from_root.prepare(game.rules, self.walk, np.zeros(1, np.int64), self.trace, 0)
+        self.walk = new_walk(evaluator, {})
+        self._rules = evaluator.rules
+        self._run = _from_root.prepare(self._rules, self.walk, np.zeros(1, np.int64), self.trace, 0)
 
     def think(self, position: Position, search: Search) -> Choice:
         """Return the best move at the greatest depth that could be finished."""
@@ -81,7 +81,7 @@ class Minimax:
         start_walk(walk, position, search.node_limit)
         choice = Choice(position.legal_moves()[0])
         for depth in search.depths(MAX_PLY, one_by_one=False):
-            score = self._run(game.rules, walk, search.stop_flag, self.trace, depth)
+            score = self._run(self._rules, walk, search.stop_flag, self.trace, depth)
             if walk["stopped"]:
                 break
             is_proven = abs(score) > WIDEST_MARGIN or not walk["guesses"]

@@ -4,17 +4,20 @@ A *walk* is one record with a *frame* for each ply. Stepping copies a frame's st
 frame and plays the move there, so stepping back costs nothing.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from engines.scores import DECIDED, WIN
 from games.compiler import Array, Move, Struct, inline, struct
 from games.compiler.intrinsics import atomic_load, copy_struct
-from games.game import Game
 from games.position import Position
-from games.rules import Rules, repetitions
+from games.rules import MAX_EVALUATION, Rules, repetitions
 
+if TYPE_CHECKING:
+    from engines.evaluation.evaluator import Evaluator
+
+CACHE_LINE = 64
 MAX_PLY = 120
 REMEMBERED_PLIES = 1024
 """How much of the game before the root is checked for repetition."""
@@ -24,8 +27,16 @@ TRACE_STEP = struct(ply=np.int32, move=np.int32, score=np.int32, alpha=np.int32,
 NO_TRACE = np.zeros(0, TRACE_STEP)
 
 
-def new_walk(game: Game, frame_fields: dict[str, Any], **fields: Any) -> Struct:
+def aligned_zeros(count: int, item_type: Any) -> Array:
+    """Allocate an array that starts on a cache line."""
+    size = count * np.dtype(item_type).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(item_type)
+
+
+def new_walk(evaluator: "Evaluator", frame_fields: dict[str, Any], **fields: Any) -> Struct:
     """Allocate a walk, with whatever further fields a search keeps."""
+    game = evaluator.game
     moves = (np.int32, game.rules.max_moves)
     frame_type = struct(
         state=game.state_type,
@@ -35,10 +46,13 @@ def new_walk(game: Game, frame_fields: dict[str, Any], **fields: Any) -> Struct:
         line=(np.int32, MAX_PLY),
     )
     walk_type = struct(
+        learned=evaluator.memory_type,  # First, so that its vectors lie within cache lines.
         nodes=np.int64,
         node_limit=np.int64,
         stopped=np.bool_,
-        material_only=np.bool_,
+        counts_material=np.bool_,
+        uses_handwritten=np.bool_,
+        uses_learned=np.bool_,
         plays_for_margin=np.bool_,
         guesses=np.int64,  # Scores so far that rest on an estimate. With none, a result is proven.
         traced=np.int64,
@@ -50,7 +64,8 @@ def new_walk(game: Game, frame_fields: dict[str, Any], **fields: Any) -> Struct:
         frames=(frame_type, MAX_PLY + 1),
         **fields,
     )
-    walk = np.zeros(1, walk_type)[0]
+    walk = aligned_zeros(1, walk_type)[0]
+    evaluator.install(walk)
     walk["plays_for_margin"] = game.plays_for_margin
     return walk
 
@@ -147,7 +162,12 @@ def final_score(rules: Rules, walk: Struct, ply: int) -> int:
 @inline
 def estimate(rules: Rules, walk: Struct, ply: int) -> int:
     state = frame_at(walk, ply).state
-    return rules.material(state) if walk.material_only else rules.evaluate(state)
+    score = rules.material(state) if walk.counts_material else 0
+    if walk.uses_handwritten:
+        score += rules.evaluate(state)
+    if walk.uses_learned:
+        score += rules.judge(rules, walk, ply)
+    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 
 @inline

@@ -11,6 +11,7 @@ import numpy as np
 
 from games import load
 from games.compiler import Array, Struct
+from games.encoding import Encoding
 from games.errors import InputError, quoted
 from games.position import Outcome, Position, Stepper
 from games.rules import Rules
@@ -39,6 +40,8 @@ class Game(ABC):
     start_text: str
     rules: Rules
     state_type: np.dtype[Any]
+    encoding: Encoding | None = None
+    """How learners see it. Without one it can be searched, but no evaluator can be trained."""
     evaluation_unit: ClassVar[str] = "points"
     """What an evaluation of 100 stands for."""
     evaluation_scale: ClassVar[int] = 300
@@ -58,11 +61,18 @@ class Game(ABC):
     """Whether its position texts and moves are those of the Universal Chess Interface."""
     gtp_dialect: ClassVar[str | None] = None
     """Where to find its `Dialect` of the Go Text Protocol, as `module:class`, if it has one."""
+    vocabulary: ClassVar[str | None] = None
+    """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
 
     @property
     def spec(self) -> str:
         """The text from which `games.load` builds this game again, options included."""
         return self.name
+
+    @property
+    def strongest_bot(self) -> str:
+        """The spec of the shipped bot that measured strongest here."""
+        return self.strongest_search
 
     @property
     def is_puzzle(self) -> bool:

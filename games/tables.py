@@ -8,6 +8,7 @@ import numpy as np
 
 from games.activity import Activity, announce
 from games.compiler import Array
+from games.files import replacing
 from games.folders import cache_folder
 
 
@@ -25,10 +26,8 @@ def stored_table(name: str, version: int, title: str, build: Callable[[Activity]
     with announce(f"Building {title} (first use only)") as activity, FileLock(f"{path}.lock"):
         if (table := _load(path)) is None:
             table = build(activity)
-            unfinished = path.with_suffix(".part")
-            with unfinished.open("wb") as file:
+            with replacing(path, None) as file:
                 np.savez(file, table=table)
-            unfinished.replace(path)
     return table
 
 

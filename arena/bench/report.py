@@ -12,7 +12,8 @@ from arena.bench.measure import Run
 from arena.bench.session import Findings
 from arena.bench.strength import Strength
 from arena.bench.tables import tabulate
-from arena.pages.files import replacing, write_csv
+from arena.pages.spreadsheet import write_csv
+from games.files import replacing
 
 FORMAT_VERSION = 1
 PAGE = "bench.html"

@@ -105,7 +105,7 @@ def _measure(request: "Request", out: Path | None, as_json: bool) -> None:
 
 def _race(request: "Request", cold: bool, out: Path | None, as_json: bool) -> None:
     from arena.bench.peers import run_races, tabulate_races
-    from arena.pages.files import write_csv
+    from arena.pages.spreadsheet import write_csv
 
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)

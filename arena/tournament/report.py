@@ -7,11 +7,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from arena.pages.files import replacing, write_csv
+from arena.pages.spreadsheet import write_csv
 from arena.tournament import tables
 from arena.tournament.event import Event
 from arena.tournament.summary import Summary, counted
 from games import formats
+from games.files import replacing
 from games.record import result_text
 
 MOST_GAMES_SHOWN = 1000

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import pygame
 
 import games
-from arena.pages.files import replacing
 from arena.window.boards import board_for
 from arena.window.browser import Browser
 from arena.window.dialogs import Row, SearchableChooser, confirm
@@ -19,6 +18,7 @@ from arena.window.setup import HUMAN, Setup
 from arena.window.store import SavedGame
 from arena.window.workers import Job
 from games.errors import InputError
+from games.files import replacing
 
 if TYPE_CHECKING:
     from arena.window.app import App

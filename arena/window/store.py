@@ -13,10 +13,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.pages.files import replacing
 from arena.window.setup import Setup
 from arena.window.workers import Job, Worker
 from games.errors import InputError, cause
+from games.files import replacing
 from games.folders import data_folder
 
 FORMAT = 1

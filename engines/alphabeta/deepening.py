@@ -1,21 +1,29 @@
 """Iterative deepening on one thread: each depth orders the moves for the next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.tree import search_root
 from engines.alphabeta.workspace import Shared, new_workspace
+from engines.evaluation.evaluator import Evaluator
 from engines.scores import DECIDED, INFINITY, WIN
 from engines.walk import best_line, set_root_moves, start_walk
-from games.game import Game
+from games.compiler import Struct, kernel
 from games.position import Position
 from games.rules import NO_MOVE, Rules
 
 ASPIRATION_DEPTH = 5
 
-_compiled: dict[tuple[Rules, object], Callable[..., int]] = {}
+_compiled: dict[tuple[object, ...], Callable[..., int]] = {}
 """Working out a walk's type takes a millisecond, and a bot is set up anew for each game."""
+
+
+@kernel
+def _search_root(
+    rules: Rules, walk: Struct, shared: Shared, depth: int, alpha: int, beta: int
+) -> int:
+    return search_root(rules, walk, shared, depth, alpha, beta)
 
 
 @dataclass(frozen=True)
@@ -30,14 +38,16 @@ class Line:
 class Deepener:
     """One thread's search, and the best lines that it has found so far."""
 
-    def __init__(self, game: Game, shared: Shared) -> None:
-        self.walk = new_workspace(game)
+    def __init__(self, evaluator: Evaluator, use: Mapping[str, bool], shared: Shared) -> None:
+        self.walk = new_workspace(evaluator, use)
         self.lines: list[Line] = []
-        self._rules = game.rules
+        self._rules = evaluator.rules
         self._shared = shared
         self._root_moves: tuple[int, ...] = ()
-        if (key := (game.rules, game.state_type)) not in _compiled:
-            _compiled[key] = search_root.prepare(game.rules, self.walk, shared, 0, 0, 0)
+        if (
+            key := (self._rules, evaluator.game.state_type, evaluator.memory_type)
+        ) not in _compiled:
+            _compiled[key] = _search_root.prepare(self._rules, self.walk, shared, 0, 0, 0)
         self._search_root = _compiled[key]
 
     @property

@@ -11,11 +11,10 @@ from engines.alphabeta.deepening import Deepener
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.table import AGES, new_table
 from engines.alphabeta.workspace import Shared
+from engines.evaluation.evaluator import Evaluator
 from engines.scores import SLOWEST_WIN, WIDEST_MARGIN, WIN
 from engines.search import Choice, Search
 from engines.walk import MAX_PLY, NO_TRACE
-from games import rules
-from games.game import Game
 from games.position import Position
 
 OVERTIME = 3
@@ -32,31 +31,23 @@ class AlphaBeta:
 
     def __init__(
         self,
-        game: Game,
+        evaluator: Evaluator,
         use: Mapping[str, bool],
         *,
-        material_only: bool = False,
         megabytes: float = 16,
         threads: int = 1,
         line_count: int = 1,
     ) -> None:
         self.trace = NO_TRACE
         """Set this to an array of `TRACE_STEP` to have the last search of the root recorded."""
-        self._game = game
+        self._game = game = evaluator.game
         self._line_count = line_count
         self._use = dict(use)
-        if game.rules.is_forced is rules.is_forced and game.rules.gain is rules.gain:
-            self._use["quiescence"] = False
         endgames = game.tables() if use["endgames"] else np.zeros(0, np.uint8)
         table = new_table(megabytes if use["table"] else 0)
         self._shared = Shared(table, endgames, np.zeros(1, np.int64), NO_TRACE)
-        self._threads = [Deepener(game, self._shared) for _ in range(threads)]
+        self._threads = [Deepener(evaluator, use, self._shared) for _ in range(threads)]
         self.walk = self._threads[0].walk
-        for thread in self._threads:
-            thread.walk["material_only"] = material_only
-            thread.walk["margin"] = max(game.evaluation_scale // 4, 1)
-            for name, is_on in self._use.items():
-                thread.walk["use"][name] = is_on
 
     def think(self, position: Position, search: Search) -> Choice:
         """Search deeper and deeper until a limit is reached or nothing is left to find."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, fields
 
+from games.game import Game
+
 
 @dataclass(kw_only=True, eq=False)
 class Refinements:
@@ -59,3 +61,9 @@ class Refinements:
 NAMES = tuple(field.name for field in fields(Refinements))
 OFF_UNLESS_PREFERRED = ("singular", "correction")
 SELECTIVE = ("null_move", "reductions", "futility", "late_moves")
+
+
+def usual_refinements(game: Game) -> dict[str, bool]:
+    """Say which refinements measured best in a game."""
+    preferred = game.preferences.get("alphabeta", {})
+    return {name: preferred.get(name, name not in OFF_UNLESS_PREFERRED) for name in NAMES}

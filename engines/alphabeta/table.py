@@ -7,7 +7,7 @@ without locks, because an entry that two of them wrote at once matches no key.
 import numpy as np
 
 from engines.scores import WIDEST_MARGIN
-from engines.walk import estimate, key_at
+from engines.walk import CACHE_LINE, aligned_zeros, estimate, key_at
 from games.compiler import Array, Bits, Move, Struct, inline
 from games.compiler.intrinsics import prefetch
 from games.rules import Rules
@@ -19,7 +19,6 @@ NOT_FOUND = 0
 
 WORDS_PER_BUCKET = 4
 WORDS_PER_PAGE = 512
-CACHE_LINE = 64
 AGES = 64
 # From the lowest bit: the bound (2 bits), age (6), depth (8), score (16) and move (32).
 AGE_SHIFT, DEPTH_SHIFT, SCORE_SHIFT, MOVE_SHIFT = 2, 8, 16, 32
@@ -30,9 +29,9 @@ EVALUATIONS_KEPT = 2**13
 def new_table(megabytes: float) -> Array:
     """Allocate an empty table whose buckets do not straddle cache lines."""
     words = max(int(megabytes * 2**20) // CACHE_LINE, 1) * CACHE_LINE // 8
-    memory = np.zeros(words + CACHE_LINE // 8, np.int64)
+    memory = aligned_zeros(words, np.int64)
     memory[::WORDS_PER_PAGE] = 0  # Has the system supply the pages now, before any clock starts.
-    return memory[-memory.ctypes.data % CACHE_LINE // 8 :][:words]
+    return memory
 
 
 @inline

@@ -22,12 +22,12 @@ from engines.walk import (
     record,
     step,
 )
-from games.compiler import Move, Struct, inline, kernel, routine, spliced
+from games.compiler import Move, Struct, inline, routine, spliced
 from games.compiler.intrinsics import copy_struct
 from games.rules import NO_MOVE, UNKNOWN, Rules
 
 
-@kernel
+@inline
 def search_root(
     rules: Rules, walk: Struct, shared: Shared, depth: int, alpha: int, beta: int
 ) -> int:

@@ -1,5 +1,6 @@
 """The memory of an alpha-beta search: a walk for each thread, and what the threads share."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,10 @@ from engines.alphabeta.correction import PLACES
 from engines.alphabeta.ordering import BLOCK
 from engines.alphabeta.refinements import NAMES
 from engines.alphabeta.table import EVALUATIONS_KEPT
+from engines.evaluation.evaluator import Evaluator
 from engines.walk import new_walk
+from games import rules
 from games.compiler import Array, Struct, struct
-from games.game import Game
 from games.rules import MOVE_SLOTS, TRAITS
 
 
@@ -23,8 +25,9 @@ class Shared(NamedTuple):
     trace: Array
 
 
-def new_workspace(game: Game) -> Struct:
-    """Allocate one thread's walk."""
+def new_workspace(evaluator: Evaluator, use: Mapping[str, bool]) -> Struct:
+    """Allocate one thread's walk, with the refinements that it is to use."""
+    game = evaluator.game
     frame_fields = {
         "is_forced": np.bool_,
         "is_principal": np.bool_,  # On the best line so far, where nothing is skimped.
@@ -44,8 +47,8 @@ def new_workspace(game: Game) -> Struct:
         "ratings": (np.int32, game.rules.max_moves + BLOCK),
         "tried_slots": (np.uint16, game.rules.max_moves),
     }
-    return new_walk(
-        game,
+    walk = new_walk(
+        evaluator,
         frame_fields,
         use=struct(**dict.fromkeys(NAMES, np.bool_), table_scores=np.bool_),
         margin=np.int64,  # The unit of all pruning margins: about three quarters of a pawn.
@@ -58,3 +61,9 @@ def new_workspace(game: Game) -> Struct:
         history=(np.int16, (2, MOVE_SLOTS)),
         reply_history=(np.int16, (2, 2, MOVE_SLOTS, MOVE_SLOTS)),
     )
+    walk["margin"] = max(game.evaluation_scale // 4, 1)
+    for name, is_on in use.items():
+        walk["use"][name] = is_on
+    if game.rules.is_forced is rules.is_forced and game.rules.gain is rules.gain:
+        walk["use"]["quiescence"] = False
+    return walk

@@ -7,6 +7,7 @@ import numpy as np
 
 from games.checkers import database, fen, notation, solver
 from games.checkers.board import CELL_OF, STATE
+from games.checkers.encoding import ENCODING
 from games.checkers.retrograde import build_database
 from games.checkers.rules import RULES
 from games.compiler import Array, Struct
@@ -27,6 +28,7 @@ class Checkers(Game):
     start_text = "B:W21-32:B1-12"
     rules = RULES
     state_type = STATE
+    encoding = ENCODING
     record_format = "pdn"
     evaluation_unit = "men"
     evaluation_scale = 110

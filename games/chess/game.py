@@ -17,6 +17,7 @@ from games.chess.board import (
     promotion_of,
     target_of,
 )
+from games.chess.encoding import ENCODING
 from games.chess.rules import RULES, lacks_material
 from games.compiler import Array, Struct
 from games.game import Cell, Game
@@ -33,6 +34,7 @@ class Chess(Game):
     start_text = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
     rules = RULES
     state_type = STATE
+    encoding = ENCODING
     record_format = "pgn"
     speaks_uci = True
     evaluation_unit = "pawns"

@@ -18,6 +18,7 @@ from numba.core import serialize
 from numba.core.compiler import CompileResult
 
 from games.compiler import sources
+from games.files import replacing
 from games.folders import cache_folder
 
 SECONDS_KEPT_UNUSED = 30 * 24 * 3600
@@ -50,9 +51,8 @@ def save(path: Path, result: Any) -> None:
     """Store a kernel atomically, and drop those that have long been unused."""
     if result.library.has_dynamic_globals:
         raise TypeError(f"{path.stem} reads a global array of over 1 MB: pass it as an argument")
-    unfinished = path.with_suffix(".part")
-    unfinished.write_bytes(serialize.dumps(result._reduce()))
-    unfinished.replace(path)
+    with replacing(path, None) as file:
+        file.write(serialize.dumps(result._reduce()))
     for other in path.parent.iterdir():
         with suppress(OSError):
             if time.time() - other.stat().st_mtime > SECONDS_KEPT_UNUSED:

@@ -40,6 +40,12 @@ def byte_swap(typing_context: Any, bits: Any) -> Any:
     return types.uint64(types.uint64), lambda _, builder, __, values: builder.bswap(values[0])
 
 
+@intrinsic
+def reverse_bits(typing_context: Any, bits: Any) -> Any:
+    """Reverse all 64 bits, which turns a bitboard half way round."""
+    return types.uint64(types.uint64), lambda _, builder, __, values: builder.bitreverse(values[0])
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Point at `array[index]`, given the two as the first arguments."""
     array = context.make_array(signature.args[0])(context, builder, values[0])

@@ -21,6 +21,7 @@ from games.go.board import (
     WIDTH,
     contacts,
 )
+from games.go.encoding import encoding
 from games.go.rules import RULES
 from games.go.survey import add_ownership, set_up
 from games.position import Outcome, Position
@@ -67,6 +68,7 @@ class Go(Game):
         if not abs(komi) <= MAX_KOMI:
             raise InputError(f"komi must be from -{MAX_KOMI} to {MAX_KOMI}, not {quoted(komi)}")
         self.size = size
+        self.encoding = encoding(size)
         self.komi = float(komi) + 0.0
         self.name = f"go{size}" if size in NAMED_SIZES else "go"
         self.title = f"Go {size}x{size}"

@@ -9,6 +9,7 @@ from games.compiler import Array, Struct
 from games.errors import InputError, quoted
 from games.game import Cell, Game, Solution
 from games.othello.board import CELLS, SIZE
+from games.othello.encoding import ENCODING
 from games.othello.endgame.solver import Solver, is_likely_solved
 from games.othello.evaluation import evaluate, material, move_promise
 from games.othello.rules import (
@@ -55,6 +56,7 @@ class Othello(Game):
     start_text = "-" * 27 + "OX------XO" + "-" * 27 + " X"
     rules = RULES
     state_type = STATE
+    encoding = ENCODING
     record_format = "transcript"
     gtp_dialect = "games.othello.protocol:OthelloDialect"
     plays_for_margin = True

@@ -6,6 +6,7 @@ from types import MappingProxyType
 import numpy as np
 
 from games.compiler import Array, Struct
+from games.encoding import Encoding, mover_and_waiter, turns_and_flips
 from games.errors import InputError
 from games.game import Cell, Game
 from games.position import Outcome, Position
@@ -24,6 +25,7 @@ class TicTacToe(Game):
     start_text = "." * CELLS
     rules = RULES
     state_type = STATE
+    encoding = Encoding(rows=3, columns=3, describe=mover_and_waiter, symmetries=turns_and_flips(3))
     preferences = MappingProxyType({"alphabeta": {"futility": False, "reductions": False}})
 
     def read_state(self, text: str, state: Struct) -> None:

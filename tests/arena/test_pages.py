@@ -3,8 +3,9 @@ import csv
 import pytest
 
 from arena.pages.figures import svg
-from arena.pages.files import replacing, write_csv
 from arena.pages.page import write_page
+from arena.pages.spreadsheet import write_csv
+from games.files import replacing
 
 NAME = "<script>$x^$ & 中"
 

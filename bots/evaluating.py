@@ -1,0 +1,29 @@
+"""The base of bots that take an `eval=` option."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bots.bot import Bot
+from engines.evaluation.evaluator import BUILT_IN, Evaluator
+from games.game import Game
+
+
+@dataclass(kw_only=True, eq=False)
+class Evaluating(Bot):
+    """A search that judges the positions at its horizon."""
+
+    eval: str = "best"
+    """`best`, `handwritten`, `material`, or the path of a file from `arena train`."""
+
+    player_counts = (2,)
+
+    def files(self) -> list[Path]:
+        return [] if self.eval.lower() in BUILT_IN else [Path(self.eval).expanduser()]
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        if self.files():
+            self.evaluator(game)
+
+    def evaluator(self, game: Game) -> Evaluator:
+        return Evaluator.named(game, self.eval)

@@ -1,0 +1,1 @@
+"""How a search judges a position: by the game's own terms, or by learned weights."""

@@ -1,0 +1,57 @@
+"""A small neural network that is updated move by move (NNUE), in 16-bit integers.
+
+Its hidden layer is the sums of both sides' views. Each unit is clipped and squared, and the
+game's stage chooses the weights that add the units up.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from engines.evaluation.sums import evaluator_weights, sums_at
+from engines.walk import frame_at
+from engines.weights import Weights
+from games.compiler import Array, Struct, inline, routine
+from games.compiler.casts import int16, int32, uint64
+from games.encoding import Encoding
+from games.rules import Rules
+
+FULL = 255
+"""The sum at which a unit is fully on."""
+LARGEST_OUTPUT = 127
+"""An output weight times a clipped sum must fit 16 bits."""
+
+
+def pack(
+    rows: Array, biases: Array, outputs: Array, constants: Array, adds_to_handwritten: bool
+) -> Weights:
+    """Round a network whose units are fully on at 1, and whose output is in points of score."""
+    step = abs(outputs).max() / LARGEST_OUTPUT or 1
+    arrays = {"rows": rows * FULL, "biases": biases * FULL, "outputs": outputs / step}
+    rounded = {name: np.rint(array).astype(np.int16) for name, array in arrays.items()}
+    return evaluator_weights("network", rounded, constants, step / FULL**2, adds_to_handwritten)
+
+
+def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[type, object]]:
+    """Give the type and shape of each array that follows the first layer."""
+    return {"outputs": (np.int16, (encoding.stages, 2, len(arrays["biases"])))}
+
+
+@routine
+def judge(rules: Rules, walk: Struct, ply: int) -> int:
+    learned, state = walk.learned, frame_at(walk, ply).state
+    stage, total = uint64(rules.stage(state)), 0
+    for turn in range(2):
+        sums = sums_at(rules, walk, ply, state.player ^ turn)
+        total += _weigh(sums, learned.outputs[stage, turn])
+    return int(total * learned.gain + learned.constants[stage])
+
+
+@inline
+def _weigh(sums: Array, weights: Array) -> int:
+    # The casts keep the numbers narrow, so that one instruction handles sixteen units.
+    total = int32(0)
+    for unit in range(len(sums)):
+        level = min(max(sums[unit], int16(0)), int16(FULL))
+        total = int32(total + int32(int16(level * weights[unit])) * int32(level))
+    return total

@@ -1,0 +1,1 @@
+"""Learning by self-play: what all methods share, and a file for each method."""

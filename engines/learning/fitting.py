@@ -1,0 +1,111 @@
+"""What the methods that learn an evaluator for alpha-beta share: self-play, samples and duels."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from engines.evaluation.evaluator import Evaluator
+from engines.learning.method import Lesson, Method, Report, seeds
+from engines.learning.samples import Samples, reach
+from engines.learning.selfplay import Sparring
+from engines.weights import Arrays, Weights
+from games.compiler import Array
+from games.game import Game
+
+Window = tuple[Array, int, int]
+TEST_SAMPLES = 50_000
+
+
+@dataclass(kw_only=True, eq=False)
+class Searching(Method):
+    """Its weights are an evaluator, and prove themselves in games of shallow alpha-beta."""
+
+    nodes: int = 400
+    """No further depth begins once the search for a move has used this many."""
+
+    duels = True
+    ranges: ClassVar = {"nodes": (1, 10**9)}
+
+    def attach(self, game: Game) -> None:
+        super().attach(game)
+        _ = self.encoding
+
+    def sparring(self, players: list[Weights], stop_flag: Array) -> Sparring:
+        evaluators = [Evaluator.of(self.game, weights) for weights in players]
+        return Sparring(evaluators, self.nodes, None, stop_flag)
+
+    def duel(
+        self, first: Weights, second: Weights, seed: int, pairs: int, stop_flag: Array
+    ) -> list[int]:
+        sparring = self.sparring([first, second], stop_flag)
+        return [sparring.play_pair(each) for each in seeds(seed, pairs)]
+
+
+@dataclass(kw_only=True, eq=False)
+class Fitting(Searching):
+    """Fits an evaluator to what searches with that same evaluator went on to find."""
+
+    trace: float = 0.7
+    """The lambda of TD(lambda): 0 learns from the position's own search, 1 from the result."""
+    slips: float = 0.01
+    """The share of moves that are played at random, to meet more kinds of position."""
+    visits: float = 4
+    """How many samples are fitted for each new one."""
+    window: float = 0.5
+    """The share of all samples, the latest, from which those are drawn."""
+    memory: float = 1000
+    """The most megabytes of samples to keep."""
+    adds_to_handwritten: bool = False
+    """Learn a correction to the game's own evaluation, instead of starting from nothing."""
+
+    stores_games = True
+    ranges: ClassVar = Searching.ranges | {
+        "trace": (0, 1),
+        "slips": (0, 1),
+        "visits": (0.01, 10_000),
+        "window": (0, 1),
+        "memory": (0.01, 2**20),
+    }
+
+    def set_up(self, seed: int) -> None:
+        self.samples = Samples(self.game, self.encoding, self.trace, self.memory)
+        self._fitted_total = 0
+
+    def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
+        sparring = self.sparring([weights], stop_flag)
+        played = [sparring.play(each, slips=self.slips) for each in seeds(seed, games)]
+        return {"plies": np.concatenate(played)}
+
+    def remember(self, shard: Arrays) -> None:
+        self.samples.add(shard["plies"])
+
+    def learn(self, lesson: Lesson) -> Report:
+        fresh, self._fitted_total = self.samples.total - self._fitted_total, self.samples.total
+        if fresh <= 0:
+            return Report()
+        # Nothing has been fitted to the new games yet, so they make a fair test.
+        loss = self.test(self.samples.latest(fresh), min(fresh, TEST_SAMPLES))
+        window = self.samples.latest(max(fresh, int(self.window * self.samples.total)))
+        self.fit(window, int(self.visits * fresh) + 1, lesson)
+        return Report(loss)
+
+    @property
+    def handwritten_weight(self) -> float:
+        """What a point of the hand-written evaluation adds to the output."""
+        return self.adds_to_handwritten / reach(self.game)
+
+    @abstractmethod
+    def test(self, window: Window, count: int) -> float:
+        """Return the mean squared error on `count` samples."""
+
+    @abstractmethod
+    def fit(self, window: Window, count: int, lesson: Lesson) -> None:
+        """Descend the gradient on `count` samples."""
+
+    def checkpoint(self) -> Arrays:
+        return {"fitted_total": np.array(self._fitted_total)}
+
+    def restore(self, checkpoint: Arrays) -> None:
+        self._fitted_total = int(checkpoint["fitted_total"])

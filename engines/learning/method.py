@@ -1,0 +1,146 @@
+"""What a learning method gives to the one training loop.
+
+Each *generation*, the loop has the best weights so far `play` some games, lets the method
+`remember` them and `learn`, and has the new `weights` `duel` the best. A method that needs no
+stored games, or whose results cannot be compared by a match, leaves those steps out.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from engines.weights import Arrays, Weights
+from games.activity import Activity
+from games.compiler import Array
+from games.encoding import Encoding
+from games.errors import InputError
+from games.game import Game
+from games.registry import Registry
+
+registry = Registry(
+    "method",
+    "plyground.methods",
+    {
+        "td": "engines.learning.td:TemporalDifference",
+        "nnue": "engines.learning.nnue:Nnue",
+    },
+)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What one generation asks of a method."""
+
+    number: int
+    """Counted from 1."""
+    seed: int
+    games: int
+    """How many games the generation has: those just remembered, or those to play now."""
+    threads: int
+    share_done: float
+    """How much of the whole run will be over after this generation, from 0 to 1."""
+    stop_flag: Array
+    """Set when the user interrupts. Return soon; the generation is then thrown away."""
+    activity: Activity
+    """Set its `fraction` to show progress."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a generation's learning came to."""
+
+    loss: float | None = None
+    figures: Mapping[str, float] = field(default_factory=dict)
+    """Further measures, by a name fit to print. Each is shown and plotted."""
+    games: int | None = None
+    """How many games were learned from, if not `Lesson.games`."""
+    is_finished: bool = False
+    """Whether nothing is left to learn, so that the run may end early."""
+
+
+@dataclass(kw_only=True, eq=False)
+class Method(ABC):
+    """A way to learn. A subclass is a dataclass whose fields are its options, like a bot.
+
+    `play` and `duel` run on many threads or machines at once, on a copy that was never `set_up`.
+    They may use only the options, `game` and their arguments.
+    """
+
+    first_games: int = 200
+    """The games in the first generation."""
+    growth: float = 1.3
+    """Each generation has this many times the games of the last, up to `most_games`."""
+    most_games: int = 20_000
+
+    game: Game = field(init=False, repr=False)
+
+    player_counts: ClassVar[tuple[int, ...]] = (2,)
+    stores_games: ClassVar[bool] = False
+    """Whether it has `play` and `remember`."""
+    duels: ClassVar[bool] = False
+    """Whether it has `duel`. If not, the latest weights are always taken for the best."""
+    games_in_shard: ClassVar[tuple[int, int]] = (8, 500)
+    """The fewest and the most games worth asking of one `play` or `duel`."""
+    ranges: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    """The least and the most that each option may be."""
+    bot: ClassVar[str] = "alphabeta(eval={})"
+    """The spec that plays with the result, with a place for its path."""
+
+    def attach(self, game: Game) -> None:
+        """Take on a game, or raise `InputError` if it or an option does not suit. This is quick."""
+        common = {"first_games": (1, 10**9), "growth": (1, 10), "most_games": (1, 10**9)}
+        for name, (least, most) in {**common, **self.ranges}.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise InputError(f"the option {name!r} must be from {least} to {most}")
+        if len(game.sides) not in self.player_counts:
+            kind = "a puzzle" if game.is_puzzle else "a two-player game"
+            raise InputError(f"this method cannot learn {game.name}, {kind}")
+        self.game = game
+
+    @property
+    def encoding(self) -> Encoding:
+        if self.game.encoding is None:
+            raise InputError(f"{self.game.name} has no encoding, which this method needs")
+        return self.game.encoding
+
+    @abstractmethod
+    def set_up(self, seed: int) -> None:
+        """Become a learner that knows nothing yet."""
+
+    def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
+        """Play games by `weights`, and return them as a *shard* to store."""
+        raise NotImplementedError
+
+    def remember(self, shard: Arrays) -> None:
+        """Take in stored games, oldest first."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def learn(self, lesson: Lesson) -> Report:
+        """Do a generation's fitting."""
+
+    @abstractmethod
+    def weights(self) -> Weights:
+        """Return a copy of what has been learned, in the form in which bots play by it."""
+
+    def duel(
+        self, first: Weights, second: Weights, seed: int, pairs: int, stop_flag: Array
+    ) -> list[int]:
+        """Play openings from both sides. Return the first's half points in each pair, 0 to 4."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def checkpoint(self) -> Arrays:
+        """Return all that learning has changed, except what `remember` would bring back."""
+
+    @abstractmethod
+    def restore(self, checkpoint: Arrays) -> None:
+        """Go back to a checkpoint, after `set_up`."""
+
+
+def seeds(seed: int, count: int) -> list[int]:
+    """Derive unrelated seeds from one."""
+    return np.random.default_rng(seed).integers(2**62, size=count).tolist()

@@ -1,0 +1,182 @@
+"""Trains the network of `engines/evaluation/network.py` by backpropagation, in floating point.
+
+Few features are present in a position, so a sample touches only those rows of the first layer.
+That makes a compiled loop quicker here than a library's dense matrices.
+"""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from engines.evaluation import network
+from engines.evaluation.sums import LANES, whole_vectors
+from engines.learning.adam import Adam
+from engines.learning.fitting import Fitting, Window
+from engines.learning.method import Lesson, seeds
+from engines.learning.samples import draw, list_features, reach
+from engines.weights import Arrays, Weights
+from games.chance import new_dice, roll
+from games.compiler import Array, Struct, inline, kernel, struct
+from games.compiler.casts import float32
+from games.compiler.intrinsics import prefetch
+
+FIRST_SPREAD, FIRST_BIAS = 0.05, 0.3
+SMALLEST_BATCH, LARGEST_BATCH, FEWEST_STEPS = 64, 2048, 1000
+
+
+@dataclass(kw_only=True, eq=False)
+class Nnue(Fitting):
+    """A small neural evaluator for alpha-beta, by backpropagation. Needs no torch."""
+
+    width: int = 64
+    """The hidden units for each side's view. It is rounded up to a multiple of 16."""
+    rate: float = 0.003
+    decay: float = 0.05
+    """How fast weights shrink unless samples support them."""
+    visits: float = 16
+
+    ranges: ClassVar = Fitting.ranges | {"width": (1, 512), "rate": (0, 0.1), "decay": (0, 10)}
+
+    def set_up(self, seed: int) -> None:
+        super().set_up(seed)
+        encoding, width = self.encoding, whole_vectors(self.width)
+        layers = struct(
+            rows=(np.float32, (encoding.features, width)),
+            biases=(np.float32, width),
+            outputs=(np.float32, (2, width)),
+            stage_outputs=(np.float32, (encoding.stages, 2, width)),  # Added to `outputs`.
+            constants=(np.float32, encoding.stages),
+        )
+        self._pass_type = struct(
+            gradient=layers,
+            hidden=(np.float32, (2, width)),
+            partial=(np.float32, LANES),
+            counts=(np.int64, 2),
+            features=(np.uint16, (2, encoding.features)),
+        )
+        self._adam = Adam(layers, self.decay)
+        self._network = self._adam.parameters
+        spread = np.random.default_rng(seed).normal(0, FIRST_SPREAD, (encoding.features, width))
+        self._network["rows"], self._network["biases"] = spread, FIRST_BIAS
+
+    def test(self, window: Window, count: int) -> float:
+        return self._pass(np.zeros(1, self._pass_type)[0], window, count, new_dice(0))
+
+    def fit(self, window: Window, count: int, lesson: Lesson) -> None:
+        batch = min(max(count // FEWEST_STEPS, SMALLEST_BATCH), LARGEST_BATCH)
+        threads = min(lesson.threads, max(batch // (8 * SMALLEST_BATCH), 1))
+        passes, steps = np.zeros(threads, self._pass_type), count // batch + 1
+        dice = [new_dice(seed) for seed in seeds(lesson.seed, threads)]
+        gradients = [
+            passes["gradient"][each : each + 1].view(np.float32) for each in range(threads)
+        ]
+        with ThreadPoolExecutor(threads) as pool:
+            for step in range(steps):
+                if lesson.stop_flag[0]:
+                    return
+                others = [
+                    pool.submit(self._pass, passes[each], window, batch // threads, dice[each])
+                    for each in range(1, threads)
+                ]
+                self._pass(passes[0], window, batch // threads, dice[0])
+                for other, gradient in zip(others, gradients[1:], strict=True):
+                    other.result()
+                    gradients[0] += gradient
+                    gradient.fill(0)
+                lesson.activity.fraction = step / steps
+                rate = self.rate * math.sqrt(batch / LARGEST_BATCH) * (1 - step / steps)
+                self._adam.step(gradients[0], 1 / batch, rate)
+
+    def _pass(self, work: Struct, window: Window, count: int, dice: Array) -> float:
+        images, weight = self.encoding.feature_images, self.handwritten_weight
+        return _add_gradients(self._network, work, images, window, count, weight, dice)
+
+    def weights(self) -> Weights:
+        learned, points = self._network, reach(self.game)
+        return network.pack(
+            learned["rows"],
+            learned["biases"],
+            points * (learned["outputs"] + learned["stage_outputs"]),
+            points * learned["constants"],
+            self.adds_to_handwritten,
+        )
+
+    def checkpoint(self) -> Arrays:
+        return super().checkpoint() | self._adam.checkpoint()
+
+    def restore(self, checkpoint: Arrays) -> None:
+        super().restore(checkpoint)
+        self._adam.restore(checkpoint)
+
+
+@kernel
+def _add_gradients(
+    network: Struct,
+    work: Struct,
+    images: Array,
+    window: Window,
+    count: int,
+    handwritten_weight: float,
+    dice: Array,
+) -> float:
+    """Pass random samples forwards and backwards. Return their mean squared error."""
+    ring, total, coming = window[0], 0.0, draw(window, dice)
+    for _ in range(count):
+        sample, coming = ring[coming], draw(window, dice)
+        prefetch(ring, coming)
+        image = images[roll(dice, len(images))]
+        output = network.constants[sample.stage] + handwritten_weight * sample.handwritten
+        for turn in range(2):
+            work.counts[turn] = list_features(sample.words[turn], image, work.features[turn])
+            output += _forward(network, work, turn, sample.stage)
+        value = math.tanh(output)
+        error = value - sample.target
+        total += error * error
+        slope = float32(error * (1 - value * value))
+        work.gradient.constants[sample.stage] += slope
+        for turn in range(2):
+            _backward(network, work, turn, sample.stage, slope)
+    return total / count
+
+
+@inline
+def _forward(network: Struct, work: Struct, turn: int, stage: int) -> float:
+    """Fill one view's hidden units, clipped, and return what they add to the output."""
+    hidden = work.hidden[turn]
+    for unit in range(len(hidden)):
+        hidden[unit] = network.biases[unit]
+    for feature in work.features[turn, : work.counts[turn]]:
+        for unit in range(len(hidden)):
+            hidden[unit] += network.rows[feature, unit]
+    # Floating-point sums are only turned into vector code when they are kept apart by lane.
+    for lane in range(LANES):
+        work.partial[lane] = 0
+    for first in range(0, len(hidden), LANES):
+        for lane in range(LANES):
+            unit = np.uint64(first + lane)
+            hidden[unit] = level = min(max(hidden[unit], float32(0)), float32(1))
+            weight = network.outputs[turn, unit] + network.stage_outputs[stage, turn, unit]
+            work.partial[lane] += level * level * weight
+    output = float32(0)
+    for lane in range(LANES):
+        output += work.partial[lane]
+    return output
+
+
+@inline
+def _backward(network: Struct, work: Struct, turn: int, stage: int, slope: float) -> None:
+    """Share out the blame for the output's `slope`. Each hidden unit gives way to its own."""
+    hidden, gradient = work.hidden[turn], work.gradient
+    for unit in range(len(hidden)):
+        level = hidden[unit]
+        weight = network.outputs[turn, unit] + network.stage_outputs[stage, turn, unit]
+        gradient.outputs[turn, unit] += slope * level * level
+        gradient.stage_outputs[stage, turn, unit] += slope * level * level
+        hidden[unit] = slope * weight * (level + level) if level < 1 else float32(0)
+        gradient.biases[unit] += hidden[unit]
+    for feature in work.features[turn, : work.counts[turn]]:
+        for unit in range(len(hidden)):
+            gradient.rows[feature, unit] += hidden[unit]

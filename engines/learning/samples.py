@@ -1,0 +1,133 @@
+"""Turns stored games into samples to fit: a position's planes, and what it turned out to be worth.
+
+The target is the TD(lambda) return. It starts from the position's own searched value, and mixes
+in the values that followed, each `trace` times as much as the one before, up to the game's end.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from engines.scores import DECIDED
+from games.chance import roll
+from games.compiler import Array, Struct, Token, inline, kernel, struct
+from games.compiler.intrinsics import copy_struct, lowest_index
+from games.encoding import WORD, Encoding
+from games.game import Game
+from games.rules import Rules
+
+MARGIN_REACH = 4
+"""Where the margin matters, values stay nearly proportional to it for this many scales."""
+
+
+def reach(game: Game) -> int:
+    """Return the score that a learner's output of 1 stands for. A value is the output's tanh."""
+    return game.evaluation_scale * (MARGIN_REACH if game.plays_for_margin else 1)
+
+
+def sample_type(encoding: Encoding) -> np.dtype[Any]:
+    return struct(
+        words=(np.uint64, (2, encoding.words)),  # As the mover sees it, and as the other side does.
+        target=np.float32,
+        handwritten=np.int16,
+        stage=np.uint16,
+    )
+
+
+class Samples:
+    """The latest samples, in a ring that never outgrows its memory."""
+
+    def __init__(self, game: Game, encoding: Encoding, trace: float, megabytes: float) -> None:
+        item_type = sample_type(encoding)
+        self.ring = np.zeros(max(int(megabytes * 2**20) // item_type.itemsize, 1), item_type)
+        self.total = 0
+        """How many were ever added."""
+        self._game, self._encoding, self._trace = game, encoding, trace
+
+    def add(self, plies: Array) -> None:
+        """Add the quiet positions of games that `selfplay` recorded."""
+        game = self._game
+        values = self._values(plies["score"])
+        _mix_in_later_values(plies, values, self._trace)
+        start = game.start().state
+        self.total = _replay(
+            game.rules,
+            self._encoding.token,
+            (start, start.copy()),
+            plies,
+            values,
+            self.ring,
+            self.total,
+        )
+
+    def latest(self, count: int) -> tuple[Array, int, int]:
+        """Return a *window* on the last `count` samples, for `draw`."""
+        return self.ring, self.total, min(count, self.total, len(self.ring))
+
+    def _values(self, scores: Array) -> Array:
+        scores = scores.astype(np.float32)
+        if self._game.plays_for_margin:
+            margins = scores - np.sign(scores) * DECIDED
+            scores = np.where(abs(scores) >= DECIDED, 100 * margins, scores)
+        return np.tanh(scores / np.float32(reach(self._game)))
+
+
+@kernel
+def _mix_in_later_values(plies: Array, values: Array, trace: float) -> None:
+    for index in range(len(plies) - 2, -1, -1):
+        if not (plies[index].is_last or plies[index].is_random):
+            values[index] += trace * (-values[index + 1] - values[index])
+
+
+@kernel
+def _replay(
+    rules: Rules,
+    encoding: Token,
+    states: tuple[Struct, Struct],
+    plies: Array,
+    targets: Array,
+    ring: Array,
+    total: int,
+) -> int:
+    start, state = states
+    for index in range(len(plies)):
+        ply = plies[index]
+        if ply.is_last:
+            copy_struct(state, start)
+            continue
+        # A search only asks about positions in which no exchange is under way.
+        if not (ply.is_random or rules.is_forced(state) or rules.gain(state, ply.move) > 0):
+            fill_sample(rules, encoding, state, ring[total % len(ring)], targets[index])
+            total += 1
+        rules.play(state, ply.move)
+    return total
+
+
+@inline
+def fill_sample(
+    rules: Rules, encoding: Token, state: Struct, sample: Struct, target: float
+) -> None:
+    for turn in range(2):
+        encoding.describe(state, np.int64(state.player) ^ turn, sample.words[turn])
+    sample.target, sample.stage = target, encoding.stage(state)
+    sample.handwritten = rules.evaluate(state)
+
+
+@inline
+def draw(window: tuple[Array, int, int], dice: Array) -> int:
+    """Return the index in the ring of a random one of a window's samples."""
+    ring, total, count = window
+    return (total - 1 - np.int64(roll(dice, count))) % len(ring)
+
+
+@inline
+def list_features(words: Array, images: Array, features: Array) -> int:
+    """List the image of each feature that is present, and count them."""
+    count = 0
+    for word in range(len(words)):
+        bits = words[word]
+        while bits:
+            features[np.uint64(count)] = images[np.uint64(word * WORD) + lowest_index(bits)]
+            count += 1
+            bits &= bits - np.uint64(1)
+    return count

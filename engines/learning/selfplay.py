@@ -1,0 +1,164 @@
+"""Whole games of shallow alpha-beta, played in compiled code, for learning and for matches."""
+
+import numpy as np
+
+from engines.alphabeta.refinements import usual_refinements
+from engines.alphabeta.table import AGES, new_table
+from engines.alphabeta.tree import search_root
+from engines.alphabeta.workspace import Shared, new_workspace
+from engines.evaluation.evaluator import Evaluator
+from engines.scores import DECIDED, INFINITY
+from engines.walk import MAX_PLY, NO_TRACE, final_score, frame_at
+from games.chance import new_dice, roll
+from games.compiler import Array, Struct, inline, kernel, struct
+from games.compiler.intrinsics import copy_struct
+from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending
+
+MAX_PLIES = 512
+PLY = struct(move=np.int32, score=np.int16, is_random=np.bool_, is_last=np.bool_)
+"""A position's score for its mover, and the move played from it. A game's last has no move."""
+
+PLAN = struct(
+    nodes=np.int64,  # No depth begins once a move's search has used this many.
+    depth=np.int64,
+    opening_plies=np.int64,  # These are played at random.
+    slips=np.int64,  # Later moves that are random, out of `SLIP_ODDS`.
+    resigning_score=np.int64,
+    drawing_score=np.int64,
+)
+SLIP_ODDS = 10_000
+NODE_OVERRUN = 16
+PLIES_TO_RESIGN = 4
+IDLE_PLIES_TO_DRAW = 30
+RESIGNING_SCALES = 3
+PLAYED_OUT = 8
+"""One game in so many goes on to its real end, so that winning a won game is learned too."""
+TABLE_MEGABYTES = 0.25
+UNUSED = {"singular": False, "correction": False, "endgames": False}
+"""Refinements that need long searches or big tables, or that would blur the recorded scores."""
+
+
+class Sparring:
+    """Two evaluators that play each other, or one that plays itself. It serves one thread."""
+
+    def __init__(
+        self, evaluators: list[Evaluator], nodes: int, depth: int | None, stop_flag: Array
+    ) -> None:
+        self._game = game = evaluators[0].game
+        self._rules, self._start = evaluators[0].rules, game.start().state
+        use = usual_refinements(game) | UNUSED | {"table_scores": True}
+        self._walks = [new_workspace(evaluator, use) for evaluator in evaluators]
+        no_endgames = np.zeros(0, np.uint8)
+        self._shared = [
+            Shared(new_table(TABLE_MEGABYTES), no_endgames, stop_flag, NO_TRACE) for _ in evaluators
+        ]
+        self._plan = np.zeros(1, PLAN)[0]
+        self._plan["nodes"], self._plan["depth"] = nodes, depth or MAX_PLY
+        self._plan["drawing_score"] = game.evaluation_scale // 2
+        self._plies = np.zeros(MAX_PLIES, PLY)
+
+    def play(self, seed: int, *, slips: float = 0, first: int = 0) -> Array:
+        """Play a game, in which the evaluator `first` is player 0. The seed fixes its opening."""
+        game, plan, dice = self._game, self._plan, new_dice(seed)
+        length, ending = divmod(int(dice[0]) >> 32, PLAYED_OUT)
+        plan["opening_plies"] = game.opening_plies // 2 + length % (game.opening_plies + 1)
+        plan["slips"] = slips * SLIP_ODDS
+        is_played_out = game.plays_for_margin or (slips > 0 and ending == 0)
+        resigning_score = RESIGNING_SCALES * game.evaluation_scale
+        plan["resigning_score"] = INFINITY if is_played_out else resigning_score
+        walks = self._walks[-first], self._walks[first - 1]
+        shared = self._shared[-first], self._shared[first - 1]
+        count = _play_game(self._rules, walks, shared, self._start, plan, dice, self._plies)
+        return self._plies[:count].copy()
+
+    def play_pair(self, seed: int) -> int:
+        """Play one opening from both sides. Return the first evaluator's half points."""
+        return 2 + self._result(self.play(seed)) - self._result(self.play(seed, first=1))
+
+    def _result(self, plies: Array) -> int:
+        """Return 1, 0 or -1 for player 0. A game that reached the limit of length is drawn."""
+        if not 0 < len(plies) < MAX_PLIES:
+            return 0
+        last_mover = (int(self._start["player"]) + len(plies) - 1) % 2
+        return int(np.sign(plies["score"][-1])) * (-1 if last_mover else 1)
+
+
+@kernel
+def _play_game(
+    rules: Rules,
+    walks: tuple[Struct, Struct],
+    shared: tuple[Shared, Shared],
+    start: Struct,
+    plan: Struct,
+    dice: Array,
+    plies: Array,
+) -> int:
+    """Play one game into `plies`, with a walk for each player. Return its length, or 0 if cut."""
+    for walk in walks:
+        copy_struct(frame_at(walk, 0).state, start)
+        walk.root_key_index = 0
+    lopsided_plies = 0
+    for number in range(MAX_PLIES):
+        player = frame_at(walks[0], 0).state.player
+        walk, ply = walks[player], plies[number]
+        ply.move, ply.score, ply.is_random, ply.is_last = NO_MOVE, 0, False, True
+        if _has_ended(rules, walk, ply):
+            return number + 1
+        if number >= plan.opening_plies:
+            _think(rules, walk, shared[player], plan, ply)
+            if shared[player].stop_flag[0]:
+                return 0
+            lopsided_plies = lopsided_plies + 1 if abs(ply.score) >= plan.resigning_score else 0
+            if lopsided_plies == PLIES_TO_RESIGN or _agrees_draw(rules, walk, plan, ply):
+                return number + 1
+        if number < plan.opening_plies or roll(dice, SLIP_ODDS) < plan.slips:
+            ply.move, ply.is_random = walk.root_moves[roll(dice, walk.root_move_count)], True
+        ply.is_last = number == MAX_PLIES - 1
+        _advance(rules, walk, walks[1 - player], ply.move)
+    return MAX_PLIES
+
+
+@inline
+def _has_ended(rules: Rules, walk: Struct, ply: Struct) -> bool:
+    """List the root's moves, or score the finished game."""
+    state, past = frame_at(walk, 0).state, walk.keys[: walk.root_key_index]
+    walk.keys[walk.root_key_index] = rules.key(state)
+    walk.root_move_count = rules.legal_moves(state, past, walk.root_moves)
+    end = ending(rules, state, past, walk.root_move_count)
+    if end == NO_MOVES:
+        ply.score = final_score(rules, walk, 0)
+    return end != ONGOING
+
+
+@inline
+def _think(rules: Rules, walk: Struct, shared: Shared, plan: Struct, ply: Struct) -> None:
+    walk.nodes, walk.node_limit, walk.stopped = 0, NODE_OVERRUN * plan.nodes, False
+    walk.age = (walk.age + 1) % AGES
+    ply.move, walk.root_hash_move = walk.root_moves[0], NO_MOVE
+    for depth in range(1, min(plan.depth, MAX_PLY) + 1):
+        score = search_root(rules, walk, shared, depth, -INFINITY, INFINITY)
+        if walk.stopped:
+            return
+        ply.score = score
+        ply.move = walk.root_hash_move = frame_at(walk, 0).line[0]
+        if walk.nodes >= plan.nodes or abs(score) >= DECIDED or not walk.guesses:
+            return
+
+
+@inline
+def _agrees_draw(rules: Rules, walk: Struct, plan: Struct, ply: Struct) -> bool:
+    is_idle = rules.reversible_plies(frame_at(walk, 0).state) >= IDLE_PLIES_TO_DRAW
+    if is_idle and abs(ply.score) < plan.drawing_score:
+        ply.score = 0
+        return True
+    return False
+
+
+@inline
+def _advance(rules: Rules, walk: Struct, other: Struct, move: int) -> None:
+    """Play a move at the root of both walks, which may be the same one."""
+    state, index = frame_at(walk, 0).state, walk.root_key_index
+    other.keys[index] = walk.keys[index]
+    rules.play(state, move)
+    copy_struct(frame_at(other, 0).state, state)
+    walk.root_key_index = other.root_key_index = index + 1

@@ -1,0 +1,170 @@
+"""Temporal-difference learning of pattern tables, after Samuel's checkers player.
+
+The evaluator is a sum of weights: one for each feature present, and one from each pattern's
+table. Learning nudges each of those weights towards what the search went on to find.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from engines.evaluation import tables
+from engines.evaluation.sums import whole_vectors
+from engines.learning.fitting import Fitting, Window
+from engines.learning.method import Lesson
+from engines.learning.patterns import lay_out
+from engines.learning.samples import draw, list_features, reach
+from engines.weights import Arrays, Weights
+from games.chance import new_dice
+from games.compiler import Array, Struct, inline, kernel, struct
+from games.compiler.casts import float32
+
+TERMS = 8
+"""An entry is one term for the whole game, plus others that each fade in and out by stage."""
+STEPS = 20
+"""The learning rate falls in this many steps in each generation."""
+
+
+@dataclass(kw_only=True, eq=False)
+class TemporalDifference(Fitting):
+    """Pattern tables and linear weights, by temporal differences. Quick, and needs no torch."""
+
+    nodes: int = 60
+    patterns: bool = True
+    """Without patterns, the evaluator is linear."""
+    rate: float = 0.08
+    """The share of a sample's error that one step removes, at first."""
+
+    ranges: ClassVar = Fitting.ranges | {"rate": (0, 1)}
+
+    def set_up(self, seed: int) -> None:
+        super().set_up(seed)
+        encoding = self.encoding
+        self._layout = layout = lay_out(encoding, encoding.cell_groups() if self.patterns else ())
+        count = len(layout.offsets)
+        width = whole_vectors(count)
+        model_type = struct(
+            entries=(np.float32, (len(layout.twins), TERMS)),
+            constants=(np.float32, encoding.stages),
+            linear=(np.float32, encoding.features),
+            blends=(np.float32, (encoding.stages, TERMS)),
+            digits=(np.uint16, (encoding.features, width)),
+            same=(np.uint16, encoding.features),
+            feature_twins=(np.uint16, encoding.features),
+            features=(np.uint16, encoding.features),
+            indices=(np.uint16, width),
+            used=(np.uint32, width),
+            terms=(np.float32, TERMS),
+        )
+        self._model = model = np.zeros(1, model_type)[0]
+        model["blends"], model["digits"][:, :count] = _blends(encoding.stages), layout.digits
+        model["same"], model["feature_twins"] = encoding.feature_images[0], self._feature_twins
+
+    @property
+    def _feature_twins(self) -> Array:
+        return self.encoding.feature_images.min(axis=0)
+
+    def test(self, window: Window, count: int) -> float:
+        return self._descend(window, count, 0.0, new_dice(0))
+
+    def fit(self, window: Window, count: int, lesson: Lesson) -> None:
+        dice = new_dice(lesson.seed)
+        for step in range(STEPS):
+            lesson.activity.fraction = step / STEPS
+            if not lesson.stop_flag[0]:
+                self._descend(window, count // STEPS + 1, self.rate * (1 - step / STEPS), dice)
+
+    def _descend(self, window: Window, count: int, rate: float, dice: Array) -> float:
+        places = self._layout.offsets, self._layout.twins
+        return _descend(self._model, places, window, count, rate, self.handwritten_weight, dice)
+
+    def weights(self) -> Weights:
+        model, layout, points = self._model, self._layout, reach(self.game)
+        return tables.pack(
+            linear=points * model["linear"][self._feature_twins],
+            constants=points * model["constants"],
+            digits=layout.digits,
+            offsets=layout.offsets,
+            entries=points * model["blends"] @ model["entries"][layout.twins].T,
+            precision=points / 1000,
+            adds_to_handwritten=self.adds_to_handwritten,
+        )
+
+    def checkpoint(self) -> Arrays:
+        learned = {name: self._model[name] for name in ("entries", "constants", "linear")}
+        return super().checkpoint() | learned
+
+    def restore(self, checkpoint: Arrays) -> None:
+        super().restore(checkpoint)
+        for name in ("entries", "constants", "linear"):
+            self._model[name] = checkpoint[name]
+
+
+def _blends(stages: int) -> Array:
+    """Say how much of each term counts at each stage, so that near stages learn together."""
+    knots = min(stages, TERMS - 1)
+    distances = np.subtract.outer(np.linspace(0, knots - 1, stages), np.arange(TERMS - 1))
+    return np.column_stack([np.ones(stages), np.maximum(1 - abs(distances), 0)]) / math.sqrt(2)
+
+
+@kernel
+def _descend(
+    model: Struct,
+    places: tuple[Array, Array],
+    window: Window,
+    count: int,
+    rate: float,
+    handwritten_weight: float,
+    dice: Array,
+) -> float:
+    """Learn from random samples, one at a time. Return their mean squared error."""
+    total, pattern_count = 0.0, len(places[0])
+    for _ in range(count):
+        sample = window[0][draw(window, dice)]
+        features = model.features[: list_features(sample.words[0], model.same, model.features)]
+        _find_entries(model, places, features)
+        output = _output(model, features, model.used[:pattern_count], sample.stage)
+        error = sample.target - math.tanh(output + handwritten_weight * sample.handwritten)
+        total += error * error
+        nudge = float32(rate * error / (pattern_count + len(features) + 1))
+        _nudge(model, features, model.used[:pattern_count], sample.stage, nudge)
+    return total / count
+
+
+@inline
+def _find_entries(model: Struct, places: tuple[Array, Array], features: Array) -> None:
+    offsets, twins = places
+    for pattern in range(len(model.indices)):
+        model.indices[pattern] = 0
+    for feature in features:
+        for pattern in range(len(model.indices)):
+            model.indices[pattern] += model.digits[feature, pattern]
+    for pattern in range(len(offsets)):
+        model.used[pattern] = twins[offsets[pattern] + model.indices[pattern]]
+
+
+@inline
+def _output(model: Struct, features: Array, entries: Array, stage: int) -> float:
+    for term in range(TERMS):
+        model.terms[term] = 0
+    for entry in entries:
+        for term in range(TERMS):
+            model.terms[term] += model.entries[entry, term]
+    output = model.constants[stage]
+    for term in range(TERMS):
+        output += model.terms[term] * model.blends[stage, term]
+    for feature in features:
+        output += model.linear[model.feature_twins[feature]]
+    return output
+
+
+@inline
+def _nudge(model: Struct, features: Array, entries: Array, stage: int, nudge: float) -> None:
+    model.constants[stage] += nudge
+    for feature in features:
+        model.linear[model.feature_twins[feature]] += nudge
+    for entry in entries:
+        for term in range(TERMS):
+            model.entries[entry, term] += nudge * model.blends[stage, term]

@@ -1,0 +1,66 @@
+"""Chess for learning: a plane for each side's pieces of each kind.
+
+A side sees itself at the bottom with its king on the right half, so that what it learns on one
+wing serves on the other.
+"""
+
+import numpy as np
+
+from games.chess.board import EMPTY, FILES, KING, occupied, origin_of, target_of
+from games.compiler import Array, Bits, Move, Struct, inline
+from games.compiler.intrinsics import byte_swap, popcount
+from games.encoding import Encoding
+
+KINDS = EMPTY
+STAGES = 4
+LEFT_HALF = np.bitwise_or.reduce(FILES[:4])
+LEFT_QUARTERS = np.bitwise_or.reduce(FILES[[0, 1, 4, 5]])
+LEFT_EIGHTHS = np.bitwise_or.reduce(FILES[::2])
+
+
+@inline
+def _mirrored(bits: Bits) -> Bits:
+    bits = bits >> 1 & LEFT_EIGHTHS | (bits & LEFT_EIGHTHS) << 1
+    bits = bits >> 2 & LEFT_QUARTERS | (bits & LEFT_QUARTERS) << 2
+    return bits >> 4 & LEFT_HALF | (bits & LEFT_HALF) << 4
+
+
+@inline
+def _sees_mirrored(state: Struct, side: int) -> bool:
+    return bool(state.pieces[KING] & state.sides[side] & LEFT_HALF)
+
+
+@inline
+def describe(state: Struct, side: int, words: Array) -> None:
+    is_mirrored = _sees_mirrored(state, side)
+    own = _mirrored(state.sides[side]) if is_mirrored else state.sides[side]
+    own = byte_swap(own) if side else own
+    for kind in range(KINDS):
+        pieces = _mirrored(state.pieces[kind]) if is_mirrored else state.pieces[kind]
+        pieces = byte_swap(pieces) if side else pieces
+        words[kind], words[KINDS + kind] = pieces & own, pieces & ~own
+
+
+@inline
+def action(state: Struct, move: Move) -> int:
+    """Number a move by its origin and target. A pawn's four promotions share one number."""
+    turn = 56 * state.player + 7 * _sees_mirrored(state, state.player)
+    return (origin_of(move) ^ turn) << 6 | target_of(move) ^ turn
+
+
+@inline
+def stage(state: Struct) -> int:
+    return min((popcount(occupied(state)) - 1) * STAGES >> 5, STAGES - 1)
+
+
+ENCODING = Encoding(
+    rows=8,
+    columns=8,
+    describe=describe,
+    planes=2 * KINDS,
+    piece_planes=2 * KINDS,
+    action=action,
+    action_planes=64,
+    stage=stage,
+    stages=STAGES,
+)
