@@ -6,14 +6,25 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import Depth, GameArgument, Json, Movetime, Nodes, Seed, TimeControl
+from arena.cli.options import (
+    INTERRUPTED,
+    Cluster,
+    Depth,
+    GameArgument,
+    Json,
+    Movetime,
+    Nodes,
+    Out,
+    Seed,
+    TimeControl,
+    option,
+)
 from arena.cli.output import print_json
 from games.errors import InputError
 
 if TYPE_CHECKING:
     from arena.tournament.options import Options
 
-INTERRUPTED = 130
 DEMONSTRATION = {
     "game": "othello",
     "bots": ["random", "alphabeta(depth=1)", "alphabeta(depth=2)", "alphabeta(depth=4)"],
@@ -21,25 +32,19 @@ DEMONSTRATION = {
 }
 
 
-def _option(metavar: str, description: str) -> Any:
-    return typer.Option(metavar=metavar, help=description)
-
-
-Games = Annotated[int | None, _option("N", "Games for each pairing, or instances of a puzzle.")]
+Games = Annotated[int | None, option("N", "Games for each pairing, or instances of a puzzle.")]
 Openings = Annotated[
-    str | None, _option("FILE", "Openings to play, or `none`. By default, balanced ones are made.")
+    str | None, option("FILE", "Openings to play, or `none`. By default, balanced ones are made.")
 ]
-OpeningPlies = Annotated[int | None, _option("N", "The length of an opening, or of a shuffle.")]
-MaxPlies = Annotated[int | None, _option("N", "Call a game drawn this long after its opening.")]
+OpeningPlies = Annotated[int | None, option("N", "The length of an opening, or of a shuffle.")]
+MaxPlies = Annotated[int | None, option("N", "Call a game drawn this long after its opening.")]
 Resign = Annotated[bool, typer.Option("--resign", help="Let built-in bots resign lost games.")]
 Adjudicate = Annotated[
     bool, typer.Option("--adjudicate", help="End a game when both bots agree on its result.")
 ]
-Out = Annotated[str | None, _option("DIR", "The folder of results. By default, one under runs/.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Start another folder instead of resuming.")]
 Extend = Annotated[bool, typer.Option("--extend", help="Let a folder take more games or rounds.")]
-Jobs = Annotated[int | None, _option("N", "Games at once. By default, as many as fill the cores.")]
-Cluster = Annotated[str | None, _option("ADDRESS", "Play on the Dask cluster with this scheduler.")]
+Jobs = Annotated[int | None, option("N", "Games at once. By default, as many as fill the cores.")]
 
 
 def match(
@@ -47,17 +52,17 @@ def match(
     game: GameArgument,
     first: Annotated[str, typer.Argument(metavar="BOT", help="The bot that the figures are for.")],
     second: Annotated[str, typer.Argument(metavar="BOT", help="Its opponent.")],
-    games: Annotated[int | None, _option("N", "100 by default; with --sprt, the most.")] = None,
+    games: Annotated[int | None, option("N", "100 by default; with --sprt, the most.")] = None,
     movetime: Movetime = None,
     tc: TimeControl = None,
     nodes: Nodes = None,
     depth: Depth = None,
     sprt: Annotated[
-        tuple[float, float] | None, _option("ELO0 ELO1", "Stop once the games pick one lead.")
+        tuple[float, float] | None, option("ELO0 ELO1", "Stop once the games pick one lead.")
     ] = None,
-    sprt_model: Annotated[str | None, _option("MODEL", "logistic (default) or normalized.")] = None,
-    alpha: Annotated[float | None, _option("P", "The SPRT's risk of a false H1: 0.05.")] = None,
-    beta: Annotated[float | None, _option("P", "The SPRT's risk of a false H0: 0.05.")] = None,
+    sprt_model: Annotated[str | None, option("MODEL", "logistic (default) or normalized.")] = None,
+    alpha: Annotated[float | None, option("P", "The SPRT's risk of a false H1: 0.05.")] = None,
+    beta: Annotated[float | None, option("P", "The SPRT's risk of a false H0: 0.05.")] = None,
     openings: Openings = None,
     opening_plies: OpeningPlies = None,
     max_plies: MaxPlies = None,
@@ -88,15 +93,15 @@ def tournament(
         list[str] | None, typer.Argument(metavar="[BOT]...", help="Bots, or folders of .py files.")
     ] = None,
     format: Annotated[
-        str | None, _option("NAME", "round-robin (default), gauntlet, swiss or knockout.")
+        str | None, option("NAME", "round-robin (default), gauntlet, swiss or knockout.")
     ] = None,
     games: Games = None,
-    rounds: Annotated[int | None, _option("N", "The rounds of a Swiss tournament.")] = None,
+    rounds: Annotated[int | None, option("N", "The rounds of a Swiss tournament.")] = None,
     movetime: Movetime = None,
     tc: TimeControl = None,
     nodes: Nodes = None,
     depth: Depth = None,
-    anchor: Annotated[str | None, _option("NAME", "Rate this bot 0, not the average.")] = None,
+    anchor: Annotated[str | None, option("NAME", "Rate this bot 0, not the average.")] = None,
     openings: Openings = None,
     opening_plies: OpeningPlies = None,
     max_plies: MaxPlies = None,

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from arena.cli import bench, compete, files, listing, play, position, serve
+from arena.cli import bench, compete, files, listing, play, position, serve, train
 from arena.cli.output import show_activities
 from games.errors import InputError, cause
 
@@ -34,6 +34,9 @@ app.command()(position.perft)
 
 # Measurement.
 app.command()(bench.bench)
+
+# Learning.
+app.command()(train.train)
 
 # Files and protocols.
 app.command()(files.replay)

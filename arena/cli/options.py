@@ -1,12 +1,19 @@
 """The arguments and options that several commands share."""
 
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
     from games.position import Position
+
+INTERRUPTED = 130
+
+
+def option(metavar: str, description: str) -> Any:
+    return typer.Option(metavar=metavar, help=description)
+
 
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A game from `arena games`, such as chess.")
@@ -23,6 +30,8 @@ TimeControl = Annotated[
 Nodes = Annotated[int | None, typer.Option(metavar="N", help="Nodes for each move.")]
 Depth = Annotated[int | None, typer.Option(metavar="N", help="Plies to search.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Fix all randomness.")]
+Out = Annotated[str | None, option("DIR", "The folder of results. By default, one under runs/.")]
+Cluster = Annotated[str | None, option("ADDRESS", "Play on the Dask cluster with this scheduler.")]
 
 
 def set_up(game: str, position: str | None, moves: str = "") -> "Position":

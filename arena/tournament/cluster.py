@@ -44,22 +44,31 @@ class Luggage:
     files: dict[str, tuple[bytes, int]]
 
 
+def connect(address: str) -> Any:
+    """Return a client of the Dask scheduler at `address`."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--cluster needs Dask: pip install 'plyground[cluster]'") from None
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
+
+
+def check_version(game: str, code: str) -> None:
+    """On a cluster's worker, refuse to work for a runner with another `code_version`."""
+    if code_version(games.load(game)) != code:
+        raise InputError("the cluster runs another version of Plyground: install this one there")
+
+
 class ClusterPool:
     """A `Pool` on the Dask scheduler at `address`. Dask reruns the games of a worker that dies."""
 
     def __init__(
         self, address: str, entrants: Sequence[Entrant], game: str, jobs: int | None
     ) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError("--cluster needs Dask: pip install 'plyground[cluster]'") from None
-        try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"cannot reach a Dask scheduler at {quoted(address)}: {error}"
-            ) from None
+        self._client = connect(address)
         self._most = jobs
         # A task, unlike scattered data, is computed again when the worker that held it dies.
         self._luggage = self._client.submit(_first, _pack(entrants, game), pure=False)
@@ -192,8 +201,7 @@ _lock = threading.Lock()
 
 
 def _play(job: Job, luggage: Luggage) -> Played:
-    if code_version(games.load(job.conditions.game)) != luggage.code:
-        raise InputError("the cluster runs another version of Plyground: install this one there")
+    check_version(job.conditions.game, luggage.code)
     with _lock:
         found = next((each for each in _idle if each.luggage.name == luggage.name), None)
         if found is not None and found.timer is not None:

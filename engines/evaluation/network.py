@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engines.evaluation.sums import evaluator_weights, sums_at
+from engines.evaluation.sums import evaluator_weights, view_at
 from engines.walk import frame_at
 from engines.weights import Weights
 from games.compiler import Array, Struct, inline, routine
@@ -42,7 +42,7 @@ def judge(rules: Rules, walk: Struct, ply: int) -> int:
     learned, state = walk.learned, frame_at(walk, ply).state
     stage, total = uint64(rules.stage(state)), 0
     for turn in range(2):
-        sums = sums_at(rules, walk, ply, state.player ^ turn)
+        sums = view_at(rules, walk, ply, state.player ^ turn).sums
         total += _weigh(sums, learned.outputs[stage, turn])
     return int(total * learned.gain + learned.constants[stage])
 

@@ -43,8 +43,8 @@ def view_type(encoding: Encoding, width: int) -> np.dtype[Any]:
 
 
 @inline
-def sums_at(rules: Rules, walk: Struct, ply: int, side: int) -> Array:
-    """Return the sums for a ply's position, as `side` sees it."""
+def view_at(rules: Rules, walk: Struct, ply: int, side: int) -> Struct:
+    """Return the view that `side` has of a ply's position."""
     views, side = walk.learned.views, uint64(side)
     view = views[uint64(ply), side]
     if ply > 0:
@@ -53,7 +53,7 @@ def sums_at(rules: Rules, walk: Struct, ply: int, side: int) -> Array:
             _bring_up_to_date(rules, walk, ply - 1, side)
         copy_struct(view, parent)
     _bring_up_to_date(rules, walk, ply, side)
-    return view.sums
+    return view
 
 
 @routine

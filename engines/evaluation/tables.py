@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engines.evaluation.sums import evaluator_weights, sums_at, whole_vectors
+from engines.evaluation.sums import evaluator_weights, view_at, whole_vectors
 from engines.walk import frame_at
 from engines.weights import Weights
 from games.compiler import Array, Struct, routine
@@ -70,7 +70,7 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
 def judge(rules: Rules, walk: Struct, ply: int) -> int:
     learned, state = walk.learned, frame_at(walk, ply).state
     stage = uint64(rules.stage(state))
-    sums, entries = sums_at(rules, walk, ply, state.player), learned.entries[stage]
+    sums, entries = view_at(rules, walk, ply, state.player).sums, learned.entries[stage]
     total, last = int64(sums[LINEAR]), uint64(len(entries) - 1)
     for pattern in range(FIRST_PATTERN, len(learned.offsets)):
         # No file, however wrong, can lead outside the entries.

@@ -56,6 +56,7 @@ class Sparring:
         self._plan["nodes"], self._plan["depth"] = nodes, depth or MAX_PLY
         self._plan["drawing_score"] = game.evaluation_scale // 2
         self._plies = np.zeros(MAX_PLIES, PLY)
+        self._play_game = _play_game.prepare(*self._arguments(0, new_dice(0)))
 
     def play(self, seed: int, *, slips: float = 0, first: int = 0) -> Array:
         """Play a game, in which the evaluator `first` is player 0. The seed fixes its opening."""
@@ -66,10 +67,12 @@ class Sparring:
         is_played_out = game.plays_for_margin or (slips > 0 and ending == 0)
         resigning_score = RESIGNING_SCALES * game.evaluation_scale
         plan["resigning_score"] = INFINITY if is_played_out else resigning_score
+        return self._plies[: self._play_game(*self._arguments(first, dice))].copy()
+
+    def _arguments(self, first: int, dice: Array) -> tuple[object, ...]:
         walks = self._walks[-first], self._walks[first - 1]
         shared = self._shared[-first], self._shared[first - 1]
-        count = _play_game(self._rules, walks, shared, self._start, plan, dice, self._plies)
-        return self._plies[:count].copy()
+        return self._rules, walks, shared, self._start, self._plan, dice, self._plies
 
     def play_pair(self, seed: int) -> int:
         """Play one opening from both sides. Return the first evaluator's half points."""

@@ -1,0 +1,68 @@
+"""`arena train`."""
+
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import INTERRUPTED, Cluster, GameArgument, Json, Out, Seed, option
+from arena.cli.output import console, print_json
+from games.errors import InputError
+
+METHODS = "td, nnue, zero, qlearning, dqn, value_iteration, policy_iteration, evolve or imitate"
+
+
+def train(
+    game: GameArgument,
+    method: Annotated[
+        str, typer.Argument(metavar="METHOD", help=f"{METHODS}. Options go as in nnue(width=32).")
+    ],
+    minutes: Annotated[float | None, option("M", "For the whole run: 5 by default.")] = None,
+    games: Annotated[int | None, option("N", "Stop after this many games.")] = None,
+    records: Annotated[str | None, option("FILE", "For imitate: the games to learn from.")] = None,
+    model: Annotated[
+        str | None, option("NAME", "For imitate: perceptron, mlp, svm or rbf.")
+    ] = None,
+    out: Out = None,
+    jobs: Annotated[int | None, option("N", "Threads. By default, one for each core.")] = None,
+    cluster: Cluster = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Learn to play a game. Run the same command again to resume, or with a higher limit."""
+    from arena.cli.training_progress import TrainingProgress
+    from arena.tournament.pool import usable_cores
+    from arena.training.loop import Training
+    from arena.training.plan import Plan
+    from arena.training.report import bot_spec
+    from games import load
+    from games.spec import parse
+
+    if jobs is not None and jobs < 1:
+        raise InputError(f"--jobs must be at least 1, not {jobs}")
+    spec = parse(method)
+    given = {name: each for name, each in (("records", records), ("model", model)) if each}
+    spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
+    plan = Plan(load(game).spec, str(spec), minutes, games)
+    usual = "runs/train-" + re.sub(r"\W+", "-", f"{plan.game} {spec.name} {model or ''}").strip("-")
+    training = Training(plan, Path(out or usual).expanduser(), seed)
+    try:
+        with TrainingProgress(training) as progress:
+            training.run(jobs or usable_cores(), cluster, progress.add)
+    except KeyboardInterrupt:
+        console(errors=True).print("Interrupted. Run the same command to go on.")
+        raise typer.Exit(INTERRUPTED) from None
+    paths = {
+        "weights": training.folder.weights_path,
+        "report": training.folder.path / "report.html",
+    }
+    if json:
+        last, history = training.history[-1], [asdict(each) for each in training.history]
+        facts = {"bot": bot_spec(training), "games": last.games, "seconds": last.seconds}
+        facts |= {"seed": training.folder.seed, "figures": last.figures, "generations": history}
+        print_json({name: str(path) for name, path in paths.items()} | facts)
+    else:
+        lines = f"Weights: {paths['weights']}", f"Report: {paths['report']}"
+        console().print(*lines, f"Play it as: {bot_spec(training)}", sep="\n", soft_wrap=True)

@@ -1,0 +1,100 @@
+"""A training run on disk. Files are replaced atomically, so a kill loses only work under way."""
+
+import secrets
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from arena.training.plan import Generation, Plan
+from engines.weights import Arrays, Weights, load_archive, save_archive
+from games.errors import InputError
+
+BEST, LEARNER = "best.", "learner."
+"""The checkpoint holds two sets of arrays, whose names begin so."""
+
+
+class Folder:
+    """Holds `checkpoint.npz`, `best.npz`, `shards/` and the report. One run uses it at a time."""
+
+    def __init__(self, path: Path, plan: Plan, seed: int | None) -> None:
+        self.path, self._plan = path, plan
+        self.weights_path = path / "best.npz"
+        self._checkpoint_path = path / "checkpoint.npz"
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is a file: training needs a folder")
+        if not self._checkpoint_path.exists():
+            for name in ("best.npz", "report.html", "history.csv", "shards"):
+                if (path / name).exists():
+                    raise InputError(f"{path / name} would be overwritten: choose another folder")
+        path.mkdir(parents=True, exist_ok=True)
+        self._lock = FileLock(path / ".lock")
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"another run is training in {path}") from None
+        self.seed = secrets.randbelow(10**9) if seed is None else seed
+        self.history: list[Generation] = []
+        self.best: Weights | None = None
+        self.learner: Arrays = {}
+        """The method's checkpoint, as it was when the folder was opened."""
+        try:
+            if self._checkpoint_path.exists():
+                self._resume(seed)
+        except BaseException:
+            self.close()
+            raise
+
+    def _resume(self, seed: int | None) -> None:
+        arrays, about = load_archive(self._checkpoint_path)
+        wanted = {"game": self._plan.game, "method": self._plan.method, "seed": seed}
+        for name, value in wanted.items():
+            if value not in (None, about.get(name)):
+                found = f"a run with the {name} {about.get(name)}"
+                raise InputError(f"{self.path} holds {found}: choose another folder")
+        self.seed = about["seed"]
+        self.history = [Generation(**each) for each in about["history"]]
+        self.learner = _named(arrays, LEARNER)
+        self.best = Weights(about["kind"], _named(arrays, BEST), about["best"])
+
+    def labelled(self, weights: Weights, games: int) -> Weights:
+        """Add the record of how weights were made."""
+        plan = self._plan
+        about = {"game": plan.game, "command": plan.command(self.seed), "seed": self.seed}
+        return Weights(weights.kind, weights.arrays, {**weights.about, **about, "games": games})
+
+    def save(self, learner: Arrays, best: Weights) -> None:
+        """Store the history, the learner and the best weights, as one step."""
+        self.best = best
+        arrays = {LEARNER + name: each for name, each in learner.items()}
+        arrays |= {BEST + name: each for name, each in best.arrays.items()}
+        about: dict[str, Any] = {"game": self._plan.game, "method": self._plan.method}
+        about |= {"seed": self.seed, "kind": best.kind, "best": dict(best.about)}
+        about["history"] = [asdict(each) for each in self.history]
+        save_archive(self._checkpoint_path, arrays, about, packs=False)
+
+    def shard_path(self, generation: int, number: int) -> Path:
+        return self.path / "shards" / f"{generation:05}-{number:05}.npz"
+
+    def shard_paths(self, generation: int) -> list[Path]:
+        return sorted(self.path.glob(f"shards/{generation:05}-*.npz"))
+
+    def store_shard(self, generation: int, number: int, shard: Arrays, games: int) -> None:
+        path = self.shard_path(generation, number)
+        path.parent.mkdir(exist_ok=True)
+        save_archive(path, shard, {"game": self._plan.game, "games": games})
+
+    def read_shard(self, path: Path) -> tuple[Arrays, int]:
+        """Return a shard and its number of games."""
+        shard, about = load_archive(path)
+        if about.get("game") != self._plan.game or "games" not in about:
+            raise InputError(f"{path} does not hold games of {self._plan.game}")
+        return shard, about["games"]
+
+    def close(self) -> None:
+        self._lock.release()
+
+
+def _named(arrays: Arrays, prefix: str) -> Arrays:
+    return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}

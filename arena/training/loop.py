@@ -1,0 +1,141 @@
+"""Takes a method through its generations."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena.ratings.match import difference
+from arena.training.crew import Crew
+from arena.training.folder import Folder
+from arena.training.plan import Generation, Plan, shard_sizes
+from engines.learning.method import Lesson
+from engines.weights import Weights
+from games.activity import Activity
+
+PLAYING, LEARNING, DUELLING = range(3)
+PLAYING_SHARE = 0.9
+"""Of the time left. No more games begin after it, in case they are slower than expected."""
+DUEL_SHARE, FEWEST_PAIRS, MOST_PAIRS = 0.04, 16, 500
+LEAST_SUPERIORITY = 0.2
+"""Later weights have seen more games, so they become the best unless a duel speaks against it."""
+
+
+class Training:
+    """One run, new or resumed. `activity` says what it is doing."""
+
+    def __init__(self, plan: Plan, path: Path, seed: int | None) -> None:
+        self._started = time.monotonic()
+        self.plan, self.method = plan, plan.build()
+        self.folder = Folder(path, plan, seed)
+        self.history = self.folder.history
+        self.activity = Activity("Starting")
+        self._started -= self.history[-1].seconds if self.history else 0
+
+    @property
+    def seconds(self) -> float:
+        """The time spent so far, in this process and before."""
+        return time.monotonic() - self._started
+
+    @property
+    def games(self) -> int:
+        return self.history[-1].games if self.history else 0
+
+    def run(self, threads: int, cluster: str | None, report: Callable[[Generation], None]) -> None:
+        """Train until a limit is reached. After an interrupt, the last generation stands."""
+        with closing(self.folder), closing(Crew(self.plan, threads, cluster)) as crew:
+            if self.history:
+                self._best.save(self.folder.weights_path)
+            if self.plan.next_size(self.method, self.history):
+                self._set_up()
+            while games := self.plan.next_size(self.method, self.history):
+                self._generation(crew, games)
+                report(self.history[-1])
+
+    @property
+    def _best(self) -> Weights:
+        assert self.folder.best is not None
+        return self.folder.best
+
+    def _set_up(self) -> None:
+        method, folder = self.method, self.folder
+        method.set_up(folder.seed % 2**63)
+        if folder.best is None:
+            folder.save(method.checkpoint(), folder.labelled(method.weights(), 0))
+            return
+        began = self.seconds
+        for earlier in self.history:
+            self.activity = Activity("Reading stored games", earlier.number / len(self.history))
+            self._remember(earlier.number)
+        method.restore(folder.learner)
+        self._started += self.seconds - began
+
+    def _generation(self, crew: Crew, games: int) -> None:
+        method, number = self.method, len(self.history) + 1
+        if method.stores_games:
+            self._play(crew, number, games)
+            games = self._remember(number)
+        self.activity = Activity(f"Generation {number}: learning")
+        share = self.plan.share_done(self.seconds, self.games + games)
+        seed = self._seed(number, LEARNING)
+        lesson = Lesson(number, seed, games, crew.threads, share, crew.stop_flag, self.activity)
+        found = crew.aside(lambda: method.learn(lesson))
+        total = self.games + (found.games or games)
+        weights = self.folder.labelled(method.weights(), total)
+        row = Generation(
+            number, 0, total, found.loss, dict(found.figures), is_last=found.is_finished
+        )
+        if method.duels:
+            row = self._duel(crew, row, weights)
+        self.history.append(replace(row, seconds=self.seconds))
+        self.folder.save(method.checkpoint(), weights if row.is_promoted else self._best)
+        if row.is_promoted or number == 1:
+            self._best.save(self.folder.weights_path)
+
+    def _play(self, crew: Crew, number: int, games: int) -> None:
+        """Play those of a generation's shards that are not stored yet."""
+        self.activity = Activity(f"Generation {number}: playing {games:,} games", 0)
+        sizes = shard_sizes(self.method, games)
+        last_start = self.seconds + PLAYING_SHARE * (self.plan.seconds - self.seconds)
+
+        def jobs() -> Iterator[tuple[int, tuple[Any, ...]]]:
+            for part, size in enumerate(sizes):
+                is_due = part == 0 or self.seconds < last_start
+                if is_due and not self.folder.shard_path(number, part).exists():
+                    yield part, (self._best, self._seed(number, PLAYING, part), size)
+
+        for part, shard in crew.spread("play", jobs()):
+            self.folder.store_shard(number, part, shard, sizes[part])
+            self.activity.fraction = min(part / len(sizes), 1)
+
+    def _remember(self, number: int) -> int:
+        total = 0
+        for path in self.folder.shard_paths(number):
+            shard, games = self.folder.read_shard(path)
+            self.method.remember(shard)
+            total += games
+        return total
+
+    def _duel(self, crew: Crew, row: Generation, weights: Weights) -> Generation:
+        pairs = min(max(round(DUEL_SHARE * (row.games - self.games)), FEWEST_PAIRS), MOST_PAIRS)
+        self.activity = Activity(f"Generation {row.number}: {2 * pairs} games against the best", 0)
+        jobs = (
+            (part, (weights, self._best, self._seed(row.number, DUELLING, part), size))
+            for part, size in enumerate(shard_sizes(self.method, pairs))
+        )
+        results: Counter[int] = Counter()
+        for _, half_points in crew.spread("duel", jobs):
+            results.update(half_points)
+            self.activity.fraction = results.total() / pairs
+        lead = difference([results[half_points] for half_points in range(5)])
+        best_elo = next((each.elo or 0 for each in self.history[::-1] if each.is_promoted), 0)
+        row = replace(row, lead=lead.elo, low=lead.low, high=lead.high, elo=best_elo + lead.elo)
+        return replace(row, is_promoted=lead.superiority >= LEAST_SUPERIORITY)
+
+    def _seed(self, *place: int) -> int:
+        return int(np.random.default_rng([self.folder.seed % 2**63, *place]).integers(2**62))
