@@ -7,7 +7,7 @@ from engines import exact
 from engines.alphabeta.engine import AlphaBeta
 from engines.alphabeta.refinements import NAMES, Refinements, usual_refinements
 from engines.search import Choice, Limits, Search
-from games.errors import InputError
+from games.errors import check_ranges
 from games.game import Game
 from games.position import Position
 
@@ -32,9 +32,7 @@ class AlphaBetaBot(Refinements, Evaluating):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, (least, most) in RANGES.items():
-            if not least <= getattr(self, name) <= most:
-                raise InputError(f"alphabeta option {name!r} must be from {least} to {most}")
+        check_ranges("alphabeta", self, RANGES)
 
     def refinements_for(self, game: Game) -> dict[str, bool]:
         """Say which refinements are on: as the spec says, or else as the game prefers."""

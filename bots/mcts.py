@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from bots.bot import Bot
 from engines.mcts.settings import Settings
 from engines.search import Choice, Search
-from games.errors import InputError, quoted
+from games.errors import check_ranges
 
 if TYPE_CHECKING:
     from games.game import Game
@@ -45,11 +45,7 @@ class MctsBot(Bot):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, (least, most) in RANGES.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise InputError(
-                    f"mcts option {name!r} must be from {least} to {most}, not {quoted(value)}"
-                )
+        check_ranges("mcts", self, RANGES)
 
     def settings(self, game: "Game") -> Settings:
         """Fill in the options from the game's preferences, which random playouts do without."""
@@ -79,8 +75,12 @@ class MctsBot(Bot):
     def think(self, position: "Position", search: Search) -> Choice:
         from engines.mcts.search import choose
 
-        choice = choose(self._trees, position, search)
-        return replace(choice, resigns=_is_hopeless(choice) and position.game.may_resign(position))
+        return with_resignation(choose(self._trees, position, search), position)
+
+
+def with_resignation(choice: Choice, position: "Position") -> Choice:
+    """Offer to resign where a tree search sees no hope, and manners ask for it."""
+    return replace(choice, resigns=_is_hopeless(choice) and position.game.may_resign(position))
 
 
 def _is_hopeless(choice: Choice) -> bool:

@@ -16,6 +16,8 @@ registry = Registry(
         "minimax": "bots.minimax:MinimaxBot",
         "alphabeta": "bots.alphabeta:AlphaBetaBot",
         "mcts": "bots.mcts:MctsBot",
+        # Players that learned.
+        "zero": "bots.zero:ZeroBot",
         # Searches for puzzles.
         "bfs": "bots.puzzles:BreadthFirstBot",
         "dfs": "bots.puzzles:DepthFirstBot",

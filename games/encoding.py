@@ -28,6 +28,11 @@ def only_stage(state: Struct) -> int:
 
 
 @inline
+def every_move(state: Struct, move: Move) -> bool:
+    return True
+
+
+@inline
 def no_owners(state: Struct, owners: Array) -> None:
     pass
 
@@ -48,6 +53,8 @@ class Encoding:
     """`action(state, move)`: `plane * cells + cell` as the mover sees it, or, for a move on no
     cell, `actions - 1`."""
     action_planes: int = 1
+    is_sensible: Any = every_move
+    """`is_sensible(state, move)`: False for a legal move that a network need not consider."""
     stage: Any = only_stage
     """`stage(state)`: a number below `stages`. Each stage of the game gets weights of its own."""
     stages: int = 1
@@ -79,9 +86,8 @@ class Encoding:
     @cached_property
     def token(self) -> Token:
         """The compiled functions, for kernels to call."""
-        return Token(
-            describe=self.describe, action=self.action, stage=self.stage, owners=self.owners
-        )
+        names = ("describe", "action", "is_sensible", "stage", "owners")
+        return Token(**{name: getattr(self, name) for name in names})
 
     @cached_property
     def feature_at(self) -> Array:
@@ -99,6 +105,12 @@ class Encoding:
         images = np.tile(np.arange(self.features, dtype=np.uint16), (len(self.cell_images), 1))
         images[:, self.feature_at] = self.feature_at[:, self.cell_images].swapaxes(0, 1)
         return images
+
+    @cached_property
+    def action_images(self) -> Array:
+        """Where each action goes under each symmetry, the identity first."""
+        planes = [plane * self.cells + self.cell_images for plane in range(self.action_planes)]
+        return np.hstack([*planes, np.full((len(self.cell_images), 1), self.actions - 1)])
 
     def unpack(self, words: Array) -> Array:
         """Turn what `describe` fills, or a stack of that, into 0 or 1 by plane, row and column."""

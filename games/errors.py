@@ -1,7 +1,7 @@
 """The one kind of error that is the user's to mend."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 LONGEST_QUOTE = 80
 
@@ -24,6 +24,14 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     else:
         advice = f"choose from {', '.join(names)}" if names else "there are none"
     return InputError(f"unknown {kind} {quoted(name)}: {advice}")
+
+
+def check_ranges(owner: str, options: object, ranges: Mapping[str, tuple[float, float]]) -> None:
+    """Refuse any of the named attributes that is set and lies outside its least and most."""
+    for name, (least, most) in ranges.items():
+        if (value := getattr(options, name)) is not None and not least <= value <= most:
+            bounds = f"from {least} to {most}"
+            raise InputError(f"{owner} option {name!r} must be {bounds}, not {quoted(value)}")
 
 
 def cause(error: Exception) -> str:

@@ -79,6 +79,14 @@ class Game(ABC):
         """Whether there is only one player."""
         return len(self.sides) == 1
 
+    def require_encoding(self) -> Encoding:
+        """Return the `encoding`, or say that there is none."""
+        if self.encoding is None:
+            raise InputError(
+                f"{self.name} has no encoding, so no evaluator or network can learn it"
+            )
+        return self.encoding
+
     def start(self) -> Position:
         """Return the position in which an ordinary game starts."""
         return self.parse(self.start_text)

@@ -12,7 +12,7 @@ from engines.evaluation.sums import view_type, whole_vectors
 from engines.walk import MAX_PLY
 from engines.weights import Weights, shipped
 from games.compiler import Struct, Token, inline, struct
-from games.errors import InputError, unknown
+from games.errors import unknown
 from games.game import Game
 from games.rules import Rules
 
@@ -96,8 +96,7 @@ def _extended(rules: Rules, **members: Any) -> Token:
 
 def _memory_type(game: Game, weights: Weights) -> np.dtype[Any]:
     """Lay out the views and a copy of the weights. Kernels then know every size as a constant."""
-    if (encoding := game.encoding) is None:
-        raise InputError(f"{game.name} has no encoding, so it cannot use learned weights")
+    encoding = game.require_encoding()
     with weights.being_checked():
         width = whole_vectors(len(weights.arrays["biases"]))
         layout = {

@@ -8,13 +8,12 @@ import numpy as np
 
 from engines.evaluation.evaluator import Evaluator
 from engines.learning.method import Lesson, Method, Report, seeds
-from engines.learning.samples import Samples, reach
+from engines.learning.samples import Samples, Window, reach
 from engines.learning.selfplay import Sparring
 from engines.weights import Arrays, Weights
 from games.compiler import Array
 from games.game import Game
 
-Window = tuple[Array, int, int]
 TEST_SAMPLES = 50_000
 
 

@@ -16,7 +16,7 @@ from engines.weights import Arrays, Weights
 from games.activity import Activity
 from games.compiler import Array
 from games.encoding import Encoding
-from games.errors import InputError
+from games.errors import InputError, check_ranges
 from games.game import Game
 from games.registry import Registry
 
@@ -26,6 +26,7 @@ registry = Registry(
     {
         "td": "engines.learning.td:TemporalDifference",
         "nnue": "engines.learning.nnue:Nnue",
+        "zero": "engines.learning.zero.method:Zero",
     },
 )
 
@@ -82,8 +83,6 @@ class Method(ABC):
     """Whether it has `play` and `remember`."""
     duels: ClassVar[bool] = False
     """Whether it has `duel`. If not, the latest weights are always taken for the best."""
-    games_in_shard: ClassVar[tuple[int, int]] = (8, 500)
-    """The fewest and the most games worth asking of one `play` or `duel`."""
     ranges: ClassVar[Mapping[str, tuple[float, float]]] = {}
     """The least and the most that each option may be."""
     bot: ClassVar[str] = "alphabeta(eval={})"
@@ -92,19 +91,20 @@ class Method(ABC):
     def attach(self, game: Game) -> None:
         """Take on a game, or raise `InputError` if it or an option does not suit. This is quick."""
         common = {"first_games": (1, 10**9), "growth": (1, 10), "most_games": (1, 10**9)}
-        for name, (least, most) in {**common, **self.ranges}.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise InputError(f"the option {name!r} must be from {least} to {most}")
+        check_ranges("the", self, {**common, **self.ranges})
         if len(game.sides) not in self.player_counts:
             kind = "a puzzle" if game.is_puzzle else "a two-player game"
             raise InputError(f"this method cannot learn {game.name}, {kind}")
         self.game = game
 
     @property
+    def games_in_shard(self) -> tuple[int, int]:
+        """The fewest and the most games worth asking of one `play` or `duel`."""
+        return 8, 500
+
+    @property
     def encoding(self) -> Encoding:
-        if self.game.encoding is None:
-            raise InputError(f"{self.game.name} has no encoding, which this method needs")
-        return self.game.encoding
+        return self.game.require_encoding()
 
     @abstractmethod
     def set_up(self, seed: int) -> None:

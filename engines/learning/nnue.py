@@ -14,9 +14,9 @@ import numpy as np
 from engines.evaluation import network
 from engines.evaluation.sums import LANES, whole_vectors
 from engines.learning.adam import Adam
-from engines.learning.fitting import Fitting, Window
+from engines.learning.fitting import Fitting
 from engines.learning.method import Lesson, seeds
-from engines.learning.samples import draw, list_features, reach
+from engines.learning.samples import Window, draw, list_features, reach
 from engines.weights import Arrays, Weights
 from games.chance import new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct

@@ -16,6 +16,9 @@ from games.encoding import WORD, Encoding
 from games.game import Game
 from games.rules import Rules
 
+Window = tuple[Array, int, int]
+"""A ring, how many records were ever added to it, and how many of the latest to use."""
+
 MARGIN_REACH = 4
 """Where the margin matters, values stay nearly proportional to it for this many scales."""
 
@@ -34,21 +37,31 @@ def sample_type(encoding: Encoding) -> np.dtype[Any]:
     )
 
 
-class Samples:
-    """The latest samples, in a ring that never outgrows its memory."""
+class Ring:
+    """The latest records, in an array that never outgrows its memory."""
 
-    def __init__(self, game: Game, encoding: Encoding, trace: float, megabytes: float) -> None:
-        item_type = sample_type(encoding)
+    def __init__(self, item_type: np.dtype[Any], megabytes: float) -> None:
         self.ring = np.zeros(max(int(megabytes * 2**20) // item_type.itemsize, 1), item_type)
         self.total = 0
         """How many were ever added."""
+
+    def latest(self, count: int) -> Window:
+        """Return a window on the last `count` records, for `draw`."""
+        return self.ring, self.total, min(count, self.total, len(self.ring))
+
+
+class Samples(Ring):
+    """Positions to fit an evaluator to."""
+
+    def __init__(self, game: Game, encoding: Encoding, trace: float, megabytes: float) -> None:
+        super().__init__(sample_type(encoding), megabytes)
         self._game, self._encoding, self._trace = game, encoding, trace
 
     def add(self, plies: Array) -> None:
         """Add the quiet positions of games that `selfplay` recorded."""
         game = self._game
         values = self._values(plies["score"])
-        _mix_in_later_values(plies, values, self._trace)
+        mix_in_later_values(plies, values, self._trace)
         start = game.start().state
         self.total = _replay(
             game.rules,
@@ -60,10 +73,6 @@ class Samples:
             self.total,
         )
 
-    def latest(self, count: int) -> tuple[Array, int, int]:
-        """Return a *window* on the last `count` samples, for `draw`."""
-        return self.ring, self.total, min(count, self.total, len(self.ring))
-
     def _values(self, scores: Array) -> Array:
         scores = scores.astype(np.float32)
         if self._game.plays_for_margin:
@@ -73,7 +82,7 @@ class Samples:
 
 
 @kernel
-def _mix_in_later_values(plies: Array, values: Array, trace: float) -> None:
+def mix_in_later_values(plies: Array, values: Array, trace: float) -> None:
     for index in range(len(plies) - 2, -1, -1):
         if not (plies[index].is_last or plies[index].is_random):
             values[index] += trace * (-values[index + 1] - values[index])
@@ -114,7 +123,7 @@ def fill_sample(
 
 
 @inline
-def draw(window: tuple[Array, int, int], dice: Array) -> int:
+def draw(window: Window, dice: Array) -> int:
     """Return the index in the ring of a random one of a window's samples."""
     ring, total, count = window
     return (total - 1 - np.int64(roll(dice, count))) % len(ring)

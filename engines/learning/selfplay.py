@@ -76,14 +76,19 @@ class Sparring:
 
     def play_pair(self, seed: int) -> int:
         """Play one opening from both sides. Return the first evaluator's half points."""
-        return 2 + self._result(self.play(seed)) - self._result(self.play(seed, first=1))
+        return pair_points(self.play(seed), self.play(seed, first=1))
 
-    def _result(self, plies: Array) -> int:
-        """Return 1, 0 or -1 for player 0. A game that reached the limit of length is drawn."""
-        if not 0 < len(plies) < MAX_PLIES:
-            return 0
-        last_mover = (int(self._start["player"]) + len(plies) - 1) % 2
-        return int(np.sign(plies["score"][-1])) * (-1 if last_mover else 1)
+
+def pair_points(first: Array, second: Array) -> int:
+    """Count the half points, 0 to 4, of whoever began the first of two games but not the second."""
+    return 2 + _result(first) - _result(second)
+
+
+def _result(plies: Array) -> int:
+    """Return 1, 0 or -1 for the player who began. A game that reached `MAX_PLIES` is drawn."""
+    if not 0 < len(plies) < MAX_PLIES:
+        return 0
+    return int(np.sign(plies["score"][-1])) * (1 if len(plies) % 2 else -1)
 
 
 @kernel

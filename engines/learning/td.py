@@ -12,10 +12,10 @@ import numpy as np
 
 from engines.evaluation import tables
 from engines.evaluation.sums import whole_vectors
-from engines.learning.fitting import Fitting, Window
+from engines.learning.fitting import Fitting
 from engines.learning.method import Lesson
 from engines.learning.patterns import lay_out
-from engines.learning.samples import draw, list_features, reach
+from engines.learning.samples import Window, draw, list_features, reach
 from engines.weights import Arrays, Weights
 from games.chance import new_dice
 from games.compiler import Array, Struct, inline, kernel, struct

@@ -19,6 +19,8 @@ from games.compiler.intrinsics import copy_struct
 from games.game import Game
 from games.rules import Rules
 
+VISITS_PER_LEAF = 8
+
 Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
 """Takes leaves, which are records with a `state`, its `moves` and their `count`. Returns each
 one's value for its mover, from -1 to 1, and for each a row of priors laid out like `moves`."""
@@ -38,6 +40,18 @@ def remove_virtual_loss(nodes: Array, index: int) -> None:
         node.visits -= 1
         node.value = node.value + (node.value + 1) / node.visits if node.visits else 0.0
         index = int64(node.parent)
+
+
+@inline
+def absorb(
+    nodes: Array, work: Struct, index: int, moves: Array, priors: Array, value: float
+) -> None:
+    """Give a leaf its children with their priors, and back up its value for its mover."""
+    node = nodes[index]
+    if node.child_count == 0 and expand(nodes, work, index, moves):
+        for place in range(len(moves)):
+            nodes[node.first_child + place].prior = priors[place]
+    back_up(nodes, index, -value)
 
 
 @kernel
@@ -70,11 +84,7 @@ def _select_leaves(rules: Rules, nodes: Array, work: Struct, keys: Array, leaves
 def _back_up_leaves(nodes: Array, work: Struct, leaves: Array) -> None:
     for leaf in leaves:
         remove_virtual_loss(nodes, leaf.node)
-        node = nodes[leaf.node]
-        if node.child_count == 0 and expand(nodes, work, leaf.node, leaf.moves[: leaf.count]):
-            for place in range(leaf.count):
-                nodes[node.first_child + place].prior = leaf.priors[place]
-        back_up(nodes, leaf.node, -leaf.value)
+        absorb(nodes, work, leaf.node, leaf.moves[: leaf.count], leaf.priors, leaf.value)
 
 
 class GuidedTree(Tree):
@@ -126,7 +136,11 @@ class GuidedTree(Tree):
     def grow(self, count: int, stop_flag: Array) -> None:
         goal = self.simulations + count
         while self.simulations < goal:
-            if len(leaves := self.select_leaves(goal - self.simulations)):
+            if len(leaves := self.select_leaves(self._batch_size(goal))):
                 self.back_up(*self.evaluator(leaves))
             if self.is_proven or stop_flag[0]:
                 break
+
+    def _batch_size(self, goal: int) -> int:
+        """A batch is chosen blind, so it may only be a small part of the tree."""
+        return min(goal - self.simulations, 1 + int(self.nodes[ROOT].visits) // VISITS_PER_LEAF)

@@ -17,6 +17,8 @@ UCT, RAVE, PUCT = range(3)
 BITS_OF_ONE, LOG_PER_BIT = 127 << 23, float32(np.log(2) / 2**23)
 EVEN_VISITS = 10
 """A move starts as if it had drawn this often, so that its first few results do not decide."""
+UNTRIED_DISCOUNT = float32(0.2)
+"""Under PUCT, an untried move is taken to be this much worse than the position it is made in."""
 
 
 @inline
@@ -42,9 +44,10 @@ def rave_urgency(child: Struct, curiosity: float, work: Struct) -> float:
 
 @inline
 def puct_urgency(child: Struct, curiosity: float, parent: Struct) -> float:
-    """AlphaZero's rule: explore in proportion to the prior. An untried move is its parent's."""
-    value = child.value if child.visits else -parent.value
-    return value + curiosity * child.prior / float32(child.visits + 1)
+    """AlphaZero's rule: explore in proportion to the prior, and never where that is 0."""
+    value = child.value if child.visits else -parent.value - UNTRIED_DISCOUNT
+    urgency = value + curiosity * child.prior / float32(child.visits + 1)
+    return urgency if child.prior > 0 else -UNTRIED / 2
 
 
 @inline
@@ -69,7 +72,11 @@ def select(nodes: Array, parent: Struct, work: Struct) -> int:
 @inline
 def enter(rules: Rules, nodes: Array, work: Struct, keys: Array, parent: int) -> int:
     """Select one of a node's children, play its move, and return it."""
-    index = select(nodes, nodes[parent], work)
+    return step_into(rules, nodes, work, keys, select(nodes, nodes[parent], work))
+
+
+@inline
+def step_into(rules: Rules, nodes: Array, work: Struct, keys: Array, index: int) -> int:
     keys[uint64(work.root_ply + work.depth)] = rules.key(work.state)
     rules.play(work.state, nodes[index].move)
     work.depth += 1
@@ -80,7 +87,12 @@ def enter(rules: Rules, nodes: Array, work: Struct, keys: Array, parent: int) ->
 def descend(rules: Rules, nodes: Array, work: Struct, keys: Array) -> int:
     """Follow the most urgent moves from the root, and return the leaf that they reach."""
     copy_struct(work.state, work.root_state)
-    index = work.depth = ROOT
+    work.depth = 0
+    return descend_from(rules, nodes, work, keys, int64(ROOT))
+
+
+@inline
+def descend_from(rules: Rules, nodes: Array, work: Struct, keys: Array, index: int) -> int:
     while nodes[index].child_count and work.depth < work.depth_limit:
         index = enter(rules, nodes, work, keys, index)
     return index

@@ -47,6 +47,17 @@ def _work_type(game: Game) -> np.dtype[Any]:
     )
 
 
+def new_works(game: Game, settings: Settings, count: int) -> Array:
+    """Allocate, for each of some trees, the record that the steps of a simulation work on."""
+    works = np.zeros(count, _work_type(game))
+    for name, value in asdict(settings).items():
+        works[name] = value
+    works["horizon"] = min(settings.horizon, MAX_HORIZON)
+    works["policy"] = RAVE if settings.rave or settings.priors else UCT
+    works["evaluation_scale"] = game.evaluation_scale
+    return works
+
+
 class Tree:
     """A tree that grows by playouts. The system provides its memory only as it is first used."""
 
@@ -58,12 +69,7 @@ class Tree:
             self.nodes = np.empty(max(capacity, 1 + game.rules.max_moves), NODE)
         except MemoryError:
             raise InputError(f"cannot get {settings.megabytes:g} MB for a search tree") from None
-        self.work = np.zeros(1, _work_type(game))[0]
-        for name, value in asdict(settings).items():
-            self.work[name] = value
-        self.work.horizon = min(settings.horizon, MAX_HORIZON)
-        self.work.policy = RAVE if settings.rave or settings.priors else UCT
-        self.work.evaluation_scale = game.evaluation_scale
+        self.work = new_works(game, settings, 1)[0]
         self.work.dice = new_dice(seed)
         self.keys = np.zeros(0, np.uint64)
         self.position: Position | None = None

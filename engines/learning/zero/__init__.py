@@ -1,0 +1,1 @@
+"""AlphaZero: a network guides a tree search, and learns from what that search finds."""

@@ -1,0 +1,173 @@
+"""Plays many games at once, a tree for each, so that the network sees one large batch.
+
+A *round* has every unfinished game reach one leaf, evaluates those together, and backs them up.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engines.evaluation.guide import EXPLORATION, fill_priors, softmax
+from engines.learning.selfplay import PLY
+from engines.mcts.guided import absorb
+from engines.mcts.gumbel import draw_noise, halving_schedule, improve_policy, next_root_move
+from engines.mcts.nodes import NODE, ROOT, clear, sign
+from engines.mcts.settings import Settings
+from engines.mcts.steps import PUCT, back_up, descend_from, list_moves, step_into
+from engines.mcts.tree import new_works
+from games.chance import new_dice, roll
+from games.compiler import Array, Struct, Token, inline, kernel, struct
+from games.compiler.casts import float32, int64
+from games.compiler.intrinsics import copy_struct
+from games.encoding import Encoding
+from games.game import Game
+from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending
+
+MAX_PLIES = 300
+CERTAIN = 10_000
+"""The recorded score of a win, and the recorded share of a move that is sure to be played."""
+
+Judge = Callable[[Array], tuple[Array, Array]]
+"""Takes a stack of described positions, and returns their values and their logits."""
+
+
+class Forest(NamedTuple):
+    """A row of each array belongs to one game."""
+
+    games: Array
+    works: Array
+    nodes: Array
+    keys: Array
+    schedule: Array
+
+
+def play_games(
+    game: Game,
+    encoding: Encoding,
+    judges: Sequence[Judge],
+    seeds: Sequence[int],
+    simulations: int,
+    stop_flag: Array,
+) -> Array:
+    """Play a game for each seed, which fixes its opening. Judges take turns at being player 0."""
+    forest = _plant(game, encoding, seeds, simulations)
+    games, token = forest.games, encoding.token
+    reach_leaves = _reach_leaves.prepare(game.rules, token, forest)
+    while not stop_flag[0] and reach_leaves(game.rules, token, forest):
+        movers = forest.works["root_state"]["player"].astype(int)
+        whose = (np.arange(len(games)) + movers) % len(judges)
+        for number, judge in enumerate(judges):
+            if len(waiting := np.flatnonzero((whose == number) & ~games["is_over"])):
+                _answer(token, forest, waiting, *judge(games["words"][waiting]))
+    return games
+
+
+def _plant(game: Game, encoding: Encoding, seeds: Sequence[int], simulations: int) -> Forest:
+    count = len(seeds)
+    game_type = struct(
+        is_over=np.bool_,
+        opening_plies=np.int64,
+        leaf=np.int64,
+        leaf_move_count=np.int64,
+        root_value=np.float32,
+        words=(np.uint64, encoding.words),
+        noise=(np.float32, game.rules.max_moves),
+        logits=(np.float32, game.rules.max_moves),
+        length=np.int64,
+        plies=(PLY, MAX_PLIES),
+        share_count=np.int64,
+        shares=(np.uint16, MAX_PLIES * game.rules.max_moves),  # Of each legal move in turn.
+    )
+    games = np.zeros(count, game_type)
+    games["opening_plies"] = np.array(seeds) % (game.opening_plies + 1)
+    works = new_works(game, Settings(exploration=EXPLORATION), count)
+    works["policy"], works["depth_limit"] = PUCT, simulations
+    works["root_state"], works["dice"] = game.start().state, [new_dice(seed) for seed in seeds]
+    nodes = np.zeros((count, (simulations + 1) * game.rules.max_moves + 1), NODE)
+    keys = np.zeros((count, MAX_PLIES + simulations + 1), np.uint64)
+    return Forest(games, works, nodes, keys, halving_schedule(simulations))
+
+
+@kernel
+def _reach_leaves(rules: Rules, encoding: Token, forest: Forest) -> int:
+    """Take each game on until it needs the network. Count those that do."""
+    waiting = 0
+    for number in range(len(forest.games)):
+        game, work = forest.games[number], forest.works[number]
+        nodes, keys = forest.nodes[number], forest.keys[number]
+        game.leaf_move_count = 0
+        while not (game.is_over or game.leaf_move_count):
+            if work.used == 0:
+                _begin_move(rules, game, work, nodes, keys)
+            else:
+                _simulate_or_move(rules, game, work, nodes, keys, forest.schedule)
+        if not game.is_over:
+            encoding.describe(work.state, int64(work.state.player), game.words)
+            waiting += 1
+    return waiting
+
+
+@kernel
+def _answer(encoding: Token, forest: Forest, waiting: Array, values: Array, logits: Array) -> None:
+    for row, number in enumerate(waiting):
+        game, work = forest.games[number], forest.works[number]
+        moves = work.moves[: game.leaf_move_count]
+        fill_priors(encoding, work.state, moves, logits[row], work.ratings)
+        absorb(forest.nodes[number], work, game.leaf, moves, work.ratings, values[row])
+        if game.leaf == ROOT:
+            game.root_value = values[row]
+
+
+@inline
+def _begin_move(rules: Rules, game: Struct, work: Struct, nodes: Array, keys: Array) -> None:
+    """End the game, or play a random move of its opening, or make the root the waiting leaf."""
+    past, ply = keys[: work.root_ply], game.plies[work.root_ply]
+    count = rules.legal_moves(work.root_state, past, work.moves)
+    end = ending(rules, work.root_state, past, count)
+    if end != ONGOING or work.root_ply == MAX_PLIES - 1:
+        ply.move, ply.is_last, game.is_over, game.length = NO_MOVE, True, True, work.root_ply + 1
+        ply.score = CERTAIN * sign(rules.result(work.root_state)) if end == NO_MOVES else 0
+    elif work.root_ply < game.opening_plies:
+        ply.is_random = True
+        _play(rules, game, work, keys, work.moves[roll(work.dice, count)])
+    else:
+        clear(nodes[ROOT], ROOT, NO_MOVE)
+        copy_struct(work.state, work.root_state)
+        draw_noise(game.noise[:count], work.dice)
+        work.used, game.leaf, game.leaf_move_count = 1, ROOT, count
+
+
+@inline
+def _simulate_or_move(
+    rules: Rules, game: Struct, work: Struct, nodes: Array, keys: Array, schedule: Array
+) -> None:
+    improve_policy(nodes, game.root_value, game.logits)
+    chosen = next_root_move(nodes, schedule, game.logits, game.noise)
+    if nodes[ROOT].visits > schedule.shape[1]:
+        _record_policy(game, game.logits[: nodes[ROOT].child_count])
+        game.plies[work.root_ply].score = CERTAIN * nodes[chosen].value
+        _play(rules, game, work, keys, nodes[chosen].move)
+        return
+    copy_struct(work.state, work.root_state)
+    work.depth = 0
+    game.leaf = descend_from(rules, nodes, work, keys, step_into(rules, nodes, work, keys, chosen))
+    game.leaf_move_count = list_moves(rules, nodes[game.leaf], work, keys)
+    if game.leaf_move_count == 0:
+        back_up(nodes, game.leaf, float32(sign(nodes[game.leaf].verdict)))
+
+
+@inline
+def _record_policy(game: Struct, logits: Array) -> None:
+    softmax(logits, 0.0)
+    for share in logits:
+        game.shares[game.share_count] = CERTAIN * share
+        game.share_count += 1
+
+
+@inline
+def _play(rules: Rules, game: Struct, work: Struct, keys: Array, move: int) -> None:
+    game.plies[work.root_ply].move, keys[work.root_ply] = move, rules.key(work.root_state)
+    rules.play(work.root_state, move)
+    work.root_ply += 1
+    work.used = 0

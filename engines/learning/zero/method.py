@@ -1,0 +1,131 @@
+"""The `zero` method: its options, and the steps of a generation."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import ClassVar
+
+import numpy as np
+
+from engines.learning.method import Lesson, Method, Report, seeds
+from engines.learning.selfplay import pair_points
+from engines.learning.zero.forest import play_games
+from engines.learning.zero.samples import Examples
+from engines.weights import Arrays, Weights
+from games.compiler import Array
+from games.errors import InputError
+from games.game import Game
+
+ON_CPU = {"blocks": 3, "channels": 32, "simulations": 16, "parallel": 64, "batch": 128}
+ON_GPU = {"blocks": 6, "channels": 64, "simulations": 32, "parallel": 512, "batch": 2048}
+SHARDS_ON_CPU, SHARDS_ON_GPU = 2, 16
+"""How many times `parallel` games the first generation has."""
+FADING_SHARE, LEAST_RATE = 0.6, 0.1
+"""The learning rate falls over this last share of the run, to this share of itself."""
+TEST_SIZE = 1024
+
+
+@dataclass(kw_only=True, eq=False)
+class Zero(Method):
+    """AlphaZero with Gumbel search and a residual network. Needs torch, and likes a GPU.
+
+    An option that is left out takes a value to suit the device.
+    """
+
+    first_games: int = 0
+    growth: float = 1.04
+    blocks: int = 0
+    channels: int = 0
+    simulations: int = 0
+    parallel: int = 0
+    """The games that one thread plays at once."""
+    batch: int = 0
+    rate: float = 0.003
+    trace: float = 0.85
+    visits: float = 4
+    window: float = 0.35
+    memory: float = 1000
+
+    stores_games = duels = True
+    bot = "zero(net={})"
+    ranges: ClassVar = {
+        "blocks": (1, 40), "channels": (1, 512), "simulations": (2, 1000),
+        "parallel": (1, 2**16), "batch": (1, 2**16), "rate": (0, 0.1), "trace": (0, 1),
+        "visits": (0.01, 1000), "window": (0, 1), "memory": (0.1, 2**20),
+    }
+
+    def attach(self, game: Game) -> None:
+        if find_spec("torch") is None:
+            raise InputError("training zero needs torch: pip install 'plyground[train]'")
+        from engines.learning.zero.descent import HAS_GPU
+
+        for name, usual in (ON_GPU if HAS_GPU else ON_CPU).items():
+            setattr(self, name, getattr(self, name) or usual)
+        shards = SHARDS_ON_GPU if HAS_GPU else SHARDS_ON_CPU
+        self.first_games = self.first_games or shards * self.parallel
+        super().attach(game)
+        _ = self.encoding
+
+    @property
+    def games_in_shard(self) -> tuple[int, int]:
+        return self.parallel, self.parallel
+
+    def set_up(self, seed: int) -> None:
+        from engines.learning.zero.descent import Learner, first_weights
+
+        arrays = first_weights(self.encoding, self.blocks, self.channels, seed)
+        self._learner = Learner(self.encoding, arrays)
+        self._examples = Examples(self.game, self.encoding, self.trace, self.memory)
+        self._fitted_total = 0
+
+    def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
+        played = self._play([weights], seeds(seed, games), stop_flag)
+        return {
+            "plies": np.concatenate([each["plies"][: each["length"]] for each in played]),
+            "shares": np.concatenate([each["shares"][: each["share_count"]] for each in played]),
+        }
+
+    def duel(
+        self, first: Weights, second: Weights, seed: int, pairs: int, stop_flag: Array
+    ) -> list[int]:
+        played = self._play([first, second], np.repeat(seeds(seed, pairs), 2).tolist(), stop_flag)
+        games = [each["plies"][: each["length"]] for each in played]
+        return list(map(pair_points, games[::2], games[1::2]))
+
+    def _play(self, players: list[Weights], seeds: list[int], stop_flag: Array) -> Array:
+        from engines.learning.zero.descent import Network
+
+        judges = [Network(self.encoding, each.arrays).judge for each in players]
+        return play_games(self.game, self.encoding, judges, seeds, self.simulations, stop_flag)
+
+    def remember(self, shard: Arrays) -> None:
+        self._examples.add(shard)
+
+    def learn(self, lesson: Lesson) -> Report:
+        examples, random = self._examples, np.random.default_rng(lesson.seed)
+        fresh, self._fitted_total = examples.total - self._fitted_total, examples.total
+        if fresh <= 0:
+            return Report()
+        self._learner.use_threads(lesson.threads)
+        loss = self._learner.test(examples.batch(examples.latest(fresh), TEST_SIZE, random))
+        window = examples.latest(max(fresh, int(self.window * examples.total)))
+        steps = int(self.visits * fresh) // self.batch + 1
+        rate = self.rate * min(max((1 - lesson.share_done) / FADING_SHARE, LEAST_RATE), 1)
+        for step in range(steps):
+            lesson.activity.fraction = step / steps
+            if not lesson.stop_flag[0]:
+                self._learner.step(examples.batch(window, self.batch, random), rate)
+        return Report(loss)
+
+    def weights(self) -> Weights:
+        return Weights("zero", self._learner.arrays())
+
+    def checkpoint(self) -> Arrays:
+        """The optimiser's averages are left out: a short warm-up rebuilds them."""
+        return self._learner.arrays() | {"fitted_total": np.array(self._fitted_total)}
+
+    def restore(self, checkpoint: Arrays) -> None:
+        from engines.learning.zero.descent import Learner
+
+        arrays = dict(checkpoint)
+        self._fitted_total = int(arrays.pop("fitted_total"))
+        self._learner = Learner(self.encoding, arrays)
