@@ -24,6 +24,9 @@ registry = Registry(
         "greedy": "bots.puzzles:GreedyBot",
         "astar": "bots.puzzles:AStarBot",
         "idastar": "bots.puzzles:IdaStarBot",
+        # Players that reason from rules.
+        "opener": "bots.opener:OpenerBot",
+        "rules": "bots.rules:RulesBot",
         # Opponents chosen by strength.
         "best": "bots.best:BestBot",
         "level": "bots.level:LevelBot",

@@ -37,6 +37,13 @@ class Wrapper(Bot):
         assert self.inner is not None
         return self.inner.choose(position, search.limits, stop=search.stop, report=search.report)
 
+    @property
+    def log(self) -> str:
+        return "" if self.inner is None else self.inner.log
+
+    def peak_megabytes(self) -> float | None:
+        return None if self.inner is None else self.inner.peak_megabytes()
+
     def close(self) -> None:
         if self.inner is not None:
             self.inner.close()

@@ -57,6 +57,7 @@ def code_version(game: Game) -> str:
     sources = [*(ROOT / "games").glob("*.py"), *package.glob("*.py")]
     sources += [*(ROOT / "engines").rglob("*.py"), *(ROOT / "bots").glob("*.py")]
     sources += (ROOT / "assets").rglob("*.np[yz]")
+    sources += (ROOT / "assets").rglob("*.rules")
     return digest(sorted(map(_contents, sources)))
 
 

@@ -30,6 +30,7 @@ class Checkers(Game):
     state_type = STATE
     encoding = ENCODING
     record_format = "pdn"
+    vocabulary = "games.checkers.facts:Facts"
     evaluation_unit = "men"
     evaluation_scale = 110
     preferences = MappingProxyType(

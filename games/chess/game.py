@@ -36,6 +36,7 @@ class Chess(Game):
     state_type = STATE
     encoding = ENCODING
     record_format = "pgn"
+    vocabulary = "games.chess.facts:Facts"
     speaks_uci = True
     evaluation_unit = "pawns"
     preferences = MappingProxyType(

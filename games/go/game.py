@@ -44,6 +44,7 @@ class Go(Game):
     rules = RULES
     state_type = STATE
     record_format = "sgf"
+    vocabulary = "games.go.facts:Facts"
     gtp_dialect = "games.go.protocol:GoDialect"
     evaluation_scale = 1500
     strongest_search = "mcts"

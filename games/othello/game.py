@@ -58,6 +58,7 @@ class Othello(Game):
     state_type = STATE
     encoding = ENCODING
     record_format = "transcript"
+    vocabulary = "games.othello.facts:Facts"
     gtp_dialect = "games.othello.protocol:OthelloDialect"
     plays_for_margin = True
     evaluation_unit = "discs"

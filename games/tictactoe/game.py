@@ -25,6 +25,7 @@ class TicTacToe(Game):
     start_text = "." * CELLS
     rules = RULES
     state_type = STATE
+    vocabulary = "games.tictactoe.facts:Facts"
     encoding = Encoding(rows=3, columns=3, describe=mover_and_waiter, symmetries=turns_and_flips(3))
     preferences = MappingProxyType({"alphabeta": {"futility": False, "reductions": False}})
 

@@ -6,7 +6,6 @@ import time
 import pygame
 import pytest
 
-import bots
 from arena.window import widgets
 from arena.window.panel import clock_text
 from arena.window.status import status_of
@@ -122,15 +121,16 @@ def test_bots_can_be_paused_stepped_and_hurried(window):
     window.until(lambda: not window.session.is_live)
 
 
-def test_a_bots_explanation_is_shown_and_recorded(window, monkeypatch):
-    def think(self, position, search):
-        return bots.Choice(position.legal_moves()[0], explanation="rule 1: take the first cell")
-
-    monkeypatch.setattr("bots.random.RandomBot.think", think)
-    window.start("tictactoe", "random", "human")
+@pytest.mark.parametrize(
+    ("game", "bot", "rule"),
+    [("tictactoe", "rules", "Open in the centre"), ("chess", "opener(then=random)", "main line")],
+)
+def test_a_bots_explanation_is_shown_and_recorded(window, game, bot, rule):
+    window.start(game, bot, "human")
     window.my_turn()
-    assert status_of(window.screen).detail == "rule 1: take the first cell"
-    assert window.session.record().comments == {1: "rule 1: take the first cell"}
+    shown = status_of(window.screen).detail
+    assert rule in shown
+    assert window.session.record().comments == {1: shown}
 
 
 def test_a_search_solves_the_puzzle_and_shows_its_nodes(window):
