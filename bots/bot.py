@@ -60,6 +60,11 @@ class Bot(ABC):
         """Say whether bots of this kind can play `game`."""
         return len(game.sides) in cls.player_counts
 
+    @classmethod
+    def is_ready_for(cls, game: "Game") -> bool:
+        """Say whether it has all that it needs for `game`, so that it is worth listing."""
+        return cls.suits(game)
+
     def check(self, game: "Game") -> None:
         """Raise `InputError` if this bot, with its options, does not suit `game`."""
         if not self.suits(game):

@@ -13,7 +13,7 @@ from games.game import Game
 
 @dataclass(kw_only=True, eq=False)
 class Learned(Bot):
-    """Without a file of the user's, it suits only the games for which we ship one."""
+    """Without a file of the user's, it plays only the games for which we ship one."""
 
     method: ClassVar[str]
     """The method that makes its files, which also names the shipped ones."""
@@ -28,14 +28,15 @@ class Learned(Bot):
         return [] if self.path is None else [Path(self.path).expanduser()]
 
     @classmethod
-    def suits(cls, game: Game) -> bool:
+    def is_ready_for(cls, game: Game) -> bool:
         return shipped(game, cls.method).exists()
 
     def check(self, game: Game) -> None:
+        super().check(game)
         self.weights(game)
 
     def weights(self, game: Game) -> Weights:
-        if self.path is None and not self.suits(game):
+        if self.path is None and not self.is_ready_for(game):
             command = f"`arena train {game.name} {self.method}`"
             raise InputError(f"{self.spec.name} has no weights for {game.spec}: see {command}")
         return Weights.load([*self.files(), shipped(game, self.method)][0], game, *self.kinds)

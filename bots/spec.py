@@ -18,6 +18,8 @@ registry = Registry(
         "mcts": "bots.mcts:MctsBot",
         # Players that learned.
         "zero": "bots.zero:ZeroBot",
+        "qlearning": "bots.qlearning:QLearningBot",
+        "dqn": "bots.qlearning:DqnBot",
         # Searches for puzzles.
         "bfs": "bots.puzzles:BreadthFirstBot",
         "dfs": "bots.puzzles:DepthFirstBot",
@@ -27,6 +29,7 @@ registry = Registry(
         # Players that reason from rules.
         "opener": "bots.opener:OpenerBot",
         "rules": "bots.rules:RulesBot",
+        "ants": "bots.ants:AntsBot",
         # Opponents chosen by strength.
         "best": "bots.best:BestBot",
         "level": "bots.level:LevelBot",

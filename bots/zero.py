@@ -41,6 +41,7 @@ class ZeroBot(Learned):
         return self.net
 
     def check(self, game: Game) -> None:
+        super().check(game)
         self._guide(game)
 
     def set_up(self, game: Game) -> None:

@@ -5,6 +5,7 @@ import numpy as np
 from games.compiler import Array, Bits, inline
 
 STEP = np.uint64(0x9E3779B97F4A7C15)
+FINEST_ROLL = 2**31
 
 
 def new_dice(seed: int) -> Array:
@@ -32,3 +33,14 @@ def roll(dice: Array, sides: int) -> Bits:
     """Return a `uint64` from 0 to `sides - 1`, where `sides` is below 2**32."""
     dice[0] += STEP
     return (scramble(dice[0]) >> np.uint64(32)) * np.uint64(sides) >> np.uint64(32)
+
+
+@inline
+def uniform(dice: Array) -> float:
+    """Return a number between 0 and 1, and neither of those."""
+    return (roll(dice, FINEST_ROLL) + 0.5) / FINEST_ROLL
+
+
+@inline
+def chance(dice: Array, probability: float) -> bool:
+    return uniform(dice) < probability

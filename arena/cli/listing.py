@@ -40,7 +40,7 @@ def list_bots(
     listed = []
     for name in registry.names():
         kind = registry.find(name)
-        if chosen is None or kind.suits(chosen):
+        if chosen is None or kind.is_ready_for(chosen):
             options = [
                 each for each in inspect.signature(kind).parameters if each not in SHARED_OPTIONS
             ]

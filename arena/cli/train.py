@@ -42,7 +42,7 @@ def train(
 
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")
-    spec = parse(method)
+    spec = parse(re.sub(r"^\w+-\w+", lambda name: name[0].replace("-", "_"), method))
     given = {name: each for name, each in (("records", records), ("model", model)) if each}
     spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
     plan = Plan(load(game).spec, str(spec), minutes, games)

@@ -34,7 +34,7 @@ class TrainingProgress:
 
     def __enter__(self) -> Self:
         training = self._training
-        resumed = f", after {training.games:,} games from earlier" if training.history else ""
+        resumed = f", after {training.games:,} {training.method.unit}" if training.history else ""
         self._say(f"Training in {training.folder.path}{resumed}")
         if sys.stderr.isatty():
             self._live.start()
@@ -46,7 +46,7 @@ class TrainingProgress:
             write_report(self._training)
 
     def add(self, generation: Generation) -> None:
-        texts = columns(generation)
+        texts = columns(generation, self._training.method.unit)
         widths = [max(len(name), WIDTHS.get(name, USUAL_WIDTH)) for name in texts]
         if list(texts) != self._headings:
             self._headings = list(texts)

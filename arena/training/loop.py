@@ -87,9 +87,9 @@ class Training:
         found = crew.aside(lambda: method.learn(lesson))
         total = self.games + (found.games or games)
         weights = self.folder.labelled(method.weights(), total)
-        row = Generation(
-            number, 0, total, found.loss, dict(found.figures), is_last=found.is_finished
-        )
+        loss = None if found.loss is None else float(found.loss)
+        figures = {name: float(value) for name, value in found.figures.items()}
+        row = Generation(number, 0, total, loss, figures, is_last=bool(found.is_finished))
         if method.duels:
             row = self._duel(crew, row, weights)
         self.history.append(replace(row, seconds=self.seconds))

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import bots
 import games
 from engines.learning.method import Method, registry
 from games.errors import InputError
@@ -60,6 +61,7 @@ class Plan:
         """Make the method, for the game."""
         game, spec = games.load(self.game), parse(self.method)
         method: Method = spec.build(registry.find(spec.name))
+        method.load_bot = bots.load
         method.attach(game)
         return method
 

@@ -21,13 +21,13 @@ def clock_text(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
 
-def columns(row: Generation) -> dict[str, str]:
+def columns(row: Generation, unit: str) -> dict[str, str]:
     """Write out a generation for people, leaving out what its method does not measure."""
     texts = {"Generation": str(row.number), "Time": clock_text(row.seconds)}
-    texts["Games"] = f"{row.games:,}"
+    texts[unit.title()] = f"{row.games:,}"
     if row.loss is not None:
         texts["Loss"] = f"{row.loss:.4g}"
-    texts |= {name: f"{value:.4g}" for name, value in row.figures.items()}
+    texts |= {name: _number_text(value) for name, value in row.figures.items()}
     if row.elo is not None:
         texts["Against the best"] = f"{signed(row.lead)} ({interval_text(row.low, row.high)})"
         texts["Elo"] = signed(row.elo) if row.is_promoted else "not kept"
@@ -56,7 +56,7 @@ def write_report(training: Training) -> None:
         for name, measure in measures.items()
         if any(measure(row) is not None for row in history)
     }
-    rows = [columns(row) for row in history]
+    rows = [columns(row, training.method.unit) for row in history]
     write_page(
         folder / "report.html",
         Path(__file__).with_name("report.html"),
@@ -70,6 +70,10 @@ def write_report(training: Training) -> None:
     fields = ["number", "seconds", "games", "loss", "lead", "low", "high", "elo", "is_promoted"]
     lines = ([*map(vars(row).get, fields), *map(row.figures.get, names)] for row in history)
     write_csv(folder / "history.csv", fields + names, lines)
+
+
+def _number_text(number: float) -> str:
+    return f"{round(number):,}" if number.is_integer() else f"{number:.5g}"
 
 
 def _figure(name: str, row: Generation) -> float | None:

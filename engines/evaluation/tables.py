@@ -33,10 +33,10 @@ def pack(
 ) -> Weights:
     """Round an evaluator, given in points of score, to whole multiples of at least `precision`.
 
-    `linear` is by feature, `constants` by stage, and `entries` by stage and entry. A pattern's
-    entry is at its offset, plus its start, plus the `digits` of each feature present.
+    `linear` is by feature, `constants` by stage, and `entries` by stage (or one for all) and
+    entry. A pattern's entry is at its offset, plus its start, plus each present feature's `digits`.
     """
-    entries = np.zeros((len(constants), 1)) if entries is None else entries
+    entries = np.zeros((1, 1)) if entries is None else entries
     patterns = slice(FIRST_PATTERN, FIRST_PATTERN + len(offsets))
     widest = max(abs(entries).max(), linear.clip(min=0).sum(), -linear.clip(max=0).sum())
     gain = max(precision, widest / (LARGEST_ENTRY - len(linear))) or 1
@@ -60,9 +60,10 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
     `offsets` has a place for the linear sum, and then where each pattern's table begins.
     """
     count = min(max(len(arrays["offsets"]), 1), len(arrays["biases"]))
+    stages, size = arrays["entries"].shape
     return {
         "offsets": (np.uint32, (count,)),
-        "entries": (np.int16, (encoding.stages, max(arrays["entries"].shape[-1], 1))),
+        "entries": (np.int16, (1 if stages == 1 else encoding.stages, max(size, 1))),
     }
 
 
@@ -70,7 +71,10 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
 def judge(rules: Rules, walk: Struct, ply: int) -> int:
     learned, state = walk.learned, frame_at(walk, ply).state
     stage = uint64(rules.stage(state))
-    sums, entries = view_at(rules, walk, ply, state.player).sums, learned.entries[stage]
+    sums, entries = (
+        view_at(rules, walk, ply, state.player).sums,
+        learned.entries[stage if len(learned.entries) > 1 else uint64(0)],
+    )
     total, last = int64(sums[LINEAR]), uint64(len(entries) - 1)
     for pattern in range(FIRST_PATTERN, len(learned.offsets)):
         # No file, however wrong, can lead outside the entries.

@@ -6,9 +6,9 @@ stored games, or whose results cannot be compared by a match, leaves those steps
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -27,6 +27,12 @@ registry = Registry(
         "td": "engines.learning.td:TemporalDifference",
         "nnue": "engines.learning.nnue:Nnue",
         "zero": "engines.learning.zero.method:Zero",
+        "qlearning": "engines.learning.tabular.qlearning:QLearning",
+        "dqn": "engines.learning.dqn:DeepQLearning",
+        "value_iteration": "engines.learning.tabular.planning:ValueIteration",
+        "policy_iteration": "engines.learning.tabular.planning:PolicyIteration",
+        "evolve": "engines.learning.evolve:Evolution",
+        "imitate": "engines.learning.imitation.method:Imitation",
     },
 )
 
@@ -77,7 +83,11 @@ class Method(ABC):
     most_games: int = 20_000
 
     game: Game = field(init=False, repr=False)
+    load_bot: Callable[..., Any] = field(init=False, repr=False)
+    """`bots.load`, which the loop hands over, since engines import no bots."""
 
+    unit: ClassVar[str] = "games"
+    """What the size of a generation counts."""
     player_counts: ClassVar[tuple[int, ...]] = (2,)
     stores_games: ClassVar[bool] = False
     """Whether it has `play` and `remember`."""

@@ -12,15 +12,17 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import network
-from engines.evaluation.sums import LANES, whole_vectors
+from engines.evaluation.features import list_images
+from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
 from engines.learning.fitting import Fitting
 from engines.learning.method import Lesson, seeds
-from engines.learning.samples import Window, draw, list_features, reach
+from engines.learning.samples import Window, draw, reach
 from engines.weights import Arrays, Weights
 from games.chance import new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.casts import float32
+from games.compiler.floats import loose_add
 from games.compiler.intrinsics import prefetch
 
 FIRST_SPREAD, FIRST_BIAS = 0.05, 0.3
@@ -53,7 +55,6 @@ class Nnue(Fitting):
         self._pass_type = struct(
             gradient=layers,
             hidden=(np.float32, (2, width)),
-            partial=(np.float32, LANES),
             counts=(np.int64, 2),
             features=(np.uint16, (2, encoding.features)),
         )
@@ -130,7 +131,7 @@ def _add_gradients(
         image = images[roll(dice, len(images))]
         output = network.constants[sample.stage] + handwritten_weight * sample.handwritten
         for turn in range(2):
-            work.counts[turn] = list_features(sample.words[turn], image, work.features[turn])
+            work.counts[turn] = list_images(sample.words[turn], image, work.features[turn])
             output += _forward(network, work, turn, sample.stage)
         value = math.tanh(output)
         error = value - sample.target
@@ -151,18 +152,11 @@ def _forward(network: Struct, work: Struct, turn: int, stage: int) -> float:
     for feature in work.features[turn, : work.counts[turn]]:
         for unit in range(len(hidden)):
             hidden[unit] += network.rows[feature, unit]
-    # Floating-point sums are only turned into vector code when they are kept apart by lane.
-    for lane in range(LANES):
-        work.partial[lane] = 0
-    for first in range(0, len(hidden), LANES):
-        for lane in range(LANES):
-            unit = np.uint64(first + lane)
-            hidden[unit] = level = min(max(hidden[unit], float32(0)), float32(1))
-            weight = network.outputs[turn, unit] + network.stage_outputs[stage, turn, unit]
-            work.partial[lane] += level * level * weight
     output = float32(0)
-    for lane in range(LANES):
-        output += work.partial[lane]
+    for unit in range(len(hidden)):
+        hidden[unit] = level = min(max(hidden[unit], float32(0)), float32(1))
+        weight = network.outputs[turn, unit] + network.stage_outputs[stage, turn, unit]
+        output = loose_add(output, level * level * weight)
     return output
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from engines.scores import DECIDED
 from games.chance import roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
-from games.compiler.intrinsics import copy_struct, lowest_index
-from games.encoding import WORD, Encoding
+from games.compiler.intrinsics import copy_struct
+from games.encoding import Encoding
 from games.game import Game
 from games.rules import Rules
 
@@ -127,16 +127,3 @@ def draw(window: Window, dice: Array) -> int:
     """Return the index in the ring of a random one of a window's samples."""
     ring, total, count = window
     return (total - 1 - np.int64(roll(dice, count))) % len(ring)
-
-
-@inline
-def list_features(words: Array, images: Array, features: Array) -> int:
-    """List the image of each feature that is present, and count them."""
-    count = 0
-    for word in range(len(words)):
-        bits = words[word]
-        while bits:
-            features[np.uint64(count)] = images[np.uint64(word * WORD) + lowest_index(bits)]
-            count += 1
-            bits &= bits - np.uint64(1)
-    return count

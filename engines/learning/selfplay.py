@@ -9,7 +9,7 @@ from engines.alphabeta.workspace import Shared, new_workspace
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import DECIDED, INFINITY
 from engines.walk import MAX_PLY, NO_TRACE, final_score, frame_at
-from games.chance import new_dice, roll
+from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
 from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending
@@ -22,11 +22,10 @@ PLAN = struct(
     nodes=np.int64,  # No depth begins once a move's search has used this many.
     depth=np.int64,
     opening_plies=np.int64,  # These are played at random.
-    slips=np.int64,  # Later moves that are random, out of `SLIP_ODDS`.
+    slips=np.float64,  # The share of later moves that are.
     resigning_score=np.int64,
     drawing_score=np.int64,
 )
-SLIP_ODDS = 10_000
 NODE_OVERRUN = 16
 PLIES_TO_RESIGN = 4
 IDLE_PLIES_TO_DRAW = 30
@@ -63,7 +62,7 @@ class Sparring:
         game, plan, dice = self._game, self._plan, new_dice(seed)
         length, ending = divmod(int(dice[0]) >> 32, PLAYED_OUT)
         plan["opening_plies"] = game.opening_plies // 2 + length % (game.opening_plies + 1)
-        plan["slips"] = slips * SLIP_ODDS
+        plan["slips"] = slips
         is_played_out = game.plays_for_margin or (slips > 0 and ending == 0)
         resigning_score = RESIGNING_SCALES * game.evaluation_scale
         plan["resigning_score"] = INFINITY if is_played_out else resigning_score
@@ -119,7 +118,7 @@ def _play_game(
             lopsided_plies = lopsided_plies + 1 if abs(ply.score) >= plan.resigning_score else 0
             if lopsided_plies == PLIES_TO_RESIGN or _agrees_draw(rules, walk, plan, ply):
                 return number + 1
-        if number < plan.opening_plies or roll(dice, SLIP_ODDS) < plan.slips:
+        if number < plan.opening_plies or chance(dice, plan.slips):
             ply.move, ply.is_random = walk.root_moves[roll(dice, walk.root_move_count)], True
         ply.is_last = number == MAX_PLIES - 1
         _advance(rules, walk, walks[1 - player], ply.move)

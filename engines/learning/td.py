@@ -11,11 +11,12 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import tables
+from engines.evaluation.features import list_features
 from engines.evaluation.sums import whole_vectors
 from engines.learning.fitting import Fitting
 from engines.learning.method import Lesson
 from engines.learning.patterns import lay_out
-from engines.learning.samples import Window, draw, list_features, reach
+from engines.learning.samples import Window, draw, reach
 from engines.weights import Arrays, Weights
 from games.chance import new_dice
 from games.compiler import Array, Struct, inline, kernel, struct
@@ -51,7 +52,6 @@ class TemporalDifference(Fitting):
             linear=(np.float32, encoding.features),
             blends=(np.float32, (encoding.stages, TERMS)),
             digits=(np.uint16, (encoding.features, width)),
-            same=(np.uint16, encoding.features),
             feature_twins=(np.uint16, encoding.features),
             features=(np.uint16, encoding.features),
             indices=(np.uint16, width),
@@ -60,11 +60,7 @@ class TemporalDifference(Fitting):
         )
         self._model = model = np.zeros(1, model_type)[0]
         model["blends"], model["digits"][:, :count] = _blends(encoding.stages), layout.digits
-        model["same"], model["feature_twins"] = encoding.feature_images[0], self._feature_twins
-
-    @property
-    def _feature_twins(self) -> Array:
-        return self.encoding.feature_images.min(axis=0)
+        model["feature_twins"] = encoding.feature_images.min(axis=0)
 
     def test(self, window: Window, count: int) -> float:
         return self._descend(window, count, 0.0, new_dice(0))
@@ -83,7 +79,7 @@ class TemporalDifference(Fitting):
     def weights(self) -> Weights:
         model, layout, points = self._model, self._layout, reach(self.game)
         return tables.pack(
-            linear=points * model["linear"][self._feature_twins],
+            linear=points * model["linear"][model["feature_twins"]],
             constants=points * model["constants"],
             digits=layout.digits,
             offsets=layout.offsets,
@@ -123,7 +119,7 @@ def _descend(
     total, pattern_count = 0.0, len(places[0])
     for _ in range(count):
         sample = window[0][draw(window, dice)]
-        features = model.features[: list_features(sample.words[0], model.same, model.features)]
+        features = model.features[: list_features(sample.words[0], model.features)]
         _find_entries(model, places, features)
         output = _output(model, features, model.used[:pattern_count], sample.stage)
         error = sample.target - math.tanh(output + handwritten_weight * sample.handwritten)

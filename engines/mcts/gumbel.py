@@ -10,13 +10,12 @@ import math
 import numpy as np
 
 from engines.mcts.nodes import ROOT, children
-from games.chance import roll
+from games.chance import uniform
 from games.compiler import Array, inline
 from games.compiler.casts import int64
 
 VISITS_OFFSET, VALUE_SCALE = 50, 0.1
 """How much searched values weigh against the logarithms of priors."""
-NOISE_STEPS = 2**30
 NEVER = -1e9
 
 
@@ -39,7 +38,7 @@ def halving_schedule(simulations: int) -> Array:
 def draw_noise(noise: Array, dice: Array) -> None:
     """Adding this noise to log-priors and taking the highest is sampling without replacement."""
     for place in range(len(noise)):
-        noise[place] = -math.log(-math.log((roll(dice, NOISE_STEPS) + 0.5) / NOISE_STEPS))
+        noise[place] = -math.log(-math.log(uniform(dice)))
 
 
 @inline

@@ -48,9 +48,16 @@ class Zero(Method):
     stores_games = duels = True
     bot = "zero(net={})"
     ranges: ClassVar = {
-        "blocks": (1, 40), "channels": (1, 512), "simulations": (2, 1000),
-        "parallel": (1, 2**16), "batch": (1, 2**16), "rate": (0, 0.1), "trace": (0, 1),
-        "visits": (0.01, 1000), "window": (0, 1), "memory": (0.1, 2**20),
+        "blocks": (1, 40),
+        "channels": (1, 512),
+        "simulations": (2, 1000),
+        "parallel": (1, 2**16),
+        "batch": (1, 2**16),
+        "rate": (0, 0.1),
+        "trace": (0, 1),
+        "visits": (0.01, 1000),
+        "window": (0, 1),
+        "memory": (0.1, 2**20),
     }
 
     def attach(self, game: Game) -> None:

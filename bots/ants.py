@@ -1,0 +1,30 @@
+"""The ant colony bot."""
+
+from dataclasses import dataclass
+
+from bots.puzzles import InformedBot
+from engines.puzzles.ants import Colony, Habits
+from engines.puzzles.solver import Solver
+from games.errors import check_ranges
+from games.puzzle import Puzzle
+
+RANGES = {"ants": (1, 10**6), "evaporation": (0, 1), "greed": (0, 20), "patience": (1, 10**9)}
+
+
+@dataclass(kw_only=True, eq=False)
+class AntsBot(InformedBot):
+    """Ant colony optimisation: random walks that follow the pheromone of the best before them."""
+
+    heuristic: str = "manhattan"
+    ants: int = 32
+    evaporation: float = 0.2
+    greed: float = 0.7
+    patience: int = 100
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_ranges("ants", self, RANGES)
+
+    def new_solver(self, puzzle: Puzzle) -> Solver:
+        habits = Habits(self.ants, self.evaporation, self.greed, self.patience)
+        return Colony(puzzle, self.guide(puzzle), habits, self.seed)

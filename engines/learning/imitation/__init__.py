@@ -1,0 +1,1 @@
+"""Learning from the games that others have played, with scikit-learn."""

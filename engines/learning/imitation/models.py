@@ -1,0 +1,106 @@
+"""Four classic classifiers, each fitted by scikit-learn and then put in one common form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.cluster import MiniBatchKMeans
+from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import LinearSVC
+
+from engines.evaluation import tables
+from engines.weights import Weights
+from games.compiler import Array
+
+HIDDEN_UNITS, CENTRES, EPOCHS = 31, 127, 8
+STEPS = 2048
+"""How finely a unit's curve is tabulated."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """Its output, which is positive if the mover should win, is a linear part plus hidden units."""
+
+    linear: Array
+    constant: float
+    inputs: Array | None = None
+    """By feature and unit."""
+    biases: Array | None = None
+    curve: Callable[[Array], Array] = np.positive
+    outputs: Array | None = None
+
+    def __call__(self, features: Array) -> Array:
+        output = features @ self.linear + self.constant
+        if self.inputs is None:
+            return output
+        return output + self.curve(features @ self.inputs + self.biases) @ self.outputs
+
+    def pack(self, points: float, stages: int) -> Weights:
+        """Make an evaluator worth `points` for an output of 1. Each unit becomes a table."""
+        common = {
+            "linear": points * self.linear,
+            "constants": np.full(stages, points * self.constant),
+        }
+        if self.inputs is None:
+            return tables.pack(**common)
+        steps = np.maximum(abs(self.inputs).sum(axis=0), 1e-9) / STEPS
+        digits = np.rint(self.inputs / steps).astype(int)
+        lowest, size = digits.clip(max=0).sum(axis=0), abs(digits).sum(axis=0).max() + 1
+        sums = (lowest + np.arange(size)[:, None]) * steps + self.biases
+        entries = points * (self.curve(sums) * self.outputs).T.reshape(1, -1)
+        offsets = size * np.arange(len(steps))
+        return tables.pack(
+            **common, digits=digits, starts=-lowest, offsets=offsets, entries=entries
+        )
+
+
+def perceptron(features: Array, wins: Array, seed: int) -> Model:
+    """The averaged perceptron: where no line separates the classes, the last one is a poor one."""
+    fitted = SGDClassifier(
+        loss="perceptron",
+        penalty=None,
+        learning_rate="constant",
+        eta0=1,
+        average=True,
+        max_iter=EPOCHS,
+        tol=None,
+        random_state=seed,
+    ).fit(features, wins)
+    return Model(fitted.coef_[0], fitted.intercept_[0])
+
+
+def svm(features: Array, wins: Array, seed: int) -> Model:
+    """A linear support vector machine: the line with the widest margin."""
+    fitted = LinearSVC(C=0.01, dual=False, tol=0.01, random_state=seed).fit(features, wins)
+    return Model(fitted.coef_[0], fitted.intercept_[0])
+
+
+def mlp(features: Array, wins: Array, seed: int) -> Model:
+    """A multilayer perceptron, by backpropagation."""
+    fitted = MLPClassifier(
+        (HIDDEN_UNITS,),
+        alpha=2,
+        batch_size=min(512, len(wins)),
+        learning_rate_init=0.003,
+        max_iter=EPOCHS,
+        random_state=seed,
+    ).fit(features, wins)
+    (inputs, outputs), (biases, constant) = fitted.coefs_, fitted.intercepts_
+    linear = np.zeros(len(inputs))
+    return Model(linear, constant[0], inputs, biases, lambda sums: sums.clip(min=0), outputs[:, 0])
+
+
+def rbf(features: Array, wins: Array, seed: int) -> Model:
+    """A radial basis function network: each unit answers to positions near a typical one."""
+    clusters = MiniBatchKMeans(min(CENTRES, len(wins)), random_state=seed).fit(features)
+    centres, width = clusters.cluster_centers_, 4 * clusters.inertia_ / len(wins) or 1
+    # Between 0 and 1 alone, the squared distance to a centre is linear in the features.
+    inputs, biases = (2 * centres.T - 1) / width, -(centres**2).sum(axis=1) / width
+    nearness = np.exp(features @ inputs + biases).astype(np.float32)
+    fitted = LogisticRegression(C=1, solver="newton-cholesky").fit(nearness, wins)
+    linear = np.zeros(len(inputs))
+    return Model(linear, fitted.intercept_[0], inputs, biases, np.exp, fitted.coef_[0])
+
+
+MODELS = {model.__name__: model for model in (perceptron, mlp, svm, rbf)}

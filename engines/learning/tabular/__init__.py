@@ -1,0 +1,1 @@
+"""Methods that keep a value for every move of every position, for games that small."""

@@ -1,0 +1,177 @@
+"""Ant colony optimisation: many random walks, each drawn towards where short ones went before.
+
+An ant picks each move by its *pheromone* and by how much nearer the goal it looks. After each
+round of ants, all pheromone evaporates a little, and the best walks lay more along their moves.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engines.puzzles.solver import Attempt, Progress, Solver, none_within
+from engines.search import Search
+from games.chance import new_dice, scramble, uniform
+from games.compiler import Array, Bits, Move, Struct, inline, kernel, struct
+from games.compiler.casts import int64, uint64
+from games.compiler.intrinsics import atomic_load, copy_struct
+from games.position import Position
+from games.puzzle import Estimator, Heuristic, Puzzle
+from games.rules import Rules
+
+PLACES = 2**15
+"""Pheromone lies in a table, by a hash of the position and the move."""
+LONGEST_WALK = 1000
+FAINTEST = 1.0
+"""The attraction of a move with no pheromone."""
+DEPOSIT = 4.0
+UNSOLVED = 10**6
+"""A walk's cost is its length, plus this for each move that the goal still seems away."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    ants: int
+    evaporation: float
+    greed: float
+    """A move that looks one step nearer the goal is e to this power times as attractive."""
+    patience: int
+    """The search ends after this many rounds without a shorter solution."""
+
+
+class Colony(Solver):
+    def __init__(self, puzzle: Puzzle, heuristic: Heuristic, habits: Habits, seed: int) -> None:
+        super().__init__(puzzle, heuristic)
+        walk_type = struct(
+            cost=np.int64,
+            length=np.int64,
+            keys=(np.uint64, LONGEST_WALK + 1),
+            moves=(np.int32, LONGEST_WALK + 1),
+        )
+        colony_type = struct(
+            start=puzzle.state_type,
+            state=puzzle.state_type,
+            walk=walk_type,
+            rounds_best=walk_type,
+            best=walk_type,
+            pheromone=(np.float32, PLACES),
+            met_at=(np.uint16, PLACES),  # By a hash of a position, its place in the walk.
+            options=(np.int32, puzzle.rules.max_moves),
+            attractions=(np.float64, puzzle.rules.max_moves),
+            dice=(np.uint64, 1),
+            **dict.fromkeys(("steps", "step_limit", "longest"), np.int64),
+            greed=np.float64,
+        )
+        self._colony = colony = np.zeros(1, colony_type)[0]
+        self._habits, colony["greed"], colony["dice"] = habits, habits.greed, new_dice(seed)
+        self._send = _send_ants.prepare(
+            self.rules, self.estimator, self.tables, colony, 0, np.zeros(1, np.int64)
+        )
+
+    def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
+        colony, depth = self._colony, search.limits.depth
+        colony["start"], colony["pheromone"], colony["steps"] = position.state, 0, 0
+        colony["best"]["cost"], colony["step_limit"] = UNSOLVED**2, search.node_limit
+        colony["longest"] = min(depth or LONGEST_WALK, LONGEST_WALK)
+        failure = search.run(lambda: self._forage(search, progress))
+        best, steps = colony["best"], int(colony["steps"])
+        if best["cost"] >= UNSOLVED:
+            return Attempt(steps, 0, failure=failure or f"the ants found that {none_within(depth)}")
+        return Attempt(steps, int(best["length"]), best["moves"][: best["length"]].tolist())
+
+    def _forage(self, search: Search, progress: Progress) -> str | None:
+        colony, habits, idle_rounds = self._colony, self._habits, 0
+        is_bounded = search.limits.seconds or search.limits.nodes
+        while not (interruption := self.interruption(search, int(colony["steps"]))):
+            cost = colony["best"]["cost"]
+            self._send(
+                self.rules, self.estimator, self.tables, colony, habits.ants, search.stop_flag
+            )
+            colony["pheromone"] *= 1 - habits.evaporation
+            idle_rounds = idle_rounds + 1 if colony["best"]["cost"] == cost else 0
+            if not idle_rounds:
+                progress(int(colony["steps"]), int(colony["best"]["length"]))
+            elif idle_rounds % habits.patience == 0:
+                if cost < UNSOLVED or not is_bounded:
+                    return "the ants gave up"
+                colony["pheromone"] = 0  # The trails lead nowhere, so start afresh.
+        return interruption
+
+
+@kernel
+def _send_ants(
+    rules: Rules, estimator: Estimator, tables: Array, colony: Struct, ants: int, stop_flag: Array
+) -> None:
+    colony.rounds_best.cost = UNSOLVED**2
+    for _ in range(ants):
+        if atomic_load(stop_flag, 0):
+            return
+        _wander(rules, estimator, tables, colony)
+    _lay_pheromone(colony, colony.rounds_best)
+    if colony.rounds_best.cost < colony.best.cost:
+        copy_struct(colony.best, colony.rounds_best)
+
+
+@inline
+def _wander(rules: Rules, estimator: Estimator, tables: Array, colony: Struct) -> None:
+    """Send one ant. Its walk counts up to where it came nearest the goal."""
+    state, walk = colony.state, colony.walk
+    copy_struct(state, colony.start)
+    walk.length, walk.keys[0] = 0, rules.key(state)
+    estimate = estimator.estimate(state, tables)
+    for _ in range(min(colony.longest, colony.step_limit - colony.steps)):
+        study = estimator.study(state, estimate, tables)
+        count = rules.legal_moves(state, walk.keys[:0], colony.options)
+        for place in range(count):
+            move = colony.options[place]
+            gain = estimate - estimator.estimate_after(study, move, tables)
+            scent = FAINTEST + colony.pheromone[_place(walk.keys[walk.length], move)]
+            colony.attractions[place] = scent * math.exp(colony.greed * gain)
+        move = _step(rules, colony, count)
+        estimate = estimator.estimate_after(study, move, tables)
+        is_solved = estimate == 0 and rules.count_moves(state, walk.keys[:0], colony.options) == 0
+        walk.cost = walk.length + (0 if is_solved else UNSOLVED * max(estimate, 1))
+        if walk.cost < colony.rounds_best.cost:
+            copy_struct(colony.rounds_best, walk)
+        if is_solved:
+            return
+
+
+@inline
+def _step(rules: Rules, colony: Struct, count: int) -> Move:
+    """Make a move, drawn by attraction. An ant that comes full circle forgets the loop."""
+    state, walk = colony.state, colony.walk
+    move = colony.options[_draw(colony.attractions[:count], colony.dice)]
+    rules.play(state, move)
+    key, walk.moves[walk.length] = rules.key(state), move
+    earlier = int64(colony.met_at[key % uint64(PLACES)])
+    is_loop = earlier <= walk.length and walk.keys[earlier] == key
+    walk.length = earlier if is_loop else walk.length + 1
+    walk.keys[walk.length], colony.met_at[key % uint64(PLACES)] = key, walk.length
+    colony.steps += 1
+    return move
+
+
+@inline
+def _draw(attractions: Array, dice: Array) -> int:
+    total = 0.0
+    for attraction in attractions:
+        total += attraction
+    left, place = total * uniform(dice) - attractions[0], 0
+    while left > 0 and place + 1 < len(attractions):
+        place += 1
+        left -= attractions[place]
+    return place
+
+
+@inline
+def _lay_pheromone(colony: Struct, walk: Struct) -> None:
+    """Lay the most for a walk as good as the best so far."""
+    amount = DEPOSIT * min(colony.best.cost / walk.cost, 1)
+    for step in range(walk.length):
+        colony.pheromone[_place(walk.keys[step], walk.moves[step])] += amount
+
+
+@inline
+def _place(key: Bits, move: Move) -> Bits:
+    return scramble(key + uint64(move)) % uint64(PLACES)
