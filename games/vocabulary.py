@@ -8,8 +8,6 @@ from pkgutil import resolve_name
 from string import ascii_lowercase
 from typing import Any, ClassVar, TypeVar
 
-import numpy as np
-
 from games.errors import InputError
 from games.game import Cell, Game
 from games.position import Position
@@ -74,7 +72,7 @@ class Vocabulary:
     @cached_property
     def names(self) -> dict[Cell, str]:
         """The name of each cell that is used."""
-        return _cell_names(type(self), self.game)
+        return _cell_names(self.game)
 
     @cached_property
     def cells(self) -> dict[str, Any]:
@@ -150,11 +148,10 @@ class Vocabulary:
 
 
 @cache
-def _cell_names(vocabulary: type[Vocabulary], game: Game) -> dict[Cell, str]:
-    view = vocabulary(game.start())
-    named = {
-        (row, column): view.cell_name(row, column) for row, column in np.ndindex(view.board.shape)
-    }
+def _cell_names(game: Game) -> dict[Cell, str]:
+    view = vocabulary_of(game)(game.start())
+    rows, columns = view.board.shape
+    named = {cell: view.cell_name(*cell) for cell in product(range(rows), range(columns))}
     return {cell: name for cell, name in named.items() if name}
 
 

@@ -105,7 +105,7 @@ def test_a_line_is_recognised_however_the_board_is_turned():
 
 def test_chess_principles_narrow_the_choice_only_when_nothing_is_threatened():
     quiet = advice(after("chess", "a3 a6"))
-    assert {"g1f3", "e2e4"} <= set(quiet.shortlist) and "h2h4" not in quiet.shortlist
+    assert {"g1f3", "e2e4"} <= set(quiet.shortlist) and "a1a2" not in quiet.shortlist
     assert "Nf3 develops a knight" in quiet.why("g1f3")
     for moves in ("e4 e5 Bc4 Nc6 Qh5", "a3 Nf6 h3 Ne4 d3"):
         position = after("chess", moves)
