@@ -123,7 +123,8 @@ class Vocabulary:
 
     @fact("?cell touches ?other", fixed=True)
     def neighbours(self) -> Iterator[tuple[str, str]]:
-        for ((row, column), name), down, across in product(self.names.items(), *[(-1, 0, 1)] * 2):
+        steps = (-1, 0, 1)
+        for ((row, column), name), down, across in product(self.names.items(), steps, steps):
             if (down or across) and (other := self.names.get((row + down, column + across))):
                 yield name, other
 
