@@ -26,10 +26,10 @@ registry = Registry(
         "greedy": "bots.puzzles:GreedyBot",
         "astar": "bots.puzzles:AStarBot",
         "idastar": "bots.puzzles:IdaStarBot",
+        "ants": "bots.ants:AntsBot",
         # Players that reason from rules.
         "opener": "bots.opener:OpenerBot",
         "rules": "bots.rules:RulesBot",
-        "ants": "bots.ants:AntsBot",
         # Opponents chosen by strength.
         "best": "bots.best:BestBot",
         "level": "bots.level:LevelBot",
