@@ -26,16 +26,17 @@ class Skill:
     looseness: float = 0.0
 
 
-SHORT_SIGHTED = "alphabeta(lines=64, textbook=True, captures=True)"
+SHORT_SIGHTED = "alphabeta(eval=handwritten, lines=64, textbook=True, captures=True)"
+CAREFUL = "alphabeta(eval=handwritten, lines={lines}, late_moves=False, endgames=False)"
 LADDERS = {
     "alphabeta": (
         Skill(SHORT_SIGHTED, depth=1, looseness=0.25),
         Skill(SHORT_SIGHTED, depth=2, looseness=0.16),
-        Skill("alphabeta(lines=12, late_moves=False, endgames=False)", depth=2, looseness=0.09),
-        Skill("alphabeta(lines=8, late_moves=False, endgames=False)", depth=3, looseness=0.05),
-        Skill("alphabeta(lines=5, late_moves=False, endgames=False)", depth=5, looseness=0.03),
-        Skill("alphabeta(lines=3, late_moves=False, endgames=False)", depth=7, looseness=0.012),
-        Skill("alphabeta", nodes=40_000),
+        Skill(CAREFUL.format(lines=12), depth=2, looseness=0.09),
+        Skill(CAREFUL.format(lines=8), depth=3, looseness=0.05),
+        Skill(CAREFUL.format(lines=5), depth=5, looseness=0.03),
+        Skill(CAREFUL.format(lines=3), depth=7, looseness=0.012),
+        Skill("alphabeta(eval=handwritten)", nodes=40_000),
     ),
     "mcts": tuple(Skill("mcts", nodes=nodes) for nodes in (4, 20, 60, 160, 400, 1000, 3000)),
 }

@@ -97,7 +97,7 @@ class Encoding:
     @cached_property
     def cell_images(self) -> Array:
         """Where each cell goes under each symmetry, the identity first."""
-        return np.unique([np.arange(self.cells), *self.symmetries], axis=0)
+        return np.unique(np.array([range(self.cells), *self.symmetries], int), axis=0)
 
     @cached_property
     def feature_images(self) -> Array:

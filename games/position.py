@@ -43,6 +43,7 @@ def _advance(rules: Rules, node_type: Any, memory: Any, keys: Any, move_index: i
     count: int = rules.legal_moves(node.state, past, node.moves)
     node.key = rules.key(node.state)
     node.ending = ending(rules, node.state, past, count)
+    node.margin = 0 if count else rules.result(node.state)
     return count if node.ending == ONGOING else -count
 
 
@@ -66,7 +67,8 @@ class Stepper:
         self.node_type = struct(
             key=np.uint64,
             moves=(np.int32, game.rules.max_moves),
-            ending=np.int64,
+            ending=np.int32,
+            margin=np.int32,
             state=game.state_type,
         )
         # Reading a NumPy record's field by name takes longer than playing a move.
@@ -185,6 +187,11 @@ class Position:
     def outcome(self) -> Outcome | None:
         """Say how the game ended, or return None while it goes on."""
         return None if self._moves else self.game.outcome(self, int(self._fields().ending))
+
+    @property
+    def margin(self) -> int:
+        """For `Game.outcome`: the rules' `result` once the mover has no move, and until then 0."""
+        return int(self._fields().margin)
 
     @property
     def game(self) -> Game:

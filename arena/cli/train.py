@@ -25,6 +25,7 @@ def train(
     model: Annotated[
         str | None, option("NAME", "For imitate: perceptron, mlp, svm or rbf.")
     ] = None,
+    reuse: Annotated[str | None, option("DIR", "Begin with the games of another run.")] = None,
     out: Out = None,
     jobs: Annotated[int | None, option("N", "Threads. By default, one for each core.")] = None,
     cluster: Cluster = None,
@@ -45,7 +46,7 @@ def train(
     spec = parse(re.sub(r"^\w+-\w+", lambda name: name[0].replace("-", "_"), method))
     given = {name: each for name, each in (("records", records), ("model", model)) if each}
     spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
-    plan = Plan(load(game).spec, str(spec), minutes, games)
+    plan = Plan(load(game).spec, str(spec), minutes, games, reuse)
     usual = "runs/train-" + re.sub(r"\W+", "-", f"{plan.game} {spec.name} {model or ''}").strip("-")
     training = Training(plan, Path(out or usual).expanduser(), seed)
     try:

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from arena.training.plan import Generation, Plan
 from engines.weights import Arrays, Weights, load_archive, save_archive
 from games.errors import InputError
+from games.files import replacing
 
 BEST, LEARNER = "best.", "learner."
 """The checkpoint holds two sets of arrays, whose names begin so."""
@@ -18,8 +19,10 @@ BEST, LEARNER = "best.", "learner."
 class Folder:
     """Holds `checkpoint.npz`, `best.npz`, `shards/` and the report. One run uses it at a time."""
 
-    def __init__(self, path: Path, plan: Plan, seed: int | None) -> None:
-        self.path, self._plan = path, plan
+    def __init__(
+        self, path: Path, plan: Plan, seed: int | None, shard_arrays: tuple[str, ...]
+    ) -> None:
+        self.path, self._plan, self._shard_arrays = path, plan, set(shard_arrays)
         self.weights_path = path / "best.npz"
         self._checkpoint_path = path / "checkpoint.npz"
         if path.exists() and not path.is_dir():
@@ -75,22 +78,32 @@ class Folder:
         save_archive(self._checkpoint_path, arrays, about, packs=False)
 
     def shard_path(self, generation: int, number: int) -> Path:
+        (self.path / "shards").mkdir(exist_ok=True)
         return self.path / "shards" / f"{generation:05}-{number:05}.npz"
 
     def shard_paths(self, generation: int) -> list[Path]:
         return sorted(self.path.glob(f"shards/{generation:05}-*.npz"))
 
     def store_shard(self, generation: int, number: int, shard: Arrays, games: int) -> None:
-        path = self.shard_path(generation, number)
-        path.parent.mkdir(exist_ok=True)
-        save_archive(path, shard, {"game": self._plan.game, "games": games})
+        save_archive(
+            self.shard_path(generation, number), shard, {"game": self._plan.game, "games": games}
+        )
 
     def read_shard(self, path: Path) -> tuple[Arrays, int]:
         """Return a shard and its number of games."""
         shard, about = load_archive(path)
-        if about.get("game") != self._plan.game or "games" not in about:
-            raise InputError(f"{path} does not hold games of {self._plan.game}")
+        if about.get("game") != self._plan.game or shard.keys() != self._shard_arrays:
+            raise InputError(f"{path} holds no games of {self._plan.game} that this method can use")
         return shard, about["games"]
+
+    def adopt_shards(self, other: Path) -> None:
+        """Copy all of another run's games into the first generation."""
+        if not (paths := sorted(other.glob("shards/*.npz"))):
+            raise InputError(f"{other} holds no stored games: name the folder of a training run")
+        for number, path in enumerate(paths):
+            self.read_shard(path)
+            with replacing(self.shard_path(1, number), None) as copy:
+                copy.write(path.read_bytes())
 
     def close(self) -> None:
         self._lock.release()

@@ -32,7 +32,7 @@ class Training:
     def __init__(self, plan: Plan, path: Path, seed: int | None) -> None:
         self._started = time.monotonic()
         self.plan, self.method = plan, plan.build()
-        self.folder = Folder(path, plan, seed)
+        self.folder = Folder(path, plan, seed, self.method.shard_arrays)
         self.history = self.folder.history
         self.activity = Activity("Starting")
         self._started -= self.history[-1].seconds if self.history else 0
@@ -77,8 +77,12 @@ class Training:
 
     def _generation(self, crew: Crew, games: int) -> None:
         method, number = self.method, len(self.history) + 1
-        if method.stores_games:
-            self._play(crew, number, games)
+        if method.shard_arrays:
+            if number == 1 and self.plan.reuse:
+                self.activity = Activity(f"Reading the games of {self.plan.reuse}")
+                self.folder.adopt_shards(Path(self.plan.reuse).expanduser())
+            else:
+                self._play(crew, number, games)
             games = self._remember(number)
         self.activity = Activity(f"Generation {number}: learning")
         share = self.plan.share_done(self.seconds, self.games + games)

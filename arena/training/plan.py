@@ -47,6 +47,8 @@ class Plan:
     method: str
     minutes: float | None = None
     games: int | None = None
+    reuse: str | None = None
+    """The folder of another run, whose games become the first generation."""
 
     def __post_init__(self) -> None:
         for name in ("minutes", "games"):
@@ -63,11 +65,14 @@ class Plan:
         method: Method = spec.build(registry.find(spec.name))
         method.load_bot = bots.load
         method.attach(game)
+        if self.reuse and not method.shard_arrays:
+            raise InputError(f"{spec.name} does not learn from stored games, so it cannot --reuse")
         return method
 
     def command(self, seed: int) -> str:
         limits = [f"--minutes {self.minutes:g}"] if self.minutes else []
         limits += [f"--games {self.games}"] if self.games else []
+        limits += [f"--reuse {shlex.quote(self.reuse)}"] if self.reuse else []
         specs = shlex.join([self.game, self.method])
         return " ".join(["arena train", specs, *limits, f"--seed {seed}"])
 

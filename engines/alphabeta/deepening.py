@@ -1,6 +1,6 @@
 """Iterative deepening on one thread: each depth orders the moves for the next."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from engines.alphabeta.refinements import SELECTIVE
@@ -14,9 +14,6 @@ from games.position import Position
 from games.rules import NO_MOVE, Rules
 
 ASPIRATION_DEPTH = 5
-
-_compiled: dict[tuple[object, ...], Callable[..., int]] = {}
-"""Working out a walk's type takes a millisecond, and a bot is set up anew for each game."""
 
 
 @kernel
@@ -44,11 +41,7 @@ class Deepener:
         self._rules = evaluator.rules
         self._shared = shared
         self._root_moves: tuple[int, ...] = ()
-        if (
-            key := (self._rules, evaluator.game.state_type, evaluator.memory_type)
-        ) not in _compiled:
-            _compiled[key] = _search_root.prepare(self._rules, self.walk, shared, 0, 0, 0)
-        self._search_root = _compiled[key]
+        self._search_root = _search_root.prepare(self._rules, self.walk, shared, 0, 0, 0)
 
     @property
     def is_stopped(self) -> bool:

@@ -47,7 +47,9 @@ class DeepQLearning(Method):
     bot = "dqn(net={})"
     ranges: ClassVar = {
         **dict.fromkeys(("exploration", "rate", "discount"), (0, 1)),
-        "width": (1, 2048), "visits": (0.01, 1000), "memory": (1, 2**20),
+        "width": (1, 2048),
+        "visits": (0.01, 1000),
+        "memory": (1, 2**20),
     }
 
     def set_up(self, seed: int) -> None:

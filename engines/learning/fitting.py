@@ -59,7 +59,7 @@ class Fitting(Searching):
     adds_to_handwritten: bool = False
     """Learn a correction to the game's own evaluation, instead of starting from nothing."""
 
-    stores_games = True
+    shard_arrays = ("plies",)
     ranges: ClassVar = Searching.ranges | {
         "trace": (0, 1),
         "slips": (0, 1),

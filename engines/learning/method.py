@@ -89,8 +89,8 @@ class Method(ABC):
     unit: ClassVar[str] = "games"
     """What the size of a generation counts."""
     player_counts: ClassVar[tuple[int, ...]] = (2,)
-    stores_games: ClassVar[bool] = False
-    """Whether it has `play` and `remember`."""
+    shard_arrays: ClassVar[tuple[str, ...]] = ()
+    """The names of the arrays that `play` returns, if it has `play` and `remember`."""
     duels: ClassVar[bool] = False
     """Whether it has `duel`. If not, the latest weights are always taken for the best."""
     ranges: ClassVar[Mapping[str, tuple[float, float]]] = {}

@@ -7,6 +7,7 @@ records and arrays that Python made. A function may call itself, directly or thr
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
@@ -14,6 +15,7 @@ import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.extending import typeof_impl
 
 from games.activity import announce
 from games.compiler import cache
@@ -54,6 +56,15 @@ def _aligned(field: np.dtype[Any]) -> tuple[np.dtype[Any], tuple[int, ...]]:
     if base.names:
         base = np.dtype([(name, base[name]) for name in base.names], align=True)
     return base, field.shape
+
+
+_record_type = lru_cache(maxsize=256)(numba.from_dtype)
+
+
+@typeof_impl.register(np.void)
+def _type_of_record(record: Struct, context: object) -> Any:
+    """numba would work a large record's type out again at each call, which takes milliseconds."""
+    return _record_type(record.dtype)
 
 
 class _Compiled(CPUDispatcher):

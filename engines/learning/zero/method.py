@@ -45,7 +45,7 @@ class Zero(Method):
     window: float = 0.35
     memory: float = 1000
 
-    stores_games = duels = True
+    shard_arrays, duels = ("plies", "shares"), True
     bot = "zero(net={})"
     ranges: ClassVar = {
         "blocks": (1, 40),
