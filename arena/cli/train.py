@@ -48,8 +48,8 @@ def train(
     spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
     plan = Plan(load(game).spec, str(spec), minutes, games, reuse)
     usual = "runs/train-" + re.sub(r"\W+", "-", f"{plan.game} {spec.name} {model or ''}").strip("-")
-    training = Training(plan, Path(out or usual).expanduser(), seed)
     try:
+        training = Training(plan, Path(out or usual).expanduser(), seed)
         with TrainingProgress(training) as progress:
             training.run(jobs or usable_cores(), cluster, progress.add)
     except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """A training run on disk. Files are replaced atomically, so a kill loses only work under way."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from engines.weights import Arrays, Weights, load_archive, save_archive
 from games.errors import InputError
 from games.files import replacing
 
+LOCK_NAME = ".lock"
 BEST, LEARNER = "best.", "learner."
 """The checkpoint holds two sets of arrays, whose names begin so."""
 
@@ -31,8 +33,9 @@ class Folder:
             for name in ("best.npz", "report.html", "history.csv", "shards"):
                 if (path / name).exists():
                     raise InputError(f"{path / name} would be overwritten: choose another folder")
+        self._is_new = not path.exists()
         path.mkdir(parents=True, exist_ok=True)
-        self._lock = FileLock(path / ".lock")
+        self._lock = FileLock(path / LOCK_NAME)
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
@@ -106,7 +109,12 @@ class Folder:
                 copy.write(path.read_bytes())
 
     def close(self) -> None:
+        """Let go of the folder, and take it away if nothing came of the run."""
         self._lock.release()
+        if self._is_new and not self._checkpoint_path.exists():
+            (self.path / LOCK_NAME).unlink(missing_ok=True)
+            with suppress(OSError):
+                self.path.rmdir()
 
 
 def _named(arrays: Arrays, prefix: str) -> Arrays:

@@ -16,7 +16,7 @@ from arena.training.folder import Folder
 from arena.training.plan import Generation, Plan, shard_sizes
 from engines.learning.method import Lesson
 from engines.weights import Weights
-from games.activity import Activity
+from games.activity import Activity, announce
 
 PLAYING, LEARNING, DUELLING = range(3)
 PLAYING_SHARE = 0.9
@@ -35,7 +35,11 @@ class Training:
         self.folder = Folder(path, plan, seed, self.method.shard_arrays)
         self.history = self.folder.history
         self.activity = Activity("Starting")
-        self._started -= self.history[-1].seconds if self.history else 0
+        try:
+            self._set_up()
+        except BaseException:
+            self.folder.close()
+            raise
 
     @property
     def seconds(self) -> float:
@@ -49,10 +53,6 @@ class Training:
     def run(self, threads: int, cluster: str | None, report: Callable[[Generation], None]) -> None:
         """Train until a limit is reached. After an interrupt, the last generation stands."""
         with closing(self.folder), closing(Crew(self.plan, threads, cluster)) as crew:
-            if self.history:
-                self._best.save(self.folder.weights_path)
-            if self.plan.next_size(self.method, self.history):
-                self._set_up()
             while games := self.plan.next_size(self.method, self.history):
                 self._generation(crew, games)
                 report(self.history[-1])
@@ -63,17 +63,22 @@ class Training:
         return self.folder.best
 
     def _set_up(self) -> None:
+        """Start the method afresh, or where the folder left it. Resuming is not on the clock."""
         method, folder = self.method, self.folder
-        method.set_up(folder.seed % 2**63)
         if folder.best is None:
+            method.set_up(folder.seed % 2**63)
             folder.save(method.checkpoint(), folder.labelled(method.weights(), 0))
             return
-        began = self.seconds
-        for earlier in self.history:
-            self.activity = Activity("Reading stored games", earlier.number / len(self.history))
-            self._remember(earlier.number)
-        method.restore(folder.learner)
-        self._started += self.seconds - began
+        if self.plan.next_size(method, self.history):
+            method.set_up(folder.seed % 2**63)
+            with announce("Reading the stored games") as activity:
+                for earlier in self.history:
+                    activity.fraction = earlier.games / self.games
+                    self._remember(earlier.number)
+            method.restore(folder.learner)
+        if self.history:
+            self._best.save(folder.weights_path)
+            self._started = time.monotonic() - self.history[-1].seconds
 
     def _generation(self, crew: Crew, games: int) -> None:
         method, number = self.method, len(self.history) + 1

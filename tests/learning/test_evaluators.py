@@ -1,0 +1,150 @@
+"""td, nnue, evolve and imitate learn evaluators that play well."""
+
+import numpy as np
+import pytest
+
+import bots
+import games
+from arena.training.plan import Plan
+from engines.evaluation.evaluator import Evaluator
+from engines.learning.patterns import lay_out
+from engines.learning.samples import mix_in_later_values
+from engines.learning.selfplay import PLY, Sparring
+from games import InputError, formats
+from games.record import Record
+from tests.learning.support import bits_of, encoded, score, train, trained_bot
+from tests.learning.test_weights import from_scratch
+from tests.support import random_game, reference
+
+MODELS = ["perceptron", "mlp", "svm", "rbf"]
+
+
+def test_a_target_mixes_in_later_values_up_to_a_random_move_or_the_end():
+    plies = np.zeros(5, PLY)
+    plies["is_random"][1], plies["is_last"][4] = True, True
+    values = np.float32([0, 0.5, 0, 0, -1])
+    mix_in_later_values(plies, values, 0.5)
+    assert values.tolist() == [-0.25, 0.5, -0.25, 0.5, -1]
+
+
+def test_symmetric_positions_share_their_pattern_entries():
+    game = games.load("othello")
+    layout = lay_out(game.encoding, game.encoding.cell_groups())
+    features = np.flatnonzero(bits_of(encoded(random_game(game, 3, 40))[0]))
+    entries = [
+        sorted(layout.twins[layout.offsets + layout.digits[image[features]].sum(axis=0)])
+        for image in game.encoding.feature_images
+    ]
+    assert len(entries[0]) == 46
+    assert all(each == entries[0] for each in entries)
+
+
+def test_self_play_records_legal_games_and_their_real_ends():
+    game, method = games.load("tictactoe"), Plan("tictactoe", "td").build()
+    method.set_up(0)
+    sparring = Sparring([Evaluator.of(game, method.weights())], 10, None, np.zeros(1, np.int64))
+    winners = set()
+    for seed in range(100):
+        plies = sparring.play(seed, slips=0.3)
+        end = game.start().play_all(map(game.move_text, plies["move"][:-1]))
+        assert plies["is_last"].tolist() == [False] * end.ply + [True]
+        if outcome := end.outcome():
+            winners.add(outcome.winner)
+            assert np.sign(plies["score"][-1]) == -(outcome.winner is not None)
+    assert winners == {0, 1, None}
+
+
+@pytest.mark.parametrize("method", ["td", "nnue(width=16)"])
+def test_one_ply_with_a_learned_evaluator_beats_one_without(method, tmp_path):
+    training = train(tmp_path, "tictactoe", method, 6000)
+    learner, blind = trained_bot(training, depth=1), bots.load("alphabeta(eval=material, depth=1)")
+    assert score("tictactoe", learner, blind, 30, opening_plies=2) > 0.7
+
+
+def test_backpropagation_agrees_with_finite_differences(tmp_path):
+    method = train(tmp_path, "tictactoe", "nnue(width=16)", 200).method
+    work, window = np.zeros(1, method._pass_type)[0], method.samples.latest(500)
+    method._pass(work, window, 300, games.chance.new_dice(0))
+    for layer in ("rows", "biases", "outputs", "stage_outputs", "constants"):
+        weights, gradient = method._network[layer].reshape(-1), work["gradient"][layer].ravel()
+        place, losses = abs(gradient).argmax(), []
+        for step in (0.002, -0.004):
+            weights[place] += step
+            losses.append(300 * method.test(window, 300) / 2)
+        weights[place] += 0.002
+        assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradient[place], rel=0.05)
+
+
+def test_evolution_finds_that_the_centre_is_the_best_cell(tmp_path):
+    training = train(tmp_path, "tictactoe", "evolve(nodes=1, population=16)", 20_000, threads=2)
+    assert trained_bot(training, depth=1).choose(games.load("tictactoe").start()).move == "b2"
+
+
+@pytest.fixture(scope="module")
+def records(tmp_path_factory):
+    pytest.importorskip("sklearn")
+    path, game = tmp_path_factory.mktemp("records") / "games.txt", games.load("tictactoe")
+    texts = (formats.write(Record.of(random_game(game, seed))) for seed in range(600))
+    path.write_text("".join(texts), encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_imitation_beats_guessing_on_unseen_games(model, records, tmp_path):
+    spec = f"imitate(records={str(records)!r}, model={model}, folds=2)"
+    training = train(tmp_path, "tictactoe", spec, 1)
+    [row] = training.history
+    assert row.figures["Held-out accuracy, %"] > row.figures["Guessing the commoner result, %"]
+    assert row.games + row.figures["Games left out"] == 600
+    position = games.load("tictactoe").start()
+    assert trained_bot(training).check(position.game) is None
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_packed_model_scores_as_the_fitted_one_does(model):
+    pytest.importorskip("sklearn")
+    from scipy import sparse
+
+    from engines.learning.imitation.models import MODELS
+
+    game = games.load("tictactoe")
+    positions = [each for seed in range(150) for each in random_game(game, seed).trail()]
+    features = sparse.csr_matrix([bits_of(encoded(each)[0]) for each in positions], dtype=float)
+    fitted = MODELS[model](features, features[:, [4]].toarray().ravel() > 0, 0)
+    outputs = fitted(features)
+    weights = fitted.pack(points := 300 / abs(outputs).max(), 1)
+    packed = [from_scratch(weights, each) for each in positions[:100]]
+    assert packed == pytest.approx(points * outputs[:100], abs=6)
+
+
+def test_imitation_says_what_is_wrong_with_its_records(records, tmp_path):
+    with pytest.raises(InputError, match="give --records"):
+        train(tmp_path, "tictactoe", "imitate", 1)
+    with pytest.raises(InputError, match=r"has 0 \(it has games of tictactoe\)"):
+        train(tmp_path, "othello", f"imitate(records={str(records)!r})", 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", MODELS)
+def test_imitation_of_tournament_othello(model, tmp_path):
+    spec = f"imitate(records={str(reference('othello/wthor_2021.pgn'))!r}, model={model})"
+    figures = train(tmp_path, "othello", spec, 1).history[-1].figures
+    assert figures["Held-out accuracy, %"] > figures["Guessing the commoner result, %"] + 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("method", "count", "rival", "least"),
+    [("td", 15_000, "handwritten", 0.6), ("evolve", 50_000, "material", 0.8)],
+)
+def test_othello_is_learned_from_nothing(method, count, rival, least, tmp_path):
+    learner = trained_bot(train(tmp_path, "othello", method, count, threads=2), depth=3)
+    assert score("othello", learner, bots.load(f"alphabeta(eval={rival}, depth=3)"), 100) > least
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["td", "nnue"])
+@pytest.mark.parametrize("game", ["chess", "checkers", "othello", "go5"])
+def test_the_defaults_learn_each_game(game, method, tmp_path):
+    history = train(tmp_path, game, method, 2000, threads=2).history
+    assert max(row.elo for row in history if row.is_promoted) > 150

@@ -1,0 +1,139 @@
+"""The training loop: its command, its files, and going on after a stop."""
+
+import json
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from arena.training.loop import Training
+from arena.training.plan import Generation, Plan, shard_sizes
+from engines.weights import load_archive
+from games import InputError
+from tests.arena.tournament.fixtures import start_arena, wait_until
+from tests.learning.support import train
+from tests.support import arena, arena_json
+
+SMALL = "td(first_games=40, growth=1)"
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def learned(folder):
+    arrays, about = load_archive(Path(folder) / "checkpoint.npz")
+    return {name: each.tolist() for name, each in arrays.items()}, about["history"][-1]["games"]
+
+
+def test_the_command_writes_weights_and_a_report_and_has_nothing_to_do_twice():
+    command = "train", "tictactoe", SMALL, "--games", 120, "--seed", 7, "--out", "é <b>"
+    result = arena_json(*command)
+    about = load_archive(Path(result["weights"]))[1]
+    assert about["command"] == f"arena train tictactoe '{SMALL}' --games 120 --seed 7"
+    assert (about["game"], about["seed"], about["format"]) == ("tictactoe", 7, 1)
+    assert [row["games"] for row in result["generations"]] == [40, 80, 120]
+    page = Path(result["report"]).read_text(encoding="utf-8")
+    assert page.count("<svg") == 2
+    assert "é &lt;b&gt;" in page
+    assert len(Path("é <b>/history.csv").read_text().splitlines()) == 4
+    assert arena_json(*command) == result
+    assert arena_json("analyse", "tictactoe", "--bot", result["bot"])["value"] == 0
+
+
+@pytest.mark.parametrize("method", [SMALL, "nnue(first_games=40, growth=1, width=16)"])
+def test_threads_and_stops_change_nothing(method):
+    train(Path("whole"), "tictactoe", method, 160)
+    train(Path("parts"), "tictactoe", method, 80, threads=3)
+    train(Path("parts"), "tictactoe", method, 160, threads=2, seed=None)
+    assert learned("whole") == learned("parts")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_run_goes_on_after_a_kill_as_if_nothing_had_happened(stop):
+    train(Path("whole"), "tictactoe", SMALL, 2000)
+    command = "train", "tictactoe", SMALL, "--games", 2000, "--seed", 1, "--out", "cut"
+    with start_arena(*command) as process:
+        wait_until(lambda: process.poll() is not None or any(Path().glob("cut/shards/00003-*")))
+        process.send_signal(stop)
+        errors = process.communicate()[1]
+    assert process.returncode in (-signal.SIGKILL, 130), errors
+    assert "Traceback" not in errors
+    assert learned("cut")[1] < 2000
+    train(Path("cut"), "tictactoe", SMALL, 2000)
+    assert learned("whole") == learned("cut")
+
+
+def test_another_run_can_begin_with_the_stored_games():
+    train(Path("first"), "tictactoe", SMALL, 80)
+    second = train(Path("second"), "tictactoe", "nnue(width=16)", 1, reuse="first")
+    assert [row.games for row in second.history] == [80]
+    with pytest.raises(InputError, match="holds no games of othello"):
+        train(Path("third"), "othello", "td", 1, reuse="first")
+
+
+def test_a_folder_keeps_to_one_run_and_no_other_file_is_overwritten():
+    train(Path("run"), "tictactoe", SMALL, 40)
+    before = Path("run/best.npz").read_bytes()
+    for game, method, seed in (
+        ("go5", SMALL, 1),
+        ("tictactoe", "nnue", 1),
+        ("tictactoe", SMALL, 2),
+    ):
+        with pytest.raises(InputError, match="holds a run with the"):
+            train(Path("run"), game, method, 80, seed=seed)
+    holder = Training(Plan("tictactoe", SMALL), Path("run"), 1)
+    with pytest.raises(InputError, match="another run is"):
+        train(Path("run"), "tictactoe", SMALL, 80)
+    holder.folder.close()
+    Path("run/checkpoint.npz").unlink()
+    with pytest.raises(InputError, match="would be overwritten"):
+        train(Path("run"), "tictactoe", SMALL, 80)
+    assert Path("run/best.npz").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["tictactoe", "nneu"], "did you mean 'nnue'"),
+        (["tictactoe", "td(trace=2)"], "'trace' must be from 0 to 1"),
+        (["tictactoe", "td", "--minutes", "0"], "--minutes must be above 0"),
+        (["tictactoe", "td", "--minutes", "nan"], "--minutes must be above 0"),
+        (["tictactoe", "td", "--records", "x.pgn"], "unknown td option 'records'"),
+        (["puzzle8", "td"], "cannot learn puzzle8"),
+        (["tictactoe", "value_iteration(slip=0.1)"], "does not apply"),
+        (["go5", "value-iteration"], "cannot be solved in this way"),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_no_run_behind(arguments, cause):
+    finished = arena("train", *arguments, "--out", "run")
+    assert finished.returncode == 2
+    assert cause in finished.stderr
+    assert len(finished.stderr.splitlines()) == 1
+    assert not Path("run").exists()
+
+
+def test_generations_grow_and_the_last_fits_the_time():
+    plan, method = Plan("tictactoe", "td", minutes=1), Plan("tictactoe", "td").build()
+    history = []
+    while size := plan.next_size(method, history):
+        games = size + (history[-1].games if history else 0)
+        history.append(Generation(len(history) + 1, games / 100, games))
+    assert np.diff([0] + [row.games for row in history])[:3].tolist() == [200, 260, 338]
+    assert 59 < history[-1].seconds <= 60
+    assert sum(shard_sizes(method, 12_345)) == 12_345
+
+
+@pytest.mark.slow
+def test_a_cluster_learns_the_same():
+    distributed = pytest.importorskip("distributed")
+    train(Path("local"), "tictactoe", SMALL, 120)
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
+        command = "train", "tictactoe", SMALL, "--games", 120, "--seed", 1, "--out", "far"
+        finished = arena(*command, "--cluster", cluster.scheduler_address, "--json")
+    assert finished.returncode == 0, finished.stderr
+    assert json.loads(finished.stdout)["games"] == 120
+    assert learned("far") == learned("local")

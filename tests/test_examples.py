@@ -1,0 +1,59 @@
+"""The manual's examples work from outside the project: a bot's file, and a game's package."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from tests.support import ROOT, arena_json
+
+EXAMPLE = ROOT / "docs" / "examples" / "connect_four"
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Lay the package out as pip would, and return an environment that finds it."""
+    site = tmp_path_factory.mktemp("site")
+    shutil.copytree(EXAMPLE / "connect_four", site / "connect_four")
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    (metadata := site / "connect_four-1.0.dist-info").mkdir()
+    (metadata / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
+    [(group, entries)] = project["entry-points"].items()
+    lines = [f"[{group}]", *(f"{name} = {target}" for name, target in entries.items())]
+    (metadata / "entry_points.txt").write_text("\n".join(lines))
+    return os.environ | {"PYTHONPATH": os.pathsep.join([str(site), str(ROOT)])}
+
+
+def test_a_new_game_is_searched_trained_and_played_in_tournaments(installed, tmp_path):
+    def run(*arguments):
+        return arena_json(*arguments, env=installed, cwd=tmp_path)
+
+    assert run("perft", "connect4", 8)["nodes"] == 5_673_234
+    trained = run("train", "connect4", "td", "--games", 3000, "--seed", 1)
+    assert trained["generations"][-1]["elo"] > 100
+    field = trained["bot"], "mcts", "random", ROOT / "docs/examples/my_bot.py"
+    options = "--games", 4, "--movetime", 0.01, "--seed", 1, "--out", "cup"
+    standings = run("tournament", "connect4", *field, *options)["standings"]
+    assert standings[0]["name"].startswith(("alphabeta", "mcts"))
+    assert [each["game"] for each in run("replay", "cup/games.txt")] == ["connect4"] * 24
+
+
+def test_a_new_game_can_be_played_in_the_window(installed):
+    script = """
+from tests.arena.window.driver import Driver
+window = Driver()
+window.click("Connect Four")
+window.press("Esc")
+window.start("connect4")
+window.move(*"4455667")
+print(window.session.result.winner, window.session.result.reason)
+window.app.close(60)
+"""
+    environment = installed | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    environment["PLYGROUND_DATA"] = os.environ["PLYGROUND_DATA"]
+    command = [sys.executable, "-c", script]
+    finished = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert finished.stdout.endswith("0 four in a row\n"), finished.stderr
