@@ -12,10 +12,10 @@ from threading import Event
 from typing import Any
 
 from bots.fault import BotFault
-from bots.outside import system
 from bots.outside.bot import OutsideBot, existing_files, legal_answer, legal_line
 from bots.outside.link import LAST_WORDS_SECONDS, Link
 from engines.search import DEFAULT_SECONDS, Choice, Search
+from games import system
 from games.errors import InputError
 from games.game import Game
 from games.position import Position

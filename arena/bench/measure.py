@@ -1,14 +1,10 @@
 """Puts one bot through one suite, and sums up how it did."""
 
-import ctypes
 import random
 import statistics
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
-
-import psutil
 
 import bots
 from arena.bench.suite import Case, Suite
@@ -16,8 +12,8 @@ from bots import Bot, Choice, Limits
 from bots.fault import BotFault
 from engines.search import NO_NODE_LIMIT
 from games.position import Position
+from games.system import resident_megabytes
 
-MEGABYTE = 2**20
 MOST_QUESTIONS = 200
 """How often a bot that gives a puzzle's moves one at a time is asked."""
 HISTORY_KEPT = 500
@@ -118,7 +114,7 @@ def measure(
             bot.prepare(suite.game)
     trials = []
     with bots.load(spec) as bot:
-        baseline = _resident_megabytes()
+        baseline = resident_megabytes()
         for repeat in range(1, repeats + 1):
             for number, case in enumerate(suite.cases):
                 bot.new_game(random.Random(f"{seed} {repeat} {number}").getrandbits(63))
@@ -141,7 +137,7 @@ def _try(bot: Bot, case: Case, limits: Limits, trial: Trial, baseline: float) ->
         nodes=min(max(choice.nodes, 0), NO_NODE_LIMIT),
         seconds=choice.seconds,
         depth=choice.depth if 0 < (choice.depth or 0) < NO_NODE_LIMIT else None,
-        megabytes=bot.peak_megabytes() or max(_resident_megabytes() - baseline, 0),
+        megabytes=bot.peak_megabytes() or max(resident_megabytes() - baseline, 0),
         note=choice.explanation,
     )
     if is_puzzle:
@@ -176,10 +172,3 @@ def _solve(bot: Bot, position: Position, limits: Limits) -> tuple[Choice, int | 
     outcome = position.outcome()
     is_solved = outcome is not None and outcome.winner == 0
     return replace(choices[0], nodes=nodes, seconds=seconds), length if is_solved else None
-
-
-def _resident_megabytes() -> float:
-    """Measure the memory in use, after handing back what the C library only keeps in reserve."""
-    with suppress(AttributeError, OSError, TypeError):
-        ctypes.CDLL(None).malloc_trim(0)
-    return psutil.Process().memory_info().rss / MEGABYTE

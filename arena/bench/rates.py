@@ -16,9 +16,10 @@ import bots
 import games
 from arena.bench.generate import sample_games
 from bots import Limits
-from bots.outside import system
+from bots.outside.family import Family
 from bots.outside.link import Link, Log
 from engines.search import Search
+from games import system
 from games.errors import InputError
 from games.perft import Perft
 from games.position import Position
@@ -153,7 +154,7 @@ def command(*arguments: str, is_cold: bool = False) -> float:
     with tempfile.TemporaryDirectory(prefix="plyground-") as empty:
         environment = system.python_environment() | ({"PLYGROUND_CACHE": empty} if is_cold else {})
         started = perf_counter()
-        family = system.Family(
+        family = Family(
             [*system.python_command("arena"), *arguments],
             environment=environment,
             stdout=subprocess.DEVNULL,

@@ -1,6 +1,5 @@
 """Runs jobs on this machine, in worker processes that die with the runner."""
 
-import math
 import os
 import pickle
 import queue
@@ -18,8 +17,10 @@ import psutil
 
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Played
-from bots.outside import system
+from bots.outside.family import Family
+from games import system
 from games.errors import InputError
+from games.system import usable_cores as usable_cores
 
 BOT_MEGABYTES = 250
 """About what an idle bot's process holds."""
@@ -60,7 +61,7 @@ class Worker:
         """In a traced job, the player that last began to run."""
         self.depth = 1
         self.answered = time.monotonic()
-        self.family = system.Family(
+        self.family = Family(
             [
                 *system.python_command("arena.tournament.worker"),
                 str(capacity),
@@ -98,7 +99,7 @@ class LocalPool:
         """`sharers` is how many workers share this machine's memory. They work in `folder`."""
         self._size = size
         self._folder = folder
-        spare = psutil.virtual_memory().available / 2**20 / 2
+        spare = psutil.virtual_memory().available / system.MEGABYTE / 2
         self._capacity = int(spare / (sharers or size) / BOT_MEGABYTES)
         self._workers: list[Worker] = []
         self._answers: queue.SimpleQueue[tuple[Worker, object]] = queue.SimpleQueue()
@@ -176,12 +177,3 @@ class LocalPool:
 def default_jobs(entrants: Sequence[Entrant]) -> int:
     """Return how many games fill the cores. Only one bot of a game thinks at a time."""
     return max(usable_cores() // max(each.threads for each in entrants), 1)
-
-
-def usable_cores() -> int:
-    """Count the cores that this process may use, within any container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError):
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        return min(cores or 1, math.ceil(int(quota) / int(period)))
-    return cores or 1

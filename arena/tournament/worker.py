@@ -11,14 +11,13 @@ from contextlib import closing, suppress
 
 from arena.tournament.play import Table
 from games.errors import InputError
+from games.system import private_streams
 
 
 def main() -> None:
     """Play jobs until there are no more. Arguments: how many bots to keep, and where to work."""
     os.chdir(sys.argv[2])
-    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    jobs, answers = private_streams()
 
     def send(message: object) -> None:
         pickle.dump(message, answers)

@@ -1,11 +1,11 @@
 """Opens the operating system's window, or says why there can be none."""
 
 import os
-import sys
 
 import pygame
 
 from games.errors import InputError
+from games.system import may_have_display
 
 SMALLEST_WINDOW = (640, 480)
 SHARE_OF_HEIGHT, SHARE_OF_WIDTH, ASPECT = 0.82, 0.94, 1.5
@@ -31,8 +31,7 @@ def open_window(title: str, size: tuple[int, int] | None) -> pygame.Window:
 
 def _find_display() -> None:
     is_chosen = bool(os.environ.get("SDL_VIDEODRIVER"))
-    is_named = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if sys.platform == "linux" and not (is_chosen or is_named):
+    if not (is_chosen or may_have_display()):
         raise InputError(NO_DISPLAY)
     try:
         pygame.display.init()

@@ -2,12 +2,12 @@
 
 import math
 import os
-import sys
 from array import array
-from pathlib import Path
 from typing import NamedTuple
 
 import pygame
+
+from games.system import may_have_sound
 
 SAMPLE_RATE = 22_050
 ATTACK_SECONDS = 0.0015
@@ -43,14 +43,6 @@ def synthesise(tones: tuple[Tone, ...]) -> bytes:
     return array("h", (round(sample * 32_767) for sample in samples)).tobytes()
 
 
-def _may_have_device() -> bool:
-    """Rule out a Linux with no sound at all, where looking makes ALSA print a page of errors."""
-    runtime = Path(os.environ.get("XDG_RUNTIME_DIR", "/"))
-    signs = (Path("/dev/snd"), runtime / "pulse", runtime / "pipewire-0")
-    is_named = os.environ.get("SDL_AUDIODRIVER") or os.environ.get("PULSE_SERVER")
-    return bool(sys.platform != "linux" or is_named or any(map(os.path.exists, signs)))
-
-
 class Speaker:
     """Plays the sounds, once `open` has found a device."""
 
@@ -59,7 +51,7 @@ class Speaker:
 
     def open(self) -> None:
         """Look for a device, which can be slow."""
-        if not _may_have_device():
+        if not (os.environ.get("SDL_AUDIODRIVER") or may_have_sound()):
             return
         try:
             pygame.mixer.init(SAMPLE_RATE, -16, 1, 512, allowedchanges=0)

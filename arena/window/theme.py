@@ -9,7 +9,6 @@ Colour = str
 """`#rrggbb` or `#rrggbbaa`, which both pygame and SVG read."""
 
 WHITE = "#ffffff"
-BLACK = "#000000"
 BETTER = "#1f6fe5"
 """On a board: a move that is advised."""
 WORSE = "#e8820c"
@@ -33,7 +32,6 @@ class Theme:
     link: Colour
     """The accent as text."""
     warning: Colour
-    alarm: Colour
     veil: Colour
 
 
@@ -50,7 +48,6 @@ THEMES = {
         accent="#2f6fe4",
         link="#7db0ff",
         warning="#f2ad45",
-        alarm="#f07ab8",
         veil="#07080bb8",
     ),
     "light": Theme(
@@ -65,7 +62,6 @@ THEMES = {
         accent="#2563d8",
         link="#1d58c7",
         warning="#b06200",
-        alarm="#b81d72",
         veil="#22242a80",
     ),
 }

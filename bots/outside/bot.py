@@ -9,9 +9,9 @@ from typing import ClassVar
 
 from bots.bot import Bot
 from bots.fault import BotFault
-from bots.outside import system
 from bots.outside.link import Link, Log, Stopped
 from engines.search import Choice, Limits, Search
+from games import system
 from games.errors import InputError, quoted
 from games.game import Game
 from games.position import Position

@@ -1,8 +1,7 @@
 """The process in which a user's bot runs: `python -P -m bots.outside.host FILE`.
 
 A request is a line of fields between tabs. A reply is a line with a legal move or, when there is
-more to say, of JSON. They travel on copies of standard input and output. The originals are
-redirected, so that whatever the bot reads or prints, even from C, misses the conversation.
+more to say, of JSON. Whatever the bot reads or prints misses the conversation.
 """
 
 import faulthandler
@@ -25,12 +24,12 @@ import numpy as np
 import games
 from bots import spec
 from bots.bot import Bot
-from bots.outside.system import TRACEBACK_SIGNAL
 from bots.python import DETAILS, OUR_PACKAGES
 from engines.search import Choice, Limits
 from games import activity
 from games.errors import InputError, quoted
 from games.position import Position
+from games.system import TRACEBACK_SIGNAL, private_streams
 
 LONGEST_TEXT = 2000
 
@@ -45,10 +44,7 @@ class Host:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._pid = os.getpid()
-        self._requests = os.fdopen(os.dup(0), "rb")
-        self._replies = os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
+        self._requests, self._replies = private_streams()
         self._module_name = self._free_name()
         self._choose: Callable[..., object]
         self._starts: dict[str, Position] = {}

@@ -9,7 +9,8 @@ from contextlib import suppress
 from time import perf_counter
 
 from bots.fault import BotFault
-from bots.outside import system
+from bots.outside.family import Family
+from games import system
 
 LOG_BYTES = 2**16
 LONGEST_LINE = 2**20
@@ -48,7 +49,7 @@ class Link:
         self, command: Sequence[str], environment: Mapping[str, str], megabytes: int, log: Log
     ) -> None:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self.family = system.Family(
+        self.family = Family(
             command, environment=environment, megabytes=megabytes, scratch=True, **pipes
         )
         self.log = log

@@ -2,7 +2,7 @@
 
 Every process that we start carries a *mark* in its environment, which its children inherit.
 The warden is told the marks through a pipe, and kills their bearers when that pipe closes.
-It runs as a script, so it imports nothing of ours.
+It runs as a script, because importing the `bots` package would load NumPy.
 """
 
 import json
@@ -15,6 +15,8 @@ from contextlib import suppress
 from typing import Any
 
 import psutil
+
+from games import system
 
 IS_WARDEN = "PLYGROUND_WARDEN"
 MOST_SWEEPS = 20
@@ -34,9 +36,8 @@ def clear_up(mark: str, leader: int | None, folder: str | None) -> None:
     # A process can start another between being found and being killed.
     for _ in range(MOST_SWEEPS):
         found = _relatives(mark) - killed
-        if leader is not None and hasattr(os, "killpg"):
-            with suppress(OSError):
-                os.killpg(leader, 9)
+        if leader is not None:
+            system.kill_group(leader)
             leader = None
         for process in found:
             with suppress(psutil.Error):
@@ -90,9 +91,8 @@ class Warden:
                     stdin=far_end,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    env={**os.environ, IS_WARDEN: "1"},
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                    env={**os.environ, **system.python_environment(), IS_WARDEN: "1"},
+                    **system.OWN_GROUP,
                 )
                 os.close(far_end)
             os.write(self._pipe, json.dumps(message).encode() + b"\n")

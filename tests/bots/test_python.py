@@ -15,8 +15,8 @@ import bots
 import games
 from bots import Limits
 from bots.fault import BotFault
-from bots.outside import system
 from bots.outside.link import LOG_BYTES
+from games import system
 from tests.support import ROOT
 
 GAME = games.load("tictactoe")

@@ -1,0 +1,232 @@
+"""All that differs between operating systems. No other module asks which one it is on."""
+
+import ctypes
+import math
+import os
+import queue
+import select
+import shlex
+import shutil
+import signal
+import site
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import psutil
+
+MEGABYTE = 2**20
+CHUNK_BYTES = 2**16
+DEBIAN_GAMES = "/usr/games"
+TRACEBACK_SIGNAL: int | None = getattr(signal, "SIGUSR1", None)
+"""Makes the host of a user's bot print where it is, and end."""
+OWN_GROUP: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
+"""The options of `Popen` that give a process a group of its own, which Ctrl-C does not reach."""
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may use, within any container's quota."""
+    process = psutil.Process()
+    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count()
+    with suppress(OSError, ValueError):
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return min(cores or 1, math.ceil(int(quota) / int(period)))
+    return cores or 1
+
+
+def resident_megabytes() -> float:
+    """Measure this process, after handing back what the C library only keeps in reserve."""
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)
+    return psutil.Process().memory_info().rss / MEGABYTE
+
+
+def may_have_display() -> bool:
+    """Rule out a Linux with no desktop."""
+    return not psutil.LINUX or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def may_have_sound() -> bool:
+    """Rule out a Linux with no sound at all, where looking makes ALSA print a page of errors."""
+    runtime = Path(os.environ.get("XDG_RUNTIME_DIR", "/"))
+    signs = (Path("/dev/snd"), runtime / "pulse", runtime / "pipewire-0")
+    return not psutil.LINUX or "PULSE_SERVER" in os.environ or any(map(os.path.exists, signs))
+
+
+def find_program(name: str) -> str | None:
+    """Return a program's full path. Debian keeps engines in a folder that is not on every PATH."""
+    search_path = os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES])
+    found = shutil.which(
+        Path(name).expanduser() if name.startswith("~/") else name, path=search_path
+    )
+    return str(Path(found).absolute()) if found else None
+
+
+def split_command(command: str) -> list[str]:
+    """Split a command into words as a shell would, without running one."""
+    words = shlex.split(command, posix=psutil.POSIX)
+    return words if psutil.POSIX else [word.strip('"') for word in words]
+
+
+def python_command(module: str) -> list[str]:
+    """Return the command that runs one of our modules, which no user's package can shadow."""
+    return [sys.executable, "-P", "-m", module]
+
+
+def python_environment() -> dict[str, str]:
+    """Return the variables with which `python_command` works from any folder."""
+    inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    ours = Path(__file__).parents[1]
+    # Naming site-packages would put all that is installed there before the standard library.
+    is_installed = str(ours) in (*site.getsitepackages(), site.getusersitepackages())
+    folders = [*([] if is_installed else [ours]), *map(Path, inherited)]
+    variables = {"PYTHONPATH": os.pathsep.join(str(folder.absolute()) for folder in folders)}
+    for name in ("PLYGROUND_CACHE", "PLYGROUND_DATA"):
+        if os.environ.get(name):
+            variables[name] = str(Path(os.environ[name]).absolute())
+    return variables
+
+
+def private_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Take over standard input and output, so that nothing else, even in C, can use them.
+
+    Whatever is then read finds nothing, and whatever is printed goes to standard error.
+    """
+    reading, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return reading, writing
+
+
+def after_fork(call: Callable[[], None]) -> None:
+    """Have each forked copy of this process make a call, where processes can fork."""
+    if psutil.POSIX:
+        os.register_at_fork(after_in_child=call)
+
+
+def limit_memory(process: psutil.Process, megabytes: int) -> None:
+    """Make the system refuse a process more memory, and a core dump, where it can."""
+    if hasattr(process, "rlimit"):
+        # The limit on address space would count what runtimes reserve and never use.
+        with suppress(psutil.Error, OSError):
+            process.rlimit(psutil.RLIMIT_CORE, (0, 0))
+            process.rlimit(psutil.RLIMIT_DATA, (megabytes * MEGABYTE,) * 2)
+
+
+def own_megabytes(process: psutil.Process) -> float:
+    """Measure a process, without what it shares with others where that is known."""
+    memory = process.memory_info()
+    return (memory.rss - getattr(memory, "shared", 0)) / MEGABYTE
+
+
+def set_running(processes: list[psutil.Process], running: bool) -> None:
+    """Pause or resume those of the processes that are still there."""
+    for process in processes:
+        with suppress(psutil.Error):
+            process.resume() if running else process.suspend()
+
+
+def set_group_running(leader: psutil.Process, running: bool) -> None:
+    """Pause or resume a process group or, where there are none, its leader."""
+    if not psutil.POSIX:
+        set_running([leader], running)
+        return
+    try:  # noqa: SIM105 - `suppress` would double the cost of a step taken at every move
+        os.killpg(leader.pid, signal.SIGCONT if running else signal.SIGSTOP)
+    except OSError:
+        pass
+
+
+def kill_group(leader: int) -> None:
+    """End a process group, where there are such."""
+    if psutil.POSIX:
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def session_of(pid: int) -> int | None:
+    """Return the session of a process that `newest_pid` has shown, or None if it has ended."""
+    try:
+        return os.getsid(pid)
+    except OSError:
+        return None
+
+
+def newest_pid() -> int | None:
+    """Return the last process number that Linux gave out: far cheaper than listing them all."""
+    file = _load_average_file()
+    return None if file is None else int(os.pread(file, 128, 0).rpartition(b" ")[2])
+
+
+@cache
+def _load_average_file() -> int | None:
+    with suppress(OSError):
+        if not Path("/proc/loadavg").read_bytes().endswith(b" 0\n"):
+            return os.open("/proc/loadavg", os.O_RDONLY)
+    return None
+
+
+def describe_exit(status: int) -> str:
+    """Say how a process ended."""
+    if status < 0:
+        return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}"
+
+
+class PolledPipes:
+    """Waits for output from several pipes at once."""
+
+    def __init__(self, *pipes: int) -> None:
+        self._poll = select.poll()
+        for pipe in pipes:
+            self._poll.register(pipe, select.POLLIN)
+
+    def read(self, seconds: float) -> list[tuple[int, bytes]]:
+        """Wait at most `seconds` for pipes and their bytes. A pipe's end is one empty chunk."""
+        chunks = []
+        for pipe, _ in self._poll.poll(seconds * 1000):
+            chunks.append((pipe, chunk := os.read(pipe, CHUNK_BYTES)))
+            if not chunk:
+                self._poll.unregister(pipe)
+        return chunks
+
+
+class ThreadedPipes:
+    """`PolledPipes` for Windows, which cannot poll a pipe."""
+
+    def __init__(self, *pipes: int) -> None:
+        self._chunks: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
+        for pipe in pipes:
+            threading.Thread(target=self._pump, args=(os.dup(pipe), pipe), daemon=True).start()
+
+    def read(self, seconds: float) -> list[tuple[int, bytes]]:
+        """See `PolledPipes.read`."""
+        try:
+            return [self._chunks.get(timeout=seconds)]
+        except queue.Empty:
+            return []
+
+    def _pump(self, copy: int, pipe: int) -> None:
+        while chunk := os.read(copy, CHUNK_BYTES):
+            self._chunks.put((pipe, chunk))
+        self._chunks.put((pipe, b""))
+        os.close(copy)
+
+
+def listen_to(*pipes: int) -> PolledPipes | ThreadedPipes:
+    """Return this system's way to wait for output."""
+    return (PolledPipes if psutil.POSIX else ThreadedPipes)(*pipes)
+
+
+def never_block(pipe: int) -> None:
+    """Make writing to a full pipe fail instead of wait, where the system can."""
+    if psutil.POSIX:
+        os.set_blocking(pipe, False)
