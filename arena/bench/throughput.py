@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -155,15 +155,15 @@ def memory(count: int = 100_000) -> None:
         print(f"  after {mark:,} games: {megabytes:.1f} MB")
 
 
-def main() -> None:
-    """Run the parts named on the command line, or all of them."""
-    parts = {part.__name__: part for part in (engines, python, memory)}
-    if not set(sys.argv[1:]) <= set(parts):
-        sys.exit(__doc__)
+def run_parts(parts: Sequence[Callable[[], None]], manual: str) -> None:
+    """Run the parts named on the command line, or all of them, in a scratch folder."""
+    named = {part.__name__: part for part in parts}
+    if not set(sys.argv[1:]) <= set(named):
+        sys.exit(manual)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for name in sys.argv[1:] or parts:
-            parts[name]()
+        for name in sys.argv[1:] or named:
+            named[name]()
 
 
 if __name__ == "__main__":
-    main()
+    run_parts((engines, python, memory), __doc__)

@@ -7,6 +7,7 @@ bound on one side.
 
 import math
 from collections.abc import Mapping
+from functools import cache, cached_property
 from statistics import NormalDist
 from typing import Any
 
@@ -23,6 +24,8 @@ PRIOR_PAIRS = 4
 INDEPENDENT_GAMES = 0.5
 """A pair's variance, as a share of p(1 - p), if its games are independent and never drawn."""
 FURTHEST_LOGITS = 30
+LARGEST_LEAD = 100
+"""In logits. Chances any nearer to 0 would only slow the arithmetic down."""
 NEARLY_ZERO = 1e-6
 
 
@@ -49,7 +52,6 @@ class Ratings:
         self._together = self._groups[:, None] == self._groups
         self._logits = self._fit()
         self._origin = self._choose_origin(anchor)
-        self._covariance = self._pair_covariance()
         self.elo: list[float] = (
             (self._logits - self._origin @ self._logits) * ELO_PER_LOGIT
         ).tolist()
@@ -96,7 +98,8 @@ class Ratings:
         middle = largest[np.argsort(self._logits[largest], kind="stable")[len(largest) // 2]]
         return self._together[middle] / sizes[middle]
 
-    def _pair_covariance(self) -> Array:
+    @cached_property
+    def _covariance(self) -> Array:
         """The sandwich estimate, with each pairing's variance drawn towards the field's."""
         counts = self._counts * self._together[:, :, None]
         pairs = counts.sum(axis=2)
@@ -116,16 +119,25 @@ class Ratings:
         return math.sqrt(max(contrast @ self._covariance @ contrast, 0))
 
     def _deviance(self, contrast: Array, value: float) -> float:
-        """Return twice the log-likelihood lost by holding `contrast` of the ratings at `value`."""
+        """Return twice the log-likelihood lost by holding `contrast` of the ratings at `value`.
+
+        Only the bots on a chain of results between those in the contrast are fitted again. Any
+        other can be placed infinitely far above or below them, where it costs nothing.
+        """
+        ends = contrast != 0
+        between = self._reaches[ends].any(axis=0) & self._reaches[:, ends].any(axis=1)
+        among = np.ix_(between, between)
+        points, logits, contrast = self._points[among], self._logits[between], contrast[between]
         unit = contrast / (contrast @ contrast)
-        start = self._logits + unit * (value - contrast @ self._logits)
-        held = _maximize(self._points, start, np.eye(len(unit)) - np.outer(unit, contrast))
-        best = _log_likelihood(self._points * self._together, self._logits)
-        return max(2 * (best - _log_likelihood(self._points, held)), 0)
+        start = logits + unit * (value - contrast @ logits)
+        held = _maximize(points, start, np.eye(len(unit)) - np.outer(unit, contrast))
+        best = _log_likelihood(points * self._together[among], logits)
+        return max(2 * (best - _log_likelihood(points, held)), 0)
 
     def _bound(self, contrast: Array) -> float | None:
         """Return the least Elo that `contrast` can have, by the profile likelihood."""
 
+        @cache
         def excess(value: float) -> float:
             return self._deviance(contrast, value) - Z95**2
 
@@ -136,16 +148,14 @@ class Ratings:
         return root(excess, low, high, to=1e-3) * ELO_PER_LOGIT
 
 
-def _log_expected(logits: Array) -> Array:
-    return -np.logaddexp(0, logits - logits[:, None])
-
-
 def _expected(logits: Array) -> Array:
-    return np.exp(_log_expected(logits))
+    leads = np.clip(logits[:, None] - logits, -LARGEST_LEAD, LARGEST_LEAD)
+    return 1 / (1 + np.exp(-leads))
 
 
 def _log_likelihood(points: Array, logits: Array) -> float:
-    return float((points * _log_expected(logits)).sum())
+    scorers, opponents = points.nonzero()
+    return -float(points[scorers, opponents] @ np.logaddexp(0, logits[opponents] - logits[scorers]))
 
 
 def _laplacian(weights: Array) -> Array:

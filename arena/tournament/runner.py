@@ -35,12 +35,16 @@ class Watcher:
 
 
 def run(
-    options: Options, watcher: Watcher | None = None, sources: Sequence[str] | None = None
+    options: Options,
+    watcher: Watcher | None = None,
+    sources: Sequence[str] | None = None,
+    pool: Pool | None = None,
 ) -> Summary:
     """Play what is still unplayed, and write the reports. Ctrl-C gives an unfinished summary.
 
     `sources` say where the field came from, if not from `options.bots`: without `out`, a run
-    continues a folder whose sources are all among its own.
+    continues a folder whose sources are all among its own. `pool` is where to play, if not
+    where the options say.
     """
     watcher = watcher or Watcher()
     game = games.load(options.game)
@@ -56,7 +60,7 @@ def run(
         event = Event(game, options, entrants, kind, store, Book(game, options, listed, store))
         watcher.begin(event)
         with ExitStack() as stack:
-            open_pool = cache(lambda: _open_pool(event, stack))
+            open_pool = cache(lambda: pool or _open_pool(event, stack))
             try:
                 event.run(open_pool, lambda: watcher.tick(event))
             except KeyboardInterrupt:

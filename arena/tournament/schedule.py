@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 from arena.tournament.options import Options
 from arena.tournament.tally import Tally
@@ -32,6 +33,14 @@ class Meeting:
     bots: tuple[int, ...]
     points: tuple[float, ...] = ()
     advances: int | None = None
+
+
+class _Draw(NamedTuple):
+    """A Swiss round that is partly paired."""
+
+    pairings: list[tuple[int, ...]]
+    unpaired: list[int]
+    rematches_left: int
 
 
 class Schedule:
@@ -153,27 +162,32 @@ class Swiss(Schedule):
             )
 
     def merit(self, bot: int) -> tuple[float, ...]:
-        met = (other for other in range(self.size) if self.tally.between(bot, other).games)
+        met = (other for other in range(self.size) if (bot, other) in self.tally.pairings)
         return self.points(bot), sum(map(self.points, met))
 
     def _pair_off(self, ranked: list[int]) -> list[tuple[int, ...]]:
         """Pair from the top, backtracking to avoid rematches, or else to have the fewest."""
         allowed = 0
         while True:
-            waiting: list[tuple[list[tuple[int, ...]], list[int], int]] = [([], ranked, allowed)]
-            for _ in range(MOST_PAIRING_STEPS):
-                if not waiting:
-                    break
-                pairings, rest, rematches = waiting.pop()
-                if not rest:
-                    return pairings
-                top, *others = rest
-                for other in reversed(others):
-                    left = rematches - bool(self.tally.between(top, other).games)
-                    if left >= 0:
-                        unpaired = [each for each in others if each != other]
-                        waiting.append(([*pairings, (top, other)], unpaired, left))
+            choices: list[Iterator[_Draw]] = [iter([_Draw([], ranked, allowed)])]
+            steps = 0
+            while choices and steps < MOST_PAIRING_STEPS:
+                if (draw := next(choices[-1], None)) is None:
+                    choices.pop()
+                elif not draw.unpaired:
+                    return draw.pairings
+                else:
+                    choices.append(self._with_next_pairing(draw))
+                    steps += 1
             allowed += 1
+
+    def _with_next_pairing(self, draw: _Draw) -> Iterator[_Draw]:
+        top, *others = draw.unpaired
+        for place, other in enumerate(others):
+            left = draw.rematches_left - ((top, other) in self.tally.pairings)
+            if left >= 0:
+                unpaired = others[:place] + others[place + 1 :]
+                yield _Draw([*draw.pairings, (top, other)], unpaired, left)
 
 
 class Knockout(Schedule):

@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from arena.clock import TimeControl
 from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
@@ -91,7 +93,9 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
         lead = difference(tally.between(0, 1).evidence())
         rows, verdict = _match_rows(rows, lead), _match_verdict(rows, lead)
     else:
-        rows, verdict = _rate(event, rows, intervals)
+        # The matrices are small, and more threads would only spin on the games' cores.
+        with threadpool_limits(1):
+            rows, verdict = _rate(event, rows, intervals)
     if options.format == "match":
         facts = _match_facts(event, lead)
     if event.test is not None:
