@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena.phrases import counted
 from engines.search import Candidate, Choice
 from games.position import Position
 
@@ -22,7 +23,7 @@ def verdict(position: Position, found: Choice | Candidate) -> str:
     if position.game.is_puzzle:
         return f"solved in {len(found.line)} moves" if found.value == 1 else ""
     if found.mate is not None:
-        moves = f"{abs(found.mate)} move{'' if abs(found.mate) == 1 else 's'}"
+        moves = counted(abs(found.mate), "move")
         return f"{'wins' if found.mate > 0 else 'loses'} in {moves}"
     parts = []
     if found.score is not None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from arena.solution import solves
 from engines.search import Choice
 from games.game import Game
 from games.position import Position
@@ -40,7 +41,7 @@ def of_finished(position: Position) -> Proof:
 def of_choice(position: Position, choice: Choice) -> Proof:
     """State what a search proved, or why it proved nothing."""
     game = position.game
-    if game.is_puzzle and position.play_all(choice.line).outcome():
+    if game.is_puzzle and solves(position, choice.line):
         is_shortest = choice.exact is not None
         rank = "No solution is shorter." if is_shortest else "There may be a shorter solution."
         summary = f"Solved in {len(choice.line)} moves. {rank}"

@@ -48,7 +48,7 @@ class PythonBot(OutsideBot):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._file = Path(os.path.expanduser(self.path)).absolute()  # noqa: PTH111 - never raises
+        self._file = system.typed_path(self.path).absolute()
         self._is_in_order = self._has_threads = False
         self._limits: list[float | None] | None = None
 

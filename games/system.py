@@ -61,12 +61,15 @@ def may_have_sound() -> bool:
     return not psutil.LINUX or "PULSE_SERVER" in os.environ or any(map(os.path.exists, signs))
 
 
+def typed_path(text: str) -> Path:
+    """Return the path that a user means, in which `~` is the home folder if there is such."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - unlike Path's own, it never raises
+
+
 def find_program(name: str) -> str | None:
     """Return a program's full path. Debian keeps engines in a folder that is not on every PATH."""
     search_path = os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES])
-    found = shutil.which(
-        Path(name).expanduser() if name.startswith("~/") else name, path=search_path
-    )
+    found = shutil.which(typed_path(name) if name.startswith("~/") else name, path=search_path)
     return str(Path(found).absolute()) if found else None
 
 

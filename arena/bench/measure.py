@@ -8,6 +8,7 @@ from typing import Any
 
 import bots
 from arena.bench.suite import Case, Suite
+from arena.solution import end_of
 from bots import Bot, Choice, Limits
 from bots.fault import BotFault
 from engines.search import NO_NODE_LIMIT
@@ -16,7 +17,6 @@ from games.system import resident_megabytes
 
 MOST_QUESTIONS = 200
 """How often a bot that gives a puzzle's moves one at a time is asked."""
-HISTORY_KEPT = 500
 
 
 @dataclass(frozen=True)
@@ -160,10 +160,7 @@ def _solve(bot: Bot, position: Position, limits: Limits) -> tuple[Choice, int | 
     length = 0
     while position.legal_moves() and len(choices) < MOST_QUESTIONS:
         choices.append(bot.choose(position, limits))
-        for move in choices[-1].line:
-            if position.ply == HISTORY_KEPT:
-                position = position.game.parse(str(position))
-            position = position.play(move)
+        position = end_of(position, choices[-1].line)
         length += len(choices[-1].line)
         # Our searches give the whole solution or none; a user's bot may give a move at a time.
         if choices[-1].nodes and not bot.is_outside:

@@ -16,9 +16,9 @@ from arena.bench.measure import Run
 from arena.bench.strength import Strength
 from arena.compact import compact
 from arena.pages.figures import COLOURS, INK, svg
+from arena.phrases import shortened
 
 MARKERS = "os^Dv"
-LONGEST_LABEL = 36
 DARKENING = 0.8
 
 
@@ -61,7 +61,9 @@ def _nodes_by_length(runs: list[Run], axes: Axes) -> None:
                 by_length[trial.shortest or trial.length].append(trial.nodes)
         lengths = sorted(by_length)
         nodes = [statistics.geometric_mean(by_length[length]) for length in lengths]
-        axes.plot(lengths, nodes, label=_short(run.bot), markersize=4, **_style(index, len(runs)))
+        axes.plot(
+            lengths, nodes, label=shortened(run.bot), markersize=4, **_style(index, len(runs))
+        )
     _label_nodes(axes, "Length of the shortest solution", "Nodes, where solved")
 
 
@@ -70,7 +72,9 @@ def _effort(runs: list[Run], axes: Axes) -> None:
         solved = sorted(max(trial.nodes, 1) for trial in run.trials if trial.solved)
         repeats = len(run.trials) // len(run.suite.cases)
         counts = [number / repeats for number in range(1, len(solved) + 1)]
-        axes.plot(counts, solved, label=_short(run.bot), markersize=4, **_style(index, len(runs)))
+        axes.plot(
+            counts, solved, label=shortened(run.bot), markersize=4, **_style(index, len(runs))
+        )
     _label_nodes(axes, "Problems solved, cheapest first", "Nodes spent on the problem")
 
 
@@ -81,7 +85,7 @@ def _elo_by_time(strength: Strength, axes: Axes) -> None:
         # A little apart, so that the intervals do not cover each other.
         times = [each.seconds * 1.02 ** (index - (len(names) - 1) / 2) for each in own]
         style = _style(index, len(names))
-        axes.plot(times, [each.elo for each in own], label=_short(name), **style)
+        axes.plot(times, [each.elo for each in own], label=shortened(name), **style)
         for seconds, each in zip(times, own, strict=True):
             if each.low is not None and each.high is not None:
                 axes.vlines(seconds, each.low, each.high, color=style["color"], alpha=0.5)
@@ -120,7 +124,3 @@ def _legend(axes: Axes) -> None:
         loc="upper left",
         bbox_to_anchor=(1.01, 1),
     )
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 3]}..."

@@ -7,6 +7,7 @@ from arena.bench.ladder import Ladder
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
 from arena.compact import compact
+from arena.phrases import counted, interval_text, signed
 
 NOTHING = "-"
 
@@ -35,7 +36,7 @@ def _suite(runs: list[Run]) -> Table:
     rows = [_suite_row(summary, has_own_limits=len(limits) > 1) for summary in summaries]
     headings = [name for name in rows[0] if any(row[name] != NOTHING for row in rows)]
     size, repeats = len(suite.cases), summaries[0]["repeats"]
-    caption = f"{size} problem{'s' * (size > 1)}: {suite.task}."
+    caption = f"{counted(size, 'problem')}: {suite.task}."
     if len(limits) == 1:
         caption += f" Limit: {runs[0].limits} each."
     if repeats > 1:
@@ -89,17 +90,10 @@ def _ladder(ladder: Ladder) -> Table:
 
 
 def _strength(strength: Strength) -> Table:
-    def interval(low: float | None, high: float | None) -> str:
-        if low is not None and high is not None:
-            return f"{low:+.0f} to {high:+.0f}"
-        if low is not None:
-            return f"above {low:+.0f}"
-        return "unknown" if high is None else f"below {high:+.0f}"
-
     rows = [
         [
             *(each.bot, f"{1000 * each.seconds:g}", f"{each.points:g}/{each.games}"),
-            *(f"{each.elo:+.0f}", interval(each.low, each.high)),
+            *(signed(each.elo), interval_text(each.low, each.high) or "unknown"),
         ]
         for each in strength.ratings
     ]

@@ -1,6 +1,8 @@
 """`arena match` and `arena tournament`."""
 
+from collections.abc import Callable
 from contextlib import chdir, closing
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,6 +19,7 @@ from arena.cli.options import (
     Out,
     Seed,
     TimeControl,
+    flag,
     option,
 )
 from arena.cli.output import print_json
@@ -32,57 +35,69 @@ DEMONSTRATION = {
 }
 
 
-Games = Annotated[int | None, option("N", "Games for each pairing, or instances of a puzzle.")]
-Openings = Annotated[
-    str | None, option("FILE", "Openings to play, or `none`. By default, balanced ones are made.")
-]
-OpeningPlies = Annotated[int | None, option("N", "The length of an opening, or of a shuffle.")]
-MaxPlies = Annotated[int | None, option("N", "Call a game drawn this long after its opening.")]
-Resign = Annotated[bool, typer.Option("--resign", help="Let built-in bots resign lost games.")]
-Adjudicate = Annotated[
-    bool, typer.Option("--adjudicate", help="End a game when both bots agree on its result.")
-]
-Fresh = Annotated[bool, typer.Option("--fresh", help="Start another folder instead of resuming.")]
-Extend = Annotated[bool, typer.Option("--extend", help="Let a folder take more games or rounds.")]
-Jobs = Annotated[int | None, option("N", "Games at once. By default, as many as fill the cores.")]
+def _shared_options(
+    movetime: Movetime = None,
+    tc: TimeControl = None,
+    nodes: Nodes = None,
+    depth: Depth = None,
+    openings: Annotated[
+        str | None,
+        option("FILE", "Openings to play, or `none`. By default, balanced ones are made."),
+    ] = None,
+    opening_plies: Annotated[
+        int | None, option("N", "The length of an opening, or of a shuffle.")
+    ] = None,
+    max_plies: Annotated[
+        int | None, option("N", "Call a game drawn this long after its opening.")
+    ] = None,
+    resign: Annotated[bool, flag("--resign", "Let built-in bots resign lost games.")] = False,
+    adjudicate: Annotated[
+        bool, flag("--adjudicate", "End a game when both bots agree on its result.")
+    ] = False,
+    seed: Seed = None,
+    out: Out = None,
+    fresh: Annotated[bool, flag("--fresh", "Start another folder instead of resuming.")] = False,
+    extend: Annotated[bool, flag("--extend", "Let a folder take more games or rounds.")] = False,
+    jobs: Annotated[
+        int | None, option("N", "Games at once. By default, as many as fill the cores.")
+    ] = None,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """What both commands take. Only the signature is used."""
 
 
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the shared options in the place of a command's last parameter, `**shared`."""
+    *own, _ = signature(command).parameters.values()
+    shared = signature(_shared_options).parameters.values()
+    vars(command)["__signature__"] = Signature([*own, *shared])
+    return command
+
+
+@_with_shared_options
 def match(
     context: typer.Context,
     game: GameArgument,
     first: Annotated[str, typer.Argument(metavar="BOT", help="The bot that the figures are for.")],
     second: Annotated[str, typer.Argument(metavar="BOT", help="Its opponent.")],
     games: Annotated[int | None, option("N", "100 by default; with --sprt, the most.")] = None,
-    movetime: Movetime = None,
-    tc: TimeControl = None,
-    nodes: Nodes = None,
-    depth: Depth = None,
     sprt: Annotated[
         tuple[float, float] | None, option("ELO0 ELO1", "Stop once the games pick one lead.")
     ] = None,
     sprt_model: Annotated[str | None, option("MODEL", "logistic (default) or normalized.")] = None,
     alpha: Annotated[float | None, option("P", "The SPRT's risk of a false H1: 0.05.")] = None,
     beta: Annotated[float | None, option("P", "The SPRT's risk of a false H0: 0.05.")] = None,
-    openings: Openings = None,
-    opening_plies: OpeningPlies = None,
-    max_plies: MaxPlies = None,
-    resign: Resign = False,
-    adjudicate: Adjudicate = False,
-    seed: Seed = None,
-    out: Out = None,
-    fresh: Fresh = False,
-    extend: Extend = False,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    as_json: Json = False,
+    **shared: Any,
 ) -> None:
     """Find out which of two bots is stronger."""
     from arena.tournament.options import Options
 
     given = _given(context, "first", "second")
-    _compete(Options.of(given | {"bots": [first, second], "format": "match"}), as_json)
+    _compete(Options.of(given | {"bots": [first, second], "format": "match"}), shared["as_json"])
 
 
+@_with_shared_options
 def tournament(
     context: typer.Context,
     game: Annotated[
@@ -95,30 +110,18 @@ def tournament(
     format: Annotated[
         str | None, option("NAME", "round-robin (default), gauntlet, swiss or knockout.")
     ] = None,
-    games: Games = None,
+    games: Annotated[
+        int | None, option("N", "Games for each pairing, or instances of a puzzle.")
+    ] = None,
     rounds: Annotated[int | None, option("N", "The rounds of a Swiss tournament.")] = None,
-    movetime: Movetime = None,
-    tc: TimeControl = None,
-    nodes: Nodes = None,
-    depth: Depth = None,
     anchor: Annotated[str | None, option("NAME", "Rate this bot 0, not the average.")] = None,
-    openings: Openings = None,
-    opening_plies: OpeningPlies = None,
-    max_plies: MaxPlies = None,
-    resign: Resign = False,
-    adjudicate: Adjudicate = False,
-    seed: Seed = None,
-    out: Out = None,
-    fresh: Fresh = False,
-    extend: Extend = False,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    as_json: Json = False,
+    **shared: Any,
 ) -> None:
     """Rank a field of bots."""
     from arena.tournament.options import Options, read_options
+    from games.system import typed_path
 
-    given = _given(context, "game", "bots")
+    given, as_json = _given(context, "game", "bots"), shared["as_json"]
     if game is None:
         _compete(Options.of(DEMONSTRATION | given), as_json)
     elif not game.lower().endswith(".toml"):
@@ -128,8 +131,8 @@ def tournament(
     else:
         # Paths in the file start from its folder, and those on the command line from here.
         for name in ("out", "openings"):
-            if name in given and (name == "out" or Path(given[name]).exists()):
-                given[name] = str(Path(given[name]).absolute())
+            if name in given and (name == "out" or typed_path(given[name]).exists()):
+                given[name] = str(typed_path(given[name]).absolute())
         path = Path(game)
         _compete(read_options(path, given), as_json, path)
 

@@ -15,6 +15,10 @@ def option(metavar: str, description: str) -> Any:
     return typer.Option(metavar=metavar, help=description)
 
 
+def flag(name: str, description: str) -> Any:
+    return typer.Option(name, help=description)
+
+
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="A game from `arena games`, such as chess.")
 ]
@@ -22,7 +26,7 @@ PositionText = Annotated[
     str | None, typer.Option("--position", metavar="TEXT", help="Start from this position.")
 ]
 MovesText = Annotated[str, typer.Option("--moves", metavar="TEXT", help="Play these moves first.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Json = Annotated[bool, flag("--json", "Print one JSON value.")]
 Movetime = Annotated[float | None, typer.Option(metavar="SECONDS", help="Time for each move.")]
 TimeControl = Annotated[
     str | None, typer.Option("--tc", metavar="10+0.1", help="Seconds for a game, plus increment.")

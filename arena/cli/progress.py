@@ -11,9 +11,10 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from arena.cli.output import console, table
+from arena.phrases import counted
 from arena.tournament.event import Event
 from arena.tournament.runner import Watcher
-from arena.tournament.summary import Summary, counted, summarize
+from arena.tournament.summary import Summary, summarize
 from arena.tournament.tables import match_figures, standings_table
 
 LIVE_SECONDS = 0.25

@@ -71,7 +71,7 @@ class ClusterPool:
         self._client = connect(address)
         self._most = jobs
         # A task, unlike scattered data, is computed again when the worker that held it dies.
-        self._luggage = self._client.submit(_first, _pack(entrants, game), pure=False)
+        self._luggage = self._client.submit(_unchanged, _pack(entrants, game), pure=False)
         self._running: dict[Any, tuple[Job, int]] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads, self._surveyed = 0, -SURVEY_SECONDS
@@ -143,7 +143,7 @@ def _pack(entrants: Sequence[Entrant], game: str) -> Luggage:
     return Luggage(name, code_version(games.load(game)), str(Path.cwd()), str(Path.home()), files)
 
 
-def _first(luggage: Luggage) -> Luggage:
+def _unchanged(luggage: Luggage) -> Luggage:
     return luggage
 
 

@@ -14,6 +14,7 @@ from bots.spec import read
 from games.errors import InputError, quoted
 from games.game import Game
 from games.spec import Spec
+from games.system import typed_path
 
 ROOT = Path(__file__).parents[2]
 
@@ -68,7 +69,7 @@ def _specs(source: str) -> list[Spec]:
         return [read(source)]
     files = [
         file
-        for file in sorted(Path(source).expanduser().iterdir())
+        for file in sorted(typed_path(source).iterdir())
         if file.suffix.lower() == ".py" and not file.name.startswith(("_", ".")) and file.is_file()
     ]
     specs = {file: Spec("python", (str(file),)) for file in files}
@@ -83,8 +84,8 @@ def _specs(source: str) -> list[Spec]:
 
 def _is_folder(source: str) -> bool:
     try:
-        return bool(source.strip()) and Path(source).expanduser().is_dir()
-    except (OSError, RuntimeError, ValueError):
+        return bool(source.strip()) and typed_path(source).is_dir()
+    except (OSError, ValueError):
         return False
 
 

@@ -14,6 +14,7 @@ from arena.tournament.options import Options
 from arena.tournament.store import FILE_NAME, Store, peek
 from games.errors import InputError
 from games.folders import data_folder
+from games.system import typed_path
 
 REPORT_NAMES = ("games.*", "superseded.*", "report.html", "standings.csv", "results.csv")
 
@@ -21,7 +22,7 @@ REPORT_NAMES = ("games.*", "superseded.*", "report.html", "standings.csv", "resu
 def choose_folder(options: Options, sources: Sequence[str], names: Sequence[str]) -> Path:
     """Return `--out`, or else the newest folder that these settings and sources can continue."""
     if options.out is not None:
-        folder = Path(options.out).expanduser()
+        folder = typed_path(options.out)
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file: the results need a folder")
         is_ours = (folder / FILE_NAME).exists()

@@ -13,6 +13,7 @@ from arena.clock import TimeControl
 from arena.ratings.sprt import Model, Sprt
 from games.errors import InputError, quoted, unknown
 from games.spec import conform
+from games.system import typed_path
 from games.text import read_text
 
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "match"]
@@ -101,7 +102,7 @@ class Options:
     def openings_file(self) -> Path | None:
         """The user's file of openings, if there is one."""
         is_word = self.openings.lower() in (GENERATED, NO_OPENINGS)
-        return None if is_word else Path(self.openings).expanduser()
+        return None if is_word else typed_path(self.openings)
 
     def settings(self) -> dict[str, Any]:
         """Return all that decides the games, apart from the bots. A folder keeps to one set."""

@@ -8,16 +8,15 @@ import bots
 import games
 from arena.clock import TimeControl
 from arena.referee import Answer, Forfeit, Referee, Turn
+from arena.solution import solves, steps
 from arena.tournament.field import Entrant, digest
 from arena.tournament.job import Job, Played
 from games import formats
-from games.errors import InputError
 from games.formats.format import LONGEST_GAME
-from games.position import Outcome, Position
+from games.position import Outcome
 from games.record import UNFINISHED, Record
 
 MOST_PUZZLE_TURNS = 1000
-LONGEST_HISTORY = 256
 LONGEST_LOG = 8000
 
 
@@ -84,7 +83,7 @@ def _try_puzzle(referee: Referee, most_moves: int | None) -> tuple[float, list[s
         answer = referee.ask()
         choice = answer.choice
         spent += choice.seconds if choice else 0
-        is_whole = choice and _solves(referee.position, choice.line)
+        is_whole = choice and solves(referee.position, choice.line)
         if choice and is_whole and len(referee.turns) + len(choice.line) <= (most_moves or 1e9):
             referee.finish(Outcome(0, "solved"))
             return spent, choice.line
@@ -92,18 +91,6 @@ def _try_puzzle(referee: Referee, most_moves: int | None) -> tuple[float, list[s
         if choice and choice.nodes and not bot.is_outside and not referee.result:
             referee.finish(Outcome(None, "unsolved"))  # The search has spent its whole allowance.
     return spent, []
-
-
-def _solves(position: Position, moves: list[str]) -> bool:
-    try:
-        # A depth-first solution may have 100,000 moves, and a position keeps all of its past.
-        for first in range(0, len(moves), LONGEST_HISTORY):
-            if first:
-                position = position.game.parse(str(position))
-            position = position.play_all(moves[first : first + LONGEST_HISTORY])
-    except InputError:
-        return False
-    return position.outcome() is not None
 
 
 def _played(job: Job, referee: Referee, seconds: float, solution: list[str]) -> Played:
@@ -162,12 +149,8 @@ def _with_solution(record: Record, result: Outcome, solution: list[str]) -> Reco
     if len(record.moves) + len(solution) > LONGEST_GAME:
         note = f"solved in {len(solution):,} more moves, which are in the database"
         return replace(record, comments={len(record.moves): note})
-    positions = list(record.positions)
-    for count, move in enumerate(solution, 1):
-        position = positions[-1].play(move)
-        is_long = count % LONGEST_HISTORY == 0
-        positions.append(position.game.parse(str(position)) if is_long else position)
-    return replace(record, positions=tuple(positions), moves=(*record.moves, *solution))
+    positions = (*record.positions, *steps(record.end, solution))
+    return replace(record, positions=positions, moves=(*record.moves, *solution))
 
 
 def _note(turn: Turn, is_timed: bool) -> str:

@@ -7,10 +7,10 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 
 from arena.pages.figures import COLOURS, INK, svg
+from arena.phrases import shortened
 from arena.tournament.event import Event
 from arena.tournament.summary import Standing, Summary
 
-LONGEST_LABEL = 36
 INCHES_A_ROW = 0.27
 WIDTH = 10
 
@@ -23,7 +23,7 @@ def plot(event: Event, summary: Summary) -> Markup | None:
     label = f"Elo, with {event.options.anchor or 'the average'} at 0"
     if summary.lead is not None:
         rows.sort(key=lambda row: row.place)
-        label = f"Elo, with {_shortened(rows[1].name)} at 0"
+        label = f"Elo, with {shortened(rows[1].name)} at 0"
     draw = _solved if summary.is_puzzle else partial(_ratings, label=label)
     return svg(lambda axes: draw(axes, rows), WIDTH, 0.8 + INCHES_A_ROW * len(rows))
 
@@ -55,13 +55,9 @@ def _solved(axes: Axes, rows: Sequence[Standing]) -> None:
 
 
 def _label(axes: Axes, rows: Sequence[Standing], label: str) -> None:
-    axes.set_yticks(range(len(rows)), [_shortened(row.name) for row in rows])
+    axes.set_yticks(range(len(rows)), [shortened(row.name) for row in rows])
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_xlabel(label)
     axes.grid(axis="y", visible=False)
     axes.tick_params(axis="y", length=0, pad=8)
     axes.spines["left"].set_visible(False)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…"

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from arena.pages.spreadsheet import write_csv
+from arena.phrases import counted
 from arena.tournament import tables
 from arena.tournament.event import Event
-from arena.tournament.summary import Summary, counted
+from arena.tournament.summary import Summary
 from games import formats
 from games.files import replacing
 from games.record import result_text

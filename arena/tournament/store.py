@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
+from arena.lock import lock_folder
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Opening, Played
 from games.errors import InputError
@@ -142,13 +141,8 @@ class Store:
 @contextmanager
 def open_store(folder: Path) -> Iterator[Store]:
     """Open a folder's results for this runner alone, creating them if there are none."""
-    folder.mkdir(parents=True, exist_ok=True)
     path = folder / FILE_NAME
-    lock = FileLock(folder / ".lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another run is using {folder}: wait for it, or add --fresh") from None
+    lock = lock_folder(folder, f"another run is using {folder}: wait for it, or add --fresh")
     try:
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             is_new = _check_format(connection, path)

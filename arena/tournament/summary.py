@@ -7,6 +7,9 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from arena.clock import TimeControl
+from arena.phrases import counted
+from arena.phrases import interval_text as interval_text
+from arena.phrases import signed as signed
 from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
 from arena.tournament.event import Event
@@ -114,24 +117,6 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
         title, subtitle, event.store.folder, tally.games, event.is_finished, event.game.is_puzzle,
         rows, lead, verdict, _notes(event), facts,
     )  # fmt: skip
-
-
-def signed(elo: float | None) -> str:
-    """Write a rating with its sign."""
-    return "" if elo is None else f"{round(elo):+}" if round(elo) else "0"
-
-
-def interval_text(low: float | None, high: float | None) -> str:
-    """Write an interval that may be open at either end."""
-    if low is None:
-        return "" if high is None else f"below {signed(high)}"
-    return f"above {signed(low)}" if high is None else f"{signed(low)} to {signed(high)}"
-
-
-def counted(count: int, thing: str) -> str:
-    """Write `1 game` or `2,000 games`."""
-    plural = {"ply": "plies", "crash": "crashes"}.get(thing, f"{thing}s")
-    return f"{count:,} {thing if count == 1 else plural}"
 
 
 def _limits(event: Event) -> str:

@@ -1,6 +1,7 @@
 """The results as text in rows and columns, alike on the screen and on the page."""
 
-from arena.tournament.summary import Standing, Summary, interval_text, signed
+from arena.phrases import interval_text, signed
+from arena.tournament.summary import Standing, Summary
 
 
 def points_text(points: float) -> str:

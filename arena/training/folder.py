@@ -6,8 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
+from arena.lock import lock_folder
 from arena.training.plan import Generation, Plan
 from engines.weights import Arrays, Weights, load_archive, save_archive
 from games.errors import InputError
@@ -34,12 +33,7 @@ class Folder:
                 if (path / name).exists():
                     raise InputError(f"{path / name} would be overwritten: choose another folder")
         self._is_new = not path.exists()
-        path.mkdir(parents=True, exist_ok=True)
-        self._lock = FileLock(path / LOCK_NAME)
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            raise InputError(f"another run is training in {path}") from None
+        self._lock = lock_folder(path, f"another run is training in {path}")
         self.seed = secrets.randbelow(10**9) if seed is None else seed
         self.history: list[Generation] = []
         self.best: Weights | None = None

@@ -12,6 +12,7 @@ from arena.window.dialogs import Chooser, Row
 from arena.window.layout import Box
 from arena.window.widgets import Entry
 from arena.window.workers import Job
+from games.system import typed_path
 
 if TYPE_CHECKING:
     from arena.window.app import App
@@ -98,7 +99,7 @@ class Browser(Chooser):
             self._take(self.folder / name)
 
     def _take_typed(self) -> None:
-        path = self.folder / os.path.expanduser(self.entry.text.strip().strip('"'))  # noqa: PTH111
+        path = self.folder / typed_path(self.entry.text.strip().strip('"'))
         if path.is_dir():
             self.entry.set("")
             self._go(path)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from arena.referee import Answer, Forfeit, Result
+from arena.solution import solves
 from arena.window import launch
 from arena.window.boards.motion import Cell
 from arena.window.counting import Count, Territorial
@@ -17,7 +18,6 @@ from arena.window.thought import Thought
 from arena.window.workers import Crew, Job
 from bots import Bot, Choice
 from engines.search import DEFAULT_SECONDS
-from games.errors import InputError
 from games.position import Position
 from games.record import Record
 
@@ -261,7 +261,7 @@ class Session:
         name = self.name(0)
         if len(choice.line) > LONGEST_SOLUTION_SHOWN:
             self._notify(f"{name} needs {len(choice.line):,} moves, which is too many to show")
-        elif _solves(self.position, choice.line):
+        elif solves(self.position, choice.line):
             self._plan = choice.line[1:]
             return
         elif not (choice.nodes or choice.explanation):
@@ -332,13 +332,6 @@ class Session:
 def _must_pass(position: Position) -> bool:
     moves = position.legal_moves()
     return len(moves) == 1 and not position.game.clicks(position, moves[0])
-
-
-def _solves(position: Position, moves: list[str]) -> bool:
-    try:
-        return position.play_all(moves).outcome() is not None
-    except InputError:
-        return False
 
 
 def _close(seats: list[Seat], job: Job) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from arena.phrases import counted
 from arena.window import widgets
 from arena.window.lettering import TIMES
 from arena.window.session import Session
@@ -104,7 +105,7 @@ def _ending(session: Session, note: str) -> Status:
     if game.is_puzzle:
         count = len(session.line.moves)
         title = "Solved" if result.winner == 0 else "Not solved"
-        return Status(title, f"in {count} move{'s' * (count != 1)}", ("shuffle", "restart"))
+        return Status(title, f"in {counted(count, 'move')}", ("shuffle", "restart"))
     return Status(_verdict(session, result.winner), _reason(result), ("rematch", "review"))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 import pygame
 from pygame import Rect, Surface, Vector2
 
+from arena.phrases import counted
 from arena.window import lettering, paint
 from arena.window.boards.motion import EMPTY, Cell, Grid, Motion, Route, occupied
 from arena.window.paint import Point
@@ -99,7 +100,7 @@ class Board:
     def length(cls, plies: int) -> str:
         """Say how long a game is, counting moves as its players do."""
         moves = (plies + 1) // 2 if cls.numbers_pairs else plies
-        return f"{moves} move{'s' * (moves != 1)}"
+        return counted(moves, "move")
 
     def place(self, room: Rect, flipped: bool) -> None:
         """Fit the board in `room`, with cells a whole number of pixels wide."""

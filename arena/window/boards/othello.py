@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
+from arena.phrases import counted
 from arena.window import paint
 from arena.window.boards.board import Board, Scene, Tally, count, counter, squeezed
 from arena.window.boards.motion import Motion
@@ -33,7 +34,7 @@ class OthelloBoard(Board):
 
     def tally(self, position: "Position", player: int) -> Tally:
         discs = count(position, self.symbols[player])
-        return Tally(text=f"{discs} disc{'s' * (discs != 1)}")
+        return Tally(text=counted(discs, "disc"))
 
     def draw_background(self, surface: Surface, board: Rect) -> None:
         width = max(self.size // 44, 1)

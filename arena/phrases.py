@@ -1,0 +1,26 @@
+"""Ratings, counts and names as every table and plot writes them."""
+
+LONGEST_LABEL = 36
+
+
+def signed(elo: float | None) -> str:
+    """Write a rating with its sign."""
+    return "" if elo is None else f"{round(elo):+}" if round(elo) else "0"
+
+
+def interval_text(low: float | None, high: float | None) -> str:
+    """Write an interval that may be open at either end."""
+    if low is None:
+        return "" if high is None else f"below {signed(high)}"
+    return f"above {signed(low)}" if high is None else f"{signed(low)} to {signed(high)}"
+
+
+def counted(count: int, thing: str) -> str:
+    """Write `1 game` or `2,000 games`."""
+    plural = {"ply": "plies", "crash": "crashes"}.get(thing, f"{thing}s")
+    return f"{count:,} {thing if count == 1 else plural}"
+
+
+def shortened(name: str) -> str:
+    """Cut a name to fit beside a plot."""
+    return name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…"
