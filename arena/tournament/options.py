@@ -21,6 +21,8 @@ Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "match"]
 GENERATED, NO_OPENINGS = "generated", "none"
 MATCH_GAMES, TOURNAMENT_GAMES, SPRT_GAMES = 100, 10, 1_000_000
 LARGEST_COUNT = 10**9
+LARGEST_FILE_MEGABYTES = 1
+DEEP_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){100}""")
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class Options:
         annotations = typing.get_type_hints(cls)
         checked = {}
         for key, value in values.items():
-            name = key.lower().replace("-", "_")
+            name = _field_name(key)
             if name not in annotations:
                 raise unknown("key", key, annotations)
             if name in checked:
@@ -129,15 +131,21 @@ class Options:
 
 def read_options(path: Path, overrides: dict[str, Any]) -> Options:
     """Read a tournament file. `overrides`, from the command line, take the place of its keys."""
-    text = read_text(path)
+    text = read_text(path, LARGEST_FILE_MEGABYTES)
     try:
+        if DEEP_KEY.search(text):  # Its cost to tomllib is the square of its length.
+            raise RecursionError
         values = tomllib.loads(text)
-        kept = {
-            key: values[key] for key in values if key.lower().replace("-", "_") not in overrides
-        }
+        kept = {key: values[key] for key in values if _field_name(key) not in overrides}
         return Options.of(kept | overrides)
-    except (tomllib.TOMLDecodeError, InputError) as error:
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply: it needs only keys and lists") from None
+    except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _field_name(key: str) -> str:
+    return key.lower().replace("-", "_")
 
 
 def _conformed(name: str, value: Any, annotation: Any) -> Any:

@@ -13,11 +13,9 @@ from games.formats.positions import Problem, read_problem
 from games.game import Game
 from games.record import Record
 from games.registry import Registry
-from games.text import decode
+from games.text import decode, read_bytes, read_text
 
 __all__ = ["Problem", "read", "read_positions", "suffix", "write"]
-
-LARGEST_FILE_MEGABYTES = 256
 
 _registry = Registry(
     "record format",
@@ -41,7 +39,7 @@ def read(path: str | Path, game: Game | None = None) -> Iterator[Record | InputE
 
     The contents show the format. `game` is for a file that does not show what was played.
     """
-    data = _contents(path)
+    data = read_bytes(path)
     sample = Sample(decode(data), Path(path).suffix.lower())
     chosen = _recognised(sample, game)
     if chosen is None:
@@ -69,7 +67,7 @@ def suffix(game: Game) -> str:
 def read_positions(path: str | Path, game: Game) -> Iterator[Problem]:
     """Yield each position, with its operations, from EPD, OBF or any file with one on a line."""
     chosen, is_empty = _format(game.record_format), True
-    for number, line in enumerate(decode(_contents(path)).replace("\0", " ").split("\n"), 1):
+    for number, line in enumerate(read_text(path).replace("\0", " ").split("\n"), 1):
         if line.strip(" \t,;") and not line.lstrip().startswith(("#", "%", ";", "//")):
             is_empty = False
             try:
@@ -95,11 +93,3 @@ def _recognised(sample: Sample, expected: Game | None) -> Format | None:
 def _format(name: str) -> Format:
     found: Format = _registry.find(name)()
     return found
-
-
-def _contents(path: str | Path) -> bytes:
-    with Path(path).open("rb") as file:
-        data = file.read(LARGEST_FILE_MEGABYTES * 2**20 + 1)
-    if len(data) > LARGEST_FILE_MEGABYTES * 2**20:
-        raise InputError(f"{path} is larger than {LARGEST_FILE_MEGABYTES} MB: split it")
-    return data

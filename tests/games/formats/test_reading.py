@@ -149,7 +149,7 @@ def test_a_file_without_games_is_refused(read, contents):
 
 
 def test_a_huge_file_is_refused(read, monkeypatch):
-    monkeypatch.setattr(formats, "LARGEST_FILE_MEGABYTES", 1)
+    monkeypatch.setattr("games.text.LARGEST_FILE_MEGABYTES", 1)
     with pytest.raises(InputError, match="larger than 1 MB"):
         read(GOOD_PGN + " " * 2**20)
 
