@@ -7,12 +7,14 @@ import random
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 REFERENCE = ROOT.parent / "shared" / "reference"
+EXAMPLE = ROOT / "docs" / "examples" / "connect_four"
 
 
 def reference(name):
@@ -52,3 +54,15 @@ def random_game(game, seed, plies=10_000):
     while position.ply < plies and (moves := position.legal_moves()):
         position = position.play(chance.choice(moves))
     return position
+
+
+def lay_out_example(site):
+    """Put the manual's example package into a folder, as pip would."""
+    shutil.copytree(EXAMPLE / "connect_four", site / "connect_four")
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    (metadata := site / "connect_four-1.0.dist-info").mkdir()
+    (metadata / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
+    [(group, entries)] = project["entry-points"].items()
+    lines = [f"[{group}]", *(f"{name} = {target}" for name, target in entries.items())]
+    (metadata / "entry_points.txt").write_text("\n".join(lines))
+    return site

@@ -1,29 +1,18 @@
 """The manual's examples work from outside the project: a bot's file, and a game's package."""
 
 import os
-import shutil
 import subprocess
 import sys
-import tomllib
 
 import pytest
 
-from tests.support import ROOT, arena_json
-
-EXAMPLE = ROOT / "docs" / "examples" / "connect_four"
+from tests.support import ROOT, arena_json, lay_out_example
 
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """Lay the package out as pip would, and return an environment that finds it."""
-    site = tmp_path_factory.mktemp("site")
-    shutil.copytree(EXAMPLE / "connect_four", site / "connect_four")
-    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
-    (metadata := site / "connect_four-1.0.dist-info").mkdir()
-    (metadata / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
-    [(group, entries)] = project["entry-points"].items()
-    lines = [f"[{group}]", *(f"{name} = {target}" for name, target in entries.items())]
-    (metadata / "entry_points.txt").write_text("\n".join(lines))
+    """Return an environment that finds the example package."""
+    site = lay_out_example(tmp_path_factory.mktemp("site"))
     return os.environ | {"PYTHONPATH": os.pathsep.join([str(site), str(ROOT)])}
 
 

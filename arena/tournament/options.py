@@ -141,7 +141,10 @@ def read_options(path: Path, overrides: dict[str, Any]) -> Options:
     except RecursionError:
         raise InputError(f"{path} is nested too deeply: it needs only keys and lists") from None
     except ValueError as error:
-        raise InputError(f"{path}: {error}") from None
+        # The line shows what an editor hides, such as a curly quote or a no-break space.
+        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+        line = place and quoted(text.split("\n")[int(place[1]) - 1])
+        raise InputError(f"{path}: {error}" + (f": {line}" if line else "")) from None
 
 
 def _field_name(key: str) -> str:

@@ -4,6 +4,8 @@ import copy
 import pickle
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import games
 from games.perft import Perft
@@ -96,3 +98,21 @@ def test_perft_counts_what_positions_play(game):
         children = [position.play(move) for move in position.legal_moves()]
         assert Perft(position, 1).count() == len(children)
         assert Perft(position, 2).count() == sum(Perft(child, 1).count() for child in children)
+
+
+@pytest.mark.parametrize("name", games.names())
+@given(data=st.data())
+def test_any_text_is_a_position_that_can_be_played_on_or_one_line_of_refusal(name, data):
+    game = games.load(name)
+    text = str(random_game(game, data.draw(st.integers(0, 9)), data.draw(st.integers(0, 40))))
+    start = data.draw(st.integers(0, len(text)))
+    damage = data.draw(st.text(text, max_size=4) | st.text(max_size=2))
+    try:
+        position = game.parse(text[:start] + damage + text[start + data.draw(st.integers(0, 4)) :])
+    except games.InputError as error:
+        assert "\n" not in str(error)
+        return
+    assert game.parse(str(position)) == position
+    assert bool(position.legal_moves()) != bool(position.outcome())
+    for move in position.legal_moves():
+        assert position.play(move).last_move == move

@@ -6,6 +6,8 @@ from functools import cache
 import chess
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import bots
 import games
@@ -187,3 +189,25 @@ def test_published_suites_are_read_with_all_their_answers(game, name, size):
     cases = read_suite(reference(name), games.load(game)).cases
     assert len(cases) == size
     assert all(case.best or case.value for case in cases)
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "pieces"),
+    [
+        ("chess", "a.epd", f"{TWO_ROOKS}|bm|am|dm|id|hmvc|Ra8+|#2|3|99999999999"),
+        ("othello", "a.OBF", f"{FFO_1}|G8:+18|H1:|pa:0|id"),
+        ("puzzle8", "a.csv", "1 2 3 4 5 6 7 0 8|tiles|goal|length|id|1.|7"),
+    ],
+    ids=("EPD", "OBF", "puzzles"),
+)
+@settings(suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_any_text_is_a_suite_or_one_line_of_refusal(tmp_path, game, name, pieces, data):
+    words = st.sampled_from([*pieces.split("|"), *';,"\n\t']) | st.text(max_size=2)
+    text = " ".join(
+        [data.draw(st.sampled_from(pieces.split("|")[:2])), *data.draw(st.lists(words))]
+    )
+    try:
+        assert all(case.position.legal_moves() for case in read(tmp_path, game, text, name).cases)
+    except games.InputError as error:
+        assert "\n" not in str(error)

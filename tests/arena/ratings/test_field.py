@@ -77,3 +77,12 @@ def test_intervals_cover_the_true_ratings(size, spread, pairs, is_gauntlet, runs
             covered.append((low or -1e9) < true[bot] < (high or 1e9))
     print(f"coverage of {size} bots with {pairs} pairs each: {np.mean(covered):.1%}")
     assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_a_bound_depends_only_on_the_chain_of_results_between_two_bots():
+    chain = {(0, 1): SWEEP, (1, 2): SWEEP}
+    others = {(3, 0): SWEEP, (0, 4): SWEEP, (5, 2): SWEEP, (2, 6): SWEEP, (4, 7): CLOSE}
+    alone, among = Ratings(3, chain, anchor=2), Ratings(8, chain | others, anchor=2)
+    assert among.interval(0) == (pytest.approx(alone.interval(0)[0], abs=0.5), None)
+    assert among.superiority(0, 2) == pytest.approx(alone.superiority(0, 2))
+    assert among.superiority(4, 1) == 0.5

@@ -4,13 +4,17 @@ import csv
 import json
 import re
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import games
 from arena.cli.main import main
 from arena.tournament.field import enter
+from arena.tournament.options import Options, read_options
 from games import formats
 from tests.arena.tournament.fixtures import randoms, write_bot
 from tests.support import ROOT, arena_json, program
@@ -46,8 +50,6 @@ def test_a_files_paths_start_from_its_folder_and_options_replace_its_keys(comman
 
 
 def test_the_documented_file_is_valid():
-    from arena.tournament.options import read_options
-
     text = (ROOT / "docs/tournaments.md").read_text(encoding="utf-8")
     Path("cup.toml").write_text(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1])
     assert read_options(Path("cup.toml"), {}).format == "swiss"
@@ -71,13 +73,48 @@ def test_the_documented_file_is_valid():
         (FILE + "seed =", "line 4|end of document"),
         ('game = "tictactoe"', "'bots' is missing"),
         ('game = "tictactoe"\nbots = [1]', "each of 'bots' must be text"),
+        (FILE + 'openings = "~nobody-here/a.pgn"', "No such file"),
+        (FILE + "anchor = \u201crandom\u201d", "Invalid value .*line 4.*: 'anchor = \u201c"),
+        (FILE + "seed = " + "9" * 5000, "digits"),
+        (FILE + "seed = " + "[" * 5000, "nested too deeply"),
+        (FILE + "a." * 100_000 + "a = 1", "nested too deeply"),
+        (FILE + " " * 2**20, "larger than 1 MB"),
     ],
+    ids=lambda value: value[-30:],
 )
 def test_a_bad_file_gets_one_line(command, text, cause):
     Path("cup.toml").write_text(text)
     status, output, errors = command("tournament", "cup.toml")
     assert (status, output, errors.count("\n")) == (2, "", 1)
     assert re.search(cause, errors)
+
+
+TOML_VALUES = st.recursive(
+    st.integers().map(str)
+    | st.floats().map(str)
+    | (st.text() | st.sampled_from(["swiss", "match", "5:00+3", "none"])).map(json.dumps)
+    | st.sampled_from(["true", "{}", "2020-01-01", "10:30:00"])
+    | st.text(max_size=3),
+    lambda values: st.lists(values, max_size=2).map(lambda each: f"[{', '.join(each)}]"),
+)
+
+
+@settings(max_examples=300, suppress_health_check=list(HealthCheck))
+@given(
+    st.dictionaries(
+        st.sampled_from([each.name for each in fields(Options)]), TOML_VALUES, max_size=3
+    )
+)
+def test_any_file_is_a_tournament_or_one_line_of_refusal(changes):
+    values = {"game": '"tictactoe"', "bots": '["random", "random"]'} | changes
+    text = "".join(f"{key} = {value}\n" for key, value in values.items())
+    Path("cup.toml").write_text(text, "utf-8")
+    try:
+        options = read_options(Path("cup.toml"), {})
+        assert json.dumps(options.settings(), allow_nan=False)
+        enter(options.bots, games.load(options.game))
+    except (games.InputError, OSError) as error:
+        assert "\n" not in str(error)
 
 
 @pytest.mark.parametrize(

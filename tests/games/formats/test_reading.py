@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import games
 from games import InputError, formats
+from games.record import Record
 
 GOOD_PGN = '[Event "a"]\n[White "André"]\n\n1. e4 e5 *\n\n'
 GOOD_SGF = "(;SZ[9];B[aa];W[bb])\n"
@@ -177,3 +178,18 @@ def test_positions_with_operations(tmp_path):
     assert operations == {"bm": ["Ra8+", "Kd2"], "id": ["a; b"], "hmvc": ["7"]}
     with pytest.raises(InputError, match="line 4: bad chess position"):
         next(problems)
+
+
+@settings(suppress_health_check=list(HealthCheck))
+@given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"(;CA[gbk]SZ[9]C["]), st.binary())
+def test_any_bytes_are_games_or_one_line_of_refusal(read, start, rest):
+    try:
+        records = read(start + rest)
+    except InputError as error:
+        records = [error]
+    assert all(isinstance(each, Record) or "\n" not in str(each) for each in records)
+
+
+def test_a_utf_16_file_that_is_cut_short_is_refused(read):
+    with pytest.raises(InputError, match="UTF-16, but is damaged or cut short"):
+        read(GOOD_PGN.encode("utf-16")[:-1])
