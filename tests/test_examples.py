@@ -34,9 +34,8 @@ def test_a_new_game_can_be_played_in_the_window(installed):
     script = """
 from tests.arena.window.driver import Driver
 window = Driver()
-window.click("Connect Four")
-window.press("Esc")
-window.start("connect4")
+window.until(lambda: "More games" in window.names())
+window.click("More games", "Connect Four", "O", "Person", "Play")
 window.move(*"4455667")
 print(window.session.result.winner, window.session.result.reason)
 window.app.close(60)

@@ -35,7 +35,8 @@ class TemporalDifference(Fitting):
     nodes: int = 60
     patterns: bool = True
     """Without patterns, the evaluator is linear."""
-    rate: float = 0.08
+    trace: float = 0.6
+    rate: float = 0.3
     """The share of a sample's error that one step removes, at first."""
 
     ranges: ClassVar = Fitting.ranges | {"rate": (0, 1)}
