@@ -166,7 +166,7 @@ def estimate(rules: Rules, walk: Struct, ply: int) -> int:
     if walk.uses_handwritten:
         score += rules.evaluate(state)
     if walk.uses_learned:
-        score += rules.judge(rules, walk, ply)
+        score += rules.judge(rules, walk.learned, state)
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 

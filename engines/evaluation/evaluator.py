@@ -9,7 +9,6 @@ import numpy as np
 
 from engines.evaluation import network, tables
 from engines.evaluation.sums import view_type, whole_vectors
-from engines.walk import MAX_PLY
 from engines.weights import Weights, shipped
 from games.compiler import Struct, Token, inline, struct
 from games.errors import unknown
@@ -23,7 +22,7 @@ NOTHING_LEARNED = struct(nothing=np.int64)
 
 
 @inline
-def _judge_nothing(rules: Rules, walk: Struct, ply: int) -> int:
+def _judge_nothing(rules: Rules, learned: Struct, state: Struct) -> int:
     return 0
 
 
@@ -107,5 +106,5 @@ def _memory_type(game: Game, weights: Weights) -> np.dtype[Any]:
             "gain": (np.float32, ()),
         }
         weights.check_layout(layout | {"adds_to_handwritten": (np.bool_, ())})
-    views = (view_type(encoding, width), (MAX_PLY + 1, 2))
+    views = (view_type(encoding, width), 2)
     return struct(views=views, **layout, words=(np.uint64, encoding.words))

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engines.evaluation.sums import evaluator_weights, view_at
-from engines.walk import frame_at
+from engines.evaluation.sums import evaluator_weights, view_of
 from engines.weights import Weights
-from games.compiler import Array, Struct, inline, routine
-from games.compiler.casts import int16, int32, uint64
+from games.compiler import Array, Struct, routine
+from games.compiler.casts import uint64
+from games.compiler.rows import weigh_squares
 from games.encoding import Encoding
 from games.rules import Rules
 
@@ -38,20 +38,9 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
 
 
 @routine
-def judge(rules: Rules, walk: Struct, ply: int) -> int:
-    learned, state = walk.learned, frame_at(walk, ply).state
+def judge(rules: Rules, learned: Struct, state: Struct) -> int:
     stage, total = uint64(rules.stage(state)), 0
     for turn in range(2):
-        sums = view_at(rules, walk, ply, state.player ^ turn).sums
-        total += _weigh(sums, learned.outputs[stage, turn])
+        sums = view_of(rules, learned, state, state.player ^ turn).sums
+        total += weigh_squares(sums, learned.outputs[stage, turn], np.int16(FULL))
     return int(total * learned.gain + learned.constants[stage])
-
-
-@inline
-def _weigh(sums: Array, weights: Array) -> int:
-    # The casts keep the numbers narrow, so that one instruction handles sixteen units.
-    total = int32(0)
-    for unit in range(len(sums)):
-        level = min(max(sums[unit], int16(0)), int16(FULL))
-        total = int32(total + int32(int16(level * weights[unit])) * int32(level))
-    return total

@@ -8,8 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engines.evaluation.sums import evaluator_weights, view_at, whole_vectors
-from engines.walk import frame_at
+from engines.evaluation.sums import evaluator_weights, view_of, whole_vectors
 from engines.weights import Weights
 from games.compiler import Array, Struct, routine
 from games.compiler.casts import int64, uint64
@@ -68,11 +67,10 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
 
 
 @routine
-def judge(rules: Rules, walk: Struct, ply: int) -> int:
-    learned, state = walk.learned, frame_at(walk, ply).state
+def judge(rules: Rules, learned: Struct, state: Struct) -> int:
     stage = uint64(rules.stage(state))
     sums, entries = (
-        view_at(rules, walk, ply, state.player).sums,
+        view_of(rules, learned, state, state.player).sums,
         learned.entries[stage if len(learned.entries) > 1 else uint64(0)],
     )
     total, last = int64(sums[LINEAR]), uint64(len(entries) - 1)

@@ -1,0 +1,79 @@
+"""Arithmetic on a whole row of `int16`, sixteen lanes at a time, as LLVM's portable vectors.
+
+A plain loop would not do: LLVM unrolls a short one first, and then leaves it as single steps.
+The first row must be a record's field, so that its length is known. The other is as long.
+"""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+LANES = 16
+NARROW, WIDE = (ir.VectorType(ir.IntType(bits), LANES) for bits in (16, 32))
+
+
+def _are_rows(first: Any, second: Any) -> bool:
+    is_whole = isinstance(first, types.NestedArray) and first.shape[0] % LANES == 0
+    return is_whole and second.layout == "C" and first.dtype == second.dtype == types.int16
+
+
+def _vectors(context: Any, builder: Any, signature: Any, values: Any) -> Iterator[tuple[Any, ...]]:
+    """Go through both rows, yielding the address in the first and the vectors of both."""
+    starts = [
+        builder.bitcast(context.make_array(kind)(context, builder, row).data, NARROW.as_pointer())
+        for kind, row in zip(signature.args[:2], values, strict=False)
+    ]
+    for number in range(signature.args[0].shape[0] // LANES):
+        addresses = [builder.gep(start, [cgutils.int32_t(number)]) for start in starts]
+        yield addresses[0], *(builder.load(address, align=2) for address in addresses)
+
+
+def _lanes(builder: Any, vector: Any, places: list[int]) -> Any:
+    chosen = ir.Constant(ir.VectorType(cgutils.int32_t, len(places)), places)
+    return builder.shuffle_vector(vector, vector, chosen)
+
+
+def _repeated(builder: Any, number: Any) -> Any:
+    return _lanes(
+        builder, builder.insert_element(NARROW(None), number, cgutils.int32_t(0)), [0] * LANES
+    )
+
+
+@intrinsic
+def add_row(typing_context: Any, sums: Any, row: Any, factor: Any) -> Any:
+    """Do `sums += factor * row`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        factors = _repeated(builder, values[2])
+        for address, totals, terms in _vectors(context, builder, signature, values):
+            builder.store(builder.add(totals, builder.mul(terms, factors)), address, align=2)
+        return context.get_dummy_value()
+
+    return (types.void(sums, row, types.int16), generate) if _are_rows(sums, row) else None
+
+
+@intrinsic
+def weigh_squares(typing_context: Any, sums: Any, weights: Any, limit: Any) -> Any:
+    """Return `sum(weights * sums.clip(0, limit) ** 2)`. A weight times `limit` must fit `int16`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bounds, pairs = {"<": NARROW(None), ">": _repeated(builder, values[2])}, []
+        for _, levels, factors in _vectors(context, builder, signature, values):
+            for beyond, bound in bounds.items():
+                levels = builder.select(builder.icmp_signed(beyond, levels, bound), bound, levels)
+            weighted = builder.sext(builder.mul(levels, factors), WIDE)
+            terms = builder.mul(weighted, builder.sext(levels, WIDE))
+            # Processors multiply and add neighbouring lanes in one instruction.
+            pairs.append(
+                builder.add(*(_lanes(builder, terms, [*range(odd, LANES, 2)]) for odd in (0, 1)))
+            )
+        total = reduce(builder.add, pairs)
+        kind, name = ir.FunctionType(WIDE.element, [total.type]), "llvm.vector.reduce.add.v8i32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [total])
+
+    return (types.int32(sums, weights, types.int16), generate) if _are_rows(sums, weights) else None
