@@ -34,12 +34,12 @@ def train(
 ) -> None:
     """Learn to play a game. Run the same command again to resume, or with a higher limit."""
     from arena.cli.training_progress import TrainingProgress
-    from arena.tournament.pool import usable_cores
     from arena.training.loop import Training
     from arena.training.plan import Plan
     from arena.training.report import bot_spec
     from games import load
     from games.spec import parse
+    from games.system import usable_cores
 
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")

@@ -20,7 +20,7 @@ from arena.tournament.job import Job, Played
 from bots.outside.family import Family
 from games import system
 from games.errors import InputError
-from games.system import usable_cores as usable_cores
+from games.system import usable_cores
 
 BOT_MEGABYTES = 250
 """About what an idle bot's process holds."""

@@ -8,8 +8,6 @@ from threadpoolctl import threadpool_limits
 
 from arena.clock import TimeControl
 from arena.phrases import counted
-from arena.phrases import interval_text as interval_text
-from arena.phrases import signed as signed
 from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
 from arena.tournament.event import Event

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.pages.spreadsheet import write_csv
-from arena.tournament.summary import interval_text, signed
+from arena.phrases import interval_text, signed
 from arena.training.loop import Training
 from arena.training.plan import Generation
 
