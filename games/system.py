@@ -23,6 +23,7 @@ import psutil
 MEGABYTE = 2**20
 CHUNK_BYTES = 2**16
 DEBIAN_GAMES = "/usr/games"
+PROGRAM_FOLDERS = ("/usr", "/bin", "/opt", "/nix")
 TRACEBACK_SIGNAL: int | None = getattr(signal, "SIGUSR1", None)
 """Makes the host of a user's bot print where it is, and end."""
 OWN_GROUP: dict[str, Any] = {
@@ -71,6 +72,11 @@ def find_program(name: str) -> str | None:
     search_path = os.pathsep.join([*os.get_exec_path(), DEBIAN_GAMES])
     found = shutil.which(typed_path(name) if name.startswith("~/") else name, path=search_path)
     return str(Path(found).absolute()) if found else None
+
+
+def is_installed_program(path: Path) -> bool:
+    """Say whether a file is a program that belongs to the system rather than to the user."""
+    return os.access(path, os.X_OK) and any(map(path.is_relative_to, PROGRAM_FOLDERS))
 
 
 def split_command(command: str) -> list[str]:

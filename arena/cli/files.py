@@ -1,17 +1,23 @@
 """`arena replay`."""
 
 import sys
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from arena.cli.options import Json
 from arena.cli.output import console, print_json, table
+from games.activity import announce
 from games.errors import InputError
 
 FIELDS = ("game", "plies", "position", "result")
 MOST_ROWS_LAID_OUT = 500
+MOST_READ_SILENTLY = 1000
+
+Item = TypeVar("Item")
 
 
 def replay(
@@ -28,7 +34,7 @@ def replay(
     from games import formats
 
     rows: list[dict[str, Any]] = []
-    for number, record in enumerate(formats.read(file, games.load(game) if game else None), 1):
+    for number, record in _counted(formats.read(file, games.load(game) if game else None), file):
         if isinstance(record, InputError):
             rows.append({"number": number, **dict.fromkeys(FIELDS), "error": str(record)})
             continue
@@ -49,6 +55,17 @@ def replay(
         _show([row for row in rows if "error" not in row])
     for error in errors:
         print(f"arena: {file}, {error}", file=sys.stderr)
+
+
+def _counted(records: Iterator[Item], file: Path) -> Iterator[tuple[int, Item]]:
+    """Number a file's games from 1, and show the count once there are many."""
+    numbered = enumerate(records, 1)
+    yield from islice(numbered, MOST_READ_SILENTLY)
+    if (following := next(numbered, None)) is not None:
+        with announce(f"Replaying {file.name}") as activity:
+            for number, record in chain([following], numbered):
+                activity.description = f"Replaying game {number:,} of {file.name}"
+                yield number, record
 
 
 def _show(rows: list[dict[str, Any]]) -> None:

@@ -23,14 +23,13 @@ from arena.tournament.pool import LocalPool
 from games import activity
 from games.errors import InputError, quoted
 from games.spec import Spec, parse
+from games.system import is_installed_program
 
 CONNECT_SECONDS = 10
 SURVEY_SECONDS = 2.0
 IDLE_SECONDS = 10.0
 """A cluster is not told when a runner is killed, so its bots are closed once they fall idle."""
 MOST_RETRIES = 3
-SYSTEM_FOLDERS = ("/usr", "/bin", "/opt", "/nix")
-"""Programs here are taken to be installed on each machine, along with their libraries."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +136,7 @@ def _pack(entrants: Sequence[Entrant], game: str) -> Luggage:
     files = {
         str(path): (path.read_bytes(), path.stat().st_mode & 0o777)
         for path in paths
-        if not (os.access(path, os.X_OK) and any(map(path.is_relative_to, SYSTEM_FOLDERS)))
+        if not is_installed_program(path)  # Each machine has its own, with the libraries it needs.
     }
     name = digest(str(Path.cwd()), [each.version for each in entrants], list(files))
     return Luggage(name, code_version(games.load(game)), str(Path.cwd()), str(Path.home()), files)

@@ -1,6 +1,7 @@
 """Who takes part: each bot's name, and a version that changes whenever its play could."""
 
 import hashlib
+import inspect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -54,8 +55,9 @@ def has_changed(entrant: Entrant, game: Game) -> bool:
 @cache
 def code_version(game: Game) -> str:
     """Digest the code and the assets through which a built-in bot plays `game`."""
-    package = ROOT.joinpath(*type(game).__module__.split(".")[:-1])
-    sources = [*(ROOT / "games").glob("*.py"), *package.glob("*.py")]
+    file, is_in_package = Path(inspect.getfile(type(game))), "." in type(game).__module__
+    sources = [*file.parent.rglob("*.py")] if is_in_package else [file]
+    sources += (ROOT / "games").glob("*.py")
     sources += [*(ROOT / "engines").rglob("*.py"), *(ROOT / "bots").glob("*.py")]
     sources += (ROOT / "assets").rglob("*.np[yz]")
     sources += (ROOT / "assets").rglob("*.rules")

@@ -180,7 +180,7 @@ def _view(app: "App", record: "Record") -> None:
 
 
 def _list(app: "App", title: str, rows: Iterator[Row], when_empty: str) -> None:
-    dialog = SearchableChooser(app, title)
+    dialog = SearchableChooser(app, f"{title} (still reading)")
 
     def read(job: Job) -> None:
         for row in rows:
@@ -189,6 +189,7 @@ def _list(app: "App", title: str, rows: Iterator[Row], when_empty: str) -> None:
             job.tell(dialog.rows.append, row)
 
     def finish(nothing: None) -> None:
+        dialog.title = title
         dialog.empty_text = "No game matches." if dialog.rows else when_empty
 
     dialog.job = app.reader.submit(read, finish)

@@ -19,3 +19,11 @@ def test_a_file_in_which_nothing_loads_is_bad_input(tmp_path):
     finished = arena("replay", tmp_path / "big.sgf")
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)
     assert "sizes 2 to 13" in finished.stderr
+
+
+def test_a_long_file_says_that_it_is_being_replayed(tmp_path):
+    (tmp_path / "many.txt").write_text("b2 a1\n" * 1002)
+    finished = arena("replay", tmp_path / "many.txt")
+    assert "Replaying many.txt" in finished.stderr
+    numbers = [line.split()[0] for line in finished.stdout.splitlines()[1:]]
+    assert numbers == [str(number) for number in range(1, 1003)]
