@@ -6,6 +6,7 @@ from pathlib import Path
 from bots.bot import Bot
 from engines.evaluation.evaluator import BUILT_IN, Evaluator
 from games.game import Game
+from games.system import typed_path
 
 
 @dataclass(kw_only=True, eq=False)
@@ -18,7 +19,7 @@ class Evaluating(Bot):
     player_counts = (2,)
 
     def files(self) -> list[Path]:
-        return [] if self.eval.lower() in BUILT_IN else [Path(self.eval).expanduser()]
+        return [] if self.eval.lower() in BUILT_IN else [typed_path(self.eval)]
 
     def check(self, game: Game) -> None:
         super().check(game)

@@ -12,6 +12,7 @@ from engines.search import Choice, Search
 from games.errors import InputError
 from games.game import Game
 from games.position import Position
+from games.system import typed_path
 from games.vocabulary import vocabulary_of
 
 SHIPPED = Path(assets.__file__).parent / "rules"
@@ -32,7 +33,7 @@ class Reasoning(Bot):
 
 def paths(*names: str | None) -> list[Path]:
     """Return the paths of those file options that are given."""
-    return [Path(name).expanduser() for name in names if name is not None]
+    return [typed_path(name) for name in names if name is not None]
 
 
 def adviser_for(game: Game, file: str | None, option: str) -> Adviser:

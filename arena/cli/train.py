@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -39,7 +38,7 @@ def train(
     from arena.training.report import bot_spec
     from games import load
     from games.spec import parse
-    from games.system import usable_cores
+    from games.system import typed_path, usable_cores
 
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")
@@ -49,7 +48,7 @@ def train(
     plan = Plan(load(game).spec, str(spec), minutes, games, reuse)
     usual = "runs/train-" + re.sub(r"\W+", "-", f"{plan.game} {spec.name} {model or ''}").strip("-")
     try:
-        training = Training(plan, Path(out or usual).expanduser(), seed)
+        training = Training(plan, typed_path(out or usual), seed)
         with TrainingProgress(training) as progress:
             training.run(jobs or usable_cores(), cluster, progress.add)
     except KeyboardInterrupt:

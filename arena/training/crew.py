@@ -62,7 +62,9 @@ class Crew:
 def _call(
     plan: Plan, code: str | None, operation: str, arguments: tuple[Any, ...], stop_flag: Array
 ) -> Any:
-    return getattr(_method(plan, code), operation)(*arguments, np.require(stop_flag, None, "WA"))
+    # A flag that has come over the network may be read-only, which is another type to a kernel.
+    stop_flag = np.require(stop_flag, requirements=["W", "A"])
+    return getattr(_method(plan, code), operation)(*arguments, stop_flag)
 
 
 @lru_cache(maxsize=4)

@@ -17,6 +17,7 @@ from arena.training.plan import Generation, Plan, shard_sizes
 from engines.learning.method import Lesson
 from engines.weights import Weights
 from games.activity import Activity, announce
+from games.system import typed_path
 
 PLAYING, LEARNING, DUELLING = range(3)
 PLAYING_SHARE = 0.9
@@ -85,7 +86,7 @@ class Training:
         if method.shard_arrays:
             if number == 1 and self.plan.reuse:
                 self.activity = Activity(f"Reading the games of {self.plan.reuse}")
-                self.folder.adopt_shards(Path(self.plan.reuse).expanduser())
+                self.folder.adopt_shards(typed_path(self.plan.reuse))
             else:
                 self._play(crew, number, games)
             games = self._remember(number)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from games.compiler import Struct, Token, inline, struct
 from games.errors import unknown
 from games.game import Game
 from games.rules import Rules
+from games.system import typed_path
 
 BUILT_IN = ("best", "handwritten", "material")
 HEADS = {"network": network, "tables": tables}
@@ -41,7 +41,7 @@ class Evaluator:
     def named(game: Game, name: str) -> "Evaluator":
         """Return a `BUILT_IN` evaluator, or the one in the file of that name."""
         if name.lower() not in BUILT_IN:
-            path = Path(name).expanduser()
+            path = typed_path(name)
             if not path.exists() and path.stem == name:
                 raise unknown("evaluation", name, (*BUILT_IN, "FILE.npz"))
             return _of_weights(game, Weights.load(path, game, *HEADS))

@@ -18,11 +18,7 @@ class Guide:
     """Evaluates leaves with NumPy alone."""
 
     def __init__(self, encoding: Encoding, weights: Weights) -> None:
-        with weights.being_checked():
-            size = residual.count_blocks(weights.arrays), len(weights.arrays["stem"])
-            for name, shape in residual.shapes(encoding, *size).items():
-                layout = {name: (np.float32, shape), f"{name}.bias": (np.float32, shape[:1])}
-                weights.check_layout(layout)
+        residual.check(encoding, weights)
         self._encoding, self._arrays = encoding, weights.arrays
 
     def __call__(self, leaves: Array) -> tuple[Array, Array]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engines.weights import Weights
 from games.compiler import Array
 from games.encoding import Encoding, no_owners
 
@@ -39,6 +40,16 @@ def shapes(encoding: Encoding, blocks: int, channels: int) -> dict[str, tuple[in
         "value": (1, VALUE_UNITS),
         "ownership": (1, channels),
     }
+
+
+def check(encoding: Encoding, weights: Weights) -> None:
+    """Refuse weights that are not a whole network for these planes. Any size of board will do."""
+    with weights.being_checked():
+        size = count_blocks(weights.arrays), len(weights.arrays["stem"])
+        for name, shape in shapes(encoding, *size).items():
+            weights.check_layout(
+                {name: (np.float32, shape), f"{name}.bias": (np.float32, shape[:1])}
+            )
 
 
 def count_blocks(weights: Mapping[str, Array]) -> int:

@@ -30,7 +30,7 @@ class Adam:
         # The averages start from zero, so at first they are too small.
         warmth = math.sqrt(1 - (1 - float(SQUARE_RATE)) ** self._steps)
         warmth /= 1 - (1 - float(MEAN_RATE)) ** self._steps
-        factors = np.float32([scale, rate * warmth, 1 - rate * self._decay])
+        factors = map(np.float32, (scale, rate * warmth, 1 - rate * self._decay))
         _step(self._flat, gradient, *self._moments, *factors)
 
     def checkpoint(self) -> Arrays:

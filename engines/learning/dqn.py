@@ -5,6 +5,7 @@ each as it is played. And its targets come from a copy of the network that is se
 """
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +14,7 @@ from engines.evaluation.features import list_features, list_images
 from engines.evaluation.qnetwork import action_value, activate, layers_type
 from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
-from engines.learning.method import Lesson, Method, Report
+from engines.learning.method import Lesson, Method, Ranges, Report
 from engines.learning.samples import Ring, Window, draw
 from engines.mcts.nodes import sign
 from engines.weights import Arrays, Weights
@@ -45,7 +46,7 @@ class DeepQLearning(Method):
     """The replay memory's size in megabytes."""
 
     bot = "dqn(net={})"
-    ranges: ClassVar = {
+    ranges: ClassVar[Ranges] = {
         **dict.fromkeys(("exploration", "rate", "discount"), (0, 1)),
         "width": (1, 2048),
         "visits": (0.01, 1000),
@@ -86,7 +87,8 @@ class DeepQLearning(Method):
         work, replay, encoding = self._works[0], self._replay, self.encoding
         work["dice"], gradient = new_dice(lesson.seed), self._works["gradient"].view(np.float32)
         rate = self.rate * max(1 - lesson.share_done, LEAST_RATE)
-        images, owed, losses = (encoding.feature_images, encoding.action_images), 0.0, []
+        images, owed = (encoding.feature_images, encoding.action_images), 0.0
+        losses: list[float] = []
         for number in range(lesson.games):
             if lesson.stop_flag[0]:
                 break
@@ -100,7 +102,7 @@ class DeepQLearning(Method):
                 window = replay.latest(replay.total)
                 losses.append(_add_gradients(self._network, work, images, window, self.discount))
                 self._adam.step(gradient, 1 / BATCH, rate)
-        return Report(np.mean(losses or 0), {"Against random, %": self._against_random()})
+        return Report(fmean(losses or [0]), {"Against random, %": self._against_random()})
 
     def _play(self, turns: Array, *explorations: float) -> int:
         token, work = self.encoding.token, self._works[0]

@@ -12,7 +12,7 @@ import numpy as np
 
 from engines.evaluation import tables
 from engines.learning.fitting import Searching
-from engines.learning.method import Lesson, Report, seeds
+from engines.learning.method import Lesson, Ranges, Report, seeds
 from engines.weights import Arrays, Weights
 from games.compiler import Array
 
@@ -36,7 +36,7 @@ class Evolution(Searching):
     spread: float = 0.6
     """The usual size of such a change. The first genes have a size of 1."""
 
-    ranges: ClassVar = Searching.ranges | {
+    ranges: ClassVar[Ranges] = Searching.ranges | {
         "population": (4, 10_000),
         "mutation": (0, 1),
         "spread": (0, 100),

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation.evaluator import Evaluator
-from engines.learning.method import Lesson, Method, Report, seeds
+from engines.learning.method import Lesson, Method, Ranges, Report, seeds
 from engines.learning.samples import Samples, Window, reach
 from engines.learning.selfplay import Sparring
 from engines.weights import Arrays, Weights
@@ -25,7 +25,7 @@ class Searching(Method):
     """No further depth begins once the search for a move has used this many."""
 
     duels = True
-    ranges: ClassVar = {"nodes": (1, 10**9)}
+    ranges: ClassVar[Ranges] = {"nodes": (1, 10**9)}
 
     def attach(self, game: Game) -> None:
         super().attach(game)
@@ -60,7 +60,7 @@ class Fitting(Searching):
     """Learn a correction to the game's own evaluation, instead of starting from nothing."""
 
     shard_arrays = ("plies",)
-    ranges: ClassVar = Searching.ranges | {
+    ranges: ClassVar[Ranges] = Searching.ranges | {
         "trace": (0, 1),
         "slips": (0, 1),
         "visits": (0.01, 10_000),

@@ -20,6 +20,8 @@ from games.errors import InputError, check_ranges
 from games.game import Game
 from games.registry import Registry
 
+Ranges = dict[str, tuple[float, float]]
+
 registry = Registry(
     "method",
     "plyground.methods",
@@ -93,7 +95,7 @@ class Method(ABC):
     """The names of the arrays that `play` returns, if it has `play` and `remember`."""
     duels: ClassVar[bool] = False
     """Whether it has `duel`. If not, the latest weights are always taken for the best."""
-    ranges: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    ranges: ClassVar[Ranges] = {}
     """The least and the most that each option may be."""
     bot: ClassVar[str] = "alphabeta(eval={})"
     """The spec that plays with the result, with a place for its path."""

@@ -16,7 +16,7 @@ from engines.evaluation.features import list_images
 from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
 from engines.learning.fitting import Fitting
-from engines.learning.method import Lesson, seeds
+from engines.learning.method import Lesson, Ranges, seeds
 from engines.learning.samples import Window, draw, reach
 from engines.weights import Arrays, Weights
 from games.chance import new_dice, roll
@@ -40,7 +40,11 @@ class Nnue(Fitting):
     """How fast weights shrink unless samples support them."""
     visits: float = 16
 
-    ranges: ClassVar = Fitting.ranges | {"width": (1, 512), "rate": (0, 0.1), "decay": (0, 10)}
+    ranges: ClassVar[Ranges] = Fitting.ranges | {
+        "width": (1, 512),
+        "rate": (0, 0.1),
+        "decay": (0, 10),
+    }
 
     def set_up(self, seed: int) -> None:
         super().set_up(seed)

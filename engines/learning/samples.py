@@ -11,6 +11,7 @@ import numpy as np
 from engines.scores import DECIDED
 from games.chance import roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
+from games.compiler.casts import int64
 from games.compiler.intrinsics import copy_struct
 from games.encoding import Encoding
 from games.game import Game
@@ -126,4 +127,4 @@ def fill_sample(
 def draw(window: Window, dice: Array) -> int:
     """Return the index in the ring of a random one of a window's samples."""
     ring, total, count = window
-    return (total - 1 - np.int64(roll(dice, count))) % len(ring)
+    return (total - 1 - int64(roll(dice, count))) % len(ring)

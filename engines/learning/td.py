@@ -14,7 +14,7 @@ from engines.evaluation import tables
 from engines.evaluation.features import list_features
 from engines.evaluation.sums import whole_vectors
 from engines.learning.fitting import Fitting
-from engines.learning.method import Lesson
+from engines.learning.method import Lesson, Ranges
 from engines.learning.patterns import lay_out
 from engines.learning.samples import Window, draw, reach
 from engines.weights import Arrays, Weights
@@ -39,7 +39,7 @@ class TemporalDifference(Fitting):
     rate: float = 0.3
     """The share of a sample's error that one step removes, at first."""
 
-    ranges: ClassVar = Fitting.ranges | {"rate": (0, 1)}
+    ranges: ClassVar[Ranges] = Fitting.ranges | {"rate": (0, 1)}
 
     def set_up(self, seed: int) -> None:
         super().set_up(seed)

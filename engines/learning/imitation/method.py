@@ -3,19 +3,19 @@
 import warnings
 from dataclasses import dataclass
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 
 from engines.evaluation import tables
 from engines.learning.imitation.positions import feature_matrix, read_positions
-from engines.learning.method import Lesson, Method, Report
+from engines.learning.method import Lesson, Method, Ranges, Report
 from engines.weights import Arrays, Weights
 from games.activity import announce
 from games.compiler import Array
 from games.errors import InputError
 from games.game import Game
+from games.system import typed_path
 
 if TYPE_CHECKING:
     from engines.learning.imitation.models import Model
@@ -35,7 +35,7 @@ class Imitation(Method):
     samples: int = 100_000
     """The most positions to fit, counting their turned and flipped images."""
 
-    ranges: ClassVar = {"folds": (2, 10), "samples": (100, 10**7)}
+    ranges: ClassVar[Ranges] = {"folds": (2, 10), "samples": (100, 10**7)}
 
     def attach(self, game: Game) -> None:
         super().attach(game)
@@ -47,7 +47,7 @@ class Imitation(Method):
     def set_up(self, seed: int) -> None:
         encoding = self.encoding
         with announce(f"Reading {self.records}"):
-            self._positions = read_positions(Path(str(self.records)).expanduser(), self.game)
+            self._positions = read_positions(typed_path(str(self.records)), self.game)
         nothing = np.zeros(encoding.features), np.zeros(encoding.stages)
         self._weights = tables.pack(linear=nothing[0], constants=nothing[1])
 

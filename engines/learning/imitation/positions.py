@@ -12,6 +12,7 @@ from games.compiler.casts import int64
 from games.encoding import Encoding
 from games.errors import InputError
 from games.game import Game
+from games.record import Record
 from games.rules import Rules
 
 WINNERS = {"1-0": 0, "0-1": 1}
@@ -37,22 +38,17 @@ class Positions:
 
 
 def read_positions(path: Path, game: Game) -> Positions:
-    """Keep the quiet positions, which are the ones that a search asks an evaluator about."""
-    encoding, found, skipped, fault = game.require_encoding(), [], 0, ""
+    found: list[tuple[Array, ...]] = []
+    skipped, fault = 0, ""
     for record in formats.read(path, game):
         if isinstance(record, InputError):
             fault = fault or f" ({record})"
         elif record.start.game != game:
             fault = fault or f" (it has games of {record.start.game.spec})"
         elif record.standard_result in WINNERS and record.moves:
-            states = np.array([each.state for each in record.positions[:-1]], game.state_type)
-            words, is_quiet = (
-                np.zeros((len(states), encoding.words), np.uint64),
-                np.zeros(len(states), bool),
-            )
-            _describe(game.rules, encoding.token, states, words, is_quiet)
-            labels = np.full((2, is_quiet.sum()), [[WINNERS[record.standard_result]], [len(found)]])
-            found.append((words[is_quiet], states["player"][is_quiet], *labels))
+            words, movers = _quiet_positions(record)
+            labels = np.full((len(words), 2), (WINNERS[record.standard_result], len(found)))
+            found.append((words, movers, *labels.T))
             continue
         skipped += 1
     if len(found) < FEWEST_GAMES:
@@ -62,6 +58,16 @@ def read_positions(path: Path, game: Game) -> Positions:
     return Positions(words, movers, winners, games, skipped)
 
 
+def _quiet_positions(record: Record) -> tuple[Array, Array]:
+    """Return the words and the movers of those that a search would ask an evaluator about."""
+    game = record.start.game
+    states = np.array([each.state for each in record.positions[:-1]], game.state_type)
+    encoding, is_quiet = game.require_encoding(), np.zeros(len(states), bool)
+    words = np.zeros((len(states), encoding.words), np.uint64)
+    _describe(game.rules, encoding.token, states, words, is_quiet)
+    return words[is_quiet], states["player"][is_quiet]
+
+
 def feature_matrix(encoding: Encoding, words: Array, images: Array) -> Array:
     """Return a sparse row for each position, as its one of the symmetries `images` turns it."""
     parts = []
@@ -69,10 +75,7 @@ def feature_matrix(encoding: Encoding, words: Array, images: Array) -> Array:
         part = slice(first, first + ROWS_AT_A_TIME)
         bits = np.unpackbits(words[part].view(np.uint8), axis=1, bitorder="little")
         rows, features = np.nonzero(bits)
-        places = (
-            rows.astype(np.int32),
-            encoding.feature_images[images[part][rows], features].astype(np.int32),
-        )
+        places = rows, encoding.feature_images[images[part][rows], features]
         parts.append(sparse.csr_matrix((np.ones(len(rows)), places), bits.shape))
     return sparse.vstack(parts, format="csr")
 

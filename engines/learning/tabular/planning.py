@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import qtable
-from engines.learning.method import Lesson, Method, Report
+from engines.learning.method import Lesson, Method, Ranges, Report
 from engines.learning.tabular import mdp
 from engines.learning.tabular.graph import MOST_STATES, Graph, explore
 from engines.search import Limits
@@ -35,7 +35,7 @@ class Planning(Method):
 
     player_counts = (1, 2)
     bot = "qlearning(table={})"
-    ranges: ClassVar = {"slip": (0, 0.9), "questions": (1, 1000)}
+    ranges: ClassVar[Ranges] = {"slip": (0, 0.9), "questions": (1, 1000)}
 
     def attach(self, game: Game) -> None:
         super().attach(game)

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import qtable
-from engines.learning.method import Lesson, Method, Report
+from engines.learning.method import Lesson, Method, Ranges, Report
 from engines.learning.tabular.graph import explore
 from engines.learning.tabular.truth import Truth
 from engines.mcts.nodes import sign
@@ -47,7 +47,7 @@ class QLearning(Method):
 
     player_counts = (1, 2)
     bot = "qlearning(table={})"
-    ranges: ClassVar = {
+    ranges: ClassVar[Ranges] = {
         **dict.fromkeys(("exploration", "rate", "discount"), (0, 1)),
         "memory": (0.001, 2**15),
     }

@@ -6,14 +6,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from engines.learning.method import Lesson, Method, Report, seeds
+from engines.evaluation import residual
+from engines.learning.method import Lesson, Method, Ranges, Report, seeds
 from engines.learning.selfplay import pair_points
 from engines.learning.zero.forest import play_games
 from engines.learning.zero.samples import Examples
-from engines.weights import Arrays, Weights
+from engines.weights import Arrays, Weights, load_archive
 from games.compiler import Array
 from games.errors import InputError
 from games.game import Game
+from games.system import typed_path
 
 ON_CPU = {"blocks": 3, "channels": 32, "simulations": 16, "parallel": 64, "batch": 128}
 ON_GPU = {"blocks": 6, "channels": 64, "simulations": 32, "parallel": 512, "batch": 2048}
@@ -31,6 +33,8 @@ class Zero(Method):
     An option that is left out takes a value to suit the device.
     """
 
+    start: str | None = None
+    """A network to go on from, of whatever size. It may have learned on another size of board."""
     first_games: int = 0
     growth: float = 1.04
     blocks: int = 0
@@ -47,7 +51,7 @@ class Zero(Method):
 
     shard_arrays, duels = ("plies", "shares"), True
     bot = "zero(net={})"
-    ranges: ClassVar = {
+    ranges: ClassVar[Ranges] = {
         "blocks": (1, 40),
         "channels": (1, 512),
         "simulations": (2, 1000),
@@ -79,7 +83,11 @@ class Zero(Method):
     def set_up(self, seed: int) -> None:
         from engines.learning.zero.descent import Learner, first_weights
 
-        arrays = first_weights(self.encoding, self.blocks, self.channels, seed)
+        if self.start is None:
+            arrays = first_weights(self.encoding, self.blocks, self.channels, seed)
+        else:
+            arrays = load_archive(typed_path(self.start))[0]
+            residual.check(self.encoding, Weights("zero", arrays, source=self.start))
         self._learner = Learner(self.encoding, arrays)
         self._examples = Examples(self.game, self.encoding, self.trace, self.memory)
         self._fitted_total = 0
