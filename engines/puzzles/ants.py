@@ -118,6 +118,7 @@ def _wander(rules: Rules, estimator: Estimator, tables: Array, colony: Struct) -
     state, walk = colony.state, colony.walk
     copy_struct(state, colony.start)
     walk.length, walk.keys[0] = 0, rules.key(state)
+    colony.met_at[walk.keys[0] % uint64(PLACES)] = 0
     estimate = estimator.estimate(state, tables)
     for _ in range(min(colony.longest, colony.step_limit - colony.steps)):
         study = estimator.study(state, estimate, tables)

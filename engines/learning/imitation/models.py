@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.cluster import MiniBatchKMeans
-from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.cluster import KMeans
+from sklearn.linear_model import RidgeClassifier, SGDClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
@@ -14,6 +14,8 @@ from engines.weights import Weights
 from games.compiler import Array
 
 HIDDEN_UNITS, CENTRES, EPOCHS = 31, 127, 8
+CLUSTERED = 5000
+"""How many of the positions, which come shuffled, are used to place the centres."""
 STEPS = 2048
 """How finely a unit's curve is tabulated."""
 
@@ -93,14 +95,17 @@ def mlp(features: Array, wins: Array, seed: int) -> Model:
 
 def rbf(features: Array, wins: Array, seed: int) -> Model:
     """A radial basis function network: each unit answers to positions near a typical one."""
-    clusters = MiniBatchKMeans(min(CENTRES, len(wins)), random_state=seed).fit(features)
-    centres, width = clusters.cluster_centers_, 4 * clusters.inertia_ / len(wins) or 1
+    clustered = features[:CLUSTERED].toarray()
+    clusters = KMeans(min(CENTRES, len(clustered)), max_iter=EPOCHS, random_state=seed).fit(
+        clustered
+    )
+    centres, width = clusters.cluster_centers_, 2 * clusters.inertia_ / len(clustered) or 1
     # Between 0 and 1 alone, the squared distance to a centre is linear in the features.
     inputs, biases = (2 * centres.T - 1) / width, -(centres**2).sum(axis=1) / width
-    nearness = np.exp(features @ inputs + biases).astype(np.float32)
-    fitted = LogisticRegression(C=1, solver="newton-cholesky").fit(nearness, wins)
+    nearness = np.exp(features @ inputs + biases)
+    fitted = RidgeClassifier(alpha=0.1).fit(nearness, wins)
     linear = np.zeros(len(inputs))
-    return Model(linear, fitted.intercept_[0], inputs, biases, np.exp, fitted.coef_[0])
+    return Model(linear, fitted.intercept_[0], inputs, biases, np.exp, fitted.coef_.ravel())
 
 
 MODELS = {model.__name__: model for model in (perceptron, mlp, svm, rbf)}

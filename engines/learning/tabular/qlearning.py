@@ -22,8 +22,8 @@ from games.compiler.intrinsics import copy_struct
 from games.rules import NO_MOVES, ONGOING, Rules, ending
 
 ENTRY = struct(key=np.uint64, value=np.float32, visits=np.uint32)
-BUCKET = 4
-"""A key may lie in any place of its bucket. A full bucket forgets its least visited entry."""
+PROBES = 16
+"""A key lies in one of this many places. If all are taken, the least visited is forgotten."""
 MAX_PLIES = 200
 SHUFFLE_PLIES = 25
 GAMES_AT_A_TIME = 2000
@@ -54,9 +54,7 @@ class QLearning(Method):
 
     def set_up(self, seed: int) -> None:
         game, moves = self.game, self.game.rules.max_moves
-        self._table = np.zeros(
-            (int(self.memory * 2**20) // ENTRY.itemsize // BUCKET, BUCKET), ENTRY
-        )
+        self._table = np.zeros(int(self.memory * 2**20) // ENTRY.itemsize, ENTRY)
         self._keying = qtable.Keying(game, folds=True)
         episode_type = struct(
             first=game.state_type,
@@ -96,10 +94,10 @@ class QLearning(Method):
 
     def checkpoint(self) -> Arrays:
         places = np.flatnonzero(self._table["visits"])
-        return {"places": places, "entries": self._table.ravel()[places]}
+        return {"places": places, "entries": self._table[places]}
 
     def restore(self, checkpoint: Arrays) -> None:
-        self._table.ravel()[checkpoint["places"]] = checkpoint["entries"]
+        self._table[checkpoint["places"]] = checkpoint["entries"]
 
 
 @kernel
@@ -169,10 +167,10 @@ def _update(table: Array, episode: Struct, key: Bits, next_worth: float) -> None
 @inline
 def _entry_for(table: Array, key: Bits) -> Struct:
     """Return the key's entry or, if it has none, the one that it would replace."""
-    bucket, least = table[(key >> uint64(32)) * uint64(len(table)) >> uint64(32)], 0
-    for place in range(BUCKET):
-        if bucket[place].key == key:
-            return bucket[place]
-        if bucket[place].visits < bucket[least].visits:
+    first = least = (key >> uint64(32)) * uint64(len(table) - PROBES + 1) >> uint64(32)
+    for place in range(first, first + uint64(PROBES)):
+        if table[place].key == key or table[place].visits == 0:
+            return table[place]
+        if table[place].visits < table[least].visits:
             least = place
-    return bucket[least]
+    return table[least]
