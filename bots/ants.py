@@ -8,7 +8,13 @@ from engines.puzzles.solver import Solver
 from games.errors import check_ranges
 from games.puzzle import Puzzle
 
-RANGES = {"ants": (1, 10**6), "evaporation": (0, 1), "greed": (0, 20), "patience": (1, 10**9)}
+RANGES = {
+    "ants": (1, 10**6),
+    "deposit": (0, 1000),
+    "evaporation": (0, 1),
+    "greed": (0, 20),
+    "patience": (1, 10**9),
+}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -16,7 +22,8 @@ class AntsBot(InformedBot):
     """Ant colony optimisation: random walks that follow the pheromone of the best before them."""
 
     heuristic: str = "manhattan"
-    ants: int = 32
+    ants: int = 128
+    deposit: float = 10
     evaporation: float = 0.2
     greed: float = 0.7
     patience: int = 100
@@ -26,5 +33,5 @@ class AntsBot(InformedBot):
         check_ranges("ants", self, RANGES)
 
     def new_solver(self, puzzle: Puzzle) -> Solver:
-        habits = Habits(self.ants, self.evaporation, self.greed, self.patience)
+        habits = Habits(self.ants, self.deposit, self.evaporation, self.greed, self.patience)
         return Colony(puzzle, self.guide(puzzle), habits, self.seed)

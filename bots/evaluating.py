@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bots.bot import Bot
 from engines.evaluation.evaluator import BUILT_IN, Evaluator
+from games.errors import unknown
 from games.game import Game
 from games.system import typed_path
 
@@ -17,6 +18,11 @@ class Evaluating(Bot):
     """`best`, `handwritten`, `material`, or the path of a file from `arena train`."""
 
     player_counts = (2,)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.eval.isalnum() and not all(path.exists() for path in self.files()):
+            raise unknown("evaluation", self.eval, (*BUILT_IN, "FILE.npz"))
 
     def files(self) -> list[Path]:
         return [] if self.eval.lower() in BUILT_IN else [typed_path(self.eval)]

@@ -10,7 +10,6 @@ from engines.evaluation import network, tables
 from engines.evaluation.sums import view_type, whole_vectors
 from engines.weights import Weights, shipped
 from games.compiler import Struct, Token, inline, struct
-from games.errors import unknown
 from games.game import Game
 from games.rules import Rules
 from games.system import typed_path
@@ -41,10 +40,7 @@ class Evaluator:
     def named(game: Game, name: str) -> "Evaluator":
         """Return a `BUILT_IN` evaluator, or the one in the file of that name."""
         if name.lower() not in BUILT_IN:
-            path = typed_path(name)
-            if not path.exists() and path.stem == name:
-                raise unknown("evaluation", name, (*BUILT_IN, "FILE.npz"))
-            return _of_weights(game, Weights.load(path, game, *HEADS))
+            return _of_weights(game, Weights.load(typed_path(name), game, *HEADS))
         path = shipped(game, "evaluator")
         usual = _of_weights(game, Weights.load(path, game, *HEADS)) if path.exists() else None
         return (usual or Evaluator(game, uses_handwritten=True)).switched_to(name.lower())

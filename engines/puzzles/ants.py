@@ -24,7 +24,8 @@ PLACES = 2**15
 LONGEST_WALK = 1000
 FAINTEST = 1.0
 """The attraction of a move with no pheromone."""
-DEPOSIT = 4.0
+DETOUR = 8
+"""An ant turns back once its walk must be this much longer than the best solution."""
 UNSOLVED = 10**6
 """A walk's cost is its length, plus this for each move that the goal still seems away."""
 
@@ -32,6 +33,7 @@ UNSOLVED = 10**6
 @dataclass(frozen=True)
 class Habits:
     ants: int
+    deposit: float
     evaporation: float
     greed: float
     """A move that looks one step nearer the goal is e to this power times as attractive."""
@@ -61,9 +63,11 @@ class Colony(Solver):
             dice=(np.uint64, 1),
             **dict.fromkeys(("steps", "step_limit", "longest"), np.int64),
             greed=np.float64,
+            deposit=np.float64,
         )
         self._colony = colony = np.zeros(1, colony_type)[0]
-        self._habits, colony["greed"], colony["dice"] = habits, habits.greed, new_dice(seed)
+        self._habits, colony["dice"] = habits, new_dice(seed)
+        colony["greed"], colony["deposit"] = habits.greed, habits.deposit
         self._send = _send_ants.prepare(
             self.rules, self.estimator, self.tables, colony, 0, np.zeros(1, np.int64)
         )
@@ -134,7 +138,7 @@ def _wander(rules: Rules, estimator: Estimator, tables: Array, colony: Struct) -
         walk.cost = walk.length + (0 if is_solved else UNSOLVED * max(estimate, 1))
         if walk.cost < colony.rounds_best.cost:
             copy_struct(colony.rounds_best, walk)
-        if is_solved:
+        if is_solved or walk.length + estimate > colony.best.cost + DETOUR:
             return
 
 
@@ -168,7 +172,7 @@ def _draw(attractions: Array, dice: Array) -> int:
 @inline
 def _lay_pheromone(colony: Struct, walk: Struct) -> None:
     """Lay the most for a walk as good as the best so far."""
-    amount = DEPOSIT * min(colony.best.cost / walk.cost, 1)
+    amount = colony.deposit * min(colony.best.cost / walk.cost, 1)
     for step in range(walk.length):
         colony.pheromone[_place(walk.keys[step], walk.moves[step])] += amount
 

@@ -5,8 +5,8 @@ import games
 from bots import Limits
 
 
-def lengths(spec, count):
-    game, bot, found = games.load("puzzle8"), bots.load(spec, seed=0), []
+def lengths(spec, count, name="puzzle8"):
+    game, bot, found = games.load(name), bots.load(spec, seed=0), []
     for seed in range(count):
         position = game.shuffle(seed)
         choice = bot.choose(position, Limits(nodes=3_000_000))
@@ -23,7 +23,7 @@ def test_ants_find_solutions_with_no_loops_near_the_shortest():
 
 
 def test_pheromone_shortens_the_solutions():
-    assert sum(lengths("ants", 12)) < sum(lengths("ants(evaporation=1)", 12))
+    assert sum(lengths("ants", 8, "puzzle15")) < sum(lengths("ants(deposit=0)", 8, "puzzle15"))
 
 
 @pytest.mark.parametrize("limits", [Limits(nodes=50), Limits(depth=5), Limits(seconds=1e-6)])

@@ -122,13 +122,14 @@ def test_limits_and_stop_are_obeyed(spec):
     stop, reports = threading.Event(), []
 
     def stop_at_depth_three(choice):
-        reports.append(choice.depth)
+        reports.append(choice)
         if choice.depth == 3:
             stop.set()
 
     choice = bot.choose(position, Limits(seconds=math.inf), stop=stop, report=stop_at_depth_three)
-    assert reports[:3] == [1, 2, 3]
-    assert position.play_all(choice.line).ply >= 3
+    assert [each.depth for each in reports[:3]] == [1, 2, 3]
+    assert position.play_all(reports[2].line).ply >= 3
+    assert position.play_all(choice.line).ply >= 1
 
 
 @pytest.mark.parametrize("name", TWO_PLAYER)

@@ -216,11 +216,11 @@ def test_puct_batches_distinct_leaves_and_takes_its_virtual_losses_back():
         batches.append(leaves["node"].tolist())
         return indifferent(leaves)
 
-    choice = guided(games.load("tictactoe").start(), evaluator, 60)
+    choice = guided(games.load("tictactoe").start(), evaluator, 80)
     evaluated = [node for batch in batches for node in batch]
-    assert len(set(evaluated)) == len(evaluated) == choice.nodes == 60
+    assert len(set(evaluated)) == len(evaluated) == choice.nodes == 80
     assert max(map(len, batches)) == 8
-    assert sum(visits(choice).values()) == 59
+    assert sum(visits(choice).values()) == 79
     assert all(abs(candidate.value) < 1e-6 for candidate in choice.candidates)
 
 

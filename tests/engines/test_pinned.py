@@ -9,17 +9,22 @@ import bots
 import games
 
 
+def nodes(name, spec):
+    return bots.load(spec).choose(games.load(name).start()).nodes
+
+
 @pytest.mark.parametrize(
-    ("name", "depth", "minimax", "textbook", "refined"),
+    ("name", "depth", "minimax", "textbook", "refined", "learned"),
     [
-        ("tictactoe", 9, 3610, 2739, 5493),
-        ("checkers", 10, 1828, 1417, 29688),
-        ("othello", 8, 317, 511, 1503),
-        ("chess", 9, 206604, 216231, 18558),
-        ("go5", 6, 377369, 375391, 7667),
+        ("tictactoe", 9, 3610, 2739, 5493, 5493),
+        ("checkers", 10, 1828, 1417, 29688, 20669),
+        ("othello", 8, 317, 511, 1503, 1326),
+        ("chess", 9, 206604, 216231, 18558, 24474),
+        ("go5", 6, 377369, 375391, 7667, 7667),
     ],
 )
-def test_node_counts(name, depth, minimax, textbook, refined):
-    specs = ("minimax(depth=4)", "alphabeta(textbook=True, depth=5)", f"alphabeta(depth={depth})")
-    counts = [bots.load(spec).choose(games.load(name).start()).nodes for spec in specs]
-    assert counts == [minimax, textbook, refined]
+def test_node_counts(name, depth, minimax, textbook, refined, learned):
+    assert nodes(name, "minimax(depth=4)") == minimax
+    assert nodes(name, "alphabeta(eval=handwritten, textbook=True, depth=5)") == textbook
+    assert nodes(name, f"alphabeta(eval=handwritten, depth={depth})") == refined
+    assert nodes(name, f"alphabeta(depth={depth})") == learned
