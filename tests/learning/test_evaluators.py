@@ -7,6 +7,7 @@ import bots
 import games
 from arena.training.plan import Plan
 from engines.evaluation.evaluator import Evaluator
+from engines.learning.evolve import Evolution
 from engines.learning.patterns import lay_out
 from engines.learning.samples import mix_in_later_values
 from engines.learning.selfplay import PLY, Sparring
@@ -54,7 +55,7 @@ def test_self_play_records_legal_games_and_their_real_ends():
     assert winners == {0, 1, None}
 
 
-@pytest.mark.parametrize("method", ["td", "nnue(width=16)", "evolve(nodes=1, population=16)"])
+@pytest.mark.parametrize("method", ["td", "nnue(width=16)"])
 def test_one_ply_with_a_learned_evaluator_beats_one_without(method, tmp_path):
     training = train(tmp_path, "tictactoe", method, 6000)
     learner, blind = trained_bot(training, depth=1), bots.load("alphabeta(eval=material, depth=1)")
@@ -73,6 +74,25 @@ def test_backpropagation_agrees_with_finite_differences(tmp_path):
             losses.append(300 * method.test(window, 300) / 2)
         weights[place] += 0.002
         assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradient[place], rel=0.05)
+
+
+def test_breeding_climbs_towards_whatever_wins_the_duels(tmp_path, monkeypatch):
+    def worth(weights):
+        """A stand-in for strength: the lead of the centre over a corner."""
+        linear = weights.arrays["rows"][:, 0] * weights.arrays["gain"]
+        return linear[4] - linear[0]
+
+    def duel(method, first, second, seed, pairs, stop_flag):
+        return [2 + 2 * int(np.sign(worth(first) - worth(second)))] * pairs
+
+    monkeypatch.setattr(Evolution, "duel", duel)
+    mutating, inbred = (
+        worth(
+            train(tmp_path / str(rate), "tictactoe", f"evolve(mutation={rate})", 30_000).folder.best
+        )
+        for rate in (0.25, 0)
+    )
+    assert mutating > 2 * inbred > 100
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.linear_model import RidgeClassifier, SGDClassifier
+from sklearn.linear_model import Ridge, SGDClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
@@ -102,10 +102,12 @@ def rbf(features: Array, wins: Array, seed: int) -> Model:
     centres, width = clusters.cluster_centers_, 2 * clusters.inertia_ / len(clustered) or 1
     # Between 0 and 1 alone, the squared distance to a centre is linear in the features.
     inputs, biases = (2 * centres.T - 1) / width, -(centres**2).sum(axis=1) / width
-    nearness = np.exp(features @ inputs + biases)
-    fitted = RidgeClassifier(alpha=0.1).fit(nearness, wins)
-    linear = np.zeros(len(inputs))
-    return Model(linear, fitted.intercept_[0], inputs, biases, np.exp, fitted.coef_.ravel())
+    # The units only have to explain what a straight line cannot.
+    line = Ridge().fit(features, signs := 2.0 * wins - 1)
+    units = Ridge().fit(np.exp(features @ inputs + biases), signs - line.predict(features))
+    return Model(
+        line.coef_, line.intercept_ + units.intercept_, inputs, biases, np.exp, units.coef_
+    )
 
 
 MODELS = {model.__name__: model for model in (perceptron, mlp, svm, rbf)}

@@ -60,11 +60,11 @@ def explore(game: Game) -> Graph | None:
     layer, known = np.array([start.state], game.state_type), np.array([start.key], np.uint64)
     layers = []
     while len(layer):
-        if len(known) > MOST_STATES:
-            return None
         counts, results = np.zeros((2, len(layer)), np.int64)
         moves = np.zeros(len(layer) * rules.max_moves, np.int32)
         moves = moves[: _list_moves(rules, layer, known[:0], counts, results, moves)]
+        if max(len(known), len(moves)) > MOST_STATES:
+            return None
         children, keys = np.repeat(layer, counts), np.zeros(len(moves), np.uint64)
         _play_moves(rules, children, moves, keys)
         layers.append((layer, results, counts, moves, keys))
