@@ -1,5 +1,6 @@
 """A training run's page, with its curves, and its history for spreadsheets."""
 
+import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -27,7 +28,7 @@ def columns(row: Generation, unit: str) -> dict[str, str]:
     texts[unit.title()] = f"{row.games:,}"
     if row.loss is not None:
         texts["Loss"] = f"{row.loss:.4g}"
-    texts |= {name: _number_text(value) for name, value in row.figures.items()}
+    texts |= {name: _number_text(name, value) for name, value in row.figures.items()}
     if row.elo is not None:
         texts["Against the best"] = f"{signed(row.lead)} ({interval_text(row.low, row.high)})"
         texts["Elo"] = signed(row.elo) if row.is_promoted else "not kept"
@@ -36,7 +37,9 @@ def columns(row: Generation, unit: str) -> dict[str, str]:
 
 def bot_spec(training: Training) -> str:
     """Name the bot that plays by the run's best weights."""
-    return training.method.bot.format(repr(str(training.folder.weights_path)).replace("'", '"'))
+    return training.method.bot.format(
+        json.dumps(str(training.folder.weights_path), ensure_ascii=False)
+    )
 
 
 def write_report(training: Training) -> None:
@@ -54,7 +57,7 @@ def write_report(training: Training) -> None:
     plots = {
         name: svg(partial(_curve, history, name, measure), 5, 3)
         for name, measure in measures.items()
-        if any(measure(row) is not None for row in history)
+        if len(history) > 1 and any(measure(row) is not None for row in history)
     }
     rows = [columns(row, training.method.unit) for row in history]
     write_page(
@@ -72,7 +75,9 @@ def write_report(training: Training) -> None:
     write_csv(folder / "history.csv", fields + names, lines)
 
 
-def _number_text(number: float) -> str:
+def _number_text(name: str, number: float) -> str:
+    if name.endswith("%"):
+        return f"{number:.2f}"
     return f"{round(number):,}" if number.is_integer() else f"{number:.5g}"
 
 

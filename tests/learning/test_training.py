@@ -29,7 +29,7 @@ def learned(folder):
 
 
 def test_the_command_writes_weights_and_a_report_and_has_nothing_to_do_twice():
-    command = "train", "tictactoe", SMALL, "--games", 120, "--seed", 7, "--out", "é <b>"
+    command = "train", "tictactoe", SMALL, "--games", 120, "--seed", 7, "--out", "é's <b>"
     result = arena_json(*command)
     about = load_archive(Path(result["weights"]))[1]
     assert about["command"] == f"arena train tictactoe '{SMALL}' --games 120 --seed 7"
@@ -37,8 +37,8 @@ def test_the_command_writes_weights_and_a_report_and_has_nothing_to_do_twice():
     assert [row["games"] for row in result["generations"]] == [40, 80, 120]
     page = Path(result["report"]).read_text(encoding="utf-8")
     assert page.count("<svg") == 2
-    assert "é &lt;b&gt;" in page
-    assert len(Path("é <b>/history.csv").read_text().splitlines()) == 4
+    assert "é&#39;s &lt;b&gt;" in page
+    assert len(Path("é's <b>/history.csv").read_text().splitlines()) == 4
     assert arena_json(*command) == result
     assert arena_json("analyse", "tictactoe", "--bot", result["bot"])["value"] == 0
 
