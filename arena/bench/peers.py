@@ -25,9 +25,11 @@ UCT = {
 }
 """OpenSpiel's name for the game, the simulations that it runs, and the least ratio."""
 AS_FAST_AS_OPEN_SPIEL = ("chess", "othello")
+ALPHA_BETAS = {"alpha-beta": "alphabeta", "alpha-beta, hand-written": "alphabeta(eval=handwritten)"}
 STOPPED = (
     ("chess", "minimax"),
     ("chess", "alphabeta"),
+    ("go", "zero"),
     ("go", "mcts"),
     ("puzzle15", "bfs"),
     ("puzzle15", "idastar(heuristic=misplaced)"),
@@ -69,11 +71,11 @@ def races() -> Iterator[Race]:
         yield Race(game, "random play from Python", "moves/s", ours, 150e3, *beside)
     ours = partial(rates.puzzle_search, "puzzle15", "idastar(heuristic=manhattan)")
     yield Race("puzzle15", "IDA* with Manhattan distance", "nodes/s", ours, 100e6)
-    ours = partial(rates.search, "chess", "alphabeta")
-    theirs = partial(rates.uci_search, "glaurung", "chess")
-    yield Race("chess", "alpha-beta", "nodes/s", ours, 2e6, "glaurung", theirs, 0.75)
-    ours = partial(rates.search, "checkers", "alphabeta")
-    yield Race("checkers", "alpha-beta", "nodes/s", ours, 7e6)
+    for work, bot in ALPHA_BETAS.items():
+        ours = partial(rates.search, "chess", bot)
+        theirs = partial(rates.uci_search, "glaurung", "chess")
+        yield Race("chess", work, "nodes/s", ours, 2e6, "glaurung", theirs, 0.75)
+        yield Race("checkers", work, "nodes/s", partial(rates.search, "checkers", bot), 7e6)
     for game, bot, unit in (("chess", "alphabeta", "nodes/s"), ("go", "mcts", "simulations/s")):
         ours, theirs = (partial(rates.search, game, f"{bot}(threads={n})") for n in (2, 1))
         yield Race(game, f"{bot} on two threads", unit, ours, None, OURSELVES, theirs, 1.8)
