@@ -108,16 +108,20 @@ class Training:
             self._best.save(self.folder.weights_path)
 
     def _play(self, crew: Crew, number: int, games: int) -> None:
-        """Play those of a generation's shards that are not stored yet."""
+        """Play those of a generation's shards that are not stored yet.
+
+        The latest weights play, even if they are not the best: a learner that only saw the games
+        of an unbeaten old player could never build on its own judgement.
+        """
         self.activity = Activity(f"Generation {number}: playing {games:,} games", 0)
-        sizes = shard_sizes(self.method, games)
+        sizes, weights = shard_sizes(self.method, games), self.method.weights()
         last_start = self.seconds + PLAYING_SHARE * (self.plan.seconds - self.seconds)
 
         def jobs() -> Iterator[tuple[int, tuple[Any, ...]]]:
             for part, size in enumerate(sizes):
                 is_due = part == 0 or self.seconds < last_start
                 if is_due and not self.folder.shard_path(number, part).exists():
-                    yield part, (self._best, self._seed(number, PLAYING, part), size)
+                    yield part, (weights, self._seed(number, PLAYING, part), size)
 
         for part, shard in crew.spread("play", jobs()):
             self.folder.store_shard(number, part, shard, sizes[part])

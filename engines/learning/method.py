@@ -1,6 +1,6 @@
 """What a learning method gives to the one training loop.
 
-Each *generation*, the loop has the best weights so far `play` some games, lets the method
+Each *generation*, the loop has the latest weights `play` some games, lets the method
 `remember` them and `learn`, and has the new `weights` `duel` the best. A method that needs no
 stored games, or whose results cannot be compared by a match, leaves those steps out.
 """

@@ -24,6 +24,9 @@ from games.compiler.casts import float32
 
 TERMS = 8
 """An entry is one term for the whole game, plus others that each fade in and out by stage."""
+LEARNED = ("entries", "constants", "linear", "planes")
+PLANE_SHARE = 0.1
+"""A plane's weight is nudged once for each of its pieces, so each nudge is smaller."""
 STEPS = 20
 """The learning rate falls in this many steps in each generation."""
 
@@ -51,6 +54,7 @@ class TemporalDifference(Fitting):
             entries=(np.float32, (len(layout.twins), TERMS)),
             constants=(np.float32, encoding.stages),
             linear=(np.float32, encoding.features),
+            planes=(np.float32, encoding.planes),  # Added to `linear`: a piece's worth anywhere.
             blends=(np.float32, (encoding.stages, TERMS)),
             digits=(np.uint16, (encoding.features, width)),
             feature_twins=(np.uint16, encoding.features),
@@ -79,8 +83,10 @@ class TemporalDifference(Fitting):
 
     def weights(self) -> Weights:
         model, layout, points = self._model, self._layout, reach(self.game)
+        by_plane = model["linear"][model["feature_twins"]].reshape(len(model["planes"]), -1)
+        linear = (by_plane + model["planes"][:, None]).ravel()
         return tables.pack(
-            linear=points * model["linear"][model["feature_twins"]],
+            linear=points * linear,
             constants=points * model["constants"],
             digits=layout.digits,
             offsets=layout.offsets,
@@ -90,12 +96,12 @@ class TemporalDifference(Fitting):
         )
 
     def checkpoint(self) -> Arrays:
-        learned = {name: self._model[name] for name in ("entries", "constants", "linear")}
+        learned = {name: self._model[name] for name in LEARNED}
         return super().checkpoint() | learned
 
     def restore(self, checkpoint: Arrays) -> None:
         super().restore(checkpoint)
-        for name in ("entries", "constants", "linear"):
+        for name in LEARNED:
             self._model[name] = checkpoint[name]
 
 
@@ -153,7 +159,7 @@ def _output(model: Struct, features: Array, entries: Array, stage: int) -> float
     for term in range(TERMS):
         output += model.terms[term] * model.blends[stage, term]
     for feature in features:
-        output += model.linear[model.feature_twins[feature]]
+        output += model.linear[model.feature_twins[feature]] + model.planes[_plane(model, feature)]
     return output
 
 
@@ -162,6 +168,12 @@ def _nudge(model: Struct, features: Array, entries: Array, stage: int, nudge: fl
     model.constants[stage] += nudge
     for feature in features:
         model.linear[model.feature_twins[feature]] += nudge
+        model.planes[_plane(model, feature)] += PLANE_SHARE * nudge
     for entry in entries:
         for term in range(TERMS):
             model.entries[entry, term] += nudge * model.blends[stage, term]
+
+
+@inline
+def _plane(model: Struct, feature: int) -> int:
+    return feature * len(model.planes) // len(model.linear)

@@ -9,6 +9,8 @@ import pytest
 
 from arena.training.loop import Training
 from arena.training.plan import Generation, Plan, shard_sizes
+from engines.learning.fitting import Searching
+from engines.scores import DECIDED
 from engines.weights import load_archive
 from games import InputError
 from tests.arena.tournament.fixtures import start_arena, wait_until
@@ -64,6 +66,16 @@ def test_a_run_goes_on_after_a_kill_as_if_nothing_had_happened(stop):
     assert learned("cut")[1] < 2000
     train(Path("cut"), "tictactoe", SMALL, 2000)
     assert learned("whole") == learned("cut")
+
+
+def test_the_latest_weights_play_even_if_they_lost_their_duel(monkeypatch):
+    monkeypatch.setattr(Searching, "duel", lambda *arguments: [0] * arguments[4])
+    training = train(Path("run"), "tictactoe", "td(first_games=100, growth=1, nodes=1)", 200)
+    assert not any(row.is_promoted for row in training.history)
+    assert load_archive(Path("run/best.npz"))[1]["games"] == 0
+    shards = [load_archive(training.folder.shard_paths(number)[0])[0] for number in (1, 2)]
+    guesses = [each["plies"]["score"][abs(each["plies"]["score"]) < DECIDED] for each in shards]
+    assert [each.any() for each in guesses] == [False, True]
 
 
 def test_another_run_can_begin_with_the_stored_games():

@@ -17,10 +17,10 @@ from games.errors import InputError
 from games.game import Game
 from games.system import typed_path
 
-ON_CPU = {"blocks": 3, "channels": 32, "simulations": 16, "parallel": 64, "batch": 128}
-ON_GPU = {"blocks": 6, "channels": 64, "simulations": 32, "parallel": 512, "batch": 2048}
-SHARDS_ON_CPU, SHARDS_ON_GPU = 2, 16
-"""How many times `parallel` games the first generation has."""
+SIZES = ("blocks", "channels", "simulations", "parallel", "batch", "first_games")
+ON_CPU, ON_GPU = (3, 32, 16, 64, 128, 128), (6, 64, 32, 512, 2048, 8192)
+SMALL_BOARD, PARALLEL_ON_LARGE_BOARD = 36, 16
+"""On a CPU a few large boards already fill a batch, and more would keep the user waiting."""
 FADING_SHARE, LEAST_RATE = 0.6, 0.1
 """The learning rate falls over this last share of the run, to this share of itself."""
 TEST_SIZE = 1024
@@ -69,12 +69,11 @@ class Zero(Method):
             raise InputError("training zero needs torch: pip install 'plyground[train]'")
         from engines.learning.zero.descent import HAS_GPU
 
-        for name, usual in (ON_GPU if HAS_GPU else ON_CPU).items():
+        if game.require_encoding().cells > SMALL_BOARD and not HAS_GPU:
+            self.parallel = self.parallel or PARALLEL_ON_LARGE_BOARD
+        for name, usual in zip(SIZES, ON_GPU if HAS_GPU else ON_CPU, strict=True):
             setattr(self, name, getattr(self, name) or usual)
-        shards = SHARDS_ON_GPU if HAS_GPU else SHARDS_ON_CPU
-        self.first_games = self.first_games or shards * self.parallel
         super().attach(game)
-        _ = self.encoding
 
     @property
     def games_in_shard(self) -> tuple[int, int]:
