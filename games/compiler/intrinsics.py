@@ -64,17 +64,6 @@ def atomic_load(typing_context: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def atomic_add(typing_context: Any, array: Any, index: Any, amount: Any) -> Any:
-    """Add to the integer `array[index]` in one step, and return what it held before."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature, values)
-        return builder.atomic_rmw("add", address, values[2], "acq_rel")
-
-    return array.dtype(array, types.intp, array.dtype), generate
-
-
-@intrinsic
 def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """Start fetching `array[index]` from memory, ahead of its use."""
 
