@@ -2,6 +2,7 @@
 
 import json
 import signal
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +58,9 @@ def test_threads_and_stops_change_nothing(method):
 def test_a_run_goes_on_after_a_kill_as_if_nothing_had_happened(stop):
     train(Path("whole"), "tictactoe", SMALL, 2000)
     command = "train", "tictactoe", SMALL, "--games", 2000, "--seed", 1, "--out", "cut"
-    with start_arena(*command) as process:
+    # A test run in the background would pass on its own deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with start_arena(*command, preexec_fn=listen) as process:
         wait_until(lambda: process.poll() is not None or any(Path().glob("cut/shards/00003-*")))
         process.send_signal(stop)
         errors = process.communicate()[1]
