@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from bots.bot import Bot
+from bots.files import paths
 from engines.weights import Weights, shipped
 from games.errors import InputError
 from games.game import Game
-from games.system import typed_path
 
 
 @dataclass(kw_only=True, eq=False)
@@ -26,7 +26,7 @@ class Learned(Bot):
         """The option that names the user's file."""
 
     def files(self) -> list[Path]:
-        return [] if self.path is None else [typed_path(self.path)]
+        return paths(self.path)
 
     @classmethod
     def is_ready_for(cls, game: Game) -> bool:

@@ -4,7 +4,8 @@ import random
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bots.rules import Reasoning, adviser_for, paths
+from bots.files import paths
+from bots.rules import Reasoning, adviser_for
 from bots.spec import load
 from bots.wrapper import Wrapper
 from engines.expert.adviser import Adviser

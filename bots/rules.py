@@ -6,13 +6,13 @@ from pathlib import Path
 
 import assets
 from bots.bot import Bot
+from bots.files import paths
 from engines.expert.adviser import Advice, Adviser
 from engines.expert.knowledge import Chaining
 from engines.search import Choice, Search
 from games.errors import InputError
 from games.game import Game
 from games.position import Position
-from games.system import typed_path
 from games.vocabulary import vocabulary_of
 
 SHIPPED = Path(assets.__file__).parent / "rules"
@@ -29,11 +29,6 @@ class Reasoning(Bot):
 
     def advice(self, adviser: Adviser, position: Position) -> Advice:
         return Advice(adviser, position, self.chaining, in_full=self.trace)
-
-
-def paths(*names: str | None) -> list[Path]:
-    """Return the paths of those file options that are given."""
-    return [typed_path(name) for name in names if name is not None]
 
 
 def adviser_for(game: Game, file: str | None, option: str) -> Adviser:
