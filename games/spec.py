@@ -64,7 +64,8 @@ def parse(text: str) -> Spec:
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         value = None
     if not isinstance(value, Spec):
-        raise InputError(f"cannot read {quoted(text)}: write a name, or name(option=value, ...)")
+        shape = "a name, or name(option=value, ...) with any path in quotes"
+        raise InputError(f"cannot read {quoted(text)}: write {shape}")
     return value
 
 

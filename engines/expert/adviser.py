@@ -94,8 +94,8 @@ class Adviser:
 def _prepared(data: bytes, game: Game, source: str) -> Adviser:
     try:
         text = decode(data)
-    except UnicodeError:
-        raise InputError(f"{source} is not a text file") from None
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
     return Adviser(text, game, source)
 
 

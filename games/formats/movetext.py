@@ -10,9 +10,10 @@ DEEPEST_NESTING = 1000
 LINE_WIDTH = 79
 RESULTS = frozenset({"1-0", "0-1", "1/2-1/2", "\N{VULGAR FRACTION ONE HALF}-½", "1/2", "*"})
 
-TAG = re.compile(
-    r'\[[ \t]*(\w[\w+#=:-]*+)[ \t]*"((?:[^"\\\n]++|\\.|"(?![ \t]*\])){0,999}+)"[ \t]*\]'
-)
+PLAIN = r'(?:[^"\\\n]++|\\.)*+'
+TAG_VALUE = rf'{PLAIN}(?:"(?![ \t]*\]){PLAIN}){{0,8}}+'
+"""People forget to escape quotes. Allowing any number would make junk slow to refuse."""
+TAG = re.compile(rf'\[[ \t]*(\w[\w+#=:-]*+)[ \t]*"({TAG_VALUE})"[ \t]*\]')
 TOKEN = re.compile(
     rf"""[\s,\ufeff\x1a]*+(?:
       (?P<escape>^[%\#].*)

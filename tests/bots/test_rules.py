@@ -214,6 +214,12 @@ def write_book(path, entries):
     return f"opener(then=random, book={str(path)!r})"
 
 
+def test_a_rule_file_that_is_cut_short_is_named(tmp_path):
+    (path := tmp_path / "cut.rules").write_bytes("format 1".encode("utf-16")[:-1])
+    with pytest.raises(games.InputError, match=r"cut\.rules: .* cut short"):
+        bots.load(f"rules({str(path)!r})").check(games.load("tictactoe"))
+
+
 def test_a_polyglot_book_is_played_by_weight(tmp_path):
     ready = "e4 e5 Nf3 Nc6 Bc4 Bc5"
     entries = [("", "b2b3", 9), ("", "g2g3", 1), ("", "h2h4", 0), ("", "e2e5", 50)]

@@ -155,6 +155,13 @@ def test_a_huge_file_is_refused(read, monkeypatch):
         read(GOOD_PGN + " " * 2**20)
 
 
+def test_a_tag_may_have_a_few_unescaped_quotes_but_no_endless_run(read):
+    [record] = read('[White "Jo "the Rook" Li"]\n\n1. e4 *')
+    assert record.players[0] == 'Jo "the Rook" Li'
+    [refusal] = read('[Event "a"]\n' + '[a "' * 100_000 + '"]\n\n1. e4 *')
+    assert "cannot read" in str(refusal)
+
+
 PIECES = (
     '[Event "a"]|[FEN "|"]|[Game "go5"]|1.|e4|--|O-O|11-15|f5|d6|pa|*|1-0|{|}|(|)|\n|\n\n| |\\|"'
     "|(;SZ[3]|;B[aa]|;W[]|AB[aa:cc]|AW[|]|PL[W]|CA[utf-16]|(;GM[Othello]|B[f5]|;)|BO[8 |\0|٣"
