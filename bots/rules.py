@@ -50,7 +50,7 @@ class RulesBot(Reasoning):
         return paths(self.file)
 
     @classmethod
-    def suits(cls, game: Game) -> bool:
+    def is_ready_for(cls, game: Game) -> bool:
         """Say whether our own rules will do. With a file, it plays any game."""
         return vocabulary_of(game).rules_play_whole_games
 
@@ -67,7 +67,7 @@ class RulesBot(Reasoning):
 
     def _adviser_for(self, game: Game) -> Adviser:
         option = 'rules(file="my.rules")'
-        if self.file is None and vocabulary_of(game).shipped_rules and not self.suits(game):
+        if self.file is None and vocabulary_of(game).shipped_rules and not self.is_ready_for(game):
             raise InputError(
                 f"our {game.name} rules cover only the opening: use opener, or {option}"
             )

@@ -123,14 +123,18 @@ class Session:
             self._study(show)
 
     def _choose_fields(self) -> dict[Game, dict[str, str]]:
-        """Map each game to its bots' specs by name. Without a game, a bot plays any it suits."""
+        """Map each game to its bots' specs by name. Without a game, a bot plays all it can."""
         request = self.request
         chosen = [games.load(name) for name in ([request.game] if request.game else TOUR_GAMES)]
+        for spec in request.bots:
+            if not any(_can_play(spec, game) for game in chosen):
+                bot = bots.load(spec)
+                bot.check(max(chosen, key=bot.suits))  # Raises the most telling reason.
         fields = {}
         for game in chosen:
-            specs = request.bots or _usual_bots(game)
-            if specs := [each for each in specs if request.game or bots.load(each).suits(game)]:
-                fields[game] = _named(specs, game)
+            playing = [spec for spec in request.bots if _can_play(spec, game)]
+            if playing or not request.bots:
+                fields[game] = _named(playing or _usual_bots(game), game)
         return fields
 
     def _run_bot(self, name: str, spec: str, suite: Suite) -> Run:
@@ -155,7 +159,7 @@ class Session:
         self.findings.ladders.append(climb(ladder_game, request.seed, scale.ladder_nodes))
         show(self.findings.ladders[-1])
         game = games.load(request.game or TOUR_STRENGTH_GAME)
-        suitable = [spec for spec in request.bots if bots.load(spec).suits(game)]
+        suitable = [spec for spec in request.bots if _can_play(spec, game)]
         specs = _named(suitable or RATED_BOTS, game)
         times = sorted(set(request.times)) or scale.times
         strength = rate(game, specs, times, request.games or scale.games, request.seed)
@@ -172,6 +176,16 @@ def _usual_bots(game: Game) -> Sequence[str]:
         for name in game.heuristics
     ]
     return ["bfs", "dfs", "greedy", "astar(weight=2, name='astar, weight 2')", *informed]
+
+
+def _can_play(spec: str, game: Game) -> bool:
+    """Say whether a bot suits a game, and has whatever weights or rules it needs there."""
+    bot = bots.load(spec)
+    try:
+        bot.check(game)
+    except InputError:
+        return False
+    return True
 
 
 def _named(specs: Sequence[str], game: Game) -> dict[str, str]:

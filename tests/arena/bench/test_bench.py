@@ -36,6 +36,14 @@ def test_the_command_gives_an_entry_for_each_bot():
     assert 1 < best["branching"] < 2
 
 
+def test_without_a_game_each_bot_plays_those_that_it_has_weights_or_rules_for():
+    entries = bench_json("--bot", "qlearning", "--bot", "rules", "--count", 2)
+    assert [(each["game"], each["bot"]) for each in entries] == [
+        ("tictactoe", "qlearning"),
+        ("tictactoe", "rules"),
+    ]
+
+
 def test_repeats_show_a_spread_and_a_seed_repeats_them():
     options = ["--bot", "random", "--bot", "minimax", "--nodes", 10**5, "--count", 6]
     chance, perfect = bench_json("tictactoe", *options, "--repeats", 6)
@@ -104,6 +112,7 @@ def test_the_stronger_bot_is_rated_higher():
     [
         ("--suite x.epd", "name the suite's game"),
         ("tictactoe --bot bfs", "does not suit"),
+        ("--bot zero(net='missing.npz')", "cannot read weights from missing.npz"),
         ("tictactoe --count 0", "--count must be"),
         ("tictactoe --repeats 0", "--repeats must be"),
         ("tictactoe --think 1", "at least twice"),
