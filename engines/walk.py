@@ -12,7 +12,7 @@ from engines.scores import DECIDED, WIN
 from games.compiler import Array, Move, Struct, inline, struct
 from games.compiler.intrinsics import atomic_load, copy_struct
 from games.position import Position
-from games.rules import MAX_EVALUATION, Rules, repetitions
+from games.rules import Rules, bounded, repetitions
 
 if TYPE_CHECKING:
     from engines.evaluation.evaluator import Evaluator
@@ -167,7 +167,7 @@ def estimate(rules: Rules, walk: Struct, ply: int) -> int:
         score += rules.evaluate(state)
     if walk.uses_learned:
         score += rules.judge(rules, walk.learned, state)
-    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+    return bounded(score)
 
 
 @inline

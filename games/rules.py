@@ -183,6 +183,12 @@ class Rules(Token):
 
 
 @inline
+def bounded(evaluation: int) -> int:
+    """Keep an evaluation within `MAX_EVALUATION`, so that it is never taken for a proof."""
+    return max(-MAX_EVALUATION, min(evaluation, MAX_EVALUATION))
+
+
+@inline
 def repetitions(rules: Rules, state: Struct, past: Array) -> int:
     """Count the earlier occurrences of this position."""
     count = 0
@@ -199,3 +205,14 @@ def ending(rules: Rules, state: Struct, past: Array, move_count: int) -> int:
     if rules.is_drawn(state):
         return DRAWN_BY_RULE
     return REPETITION if repetitions(rules, state, past) >= 2 else ONGOING
+
+
+@inline
+def sign(number: int) -> int:
+    return (number > 0) - (number < 0)
+
+
+@inline
+def reward(rules: Rules, state: Struct, end: int) -> int:
+    """Return 1 if an `ending` is a win for the mover, -1 if a loss, and otherwise 0."""
+    return sign(rules.result(state)) if end == NO_MOVES else 0

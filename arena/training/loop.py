@@ -36,6 +36,7 @@ class Training:
         self.folder = Folder(path, plan, seed, self.method.shard_arrays)
         self.history = self.folder.history
         self.activity = Activity("Starting")
+        self._latest: Weights | None = None
         try:
             self._set_up()
         except BaseException:
@@ -96,7 +97,7 @@ class Training:
         lesson = Lesson(number, seed, games, crew.threads, share, crew.stop_flag, self.activity)
         found = crew.aside(lambda: method.learn(lesson))
         total = self.games + (found.games or games)
-        weights = self.folder.labelled(method.weights(), total)
+        weights = self._latest = self.folder.labelled(method.weights(), total)
         loss = None if found.loss is None else float(found.loss)
         figures = {name: float(value) for name, value in found.figures.items()}
         row = Generation(number, 0, total, loss, figures, is_last=bool(found.is_finished))
@@ -114,7 +115,7 @@ class Training:
         of an unbeaten old player could never build on its own judgement.
         """
         self.activity = Activity(f"Generation {number}: playing {games:,} games", 0)
-        sizes, weights = shard_sizes(self.method, games), self.method.weights()
+        sizes, weights = shard_sizes(self.method, games), self._latest or self.method.weights()
         last_start = self.seconds + PLAYING_SHARE * (self.plan.seconds - self.seconds)
 
         def jobs() -> Iterator[tuple[int, tuple[Any, ...]]]:

@@ -8,7 +8,7 @@ from engines.alphabeta.ordering import nudged
 from engines.alphabeta.table import LOWER_BOUND, UPPER_BOUND
 from games.compiler import Struct, inline
 from games.compiler.casts import uint64
-from games.rules import MAX_EVALUATION, TRAITS, Rules
+from games.rules import MAX_EVALUATION, TRAITS, Rules, bounded
 
 PLACES = 2**12
 LARGEST_TOTAL = 1024
@@ -22,7 +22,7 @@ def corrected(rules: Rules, walk: Struct, frame: Struct, evaluation: int) -> int
     keys, total = rules.traits(frame.state), 0
     for trait in range(TRAITS):
         total += walk.corrections[trait, keys[trait] & uint64(PLACES - 1), frame.state.player]
-    return max(-MAX_EVALUATION, min(evaluation + total // TOTAL_PER_POINT, MAX_EVALUATION))
+    return bounded(evaluation + total // TOTAL_PER_POINT)
 
 
 @inline

@@ -1,5 +1,6 @@
 """Lists the features that are present in a described position."""
 
+from games.bits import without_lowest
 from games.compiler import Array, inline
 from games.compiler.casts import uint64
 from games.compiler.intrinsics import lowest_index
@@ -15,7 +16,7 @@ def list_features(words: Array, features: Array) -> int:
         while bits:
             features[uint64(count)] = uint64(word * WORD) + lowest_index(bits)
             count += 1
-            bits &= bits - uint64(1)
+            bits = without_lowest(bits)
     return count
 
 

@@ -39,9 +39,8 @@ class Keying:
             features=(np.uint16, encoding.features),
         )
         self.work = work = np.zeros(1, work_type)[0]
-        work["feature_keys"] = random_keys(FEATURE_SEED, encoding.features)[
-            encoding.feature_images.T
-        ]
+        feature_keys = random_keys(FEATURE_SEED, encoding.features)
+        work["feature_keys"] = feature_keys[encoding.feature_images.T]
         work["action_keys"] = random_keys(ACTION_SEED, encoding.actions)[encoding.action_images.T]
 
     def keys(self, states: Array, first_moves: Array, moves: Array) -> Array:

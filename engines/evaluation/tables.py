@@ -69,10 +69,8 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
 @routine
 def judge(rules: Rules, learned: Struct, state: Struct) -> int:
     stage = uint64(rules.stage(state))
-    sums, entries = (
-        view_of(rules, learned, state, state.player).sums,
-        learned.entries[stage if len(learned.entries) > 1 else uint64(0)],
-    )
+    sums = view_of(rules, learned, state, state.player).sums
+    entries = learned.entries[stage if len(learned.entries) > 1 else uint64(0)]
     total, last = int64(sums[LINEAR]), uint64(len(entries) - 1)
     for pattern in range(FIRST_PATTERN, len(learned.offsets)):
         # No file, however wrong, can lead outside the entries.

@@ -16,13 +16,12 @@ from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
 from engines.learning.method import Lesson, Method, Ranges, Report
 from engines.learning.samples import Ring, Window, draw
-from engines.mcts.nodes import sign
 from engines.weights import Arrays, Weights
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
-from games.rules import NO_MOVES, ONGOING, Rules, ending
+from games.rules import ONGOING, Rules, ending, reward
 
 MAX_PLIES = 400
 BATCH, STEPS_PER_COPY = 256, 100
@@ -154,7 +153,7 @@ def _play_game(
         count = rules.legal_moves(state, work.past[:ply], work.moves)
         end = ending(rules, state, work.past[:ply], count)
         turn.is_last = end != ONGOING or ply == MAX_PLIES
-        turn.reward = -sign(rules.result(state)) if end == NO_MOVES else 0
+        turn.reward = -reward(rules, state, end)
         if turn.is_last:
             return int64(turn.reward) if state.player else -int64(turn.reward)
 

@@ -33,7 +33,7 @@ class Searching(Method):
 
     def sparring(self, players: list[Weights], stop_flag: Array) -> Sparring:
         evaluators = [Evaluator.of(self.game, weights) for weights in players]
-        return Sparring(evaluators, self.nodes, None, stop_flag)
+        return Sparring(evaluators, self.nodes, stop_flag)
 
     def duel(
         self, first: Weights, second: Weights, seed: int, pairs: int, stop_flag: Array
@@ -70,7 +70,6 @@ class Fitting(Searching):
 
     def set_up(self, seed: int) -> None:
         self.samples = Samples(self.game, self.encoding, self.trace, self.memory)
-        self._fitted_total = 0
 
     def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
         sparring = self.sparring([weights], stop_flag)
@@ -81,12 +80,11 @@ class Fitting(Searching):
         self.samples.add(shard["plies"])
 
     def learn(self, lesson: Lesson) -> Report:
-        fresh, self._fitted_total = self.samples.total - self._fitted_total, self.samples.total
+        fresh, window = self.samples.next_lesson(self.window)
         if fresh <= 0:
             return Report()
         # Nothing has been fitted to the new games yet, so they make a fair test.
         loss = self.test(self.samples.latest(fresh), min(fresh, TEST_SAMPLES))
-        window = self.samples.latest(max(fresh, int(self.window * self.samples.total)))
         self.fit(window, int(self.visits * fresh) + 1, lesson)
         return Report(loss)
 
@@ -103,8 +101,5 @@ class Fitting(Searching):
     def fit(self, window: Window, count: int, lesson: Lesson) -> None:
         """Descend the gradient on `count` samples."""
 
-    def checkpoint(self) -> Arrays:
-        return {"fitted_total": np.array(self._fitted_total)}
-
     def restore(self, checkpoint: Arrays) -> None:
-        self._fitted_total = int(checkpoint["fitted_total"])
+        self.samples.mark_taught()

@@ -110,7 +110,7 @@ class Nnue(Fitting):
         )
 
     def checkpoint(self) -> Arrays:
-        return super().checkpoint() | self._adam.checkpoint()
+        return self._adam.checkpoint()
 
     def restore(self, checkpoint: Arrays) -> None:
         super().restore(checkpoint)

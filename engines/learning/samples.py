@@ -45,10 +45,21 @@ class Ring:
         self.ring = np.zeros(max(int(megabytes * 2**20) // item_type.itemsize, 1), item_type)
         self.total = 0
         """How many were ever added."""
+        self._taught = 0
 
     def latest(self, count: int) -> Window:
         """Return a window on the last `count` records, for `draw`."""
         return self.ring, self.total, min(count, self.total, len(self.ring))
+
+    def next_lesson(self, share: float) -> tuple[int, Window]:
+        """Count the records added since the last lesson, and return a window on the latest
+        `share` of all, which is never too small for those."""
+        fresh, self._taught = self.total - self._taught, self.total
+        return fresh, self.latest(max(fresh, int(share * self.total)))
+
+    def mark_taught(self) -> None:
+        """Say that all records so far were in earlier lessons, as when a run resumes."""
+        self._taught = self.total
 
 
 class Samples(Ring):

@@ -20,7 +20,6 @@ PLY = struct(move=np.int32, score=np.int16, is_random=np.bool_, is_last=np.bool_
 
 PLAN = struct(
     nodes=np.int64,  # No depth begins once a move's search has used this many.
-    depth=np.int64,
     opening_plies=np.int64,  # These are played at random.
     slips=np.float64,  # The share of later moves that are.
     resigning_score=np.int64,
@@ -40,9 +39,7 @@ UNUSED = {"singular": False, "correction": False, "endgames": False}
 class Sparring:
     """Two evaluators that play each other, or one that plays itself. It serves one thread."""
 
-    def __init__(
-        self, evaluators: list[Evaluator], nodes: int, depth: int | None, stop_flag: Array
-    ) -> None:
+    def __init__(self, evaluators: list[Evaluator], nodes: int, stop_flag: Array) -> None:
         self._game = game = evaluators[0].game
         self._rules, self._start = evaluators[0].rules, game.start().state
         use = usual_refinements(game) | UNUSED | {"table_scores": True}
@@ -52,7 +49,7 @@ class Sparring:
             Shared(new_table(TABLE_MEGABYTES), no_endgames, stop_flag, NO_TRACE) for _ in evaluators
         ]
         self._plan = np.zeros(1, PLAN)[0]
-        self._plan["nodes"], self._plan["depth"] = nodes, depth or MAX_PLY
+        self._plan["nodes"] = nodes
         self._plan["drawing_score"] = game.evaluation_scale // 2
         self._plies = np.zeros(MAX_PLIES, PLY)
         self._play_game = _play_game.prepare(*self._arguments(0, new_dice(0)))
@@ -142,7 +139,7 @@ def _think(rules: Rules, walk: Struct, shared: Shared, plan: Struct, ply: Struct
     walk.nodes, walk.node_limit, walk.stopped = 0, NODE_OVERRUN * plan.nodes, False
     walk.age = (walk.age + 1) % AGES
     ply.move, walk.root_hash_move = walk.root_moves[0], NO_MOVE
-    for depth in range(1, min(plan.depth, MAX_PLY) + 1):
+    for depth in range(1, MAX_PLY + 1):
         score = search_root(rules, walk, shared, depth, -INFINITY, INFINITY)
         if walk.stopped:
             return

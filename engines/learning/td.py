@@ -96,8 +96,7 @@ class TemporalDifference(Fitting):
         )
 
     def checkpoint(self) -> Arrays:
-        learned = {name: self._model[name] for name in LEARNED}
-        return super().checkpoint() | learned
+        return {name: self._model[name] for name in LEARNED}
 
     def restore(self, checkpoint: Arrays) -> None:
         super().restore(checkpoint)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engines.mcts.nodes import ROOT, add_result, sign
+from engines.mcts.nodes import ROOT, add_result
 from engines.mcts.settings import Settings
 from engines.mcts.steps import PUCT, back_up, descend, expand, list_moves
 from engines.mcts.tree import Tree
@@ -17,7 +17,7 @@ from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
 from games.game import Game
-from games.rules import Rules
+from games.rules import Rules, sign
 
 VISITS_PER_LEAF = 8
 

@@ -5,6 +5,7 @@ import numpy as np
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.casts import float32, uint64
 from games.compiler.intrinsics import atomic_load, copy_struct
+from games.rules import sign
 
 ROOT = 0
 UNTRIED = float32(1e9)
@@ -53,11 +54,6 @@ def add_result(node: Struct, value: float) -> None:
 @inline
 def settle(node: Struct, verdict: int) -> None:
     node.is_proven, node.verdict = True, verdict
-
-
-@inline
-def sign(number: int) -> int:
-    return (number > 0) - (number < 0)
 
 
 @inline

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from engines.mcts.nodes import sign
 from games.chance import roll
 from games.compiler import Array, Struct, inline, routine
 from games.compiler.casts import int64
-from games.rules import NO_MOVE, UNDECIDED, Rules
+from games.rules import NO_MOVE, UNDECIDED, Rules, sign
 
 HALF_MARGIN = 10
 """The margin that earns half of what a margin can."""

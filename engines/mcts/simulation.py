@@ -1,13 +1,13 @@
 """Monte Carlo tree search with playouts: descend, expand, play out, back up."""
 
-from engines.mcts.nodes import ROOT, children, sign
+from engines.mcts.nodes import ROOT, children
 from engines.mcts.playout import play_out
 from engines.mcts.steps import EVEN_VISITS, RAVE, back_up, descend, enter, expand, list_moves
 from games.chance import roll
 from games.compiler import Array, Struct, inline, kernel
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import atomic_load
-from games.rules import Rules
+from games.rules import Rules, sign
 
 
 @kernel

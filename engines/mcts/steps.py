@@ -5,11 +5,11 @@
 
 import numpy as np
 
-from engines.mcts.nodes import ROOT, UNTRIED, WON, add_result, children, clear, prove, settle, sign
+from engines.mcts.nodes import ROOT, UNTRIED, WON, add_result, children, clear, prove, settle
 from games.compiler import Array, Struct, inline
 from games.compiler.casts import float32, int64, uint64
 from games.compiler.intrinsics import copy_struct
-from games.rules import NO_MOVES, ONGOING, Rules, ending
+from games.rules import ONGOING, Rules, ending, reward, sign
 
 UCT, RAVE, PUCT = range(3)
 """The ways to select a child. `RAVE` also serves for priors alone."""
@@ -110,7 +110,7 @@ def list_moves(rules: Rules, leaf: Struct, work: Struct, keys: Array) -> int:
     end = ending(rules, work.state, past, count)
     if end == ONGOING:
         return count
-    leaf.verdict = -WON * sign(rules.result(work.state)) if end == NO_MOVES else 0
+    leaf.verdict = -WON * reward(rules, work.state, end)
     if work.solver:
         settle(leaf, leaf.verdict)
     return 0

@@ -156,9 +156,8 @@ class BestFirst(Solver):
             if failure := self.interruption(search, generated):
                 return failure
         for first in range(ROOT, stored + 1, SLICE_NODES):
-            _index(
-                self.rules, self._nodes, self._slots, first, min(first + SLICE_NODES, stored + 1)
-            )
+            end = min(first + SLICE_NODES, stored + 1)
+            _index(self.rules, self._nodes, self._slots, first, end)
             if failure := self.interruption(search, generated):
                 return failure
         return None
@@ -201,12 +200,8 @@ def _expand(
             if rules.key(child.state) == came_from:
                 continue
             frontier.generated += 1
-            child.parent, child.move, child.depth, child.turn = (
-                number,
-                move,
-                node.depth + 1,
-                WAITING,
-            )
+            child.parent, child.move = number, move
+            child.depth, child.turn = node.depth + 1, WAITING
             child.estimate = estimator.estimate_after(study, move, tables)
             if _admit(rules, frontier, nodes, slots) and onward.is_solved(child.state):
                 frontier.solution = frontier.stored

@@ -10,6 +10,7 @@ import numpy as np
 
 from engines.puzzles.solver import Attempt, Progress, Solver, none_within
 from engines.search import Search
+from games.bits import ONE
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.position import Position
 from games.puzzle import Estimator, Heuristic, Onward, Puzzle
@@ -17,7 +18,6 @@ from games.puzzle import Estimator, Heuristic, Onward, Puzzle
 LONGEST_SOLUTION = 2000
 SLICE_NODES = 40_000
 NO_BOUND = 2**30
-ONE = np.uint64(1)
 
 BRANCH = struct(move=np.uint32, depth=np.uint16, estimate=np.uint16)
 """A move that is within the bound and still to be played."""

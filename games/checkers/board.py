@@ -36,15 +36,9 @@ def squares(*numbers: int) -> Bits:
     return np.uint64(sum(1 << CELL_OF[number] for number in numbers))
 
 
-NOTHING, ONE = np.uint64(0), np.uint64(1)
 DARK = squares(*CELL_OF)
 CROWNING_ROWS = (squares(29, 30, 31, 32), squares(1, 2, 3, 4))
 END_ROWS = CROWNING_ROWS[BLACK] | CROWNING_ROWS[WHITE]
-
-
-@inline
-def bit(cell: int) -> Bits:
-    return np.uint64(1) << np.uint64(cell)
 
 
 @inline

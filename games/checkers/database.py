@@ -13,9 +13,10 @@ from math import comb
 
 import numpy as np
 
-from games.checkers.board import BLACK, NOTHING, ONE, QUIET_PLIES_TO_DRAW
+from games.bits import NOTHING, ONE, without_lowest
+from games.checkers.board import BLACK, QUIET_PLIES_TO_DRAW
 from games.compiler import Array, Bits, Struct, inline, routine
-from games.compiler.intrinsics import byte_swap, lowest_index, popcount
+from games.compiler.intrinsics import byte_swap, lowest_index, popcount, reverse_bits
 from games.rules import KNOWN_WIN, UNKNOWN
 
 VERSION = 1
@@ -44,25 +45,14 @@ takes as a man, and by being captured. Their sum is the position's *stage*, whic
 SLOWEST_WIN = (DATABASE_PIECES * int(EVENTS_LEFT.max()) + 1) * QUIET_PLIES_TO_DRAW
 """The most that `exact_value` takes off a win. Each ply of best play gives at least one back."""
 
-_SWAPS = tuple(
-    (np.uint64(width), np.uint64(mask * 0x0101010101010101))
-    for width, mask in ((4, 0x0F), (2, 0x33), (1, 0x55))
-)
-
-
-@inline
-def turned(bits: Bits) -> Bits:
-    """Return a bitboard as the other player sees it."""
-    for width, mask in _SWAPS:
-        bits = (bits & mask) << width | bits >> width & mask
-    return byte_swap(bits)
-
 
 @inline
 def _words(state: Struct) -> tuple[Bits, Bits]:
     mover = state.mover & ~state.kings | byte_swap(state.mover & state.kings)
     waiter = state.waiter & ~state.kings | byte_swap(state.waiter & state.kings)
-    return (mover, turned(waiter)) if state.player == BLACK else (turned(mover), waiter)
+    if state.player == BLACK:
+        return mover, reverse_bits(waiter)
+    return reverse_bits(mover), waiter
 
 
 @inline
@@ -71,7 +61,7 @@ def _rank(word: Bits) -> Bits:
     while word:
         pieces += ONE
         rank += BINOMIALS[pieces, lowest_index(word)]
-        word &= word - ONE
+        word = without_lowest(word)
     return rank
 
 
@@ -80,7 +70,7 @@ def _stage(word: Bits) -> int:
     stage = 0
     while word:
         stage += EVENTS_LEFT[lowest_index(word)]
-        word &= word - ONE
+        word = without_lowest(word)
     return stage
 
 

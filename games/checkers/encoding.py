@@ -24,12 +24,8 @@ def describe(state: Struct, side: int, words: Array) -> None:
     own = _seen_by(side, state.mover if is_moving else state.waiter)
     other = _seen_by(side, state.waiter if is_moving else state.mover)
     kings = _seen_by(side, state.kings)
-    words[0], words[1], words[2], words[3] = (
-        own & ~kings,
-        other & ~kings,
-        own & kings,
-        other & kings,
-    )
+    words[0], words[1] = own & ~kings, other & ~kings
+    words[2], words[3] = own & kings, other & kings
 
 
 @inline

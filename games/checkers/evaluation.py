@@ -6,8 +6,9 @@ one word holds Black's view of the board and White's, and in both the men move d
 
 import numpy as np
 
+from games.bits import NOTHING
 from games.checkers import weights
-from games.checkers.board import BLACK, CELL_OF, DARK, MOST_PIECES, NOTHING, SQUARE_OF, WHITE
+from games.checkers.board import BLACK, CELL_OF, DARK, MOST_PIECES, SQUARE_OF, WHITE
 from games.compiler import Array, Bits, Struct, inline
 from games.compiler.intrinsics import byte_swap, popcount
 
@@ -107,10 +108,8 @@ def _activity(own: Bits, crowned: Bits, movers_cells: Bits) -> int:
     # These are the pieces that may step each way. What they leave behind is a landing square.
     down_right = own & NOT_RIGHT_EDGE & (empty & ~(rising | enemy >> 9 & INTERIOR)) >> 9
     down_left = own & NOT_LEFT_EDGE & (empty & ~(falling | enemy >> 7 & INTERIOR)) >> 7
-    steps, blacks = (
-        popcount(down_right) + popcount(down_left),
-        popcount(down_right & DARK) + popcount(down_left & DARK),
-    )
+    steps = popcount(down_right) + popcount(down_left)
+    blacks = popcount(down_right & DARK) + popcount(down_left & DARK)
     score = THREATENED * _balance(own & movers_cells & (falling | rising))
     if crowned:
         up_left = kings & NOT_LEFT_EDGE & (empty & ~(rising | enemy_kings << 9 & INTERIOR)) << 9

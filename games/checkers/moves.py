@@ -2,19 +2,17 @@
 
 import numpy as np
 
+from games.bits import NOTHING, ONE, bit, without_lowest
 from games.chance import STEP, scramble
 from games.checkers.board import (
     DARK,
     DOWN_LEFT,
     END_ROWS,
     NO_HOPS,
-    NOTHING,
     OFFSETS,
-    ONE,
     QUIET_PLIES_TO_DRAW,
     SQUARE_OF,
     UP_LEFT,
-    bit,
     pack,
     unpack,
 )
@@ -106,11 +104,11 @@ def list_fans(down_fan: Bits, up_fan: Bits, table: Array, moves: Array) -> int:
     count = NOTHING
     while down_fan:
         moves[count] = table[DOWNWARDS, lowest_index(down_fan)]
-        down_fan &= down_fan - ONE
+        down_fan = without_lowest(down_fan)
         count += ONE
     while up_fan:
         moves[count] = table[UPWARDS, lowest_index(up_fan)]
-        up_fan &= up_fan - ONE
+        up_fan = without_lowest(up_fan)
         count += ONE
     return int(np.int64(count))
 

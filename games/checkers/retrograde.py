@@ -20,7 +20,6 @@ from games.checkers.database import (
     LOST,
     SIZE,
     index_of,
-    turned,
 )
 from games.checkers.moves import (
     MAX_MOVES,
@@ -32,7 +31,7 @@ from games.checkers.moves import (
     step_fans,
 )
 from games.compiler import Array, Bits, Struct, inline, kernel, struct
-from games.compiler.intrinsics import byte_swap, copy_struct
+from games.compiler.intrinsics import byte_swap, copy_struct, reverse_bits
 
 WORK = struct(state=STATE, other=STATE, head=np.int64, tail=np.int64, moves=(np.int32, MAX_MOVES))
 """Scratch space, and the two ends of the queue of settled positions."""
@@ -81,7 +80,7 @@ def _first_pass(
     state = work.state
     for mover in movers:
         for waiter in waiters:
-            if not _set_up(state, mover, turned(waiter)):
+            if not _set_up(state, mover, reverse_bits(waiter)):
                 continue
             index = index_of(state)
             entries[index], escapes[index] = _judge(entries, work)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from games.bits import NOTHING, bit
 from games.checkers import database, evaluation, moves
-from games.checkers.board import END_ROWS, NOTHING, bit, unpack
+from games.checkers.board import END_ROWS, unpack
 from games.checkers.evaluation import MAN_VALUE
 from games.compiler import Move, Struct, inline
 from games.compiler.intrinsics import leading_zeros

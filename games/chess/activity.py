@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from games.bits import NOTHING, without_lowest
 from games.chess.attacks import (
     DISTANCE,
     KING_ATTACKS,
@@ -20,7 +21,6 @@ from games.chess.board import (
     FILE,
     KING,
     KNIGHT,
-    NOTHING,
     PAWN,
     QUEEN,
     RANK,
@@ -29,7 +29,6 @@ from games.chess.board import (
     forward,
     occupied,
     rotate,
-    without_lowest,
 )
 from games.chess.moves import king_square
 from games.chess.pawns import KING_FILES, below, seen_by, whole_files

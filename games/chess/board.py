@@ -17,8 +17,6 @@ EN_PASSANT = 1 << 18
 RANK, FILE = np.divmod(np.arange(64), 8)
 """By square, from 0 to 7."""
 
-NOTHING, ONE = np.uint64(0), np.uint64(1)
-EVERYWHERE = ~NOTHING
 FILES = np.array([0x0101010101010101 << file for file in range(8)], np.uint64)
 RANKS = np.array([0xFF << 8 * rank for rank in range(8)], np.uint64)
 FILE_A, FILE_H = FILES[0], FILES[7]
@@ -39,16 +37,6 @@ STATE = struct(
     en_passant=np.uint8,  # the target of a legal capture, or 0
     player=np.uint8,
 )
-
-
-@inline
-def bit(square: int) -> Bits:
-    return ONE << square
-
-
-@inline
-def without_lowest(bits: Bits) -> Bits:
-    return bits & bits - ONE
 
 
 @inline

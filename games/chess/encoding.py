@@ -8,21 +8,17 @@ import numpy as np
 
 from games.chess.board import EMPTY, FILES, KING, occupied, origin_of, target_of
 from games.compiler import Array, Bits, Move, Struct, inline
-from games.compiler.intrinsics import byte_swap, popcount
+from games.compiler.intrinsics import byte_swap, popcount, reverse_bits
 from games.encoding import Encoding
 
 KINDS = EMPTY
 STAGES = 4
 LEFT_HALF = np.bitwise_or.reduce(FILES[:4])
-LEFT_QUARTERS = np.bitwise_or.reduce(FILES[[0, 1, 4, 5]])
-LEFT_EIGHTHS = np.bitwise_or.reduce(FILES[::2])
 
 
 @inline
 def _mirrored(bits: Bits) -> Bits:
-    bits = bits >> 1 & LEFT_EIGHTHS | (bits & LEFT_EIGHTHS) << 1
-    bits = bits >> 2 & LEFT_QUARTERS | (bits & LEFT_QUARTERS) << 2
-    return bits >> 4 & LEFT_HALF | (bits & LEFT_HALF) << 4
+    return byte_swap(reverse_bits(bits))
 
 
 @inline

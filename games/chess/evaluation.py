@@ -1,25 +1,16 @@
 """The hand-written evaluation: a middlegame and an endgame score, blended by the material left."""
 
+from games.bits import without_lowest
 from games.chance import scramble
 from games.chess.activity import Reach, king_attack, posts, survey, threats
-from games.chess.board import (
-    BISHOP,
-    BLACK,
-    KING,
-    KNIGHT,
-    PAWN,
-    QUEEN,
-    ROOK,
-    WHITE,
-    without_lowest,
-)
+from games.chess.board import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from games.chess.endings import CERTAIN, can_force_mate, mating_progress, winning_chances
 from games.chess.pawns import pawn_score
 from games.chess.placement import VALUES, endgame_of, middlegame_of, pair
 from games.compiler import Bits, Struct, inline, routine
 from games.compiler.casts import int64
 from games.compiler.intrinsics import popcount
-from games.rules import MAX_EVALUATION
+from games.rules import bounded
 
 TEMPO = pair(15, 12)
 OPENING_PHASE = 24
@@ -31,7 +22,7 @@ def material(state: Struct) -> int:
     for kind in range(KING):
         pieces = state.pieces[kind]
         lead += VALUES[kind] * (popcount(pieces & own) - popcount(pieces & ~own))
-    return _bounded(lead)
+    return bounded(lead)
 
 
 @inline
@@ -47,14 +38,14 @@ def evaluate(state: Struct) -> int:
     for side in (WHITE, BLACK):
         if not without_lowest(state.sides[side ^ 1]) and can_force_mate(state, side):
             progress = mating_progress(state, side)
-            return _bounded(material(state) * 3 // 2 + (progress if side == mover else -progress))
+            return bounded(material(state) * 3 // 2 + (progress if side == mover else -progress))
     white, black = survey(state, WHITE), survey(state, BLACK)
     score = state.placement + _side(state, WHITE, white, black) - _side(state, BLACK, black, white)
     score = TEMPO + (-score if mover else score)
     phase = _phase(state)
     lead = middlegame_of(score) * phase + endgame_of(score) * (OPENING_PHASE - phase)
     chances = winning_chances(state, mover ^ (lead < 0))
-    return _bounded(lead * chances // (OPENING_PHASE * CERTAIN))
+    return bounded(lead * chances // (OPENING_PHASE * CERTAIN))
 
 
 @inline
@@ -74,8 +65,3 @@ def _phase(state: Struct) -> int:
     minors = popcount(state.pieces[KNIGHT] | state.pieces[BISHOP])
     majors = 2 * popcount(state.pieces[ROOK]) + 4 * popcount(state.pieces[QUEEN])
     return min(minors + majors, OPENING_PHASE)
-
-
-@inline
-def _bounded(lead: int) -> int:
-    return max(-MAX_EVALUATION, min(lead, MAX_EVALUATION))

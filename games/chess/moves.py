@@ -4,6 +4,7 @@ No move is tried and taken back: a check narrows the squares that pieces may go 
 piece keeps to the ray from its king.
 """
 
+from games.bits import EVERYWHERE, NOTHING, ONE, bit, without_lowest
 from games.chess.attacks import (
     BETWEEN,
     FALLING_LINES,
@@ -22,25 +23,20 @@ from games.chess.board import (
     BACK_RANKS,
     BISHOP,
     EN_PASSANT,
-    EVERYWHERE,
     FILE_A,
     FILE_H,
     FILES,
     KING,
     KNIGHT,
-    NOTHING,
-    ONE,
     PAWN,
     QUEEN,
     RANKS,
     ROOK,
-    bit,
     forward,
     new_move,
     occupied,
     promoting,
     rotate,
-    without_lowest,
 )
 from games.compiler import Array, Bits, Move, Struct, inline, routine
 from games.compiler.casts import int64, uint64

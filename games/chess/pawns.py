@@ -5,17 +5,9 @@ Each side is judged from its own end of the board, so here its pawns always move
 
 import numpy as np
 
+from games.bits import NOTHING, bit, without_lowest
 from games.chess.attacks import DISTANCE, beside
-from games.chess.board import (
-    FILES,
-    KING,
-    NOTHING,
-    PAWN,
-    RANKS,
-    bit,
-    occupied,
-    without_lowest,
-)
+from games.chess.board import FILES, KING, PAWN, RANKS, occupied
 from games.chess.placement import pair
 from games.compiler import Bits, Struct, inline
 from games.compiler.casts import uint64

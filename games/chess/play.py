@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from games.bits import NOTHING, bit, without_lowest
 from games.chance import random_keys, scramble
 from games.chess.attacks import (
     BETWEEN,
@@ -18,19 +19,16 @@ from games.chess.board import (
     EMPTY,
     EN_PASSANT,
     KING,
-    NOTHING,
     PAWN,
     RANKS,
     ROOK,
     WHITE,
-    bit,
     forward,
     kind_of,
     occupied,
     origin_of,
     promotion_of,
     target_of,
-    without_lowest,
 )
 from games.chess.moves import en_passant_capturers, king_square
 from games.chess.placement import PLACEMENT

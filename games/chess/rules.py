@@ -1,15 +1,8 @@
 """The compiled rules of chess, gathered with all that the game knows about playing well."""
 
+from games.bits import without_lowest
 from games.chess import evaluation, moves, play, tactics
-from games.chess.board import (
-    BISHOP,
-    DARK_SQUARES,
-    KNIGHT,
-    PAWN,
-    QUEEN,
-    ROOK,
-    without_lowest,
-)
+from games.chess.board import BISHOP, DARK_SQUARES, KNIGHT, PAWN, QUEEN, ROOK
 from games.compiler import Bits, Struct, inline
 from games.compiler.casts import int64
 from games.rules import Rules

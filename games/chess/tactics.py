@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from games.bits import NOTHING, bit
 from games.chess.attacks import (
     BETWEEN,
     BISHOP_LINES,
@@ -15,11 +16,9 @@ from games.chess.board import (
     BLACK,
     EMPTY,
     KING,
-    NOTHING,
     PAWN,
     QUEEN,
     WHITE,
-    bit,
     kind_of,
     nature_of,
     occupied,

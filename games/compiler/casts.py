@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 
-int16: Any = np.int16
-int32: Any = np.int32
 int64: Any = np.int64
 uint64: Any = np.uint64
 float32: Any = np.float32

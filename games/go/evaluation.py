@@ -20,7 +20,7 @@ from games.go.board import (
 )
 from games.go.scoring import colours_touching, sign_of
 from games.go.tactics import is_eye, stones_at_risk, stones_captured
-from games.rules import MAX_EVALUATION
+from games.rules import bounded
 
 POINT = 100
 NEAR_INFLUENCE, FAR_INFLUENCE = 60, 25
@@ -52,7 +52,7 @@ def weakness(tally: int, is_movers: bool) -> int:
 @inline
 def material(state: Struct) -> int:
     lead = POINT * state.stone_lead - POINT // 2 * state.half_komi
-    return max(-MAX_EVALUATION, min(-lead if state.player else lead, MAX_EVALUATION))
+    return bounded(-lead if state.player else lead)
 
 
 @routine
@@ -66,8 +66,7 @@ def evaluate(state: Struct) -> int:
             lead += influence(state, point)
         elif state.group[point] == point:
             lead -= sign_of(colour) * weakness(state.tally[point], colour == mover(state))
-    lead = material(state) + (-lead if state.player else lead)
-    return max(-MAX_EVALUATION, min(lead, MAX_EVALUATION))
+    return bounded(material(state) + (-lead if state.player else lead))
 
 
 @inline

@@ -46,10 +46,8 @@ def _build_table() -> Array:
             point[patterns >> bit & PATTERN_BITS[EDGE] == PATTERN_BITS[colour]] = colour
     table = np.zeros(PATTERNS, np.bool_)
     for side in (cells, cells[::-1]):
-        for turns in range(4):
-            table |= _is_contact_fight(np.rot90(side, turns)) | _is_edge_fight(
-                np.rot90(side, turns)
-            )
+        for turned in (np.rot90(side, turns) for turns in range(4)):
+            table |= _is_contact_fight(turned) | _is_edge_fight(turned)
     with_colours_swapped = table.reshape(256, 256).T.ravel()
     return table | with_colours_swapped
 

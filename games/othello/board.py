@@ -2,15 +2,13 @@
 
 import numpy as np
 
+from games.bits import EVERYWHERE, NOTHING, ONE, bit
 from games.compiler import Bits, inline
 from games.compiler.intrinsics import leading_zeros, popcount
 from games.compiler.lanes import load_lanes, union
 
 SIZE = 8
 CELLS = SIZE * SIZE
-NOTHING = np.uint64(0)
-ONE = np.uint64(1)
-EVERYTHING = ~NOTHING
 LAST_CELL = np.uint64(1 << CELLS - 1)
 ROW = np.uint64(SIZE)
 FIRST_COLUMN = np.uint64(0x0101010101010101)
@@ -22,7 +20,7 @@ CORNERS = np.uint64(0x8100000000000081)
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 """Along a row, a column and the two diagonals, towards higher cells. Each takes one lane."""
 STRIDES = np.array([SIZE * down + right for down, right in DIRECTIONS], np.uint64)
-FLIPPABLE = np.array([INNER_COLUMNS if right else EVERYTHING for _, right in DIRECTIONS])
+FLIPPABLE = np.array([INNER_COLUMNS if right else EVERYWHERE for _, right in DIRECTIONS])
 """Leaving out the side columns also keeps shifts from wrapping round the board."""
 
 
@@ -89,7 +87,7 @@ def flips(mover: Bits, waiter: Bits, cell: Bits) -> Bits:
 def after_move(mover: Bits, waiter: Bits, cell: Bits) -> tuple[Bits, Bits]:
     """Return the next mover's discs and the next waiter's."""
     flipped = flips(mover, waiter, cell)
-    return waiter ^ flipped, mover | flipped | ONE << cell
+    return waiter ^ flipped, mover | flipped | bit(cell)
 
 
 @inline

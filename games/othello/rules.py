@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from games.bits import ONE, without_lowest
 from games.chance import STEP, roll, scramble
 from games.compiler import Array, Bits, Move, Struct, inline, struct
 from games.compiler.intrinsics import lowest_index, popcount
-from games.othello.board import CELLS, ONE, after_move, final_margin, open_cells
+from games.othello.board import CELLS, after_move, final_margin, open_cells
 from games.rules import NO_MOVE
 
 PASS = CELLS
@@ -28,7 +29,7 @@ def legal_moves(state: Struct, past: Array, moves: Array) -> int:
     while cells:
         for offset in range(BATCH):
             moves[np.uint64(first + offset)] = lowest_index(cells)
-            cells &= cells - ONE
+            cells = without_lowest(cells)
         first += BATCH
     return count
 

@@ -2,19 +2,11 @@
 
 import numpy as np
 
+from games.bits import EVERYWHERE, NOTHING, without_lowest
 from games.compiler import Bits, inline
 from games.compiler.intrinsics import lowest_index
 from games.compiler.lanes import Lanes, load_lanes, union
-from games.othello.board import (
-    EVERYTHING,
-    INNER,
-    INNER_COLUMNS,
-    INNER_ROWS,
-    LINES,
-    NOTHING,
-    ONE,
-    STRIDES,
-)
+from games.othello.board import INNER, INNER_COLUMNS, INNER_ROWS, LINES, STRIDES
 
 BETWEEN_TWO = np.array([INNER_COLUMNS, INNER_ROWS, INNER, INNER])
 """For each direction, the cells that have a neighbour on both sides."""
@@ -27,7 +19,7 @@ def _unexposed(discs: Bits, exposed: Lanes) -> Bits:
     stable, grown = NOTHING, discs & ~union(exposed)
     while grown != stable:
         stable = grown
-        grown = discs & ~union(exposed & (EVERYTHING ^ (stable << stride | stable >> stride)))
+        grown = discs & ~union(exposed & (EVERYWHERE ^ (stable << stride | stable >> stride)))
     return stable
 
 
@@ -43,5 +35,5 @@ def stable_discs(discs: Bits, empty: Bits) -> Bits:
     unfilled = load_lanes(BETWEEN_TWO) & NOTHING
     while empty:
         unfilled = unfilled | load_lanes(LINES[lowest_index(empty)])
-        empty &= empty - ONE
+        empty = without_lowest(empty)
     return _unexposed(discs, unfilled & load_lanes(BETWEEN_TWO))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.activity import Activity
+from games.bits import ONE, without_lowest
 from games.compiler import Array, Bits, Move, Struct, inline, kernel
 from games.compiler.intrinsics import lowest_index
 from games.puzzle import Estimator, Heuristic
@@ -28,7 +29,6 @@ GROUP_MASK = np.uint64((1 << GROUP_BITS) - 1)
 UNREACHED = 255
 LEFT_COLUMN = np.uint64(0x1111)
 RIGHT_COLUMN = np.uint64(0x8888)
-ONE = np.uint64(1)
 
 Group = tuple[int, ...]
 
@@ -200,5 +200,5 @@ def _spread(
             while targets:
                 moved = placement ^ (cell ^ lowest_index(targets)) << np.uint64(slot) * FIELD
                 following[moved] |= ONE << cell
-                targets &= targets - ONE
+                targets = without_lowest(targets)
     return reached

@@ -43,7 +43,7 @@ def test_symmetric_positions_share_their_pattern_entries():
 def test_self_play_records_legal_games_and_their_real_ends():
     game, method = games.load("tictactoe"), Plan("tictactoe", "td").build()
     method.set_up(0)
-    sparring = Sparring([Evaluator.of(game, method.weights())], 10, None, np.zeros(1, np.int64))
+    sparring = Sparring([Evaluator.of(game, method.weights())], 10, np.zeros(1, np.int64))
     winners = set()
     for seed in range(100):
         plies = sparring.play(seed, slips=0.3)

@@ -48,8 +48,8 @@ class Imitation(Method):
         encoding = self.encoding
         with announce(f"Reading {self.records}"):
             self._positions = read_positions(typed_path(str(self.records)), self.game)
-        nothing = np.zeros(encoding.features), np.zeros(encoding.stages)
-        self._weights = tables.pack(linear=nothing[0], constants=nothing[1])
+        linear, constants = np.zeros(encoding.features), np.zeros(encoding.stages)
+        self._weights = tables.pack(linear=linear, constants=constants)
 
     def learn(self, lesson: Lesson) -> Report:
         positions, random = self._positions, np.random.default_rng(lesson.seed)

@@ -96,9 +96,8 @@ def mlp(features: Array, wins: Array, seed: int) -> Model:
 def rbf(features: Array, wins: Array, seed: int) -> Model:
     """A radial basis function network: each unit answers to positions near a typical one."""
     clustered = features[:CLUSTERED].toarray()
-    clusters = KMeans(min(CENTRES, len(clustered)), max_iter=EPOCHS, random_state=seed).fit(
-        clustered
-    )
+    count = min(CENTRES, len(clustered))
+    clusters = KMeans(count, max_iter=EPOCHS, random_state=seed).fit(clustered)
     centres, width = clusters.cluster_centers_, 2 * clusters.inertia_ / len(clustered) or 1
     # Between 0 and 1 alone, the squared distance to a centre is linear in the features.
     inputs, biases = (2 * centres.T - 1) / width, -(centres**2).sum(axis=1) / width

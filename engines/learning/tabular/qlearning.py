@@ -13,13 +13,12 @@ from engines.evaluation import qtable
 from engines.learning.method import Lesson, Method, Ranges, Report
 from engines.learning.tabular.graph import explore
 from engines.learning.tabular.truth import Truth
-from engines.mcts.nodes import sign
 from engines.weights import Arrays, Weights
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Bits, Struct, Token, inline, kernel, struct
 from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import copy_struct
-from games.rules import NO_MOVES, ONGOING, Rules, ending
+from games.rules import ONGOING, Rules, ending, reward
 
 ENTRY = struct(key=np.uint64, value=np.float32, visits=np.uint32)
 PROBES = 16
@@ -117,7 +116,7 @@ def _play_games(
                 keying.key_moves(rules, keying, work, state, episode.moves[:count], episode.keys)
                 place, worth = _best_move(table, episode.keys[:count], episode.dice)
             else:
-                place, worth = 0, float(sign(rules.result(state)) if end == NO_MOVES else 0)
+                place, worth = 0, float(reward(rules, state, end))
             if ply > 0:
                 _update(table, episode, last_key, worth if episode.is_puzzle else -worth)
             if end != ONGOING:

@@ -12,7 +12,7 @@ from engines.evaluation.guide import EXPLORATION, fill_priors, softmax
 from engines.learning.selfplay import PLY
 from engines.mcts.guided import absorb
 from engines.mcts.gumbel import draw_noise, halving_schedule, improve_policy, next_root_move
-from engines.mcts.nodes import NODE, ROOT, clear, sign
+from engines.mcts.nodes import NODE, ROOT, clear
 from engines.mcts.settings import Settings
 from engines.mcts.steps import PUCT, back_up, descend_from, list_moves, step_into
 from engines.mcts.tree import new_works
@@ -22,7 +22,7 @@ from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
 from games.encoding import Encoding
 from games.game import Game
-from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending
+from games.rules import NO_MOVE, ONGOING, Rules, ending, reward, sign
 
 MAX_PLIES = 300
 CERTAIN = 10_000
@@ -127,7 +127,7 @@ def _begin_move(rules: Rules, game: Struct, work: Struct, nodes: Array, keys: Ar
     end = ending(rules, work.root_state, past, count)
     if end != ONGOING or work.root_ply == MAX_PLIES - 1:
         ply.move, ply.is_last, game.is_over, game.length = NO_MOVE, True, True, work.root_ply + 1
-        ply.score = CERTAIN * sign(rules.result(work.root_state)) if end == NO_MOVES else 0
+        ply.score = CERTAIN * reward(rules, work.root_state, end)
     elif work.root_ply < game.opening_plies:
         ply.is_random = True
         _play(rules, game, work, keys, work.moves[roll(work.dice, count)])

@@ -89,7 +89,6 @@ class Zero(Method):
             residual.check(self.encoding, Weights("zero", arrays, source=self.start))
         self._learner = Learner(self.encoding, arrays)
         self._examples = Examples(self.game, self.encoding, self.trace, self.memory)
-        self._fitted_total = 0
 
     def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
         played = self._play([weights], seeds(seed, games), stop_flag)
@@ -116,12 +115,11 @@ class Zero(Method):
 
     def learn(self, lesson: Lesson) -> Report:
         examples, random = self._examples, np.random.default_rng(lesson.seed)
-        fresh, self._fitted_total = examples.total - self._fitted_total, examples.total
+        fresh, window = examples.next_lesson(self.window)
         if fresh <= 0:
             return Report()
         self._learner.use_threads(lesson.threads)
         loss = self._learner.test(examples.batch(examples.latest(fresh), TEST_SIZE, random))
-        window = examples.latest(max(fresh, int(self.window * examples.total)))
         steps = int(self.visits * fresh) // self.batch + 1
         rate = self.rate * min(max((1 - lesson.share_done) / FADING_SHARE, LEAST_RATE), 1)
         for step in range(steps):
@@ -135,11 +133,10 @@ class Zero(Method):
 
     def checkpoint(self) -> Arrays:
         """The optimiser's averages are left out: a short warm-up rebuilds them."""
-        return self._learner.arrays() | {"fitted_total": np.array(self._fitted_total)}
+        return self._learner.arrays()
 
     def restore(self, checkpoint: Arrays) -> None:
         from engines.learning.zero.descent import Learner
 
-        arrays = dict(checkpoint)
-        self._fitted_total = int(arrays.pop("fitted_total"))
-        self._learner = Learner(self.encoding, arrays)
+        self._examples.mark_taught()
+        self._learner = Learner(self.encoding, checkpoint)

@@ -60,10 +60,8 @@ class Examples(Ring):
     def batch(self, window: Window, size: int, random: np.random.Generator) -> Batch:
         """Draw examples, and turn or flip them all by a random symmetry."""
         ring, total, count = window
-        encoding, drawn = (
-            self._encoding,
-            ring[(total - 1 - random.integers(count, size=size)) % len(ring)],
-        )
+        encoding = self._encoding
+        drawn = ring[(total - 1 - random.integers(count, size=size)) % len(ring)]
         symmetry = random.integers(len(encoding.cell_images))
         cells, boards = encoding.cell_images[symmetry], boards_of(encoding, drawn["words"])
         return Batch(

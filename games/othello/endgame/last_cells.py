@@ -7,14 +7,13 @@ margin, and an answer below it is an upper bound.
 
 import numpy as np
 
+from games.bits import NOTHING, bit, without_lowest
 from games.compiler import Bits, Struct, inline, routine
 from games.compiler.intrinsics import lowest_index, popcount
 from games.othello.board import (
     CELLS,
     FIRST_COLUMN,
     LINES,
-    NOTHING,
-    ONE,
     ROW,
     SIZE,
     after_move,
@@ -50,7 +49,7 @@ def odd_quadrants(empty: Bits) -> Bits:
     odd = NOTHING
     while empty:
         odd ^= QUADRANTS[lowest_index(empty)]
-        empty &= empty - ONE
+        empty = without_lowest(empty)
     return odd
 
 
@@ -94,7 +93,7 @@ def _last_but_one(
 @inline
 def _last_two(solver: Struct, mover: Bits, waiter: Bits, bar: int) -> int:
     empty = ~(mover | waiter)
-    first, second = lowest_index(empty), lowest_index(empty & empty - ONE)
+    first, second = lowest_index(empty), lowest_index(without_lowest(empty))
     solver.nodes += 1
     for sign in range(1, -2, -2):
         best = _last_but_one(solver, mover, waiter, first, second, bar)
@@ -119,7 +118,7 @@ def _last_three(solver: Struct, mover: Bits, waiter: Bits, odd: Bits, bar: int) 
         best, untried = WORST, ~(mover | waiter)
         while untried and best < bar:
             cell = _first_choice(untried, odd)
-            untried ^= ONE << cell
+            untried ^= bit(cell)
             theirs, mine = after_move(mover, waiter, cell)
             if theirs != waiter:
                 best = max(best, -_last_two(solver, theirs, mine, -bar))
@@ -144,7 +143,7 @@ def search_last_cells(
     best = WORST
     while moves and best < bar:
         cell = _first_choice(moves, odd)
-        moves ^= ONE << cell
+        moves ^= bit(cell)
         theirs, mine = after_move(mover, waiter, cell)
         still_odd = odd ^ QUADRANTS[cell]
         if leaves_three:

@@ -6,9 +6,10 @@ fewest replies: "fastest first". Far from the end, a shallow search also says wh
 
 import numpy as np
 
+from games.bits import NOTHING, ONE, without_lowest
 from games.compiler import Array, Bits, Struct, inline, routine, struct
 from games.compiler.intrinsics import atomic_load, lowest_index, popcount
-from games.othello.board import CELLS, NOTHING, ONE, after_move, open_cells
+from games.othello.board import CELLS, after_move, open_cells
 from games.othello.evaluation import DISC, estimate, restraint
 from games.othello.rules import MAX_MOVES
 
@@ -42,7 +43,7 @@ def list_children(children: Array, mover: Bits, waiter: Bits, moves: Bits, odd: 
     """Play each of the `moves`, and rank it."""
     for child in children:
         cell = lowest_index(moves)
-        moves &= moves - ONE
+        moves = without_lowest(moves)
         theirs, mine = after_move(mover, waiter, cell)
         replies = open_cells(theirs, mine)
         child.mover, child.waiter, child.moves, child.cell = theirs, mine, replies, cell

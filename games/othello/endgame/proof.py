@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from games.bits import ONE, bit
 from games.compiler import Array, Bits, Struct, inline, kernel, routine
 from games.compiler.intrinsics import popcount, prefetch
-from games.othello.board import CELLS, ONE, final_margin, open_cells
+from games.othello.board import CELLS, final_margin, open_cells
 from games.othello.endgame.last_cells import QUADRANTS, WORST, odd_quadrants, search_last_cells
 from games.othello.endgame.ordering import (
     FIRST,
@@ -105,7 +106,7 @@ def _search(
         return margin
     has_move = move != NO_MOVE
     if has_move:
-        moves_before = moves & ((ONE << np.uint64(move)) - ONE)
+        moves_before = moves & (bit(move) - ONE)
         children[popcount(moves_before)].rank = FIRST
 
     best = WORST

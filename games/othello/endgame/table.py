@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from games.bits import ONE
 from games.chance import STEP
 from games.compiler import Array, Bits, Struct, inline, struct
 from games.compiler.intrinsics import popcount
-from games.othello.board import ONE
 from games.othello.endgame.last_cells import WORST
 from games.rules import NO_MOVE
 

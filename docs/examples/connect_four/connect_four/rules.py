@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from games.bits import EVERYWHERE, ONE, bit
 from games.chance import scramble
 from games.compiler import Array, Bits, Move, Struct, inline, struct
 from games.compiler.intrinsics import popcount
@@ -9,7 +10,6 @@ from games.rules import Rules
 
 ROWS, COLUMNS = 6, 7
 CELLS = ROWS * COLUMNS
-ONE = np.uint64(1)
 CENTRE_FIRST = (3, 2, 4, 1, 5, 0, 6)
 
 STATE = struct(mover=np.uint64, waiter=np.uint64, player=np.uint64)
@@ -22,7 +22,7 @@ def _columns(*numbers: int) -> Bits:
 COLUMN_CELLS = np.array([_columns(column) for column in range(COLUMNS)])
 STRIDES = np.array([1, COLUMNS, COLUMNS + 1, COLUMNS - 1], np.uint64)
 LINE_STARTS = np.array(
-    [_columns(0, 1, 2, 3), ~np.uint64(0), _columns(0, 1, 2, 3), _columns(3, 4, 5, 6)]
+    [_columns(0, 1, 2, 3), EVERYWHERE, _columns(0, 1, 2, 3), _columns(3, 4, 5, 6)]
 )
 """For each stride, the cells from which a line does not run off the side."""
 
@@ -53,7 +53,7 @@ def legal_moves(state: Struct, past: Array, moves: Array) -> int:
 
 @inline
 def play(state: Struct, move: Move) -> None:
-    state.mover, state.waiter = state.waiter, state.mover | ONE << np.uint64(move)
+    state.mover, state.waiter = state.waiter, state.mover | bit(move)
     state.player ^= ONE
 
 
@@ -70,7 +70,7 @@ def key(state: Struct) -> Bits:
 @inline
 def evaluate(state: Struct) -> int:
     """Optional: compare the lines that each side could still complete."""
-    board = (ONE << np.uint64(CELLS)) - ONE
+    board = bit(CELLS) - ONE
     return 20 * (count_lines(board & ~state.waiter) - count_lines(board & ~state.mover))
 
 
