@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from arena.phrases import counted
 from engines.search import Limits
 from games.errors import InputError, quoted
 
@@ -65,7 +66,7 @@ class TimeControl:
         parts = [
             self.clock and f"{self.clock:g}+{self.increment:g} s a game",
             self.seconds and f"{self.seconds:g} s a move",
-            self.nodes and f"{self.nodes:,} nodes a move",
+            self.nodes and f"{counted(self.nodes, 'node')} a move",
             self.depth and f"depth {self.depth}",
         ]
         return ", ".join(part for part in parts if part) or "1 s a move"

@@ -21,7 +21,7 @@ def line_text(position: Position, moves: Sequence[str]) -> str:
 def verdict(position: Position, found: Choice | Candidate) -> str:
     """Say how the mover stands."""
     if position.game.is_puzzle:
-        return f"solved in {len(found.line)} moves" if found.value == 1 else ""
+        return f"solved in {counted(len(found.line), 'move')}" if found.value == 1 else ""
     if found.mate is not None:
         moves = counted(abs(found.mate), "move")
         return f"{'wins' if found.mate > 0 else 'loses'} in {moves}"
@@ -36,9 +36,6 @@ def verdict(position: Position, found: Choice | Candidate) -> str:
 def effort(choice: Choice) -> str:
     """Say how much searching went into a choice."""
     depth = f"depth {choice.depth}, " if choice.depth else ""
-    rate = (
-        f" ({choice.nodes / choice.seconds:,.0f} a second)"
-        if choice.nodes and choice.seconds
-        else ""
-    )
-    return f"{depth}{choice.nodes:,} nodes in {choice.seconds:.3f} s{rate}"
+    has_rate = choice.nodes and choice.seconds
+    rate = f" ({choice.nodes / choice.seconds:,.0f} a second)" if has_rate else ""
+    return f"{depth}{counted(choice.nodes, 'node')} in {choice.seconds:.3f} s{rate}"

@@ -9,7 +9,9 @@ def signed(elo: float | None) -> str:
 
 
 def interval_text(low: float | None, high: float | None) -> str:
-    """Write an interval that may be open at either end."""
+    """Write an interval that may be open at either end. Only the scale's zero has no width."""
+    if low == high == 0:
+        return "the anchor"
     if low is None:
         return "" if high is None else f"below {signed(high)}"
     return f"above {signed(low)}" if high is None else f"{signed(low)} to {signed(high)}"

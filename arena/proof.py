@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from arena.phrases import counted
 from arena.solution import solves
 from engines.search import Choice
 from games.game import Game
@@ -44,7 +45,7 @@ def of_choice(position: Position, choice: Choice) -> Proof:
     if game.is_puzzle and solves(position, choice.line):
         is_shortest = choice.exact is not None
         rank = "No solution is shorter." if is_shortest else "There may be a shorter solution."
-        summary = f"Solved in {len(choice.line)} moves. {rank}"
+        summary = f"Solved in {counted(len(choice.line), 'move')}. {rank}"
         return Proof(len(choice.line), choice.line, summary, is_shortest)
     if choice.exact is None:
         return Proof(None, [], choice.explanation or OUT_OF_BUDGET)

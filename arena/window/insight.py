@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from arena.phrases import counted
 from arena.window import paint, widgets
 from arena.window.layout import Box
 from arena.window.paint import Point
@@ -51,9 +52,9 @@ def draw_thought(ui: Ui, box: Box, thought: Thought | None, when_empty: str) -> 
     choice, top = thought.choice, box.cut_top(28, 4)
     headline, line = thought.standing, "  ".join(thought.line)
     if thought.position.game.is_puzzle:
-        headline = f"{len(choice.line):,} moves" if choice.value else ""
+        headline = counted(len(choice.line), "move") if choice.value else ""
         kind = "A shortest solution" if choice.exact else "A solution"
-        line = f"{kind}, found among {choice.nodes:,} nodes in {choice.seconds:.3f} s"
+        line = f"{kind}, found among {counted(choice.nodes, 'node')} in {choice.seconds:.3f} s"
         line = line if choice.value else "Searching..."
     if headline:
         ui.text(headline, top.cut_left(ui.measure(headline, 17, True), 8), size=17, bold=True)

@@ -69,7 +69,7 @@ class Thought:
         choice = self.choice
         parts = [f"depth {choice.depth}"] if choice.depth else []
         if choice.nodes:
-            parts.append(f"{compact(choice.nodes)} nodes")
+            parts.append("1 node" if choice.nodes == 1 else f"{compact(choice.nodes)} nodes")
         if choice.nodes and choice.seconds:
             parts.append(f"{compact(round(choice.nodes / choice.seconds))}/s")
         return "  ·  ".join(parts)
