@@ -27,10 +27,10 @@ ELITE_SHARE = 1 / 8
 class Evolution(Searching):
     """Breeds a linear evaluator by selection, crossover and mutation, with games as the fitness."""
 
-    first_games: int = 1000
-    growth: float = 1.05
+    first_games: int = 512
+    growth: float = 1.02
     nodes: int = 20
-    population: int = 32
+    population: int = 64
     mutation: float = 0.25
     """The chance that a child's gene changes."""
     spread: float = 0.6
@@ -91,8 +91,8 @@ class Evolution(Searching):
         return tables.pack(linear=linear, constants=np.zeros(encoding.stages))
 
     def weights(self) -> Weights:
-        """Average the fittest, since luck has a share in which of them came first."""
-        return self._evaluator(self._genomes[: self._elite].mean(axis=0))
+        """Average everyone: their mutations cancel out, and luck had a share in who came first."""
+        return self._evaluator(self._genomes.mean(axis=0))
 
     def checkpoint(self) -> Arrays:
         return {"genomes": self._genomes}
