@@ -14,7 +14,7 @@ from arena.training.plan import Generation
 from arena.training.report import clock_text, columns, write_report
 
 REPORT_SECONDS = 30
-WIDTHS = {"Time": 6, "Games": 10, "Against the best": 22}
+WIDTHS = {"Time": 6, "Games": 10, "Against the best": 22, "Elo": 6, "Kept": 4}
 USUAL_WIDTH = 9
 
 

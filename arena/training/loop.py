@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.ratings.match import difference
+from arena.ratings.match import Difference, difference
 from arena.training.crew import Crew
 from arena.training.folder import Folder
 from arena.training.plan import Generation, Plan, shard_sizes
@@ -36,7 +36,6 @@ class Training:
         self.folder = Folder(path, plan, seed, self.method.shard_arrays)
         self.history = self.folder.history
         self.activity = Activity("Starting")
-        self._latest: Weights | None = None
         try:
             self._set_up()
         except BaseException:
@@ -69,7 +68,8 @@ class Training:
         method, folder = self.method, self.folder
         if folder.best is None:
             method.set_up(folder.seed % 2**63)
-            folder.save(method.checkpoint(), folder.labelled(method.weights(), 0))
+            self._latest = folder.labelled(method.weights(), 0)
+            folder.save(method.checkpoint(), self._latest)
             return
         if self.plan.next_size(method, self.history):
             method.set_up(folder.seed % 2**63)
@@ -78,6 +78,7 @@ class Training:
                     activity.fraction = earlier.games / self.games
                     self._remember(earlier.number)
             method.restore(folder.learner)
+            self._latest = method.weights()
         if self.history:
             self._best.save(folder.weights_path)
             self._started = time.monotonic() - self.history[-1].seconds
@@ -97,12 +98,13 @@ class Training:
         lesson = Lesson(number, seed, games, crew.threads, share, crew.stop_flag, self.activity)
         found = crew.aside(lambda: method.learn(lesson))
         total = self.games + (found.games or games)
-        weights = self._latest = self.folder.labelled(method.weights(), total)
+        weights = self.folder.labelled(method.weights(), total)
         loss = None if found.loss is None else float(found.loss)
         figures = {name: float(value) for name, value in found.figures.items()}
         row = Generation(number, 0, total, loss, figures, is_last=bool(found.is_finished))
         if method.duels:
-            row = self._duel(crew, row, weights)
+            row = self._judge(crew, row, weights)
+        self._latest = weights
         self.history.append(replace(row, seconds=self.seconds))
         self.folder.save(method.checkpoint(), weights if row.is_promoted else self._best)
         if row.is_promoted or number == 1:
@@ -115,7 +117,7 @@ class Training:
         of an unbeaten old player could never build on its own judgement.
         """
         self.activity = Activity(f"Generation {number}: playing {games:,} games", 0)
-        sizes, weights = shard_sizes(self.method, games), self._latest or self.method.weights()
+        sizes, weights = shard_sizes(self.method, games), self._latest
         last_start = self.seconds + PLAYING_SHARE * (self.plan.seconds - self.seconds)
 
         def jobs() -> Iterator[tuple[int, tuple[Any, ...]]]:
@@ -136,21 +138,31 @@ class Training:
             total += games
         return total
 
-    def _duel(self, crew: Crew, row: Generation, weights: Weights) -> Generation:
+    def _judge(self, crew: Crew, row: Generation, weights: Weights) -> Generation:
+        """Play new weights against the best, and rate them against the generation before.
+
+        Those are usually the same match. Adding up only the leads that won a promotion would
+        count good luck and leave bad luck out.
+        """
+        lead = step = self._duel(crew, row, weights, self._best)
+        if self.history and not self.history[-1].is_promoted:
+            step = self._duel(crew, row, weights, self._latest)
+        elo = step.elo + (self.history[-1].elo or 0 if self.history else 0)
+        row = replace(row, lead=lead.elo, low=lead.low, high=lead.high, elo=elo)
+        return replace(row, is_promoted=lead.superiority >= LEAST_SUPERIORITY)
+
+    def _duel(self, crew: Crew, row: Generation, weights: Weights, rival: Weights) -> Difference:
         pairs = min(max(round(DUEL_SHARE * (row.games - self.games)), FEWEST_PAIRS), MOST_PAIRS)
-        self.activity = Activity(f"Generation {row.number}: {2 * pairs} games against the best", 0)
+        self.activity = Activity(f"Generation {row.number}: a match of {2 * pairs} games", 0)
         jobs = (
-            (part, (weights, self._best, self._seed(row.number, DUELLING, part), size))
+            (part, (weights, rival, self._seed(row.number, DUELLING, part), size))
             for part, size in enumerate(shard_sizes(self.method, pairs))
         )
         results: Counter[int] = Counter()
         for _, half_points in crew.spread("duel", jobs):
             results.update(half_points)
             self.activity.fraction = results.total() / pairs
-        lead = difference([results[half_points] for half_points in range(5)])
-        best_elo = next((each.elo or 0 for each in self.history[::-1] if each.is_promoted), 0)
-        row = replace(row, lead=lead.elo, low=lead.low, high=lead.high, elo=best_elo + lead.elo)
-        return replace(row, is_promoted=lead.superiority >= LEAST_SUPERIORITY)
+        return difference([results[half_points] for half_points in range(5)])
 
     def _seed(self, *place: int) -> int:
         return int(np.random.default_rng([self.folder.seed % 2**63, *place]).integers(2**62))

@@ -33,7 +33,7 @@ class Generation:
     low: float | None = None
     high: float | None = None
     elo: float | None = None
-    """That lead, plus the leads of the generations that became the best before it."""
+    """Its lead over the generation before, plus all such leads since the run began."""
     is_promoted: bool = True
     is_last: bool = False
     """Whether the method has nothing left to learn."""

@@ -31,7 +31,8 @@ def columns(row: Generation, unit: str) -> dict[str, str]:
     texts |= {name: _number_text(name, value) for name, value in row.figures.items()}
     if row.elo is not None:
         texts["Against the best"] = f"{signed(row.lead)} ({interval_text(row.low, row.high)})"
-        texts["Elo"] = signed(row.elo) if row.is_promoted else "not kept"
+        texts["Elo"] = signed(row.elo)
+        texts["Kept"] = "yes" if row.is_promoted else "no"
     return texts
 
 
@@ -50,7 +51,7 @@ def write_report(training: Training) -> None:
     history, folder = training.history, training.folder.path
     names = list(dict.fromkeys(name for row in history for name in row.figures))
     measures: dict[str, Measure] = {
-        "Elo": lambda row: row.elo if row.is_promoted else None,
+        "Elo": lambda row: row.elo,
         "Loss": lambda row: row.loss,
         **{name: partial(_figure, name) for name in names},
     }

@@ -81,6 +81,17 @@ def test_the_latest_weights_play_even_if_they_lost_their_duel(monkeypatch):
     assert [each.any() for each in guesses] == [False, True]
 
 
+def test_the_elo_counts_lost_duels_as_well_as_won_ones(monkeypatch):
+    def duel(method, first, second, seed, pairs, stop_flag):
+        """Every other generation is lucky, whoever its rival is."""
+        return [3 if first.about["games"] % 80 else 1] * pairs
+
+    monkeypatch.setattr(Searching, "duel", duel)
+    history = train(Path("run"), "tictactoe", SMALL, 160).history
+    assert [row.is_promoted for row in history] == [True, False, True, False]
+    assert [row.elo for row in history] == pytest.approx([190.8, 0, 190.8, 0], abs=0.1)
+
+
 def test_another_run_can_begin_with_the_stored_games():
     train(Path("first"), "tictactoe", SMALL, 80)
     second = train(Path("second"), "tictactoe", "nnue(width=16)", 1, reuse="first")
