@@ -18,12 +18,13 @@ import typer
 
 from arena.cli.output import console, table
 from arena.window.app import FRAME_SECONDS, SWITCH_SECONDS, App
-from arena.window.boards import CARDS
 from arena.window.play import Play
 from arena.window.setup import HUMAN, Setup
 
 SIZE = (1280, 800)
 STARTS = 7
+THINKERS = (*((game, "best") for game in ("chess", "go", "checkers", "othello")), ("go", "zero"))
+"""Other games and bots answer at once, so no frame of theirs waits on a bot."""
 UNTIL_FIRST_FRAME = """
 from arena.window.app import App
 from arena.cli.main import main
@@ -46,14 +47,14 @@ def start_up() -> list[float]:
     return times
 
 
-def frames(app: App, game: str, seconds: float) -> list[tuple[float, float]]:
-    """Time rounds of the loop that draw, while `best` plays itself with its thinking shown.
+def frames(app: App, game: str, bot: str, seconds: float) -> list[tuple[float, float]]:
+    """Time rounds of the loop that draw, while a bot plays itself with its thinking shown.
 
     Each has its time by the wall clock, and by the drawing thread's processor time.
     """
     times: list[tuple[float, float]] = []
     while len(times) < seconds / FRAME_SECONDS:
-        screen = _begin(app, Setup(game, ("best", "best"), clock=20.0, increment=0.5))
+        screen = _begin(app, Setup(game, (bot, bot), clock=20.0, increment=0.5))
         _let_bots_load(app, screen)
         while screen.session.is_live and len(times) < seconds / FRAME_SECONDS:
             app.ui.redraw()
@@ -113,11 +114,10 @@ def measure(seconds: Annotated[float, typer.Option(help="For each measurement.")
         _begin(app, Setup("chess", (HUMAN, HUMAN), clock=600.0)).play(["e2e4"])
         print(f"Idle in a game, with a clock running: {idle(app, seconds):.1%} of a core")
         rows = []
-        # The puzzle and tic-tac-toe are solved at once, so no frame of theirs waits on a bot.
-        for card in CARDS[:4]:
-            wall, processor = zip(*frames(app, card.names[0], seconds), strict=True)
+        for game, bot in THINKERS:
+            wall, processor = zip(*frames(app, game, bot, seconds), strict=True)
             marks = [_milliseconds(wall, share) for share in (0.5, 0.99, 1)]
-            rows.append((card.title, len(wall), *marks, _milliseconds(processor, 0.99)))
+            rows.append((f"{game}, {bot}", len(wall), *marks, _milliseconds(processor, 0.99)))
         headings = ("While bots think", "Frames", "Median ms", "99%", "Slowest", "99%, processor")
         console().print(table(headings, rows))
         app.close()
