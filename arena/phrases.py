@@ -9,9 +9,7 @@ def signed(elo: float | None) -> str:
 
 
 def interval_text(low: float | None, high: float | None) -> str:
-    """Write an interval that may be open at either end. Only the scale's zero has no width."""
-    if low == high == 0:
-        return "the anchor"
+    """Write an interval that may be open at either end."""
     if low is None:
         return "" if high is None else f"below {signed(high)}"
     return f"above {signed(low)}" if high is None else f"{signed(low)} to {signed(high)}"

@@ -57,8 +57,13 @@ class Ratings:
         ).tolist()
 
     def interval(self, bot: int) -> tuple[float | None, float | None]:
-        """Return a bot's 95% interval. A side that the games do not bound is None."""
+        """Return a bot's 95% interval. A side that the games do not bound is None.
+
+        So are both sides for a bot that is the scale's zero by itself.
+        """
         contrast = np.eye(len(self.elo))[bot] - self._origin
+        if not contrast.any():
+            return None, None
         centre = int(self._origin.argmax())
         if self._together[bot, centre]:
             margin = Z95 * self._deviation(contrast) * ELO_PER_LOGIT

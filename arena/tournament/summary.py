@@ -211,7 +211,7 @@ def _rate(event: Event, rows: list[Standing], intervals: bool) -> tuple[list[Sta
         return rated, ""
     for rank, row in enumerate(rated):
         if row.games:
-            low, high = (None, None) if row.name == anchor else ratings.interval(row.place)
+            low, high = ratings.interval(row.place)
             below = [each.place for each in rated[rank + 1 : rank + 2] if each.games]
             los = ratings.superiority(row.place, below[0]) if below else None
             rated[rank] = replace(row, elo_low=low, elo_high=high, los=los)

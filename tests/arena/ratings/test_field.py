@@ -86,3 +86,9 @@ def test_a_bound_depends_only_on_the_chain_of_results_between_two_bots():
     assert among.interval(0) == (pytest.approx(alone.interval(0)[0], abs=0.5), None)
     assert among.superiority(0, 2) == pytest.approx(alone.superiority(0, 2))
     assert among.superiority(4, 1) == 0.5
+
+
+@pytest.mark.parametrize("anchor", [None, 1])
+def test_a_bot_that_is_the_zero_by_itself_has_no_interval(anchor):
+    ratings = Ratings(3, {(0, 1): SWEEP, (1, 2): SWEEP}, anchor)
+    assert (ratings.elo[1], ratings.interval(1)) == (0, (None, None))

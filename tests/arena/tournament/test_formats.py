@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 
 import games
-from arena.tournament.tables import standings_table
 from games import InputError, formats
 from tests.arena.tournament.fixtures import InlinePool, games_in, query, randoms, write_bot
 
@@ -49,11 +48,6 @@ def test_a_round_robin_plays_the_same_openings_from_both_sides_in_every_pairing(
     rows = summary.json()["standings"]
     assert (rows[0]["name"], sum(row["points"] for row in rows)) == ("alphabeta", 36)
     assert next(row["elo"] for row in rows if row["name"] == "r0") == 0
-
-
-def test_the_bot_that_sets_the_scale_is_shown_as_the_anchor(run):
-    summary = run("random", "alphabeta", "level(2)", games=4, anchor="random")
-    assert [row[1] for row in standings_table(summary)[1] if "the anchor" in row] == ["random"]
 
 
 def test_lone_games_share_out_the_first_move(run):
