@@ -18,13 +18,13 @@ import typer
 
 from arena.cli.output import console, table
 from arena.window.app import FRAME_SECONDS, SWITCH_SECONDS, App
+from arena.window.boards import CARDS
+from arena.window.launch import suitable_bots
 from arena.window.play import Play
 from arena.window.setup import HUMAN, Setup
 
 SIZE = (1280, 800)
 STARTS = 7
-THINKERS = (*((game, "best") for game in ("chess", "go", "checkers", "othello")), ("go", "zero"))
-"""Other games and bots answer at once, so no frame of theirs waits on a bot."""
 UNTIL_FIRST_FRAME = """
 from arena.window.app import App
 from arena.cli.main import main
@@ -64,6 +64,15 @@ def frames(app: App, game: str, bot: str, seconds: float) -> list[tuple[float, f
                 times.append((time.perf_counter() - started, time.thread_time() - used))
             app.crew.wait(wait)
     return times
+
+
+def _thinkers() -> list[tuple[str, str]]:
+    """Pair each game with `best`, and with `zero` where a network ships for it."""
+    # The puzzle and tic-tac-toe are solved at once, so no frame of theirs waits on a bot.
+    names = [card.names[0] for card in CARDS[:4]]
+    return [
+        (game, bot) for game in names for bot, _ in suitable_bots(game) if bot in ("best", "zero")
+    ]
 
 
 def _milliseconds(times: Sequence[float], share: float) -> str:
@@ -114,7 +123,7 @@ def measure(seconds: Annotated[float, typer.Option(help="For each measurement.")
         _begin(app, Setup("chess", (HUMAN, HUMAN), clock=600.0)).play(["e2e4"])
         print(f"Idle in a game, with a clock running: {idle(app, seconds):.1%} of a core")
         rows = []
-        for game, bot in THINKERS:
+        for game, bot in _thinkers():
             wall, processor = zip(*frames(app, game, bot, seconds), strict=True)
             marks = [_milliseconds(wall, share) for share in (0.5, 0.99, 1)]
             rows.append((f"{game}, {bot}", len(wall), *marks, _milliseconds(processor, 0.99)))
