@@ -68,8 +68,8 @@ class Training:
         method, folder = self.method, self.folder
         if folder.best is None:
             method.set_up(folder.seed % 2**63)
-            self._latest = folder.labelled(method.weights(), 0)
-            folder.save(method.checkpoint(), self._latest)
+            self._latest = method.first_weights()
+            folder.save(method.checkpoint(), folder.labelled(method.weights(), 0))
             return
         if self.plan.next_size(method, self.history):
             method.set_up(folder.seed % 2**63)
@@ -78,7 +78,7 @@ class Training:
                     activity.fraction = earlier.games / self.games
                     self._remember(earlier.number)
             method.restore(folder.learner)
-            self._latest = method.weights()
+            self._latest = method.weights() if self.history else method.first_weights()
         if self.history:
             self._best.save(folder.weights_path)
             self._started = time.monotonic() - self.history[-1].seconds

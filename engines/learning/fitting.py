@@ -6,13 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from engines.evaluation.evaluator import Evaluator
+from engines.evaluation.evaluator import HEADS, Evaluator
 from engines.learning.method import Lesson, Method, Ranges, Report, seeds
 from engines.learning.samples import Samples, Window, reach
 from engines.learning.selfplay import Sparring
 from engines.weights import Arrays, Weights
 from games.compiler import Array
 from games.game import Game
+from games.system import typed_path
 
 TEST_SAMPLES = 50_000
 
@@ -58,6 +59,8 @@ class Fitting(Searching):
     """The most megabytes of samples to keep."""
     adds_to_handwritten: bool = False
     """Learn a correction to the game's own evaluation, instead of starting from nothing."""
+    teacher: str | None = None
+    """An evaluator's file, which plays the first generation in place of one that knows nothing."""
 
     shard_arrays = ("plies",)
     ranges: ClassVar[Ranges] = Searching.ranges | {
@@ -70,6 +73,11 @@ class Fitting(Searching):
 
     def set_up(self, seed: int) -> None:
         self.samples = Samples(self.game, self.encoding, self.trace, self.memory)
+
+    def first_weights(self) -> Weights:
+        if self.teacher is None:
+            return self.weights()
+        return Weights.load(typed_path(self.teacher), self.game, *HEADS)
 
     def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
         sparring = self.sparring([weights], stop_flag)

@@ -138,6 +138,10 @@ class Method(ABC):
     def weights(self) -> Weights:
         """Return a copy of what has been learned, in the form in which bots play by it."""
 
+    def first_weights(self) -> Weights:
+        """Return the weights that play the first generation."""
+        return self.weights()
+
     def duel(
         self, first: Weights, second: Weights, seed: int, pairs: int, stop_flag: Array
     ) -> list[int]:

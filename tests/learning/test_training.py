@@ -163,3 +163,15 @@ def test_a_cluster_learns_the_same():
     assert finished.returncode == 0, finished.stderr
     assert json.loads(finished.stdout)["games"] == 120
     assert learned("far") == learned("local")
+
+
+def test_a_teacher_plays_the_first_generation():
+    teacher = str(train(Path("teacher"), "tictactoe", SMALL, 400).folder.weights_path)
+    pupil = train(Path("pupil"), "tictactoe", f"nnue(teacher={teacher!r}, first_games=8)", 8)
+    [shard] = pupil.folder.shard_paths(1)
+    # A network that knows nothing scores every undecided position 0.
+    scores = pupil.folder.read_shard(shard)[0]["plies"]["score"]
+    untaught = train(Path("untaught"), "tictactoe", "nnue(first_games=8)", 8)
+    others = untaught.folder.read_shard(untaught.folder.shard_paths(1)[0])[0]["plies"]["score"]
+    assert ((scores != 0) & (abs(scores) < DECIDED)).any()
+    assert not ((others != 0) & (abs(others) < DECIDED)).any()
