@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from games.game import Game
 
 KEY_BYTES = 8
+KEY = slice(KEY_BYTES)
+"""Where a node has its key."""
+BLOCK_BYTES = 512 * KEY_BYTES
+"""The keys of a game's past are sealed into blocks of this size, which later positions share."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ class Stepper:
         """Wrap a state, which the game has checked, as a position with no history."""
         node = np.zeros(1, self.node_type)
         node["state"] = state
-        return Position(self, bytearray(node.tobytes()), bytearray(), NO_MOVE, None, "")
+        return Position(self, bytearray(node.tobytes()), (), bytearray(), NO_MOVE, None, "")
 
 
 class Position:
@@ -105,24 +109,30 @@ class Position:
     Positions are equal when their game and situation are, however they were reached.
     """
 
-    __slots__ = ("_keys", "_last_move", "_moves", "_node", "_previous", "_stepper")
+    __slots__ = ("_blocks", "_keys", "_last_move", "_moves", "_node", "_previous", "_stepper")
 
     def __init__(
         self,
         stepper: Stepper,
         node: bytearray,
+        blocks: tuple[bytearray, ...],
         keys: bytearray,
         move_index: int,
         previous: Position | None,
         last_move: str,
     ) -> None:
-        """Not for direct use: get positions from `Game.start`, `Game.parse` and `play`."""
+        """Not for direct use: get positions from `Game.start`, `Game.parse` and `play`.
+
+        The keys of the earlier positions are in `blocks`, and then in `keys`.
+        """
         self._stepper = stepper
         self._node = node
+        self._blocks = blocks
         self._keys = keys
         self._previous = previous
         self._last_move = last_move
-        count = stepper.advance(stepper.rules, stepper.node_type, node, keys, move_index)
+        past = self._past() if blocks else keys
+        count = stepper.advance(stepper.rules, stepper.node_type, node, past, move_index)
         moves = stepper.move_readers[count](node) if count > 0 else ()
         try:
             texts = itemgetter(*moves)(stepper.known_texts) if count > 1 else stepper.name(moves)
@@ -140,9 +150,13 @@ class Position:
             index = self._moves.index(move)
         except ValueError:
             index = self._moves.index(self.standard_move(move))
-        node = self._node
-        keys = self._keys + node[:KEY_BYTES]
-        return Position(self._stepper, node.copy(), keys, index, self, self._moves[index])
+        node, blocks = self._node, self._blocks
+        keys = self._keys + node[KEY]
+        if len(keys) == BLOCK_BYTES:
+            blocks, keys = (*blocks, keys), bytearray()
+        after = _new(Position)  # In two steps, which take less time than calling the class.
+        _init(after, self._stepper, node.copy(), blocks, keys, index, self, self._moves[index])
+        return after
 
     def play_all(self, moves: Iterable[str]) -> Position:
         """Return the position after each of `moves` in turn."""
@@ -156,7 +170,7 @@ class Position:
         if self._moves:
             return self
         stepper, node = self._stepper, self._node.copy()
-        count = -stepper.advance(stepper.rules, stepper.node_type, node, self._keys, NO_MOVE)
+        count = -stepper.advance(stepper.rules, stepper.node_type, node, self._past(), NO_MOVE)
         return self._offering(stepper.move_readers[count](node))
 
     def restricted_to(self, moves: Iterable[str]) -> Position:
@@ -166,7 +180,8 @@ class Position:
 
     def _offering(self, codes: Sequence[int]) -> Position:
         stepper, node = self._stepper, self._node.copy()
-        copy = Position(stepper, node, self._keys, NO_MOVE, self._previous, self._last_move)
+        past = self._blocks, self._keys
+        copy = Position(stepper, node, *past, NO_MOVE, self._previous, self._last_move)
         np.frombuffer(node, stepper.node_type)["moves"][0, : len(codes)] = codes
         copy._moves = stepper.name(codes)
         return copy
@@ -223,7 +238,7 @@ class Position:
     @property
     def ply(self) -> int:
         """How many moves have been played since the start."""
-        return len(self._keys) // KEY_BYTES
+        return (len(self._blocks) * BLOCK_BYTES + len(self._keys)) // KEY_BYTES
 
     @property
     def history(self) -> tuple[str, ...]:
@@ -251,17 +266,20 @@ class Position:
     @property
     def past(self) -> Array:
         """A copy of the keys of the earlier positions, for engines."""
-        return np.frombuffer(self._keys.copy(), np.uint64)
+        return np.frombuffer(self._past(), np.uint64)
 
     @property
     def key(self) -> int:
         """A 64-bit hash of the situation that ignores move counters."""
-        return int.from_bytes(self._node[:KEY_BYTES], sys.byteorder)
+        return int.from_bytes(self._node[KEY], sys.byteorder)
 
     def move_codes(self) -> tuple[int, ...]:
         """Return the integers of `legal_moves`, in the same order, for engines."""
         codes: tuple[int, ...] = self._stepper.move_readers[len(self._moves)](self._node)
         return codes
+
+    def _past(self) -> bytearray:
+        return bytearray().join((*self._blocks, self._keys))
 
     def _fields(self) -> Struct:
         return np.frombuffer(self._node.copy(), self._stepper.node_type)[0]
@@ -290,5 +308,11 @@ class Position:
         return _replay, (self.game, str(self.origin), self.history)
 
 
+_new, _init = object.__new__, Position.__init__
+
+
 def _replay(game: Game, start: str, moves: Iterable[str]) -> Position:
-    return game.parse(start).play_all(moves)
+    position = game.parse(start)
+    for move in moves:
+        position = position.play_on().play(move)
+    return position
