@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from numbers import Integral, Real
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,6 +17,7 @@ Result = TypeVar("Result")
 
 DEFAULT_SECONDS = 1.0
 NO_NODE_LIMIT = 2**62
+LARGEST_EXACT_FLOAT = 2**53
 POLL_SECONDS = 0.004
 MOVES_EXPECTED = 25
 CLOCK_RESERVE_SECONDS = 0.05
@@ -34,11 +36,13 @@ class Limits:
     depth: int | None = None
     clock: float | None = None
     increment: float | None = None
+    mate: int | None = None
+    """Asks for a forced win within this many moves. Alpha-beta then overlooks none."""
 
     def __post_init__(self) -> None:
-        for name in ("seconds", "nodes", "depth"):
-            if (value := getattr(self, name)) is not None and not value > 0:
-                raise InputError(f"the limit on {name} must be above 0, not {quoted(value)}")
+        for name, value in vars(self).items():
+            if value is not None:
+                vars(self)[name] = _checked(name, value)
 
     @classmethod
     def on_clock(
@@ -52,6 +56,22 @@ class Limits:
     def are_set(self) -> bool:
         """Whether anything limits the search."""
         return (self.seconds, self.nodes, self.depth) != (None, None, None)
+
+
+def _checked(name: str, value: Any) -> float:
+    """Return one of the `Limits` as the type that kernels and protocols take."""
+    is_number = type(value) in (float, int) or (isinstance(value, Real) and value is not True)
+    if not is_number or value != value:
+        raise InputError(f"the limit on {name} must be a number above 0, not {quoted(value)}")
+    if value <= 0 and name not in ("clock", "increment"):
+        raise InputError(f"the limit on {name} must be above 0, not {quoted(value)}")
+    if name not in ("nodes", "depth", "mate"):
+        return math.inf if value > NO_NODE_LIMIT else value if type(value) is int else float(value)
+    if isinstance(value, Integral) or value == math.inf:
+        return int(min(value, NO_NODE_LIMIT))
+    if value >= LARGEST_EXACT_FLOAT or value % 1:
+        raise InputError(f"the limit on {name} must be an integer, not {quoted(value)}")
+    return int(value)
 
 
 def _most_to_spend(clock: float) -> float:
@@ -105,7 +125,7 @@ class Search:
         report: Callable[[Choice], None] | None = None,
     ) -> None:
         self.limits = limits
-        self.node_limit = min(limits.nodes or NO_NODE_LIMIT, NO_NODE_LIMIT)
+        self.node_limit = limits.nodes or NO_NODE_LIMIT
         self.seconds = limits.seconds or math.inf
         """When the search is cut off."""
         self.stop_flag = np.zeros(1, np.int64)
@@ -126,10 +146,10 @@ class Search:
         return requested or bool(self.stop_flag[0]) or self.elapsed >= self.seconds
 
     def depths(self, deepest: int, *, one_by_one: bool = True) -> range:
-        """List the depths to try. A limit on time or nodes always needs them one by one."""
+        """List the depths to try. Whatever may cut the search short needs them one by one."""
         last = min(self.limits.depth or deepest, deepest)
-        is_bounded = self.limits.seconds is not None or self.limits.nodes is not None
-        return range(1 if one_by_one or is_bounded else last, last + 1)
+        may_be_cut = (self.limits.seconds, self.limits.nodes, self.stop) != (None, None, None)
+        return range(1 if one_by_one or may_be_cut else last, last + 1)
 
     @property
     def is_watched(self) -> bool:
@@ -150,14 +170,15 @@ class Search:
     def run(self, main: Callable[[], Result], *helpers: Callable[[], object]) -> Result:
         """Run each job on its own thread, setting `stop_flag` when time is up or `main` ends.
 
-        The calling thread only watches, because a kernel can see neither a clock nor Ctrl-C.
+        The calling thread only watches, because a kernel can see neither a clock nor Ctrl-C. It
+        needs a core to do so in time, so give no more jobs than there are cores.
         """
         self.stop_flag[0] = 0
         with ThreadPoolExecutor(1 + len(helpers), "search") as threads:
             try:
                 self.stop_flag[0] = self.should_stop
                 answer = threads.submit(main)
-                others = [threads.submit(helper) for helper in helpers]
+                others = [threads.submit(helper) for helper in helpers if not self.should_stop]
                 while not (answer.done() or self.should_stop):
                     wait([answer], min(POLL_SECONDS, self.seconds - self.elapsed))
             finally:

@@ -1,11 +1,13 @@
 """The text that names a game or a bot: a word, or a call such as `go(size=7, komi=9)`.
 
-A spec is parsed, never evaluated. Its arguments are literals or further specs.
+A spec is parsed, never evaluated. Its arguments are literals or further specs. A backslash in
+quoted text stands for itself, so that a Windows path can be typed as it is.
 """
 
 import ast
 import inspect
 import math
+import re
 import types
 import typing
 import warnings
@@ -18,6 +20,18 @@ from games.errors import InputError, quoted, unknown
 LONGEST_SPEC = 4000
 CONSTANTS = {"true": True, "false": False, "none": None}
 TYPE_NAMES = {bool: "True or False", int: "a whole number", float: "a number", str: "text"}
+
+ESCAPE = r"""\\(?:[\\'"]|u[0-9a-f]{4}|U[0-9a-f]{8}|xa[0d])"""
+"""What `repr` may write for the characters of a path or a name."""
+QUOTED = re.compile(
+    rf"""\b[a-zA-Z]{{1,2}}(?P<prefixed>['"])(?:\\.|[^\\])*?(?P=prefixed)
+    | (?P<escaped>"{{3}}|'{{3}}|['"])(?:{ESCAPE}|(?!(?P=escaped))[^\\])*(?P=escaped)
+      (?=\s*[,:)\]}}'"])
+    | (?P<quote>"{{3}}|'{{3}}|['"])(?P<typed>.*?)(?P=quote)""",
+    re.VERBOSE | re.DOTALL,
+)
+"""Text is left to Python if it has a prefix, or if each of its backslashes begins an `ESCAPE`."""
+CONTROL_ESCAPES = re.compile(r"\\\\|\\[tnr]|\\x[0189][0-9a-f]|\\x7f")
 
 Built = TypeVar("Built")
 
@@ -60,7 +74,7 @@ def parse(text: str) -> Spec:
         raise InputError(f"a spec may have at most {LONGEST_SPEC} characters")
     try:
         with warnings.catch_warnings(action="ignore"):
-            value = _value(ast.parse(text.strip(), mode="eval").body)
+            value = _value(ast.parse(QUOTED.sub(_as_typed, text.strip()), mode="eval").body)
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         value = None
     if not isinstance(value, Spec):
@@ -87,6 +101,10 @@ def conform(value: Any, annotation: Any, what: str) -> Any:
     raise InputError(f"{what} must be {TYPE_NAMES.get(allowed[0], 'a spec')}, not {quoted(value)}")
 
 
+def _as_typed(text: re.Match[str]) -> str:
+    return text[0] if text["typed"] is None else repr(text["typed"])
+
+
 def _value(node: ast.expr) -> Any:
     match node:
         case ast.Name(name):
@@ -103,4 +121,10 @@ def _value(node: ast.expr) -> Any:
 
 
 def _written(value: Any) -> str:
-    return str(value) if isinstance(value, Spec) else repr(value)
+    return str(value) if isinstance(value, Spec) else CONTROL_ESCAPES.sub(_spelt_out, repr(value))
+
+
+def _spelt_out(escape: re.Match[str]) -> str:
+    """Write a control character in the one way that cannot be read as part of a path."""
+    character = ast.literal_eval(f"'{escape[0]}'")
+    return escape[0] if character == "\\" else f"\\u{ord(character):04x}"
