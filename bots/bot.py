@@ -1,15 +1,18 @@
 """The interface that every player shares."""
 
 import threading
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from bots.turns import Turns
 from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
 from games.errors import InputError
 from games.spec import Spec
+from games.system import after_fork
 
 if TYPE_CHECKING:
     from games.game import Game
@@ -21,7 +24,8 @@ class Bot(ABC):
     """A player. A subclass is a dataclass whose fields are its options, and implements `think`.
 
     The first line of its docstring is its description in `arena bots`. Building a bot is cheap;
-    anything slow belongs in `set_up`. One bot thinks about one position at a time.
+    anything slow belongs in `set_up`. One bot thinks about one position at a time, so threads
+    that share it take turns. A forked copy is a bot of its own.
     """
 
     name: str = ""
@@ -41,6 +45,9 @@ class Bot(ABC):
 
     def __post_init__(self) -> None:
         self._own_limits = Limits(self.seconds, self.nodes, self.depth)
+        self._turns = Turns()
+        self._unstarted: dict[str, Any] = {}
+        """An outside bot's attributes before it first had a process."""
 
     def default_name(self) -> str:
         """Name a bot whose spec has no `name=`."""
@@ -74,10 +81,37 @@ class Bot(ABC):
 
     def prepare(self, game: "Game") -> None:
         """Get ready for `game`. `choose` does this too; call it first to keep it off a clock."""
-        if game is not self.game and game != self.game:
+        if game is self.game or game == self.game:
+            return
+        if self._turns.is_mine:
+            self._set_up_if_new(game)
+            return
+        self._turns.take()
+        try:
+            self._set_up_if_new(game)
+        finally:
+            self._turns.end()
+
+    def _set_up_if_new(self, game: "Game") -> None:
+        if game != self.game:
+            _started[id(self)] = self
+            if self.is_outside and not self._unstarted:
+                self._unstarted = dict(vars(self))
             self.check(game)
+            self.game = None  # A set-up that fails leaves it fit for no game.
             self.set_up(game)
             self.game = game
+
+    def _part_from_parent(self) -> None:
+        """In a forked child, drop the parent's process, and any search that was cut in half."""
+        if self._unstarted:
+            _parents_own.append(dict(vars(self)))
+            names = vars(self).keys() & {each.name for each in fields(self)}
+            options = {name: vars(self)[name] for name in names}
+            self.__dict__ = self._unstarted | options | {"game": None}
+            self._turns = Turns()
+        elif self._turns.is_taken and not self._turns.is_mine:
+            self._turns, self.game = Turns(), None
 
     def new_game(self, seed: int) -> None:
         """Become as if just built from `seed`, but keep any process that is slow to start."""
@@ -99,9 +133,19 @@ class Bot(ABC):
         """
         if outcome := position.outcome():
             raise InputError(f"there is no move to choose: the game is over ({outcome.reason})")
-        self.prepare(position.game)
-        search = Search(self.limits_under(limits or Limits()), stop, report)
-        choice = self.think(position, search)
+        turns = self._turns
+        if turns.is_mine:
+            raise InputError(f"{self.name} cannot choose during its own search: load another bot")
+        if not turns.take(stop):
+            move = position.legal_moves()[0]
+            return Choice(move, line=[move], explanation="stopped before its turn came")
+        try:
+            self.prepare(position.game)
+            limits = self.limits_under(limits or Limits())
+            search = Search(limits, stop, report and turns.within(report))
+            choice = self.think(position, search)
+        finally:
+            turns.end()
         # Nobody else holds it yet, and a copy would take as long as some whole searches.
         vars(choice).update(line=choice.line or [choice.move], seconds=search.elapsed)
         return choice
@@ -137,3 +181,16 @@ class Bot(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+_started: "weakref.WeakValueDictionary[int, Bot]" = weakref.WeakValueDictionary()
+_parents_own: list[dict[str, Any]] = []
+"""What a forked child has of its parent's processes. It is never freed, as that could end them."""
+
+
+def _part_from_parent() -> None:
+    for bot in [*_started.values()]:
+        bot._part_from_parent()
+
+
+after_fork(_part_from_parent)
