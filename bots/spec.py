@@ -38,6 +38,7 @@ registry = Registry(
         "uci": "bots.uci:UciBot",
         "gtp": "bots.gtp:GtpBot",
     },
+    base="bots.bot:Bot",
 )
 
 observers: list[Callable[[Bot], None]] = []
@@ -60,7 +61,7 @@ def read(spec: str | Spec) -> Spec:
 def load(spec: str | Spec, seed: int | None = None) -> Bot:
     """Build the bot that a spec names. With a seed and a node limit, it plays repeatably."""
     parsed = read(spec)
-    bot: Bot = parsed.build(registry.find(parsed.name))
+    bot: Bot = registry.build(parsed)
     bot.spec = parsed
     bot.seed = random.getrandbits(63) if seed is None else seed
     bot.name = bot.name or bot.default_name()

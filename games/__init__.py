@@ -32,6 +32,8 @@ _registry = Registry(
         "go7": "games.go.game:go7",
         "go13": "games.go.game:go13",
     },
+    base="games.game:Game",
+    members=("name", "title", "sides", "start_text", "rules", "state_type"),
 )
 
 
@@ -43,6 +45,5 @@ def names() -> list[str]:
 @cache
 def load(spec: str) -> "Game":
     """Return the game that a spec such as `chess` or `go(size=7, komi=9)` names."""
-    parsed = parse(spec)
-    game: Game = parsed.build(_registry.find(parsed.name))
+    game: Game = _registry.build(parse(spec))
     return game

@@ -8,6 +8,7 @@ import typer
 from arena.cli import bench, compete, files, listing, play, position, serve, train
 from arena.cli.output import show_activities
 from games.errors import InputError, cause
+from games.registry import blame_plug_in
 
 BAD_INPUT = 2
 
@@ -59,6 +60,12 @@ def main() -> None:
         _refuse(cause(error))
     except typer.TyperException as error:
         _refuse(error.format_message())
+    except MemoryError:
+        _refuse("this needs more memory than the system allows")
+    except Exception as error:
+        if (fault := blame_plug_in(error)) is None:
+            raise
+        _refuse(str(fault))
 
 
 def _refuse(reason: str) -> None:

@@ -36,6 +36,7 @@ registry = Registry(
         "evolve": "engines.learning.evolve:Evolution",
         "imitate": "engines.learning.imitation.method:Imitation",
     },
+    base="engines.learning.method:Method",
 )
 
 

@@ -1,7 +1,6 @@
 """The `zero` method: its options, and the steps of a generation."""
 
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import ClassVar
 
 import numpy as np
@@ -13,7 +12,7 @@ from engines.learning.zero.forest import play_games
 from engines.learning.zero.samples import Examples
 from engines.weights import Arrays, Weights, load_archive
 from games.compiler import Array
-from games.errors import InputError
+from games.extras import require
 from games.game import Game
 from games.system import typed_path
 
@@ -65,8 +64,7 @@ class Zero(Method):
     }
 
     def attach(self, game: Game) -> None:
-        if find_spec("torch") is None:
-            raise InputError("training zero needs torch: pip install 'plyground[train]'")
+        require("torch", "torch", "training zero")
         from engines.learning.zero.descent import HAS_GPU
 
         if game.require_encoding().cells > SMALL_BOARD and not HAS_GPU:
