@@ -1,9 +1,12 @@
 """Where Plyground keeps files for the user. The installed package may be read-only."""
 
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import platformdirs
+
+SHARED_CACHE = "PLYGROUND_SHARED_CACHE"
 
 
 def cache_folder(name: str) -> Path:
@@ -11,6 +14,21 @@ def cache_folder(name: str) -> Path:
     return _made(
         os.environ.get("PLYGROUND_CACHE") or platformdirs.user_cache_dir("plyground"), name
     )
+
+
+def cached_copies(folder: str, name: str) -> list[Path]:
+    """List the places that hold a cached file. A confined bot has a cache of its own to write
+    to, and also reads the user's, which `SHARED_CACHE` then names."""
+    shared = [Path(os.environ[SHARED_CACHE], folder)] if SHARED_CACHE in os.environ else []
+    return [each / name for each in (*shared, cache_folder(folder)) if (each / name).exists()]
+
+
+def cache_lock(name: str) -> AbstractContextManager[object]:
+    """Return the lock under which one process builds a cached file while the others wait."""
+    from filelock import FileLock
+
+    # Apart from the files, because whoever can read a lock can hold it.
+    return FileLock(cache_folder("locks") / f"{name}.lock")
 
 
 def data_folder(name: str) -> Path:

@@ -1,15 +1,14 @@
 """Large tables that are built on first use and then kept in the user's cache."""
 
-import zipfile
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 
 import numpy as np
 
 from games.activity import Activity, announce
 from games.compiler import Array
 from games.files import replacing
-from games.folders import cache_folder
+from games.folders import cache_folder, cache_lock, cached_copies
 
 
 def stored_table(name: str, version: int, title: str, build: Callable[[Activity], Array]) -> Array:
@@ -18,23 +17,21 @@ def stored_table(name: str, version: int, title: str, build: Callable[[Activity]
     `build` shows its progress through the activity's `fraction`. Of several processes that want
     the table at once, one builds it while the others wait.
     """
-    path = cache_folder("tables") / f"{name}.v{version}.npz"
-    if (table := _load(path)) is not None:
+    file_name = f"{name}.v{version}.npz"
+    if (table := _load(file_name)) is not None:
         return table
-    from filelock import FileLock
-
-    with announce(f"Building {title} (first use only)") as activity, FileLock(f"{path}.lock"):
-        if (table := _load(path)) is None:
+    with announce(f"Building {title} (first use only)") as activity, cache_lock(file_name):
+        if (table := _load(file_name)) is None:
             table = build(activity)
-            with replacing(path, None) as file:
+            with replacing(cache_folder("tables") / file_name, None) as file:
                 np.savez(file, table=table)
     return table
 
 
-def _load(path: Path) -> Array:
+def _load(file_name: str) -> Array:
     """Read a table, whose checksum the archive verifies. Return None if that fails."""
-    try:
-        with path.open("rb") as file, np.load(file) as archive:
+    for path in cached_copies("tables", file_name):
+        # Damage to an archive's own headers can raise nearly anything.
+        with suppress(Exception), path.open("rb") as file, np.load(file) as archive:
             return archive["table"]
-    except (FileNotFoundError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
-        return None
+    return None

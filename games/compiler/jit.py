@@ -8,6 +8,7 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
@@ -19,7 +20,10 @@ from numba.extending import typeof_impl
 
 from games.activity import announce
 from games.compiler import cache
+from games.compiler.fingerprint import fingerprint
 from games.compiler.linking import HelperPipeline, KernelPipeline
+from games.compiler.token import is_out_of_date
+from games.folders import cache_lock
 
 # numba's integer and record types follow rules that mypy cannot, so these names are for readers.
 Array: TypeAlias = Any
@@ -107,26 +111,31 @@ class Kernel(_Compiled, Generic[Parameters, Result]):
     @global_compiler_lock
     def compile(self, signature: Any) -> Callable[..., Result]:
         signature = tuple(signature)
-        if signature not in self.overloads and not self._load(signature):
-            self._build(signature)
+        if signature not in self.overloads:
+            name = cache.file_name(self, signature)
+            if not self._load(name):
+                self._build(name, signature)
         return cast("Callable[..., Result]", self.overloads[signature].entry_point)
 
-    def _load(self, signature: tuple[Any, ...]) -> bool:
-        result = cache.load(cache.location(self.py_func, signature, self.targetctx), self.targetctx)
+    def _load(self, name: str) -> bool:
+        result = cache.load(name, self.targetctx)
         if result is not None:
             self.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
             self.add_overload(result)
         return result is not None
 
-    def _build(self, signature: tuple[Any, ...]) -> None:
-        from filelock import FileLock
-
-        path = cache.location(self.py_func, signature, self.targetctx)
-        with announce("Compiling (first use only)"), FileLock(path.with_suffix(".lock")):
-            if not self._load(signature):
-                with _collector_paused():
-                    super().compile(signature)
-                cache.save(path, self.overloads[signature])
+    def _build(self, name: str, signature: tuple[Any, ...]) -> None:
+        with announce("Compiling (first use only)"), cache_lock(name):
+            if self._load(name):
+                return
+            # Symbols are named after the function, and two versions of it may meet in a process.
+            self.py_func.__qualname__ = Path(name).stem
+            with _collector_paused():
+                super().compile(signature)
+            # After `importlib.reload`, an old function sees new globals: its name no longer fits.
+            is_changed = fingerprint(self, afresh=True) != fingerprint(self)
+            if not (is_changed or any(map(is_out_of_date, signature))):
+                cache.save(name, self.overloads[signature])
 
 
 @contextmanager

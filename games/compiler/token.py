@@ -2,17 +2,17 @@
 
 A token is an empty value whose numba *type* stands for a set of functions and constants. In a
 kernel, `token.play(...)` is resolved while compiling and costs nothing at run time. The type's
-name holds a digest of the members' source, so each game has its own entry in the cache.
+name holds the members' fingerprint, so each game has its own entry in the cache.
 """
 
-import hashlib
+from functools import cached_property
 from typing import Any
 
 from numba import types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, lower_getattr_generic, models, register_model, unbox
 
-from games.compiler import sources
+from games.compiler.fingerprint import fingerprint
 
 _members_by_type: dict[str, dict[str, Any]] = {}
 
@@ -21,15 +21,15 @@ class Token:
     """Named compiled helpers and integer constants, to pass into a kernel as one argument."""
 
     def __init__(self, **members: Any) -> None:
-        functions = {name: member for name, member in members.items() if callable(member)}
-        named = {name: f"{each.__module__}.{each.__qualname__}" for name, each in functions.items()}
-        source = sources.digest(*(each.__module__ for each in functions.values()))
-        identity = repr((sorted((members | named).items()), source))
-        self._numba_type_ = _TokenType(
-            f"token_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
-        )
-        _members_by_type[self._numba_type_.name] = members
         vars(self).update(members)
+
+    @cached_property
+    def _numba_type_(self) -> "_TokenType":
+        # Not at once: the members may call functions that their module has yet to define.
+        members = {name: each for name, each in sorted(vars(self).items()) if name[0] != "_"}
+        name = _type_name(members)
+        _members_by_type[name] = members
+        return _TokenType(name)
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"this token has no member {name!r}")
@@ -40,6 +40,17 @@ class _TokenType(types.Opaque):
 
 
 register_model(_TokenType)(models.OpaqueModel)
+
+
+def _type_name(members: dict[str, Any], *, afresh: bool = False) -> str:
+    return f"token_{fingerprint(members, afresh=afresh)}"
+
+
+def is_out_of_date(numba_type: Any) -> bool:
+    """Say whether this is a token's type whose members have changed since it was named."""
+    if not isinstance(numba_type, _TokenType):
+        return False
+    return _type_name(_members_by_type[numba_type.name], afresh=True) != numba_type.name
 
 
 @unbox(_TokenType)

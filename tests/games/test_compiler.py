@@ -100,6 +100,70 @@ def test_a_damaged_cache_is_rebuilt_a_stale_one_pruned_and_the_package_untouched
     assert {path.name for path in (tmp_path / "toy").iterdir()} == set(FILES)
 
 
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_a_kernel_with_a_hole_in_it_is_compiled_again(toy, tmp_path, share):
+    assert output(toy("double")) == "24 compiled"
+    [stored] = (tmp_path / "cache").rglob("*.kernel")
+    with stored.open("r+b") as file:
+        file.seek(int(share * stored.stat().st_size))
+        file.write(bytes(512))
+    assert output(toy("double")) == "24 compiled"
+
+
+def test_an_edit_that_no_kernel_can_see_compiles_nothing(toy, tmp_path):
+    assert output(toy("multiply")) == "31 compiled"
+    (tmp_path / "toy" / "numbers.py").write_text("# A remark.\nFACTOR = 3\nOTHER = 4\n")
+    assert output(toy("multiply")) == "31 cached"
+
+
+FACTORY = """
+import numpy as np
+from games.compiler import Token, inline, kernel, struct
+from toy import engine
+
+def token(factor, table):
+    @inline
+    def apply(state):
+        return factor * state.value + table[0]
+    return Token(apply=apply)
+
+def adder(term):
+    return kernel(lambda number: number + term)
+
+state = np.array([(7,)], struct(value=np.int64))[0]
+for factor, entry in ((1, 0), (2, 0), (2, 100)):
+    print(engine.run(token(factor, np.array([entry])), state), end=" ")
+print(adder(1)(0), adder(2)(0))
+"""
+RELOADING = """
+import importlib, pathlib, numpy as np
+from games.compiler import Token, struct
+from toy import engine, helpers, numbers
+
+state = np.array([(7,)], struct(value=np.int64))[0]
+old = Token(apply=helpers.multiply)
+old._numba_type_
+source = pathlib.Path(numbers.__file__)
+source.write_text("FACTOR = 50")
+importlib.reload(numbers), importlib.reload(helpers)
+engine.run(old, state)
+print(engine.run(Token(apply=helpers.multiply), state))
+source.write_text("FACTOR = 3")
+"""
+
+
+def test_functions_from_one_factory_never_run_each_others_code(toy, tmp_path):
+    (tmp_path / "toy" / "__main__.py").write_text(FACTORY)
+    assert [output(toy()) for _ in range(2)] == ["17 24 124 1 2"] * 2
+
+
+def test_a_reloaded_module_runs_its_new_code_and_leaves_the_cache_right(toy, tmp_path):
+    (tmp_path / "toy" / "__main__.py").write_text(RELOADING)
+    assert output(toy()) == "360"
+    (tmp_path / "toy" / "__main__.py").write_text(FILES["__main__.py"])
+    assert output(toy("multiply")).startswith("31 ")
+
+
 @kernel
 def spin(flags):
     flags[1] = 1
