@@ -99,6 +99,10 @@ class Clock:
         """Stand still, keeping the time spent in this turn."""
         self._spent, self._since = self.elapsed, None
 
+    def refund(self, seconds: float) -> None:
+        """Take time off this turn."""
+        self._spent -= seconds
+
     def end_turn(self, player: int, increment: float = 0) -> float:
         """Stop, charge the turn to `player`, and return how long it took."""
         spent = self.elapsed

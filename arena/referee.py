@@ -19,14 +19,22 @@ from typing import NamedTuple
 
 from arena.adjudication import DRAWN_PLIES, agreed_outcome
 from arena.clock import Clock, TimeControl
-from bots import Bot, Choice
+from bots import Bot, Choice, Limits
 from bots.fault import BotFault, FaultKind
+from bots.outside.bot import OutsideBot
 from games.errors import InputError
 from games.position import Outcome, Position
 from games.record import UNFINISHED, Record, result_text
 
 CLOCK_MARGIN_SECONDS = 0.02
 """How far an outside bot may overstep its clock, since the pipe to it takes time too."""
+MOST_PLIES = 3000
+"""A game between bots is a draw after this many moves: under some rules it need never end."""
+DISTURBED_SHARE, DISTURBED_SECONDS = 0.25, 0.25
+"""A timed game is disturbed if a player could not run for this share of its time, and this long.
+Less is the ordinary noise of a machine whose every core is at work."""
+SPOILED_SECONDS = 1.0
+"""So is a game in which that share of a single turn came to this."""
 TERMINATIONS = {"crash": "abandoned", "timeout": "time forfeit", "illegal move": "rules infraction"}
 
 
@@ -45,6 +53,8 @@ class Result(Outcome):
     """How a game ended, on the board or off it."""
 
     forfeit: Forfeit | None = None
+    second_forfeit: Forfeit | None = None
+    """Set if neither player could get ready. Nobody wins, and it is no draw."""
 
 
 class Answer(NamedTuple):
@@ -92,6 +102,11 @@ class Referee:
         self.control = control or TimeControl()
         self.result = _board_result(position)
         self.turns: list[Turn] = []
+        self.seconds_used = [0.0] * len(players)
+        """Each bot's thinking so far, including any turn that it did not finish."""
+        self._seconds_lost = [0.0] * len(players)
+        self._has_spoiled_turn = False
+        self._most_plies = MOST_PLIES
         self.paused = False
         self.built_in_bots_resign = built_in_bots_resign
         if clocks is None and self.control.clock is not None:
@@ -108,6 +123,14 @@ class Referee:
         """The bot whose turn it is. None if it is a person's, or if the game is over."""
         return None if self.result else self.players[self._player]
 
+    @property
+    def is_disturbed(self) -> bool:
+        """Whether a paused or oversubscribed machine took much of a bot's time from it."""
+        return self._has_spoiled_turn or any(
+            lost > max(DISTURBED_SHARE * (used + lost), DISTURBED_SECONDS)
+            for used, lost in zip(self.seconds_used, self._seconds_lost, strict=True)
+        )
+
     def remaining(self, player: int) -> float | None:
         """Return the seconds on a player's clock at this instant, or None if there is no clock."""
         with self._lock:
@@ -117,10 +140,15 @@ class Referee:
             return max(self._clock.times[player] - running, 0)
 
     def prepare(self) -> None:
-        """Get every bot ready, off the clock. The first that fails forfeits."""
-        for player, bot in enumerate(self.players):
-            if bot and not self.result and (forfeit := self._prepare(bot, player)):
+        """Get every bot ready, off the clock. One that fails forfeits, and so may both."""
+        if self.result:
+            return
+        attempts = (self._prepare(bot, player) for player, bot in enumerate(self.players) if bot)
+        match [*filter(None, attempts)]:
+            case [forfeit]:
                 self.accept(Answer(self.position, forfeit=forfeit))
+            case [first, second]:
+                self._end(Result(None, "double forfeit", None, first, second))
 
     def ask(
         self, stop: threading.Event | None = None, report: Callable[[Choice], None] | None = None
@@ -136,8 +164,9 @@ class Referee:
             if position is not self.position or self.result:
                 return Answer(position)
             self._thinking_about = position
-            self._run_clock()
             limits = self.control.limits(self.remaining(player))
+            before = bot.seconds_run()
+            self._run_clock()
         try:
             return Answer(position, bot.choose(position, limits, stop=stop, report=report))
         except Exception as error:
@@ -147,6 +176,8 @@ class Referee:
                 if self._thinking_about is position:
                     self._thinking_about = None
                     self._run_clock()
+                    if position is self.position:
+                        self._charge(bot, limits, bot.seconds_run() - before)
 
     def accept(self, answer: Answer) -> bool:
         """Play a bot's answer, or record its forfeit. One that is out of date returns False."""
@@ -174,10 +205,9 @@ class Referee:
         if None in self.players:
             raise ValueError("only a game between bots can be played out")
         self.prepare()
+        self._most_plies = most_plies or MOST_PLIES
         while not self.result:
-            if len(self.turns) == most_plies:
-                self.finish(Outcome(None, "move limit"))
-            elif adjudicate and (outcome := self._agreed_outcome()):
+            if adjudicate and (outcome := self._agreed_outcome()):
                 self.finish(outcome)
             else:
                 self.accept(self.ask())
@@ -189,6 +219,8 @@ class Referee:
             times, bot = self._clock.times, self.players[self._player]
             if self.result or times is None or (bot and not bot.is_outside):
                 return False
+            if self._thinking_about is not None and isinstance(bot, OutsideBot):
+                return False  # Its watchdog knows how much of the turn it could use.
             overstep = self._clock.elapsed - times[self._player]
             if overstep < (CLOCK_MARGIN_SECONDS if bot else 0):
                 return False
@@ -238,7 +270,20 @@ class Referee:
         if outcome and self.result.score not in (None, outcome.score):
             # Dead stones were taken off, so the moves alone do not give the count.
             tags["Margin"] = f"{abs(self.result.score or 0):g}"
-        return Record.of(self.position, result_text(self.result.winner), tuple(names), tags)
+        result = UNFINISHED if self.result.second_forfeit else result_text(self.result.winner)
+        return Record.of(self.position, result, tuple(names), tags)
+
+    def _charge(self, bot: Bot, limits: Limits, seconds_run: float) -> None:
+        """Give an outside bot back the part of its turn in which it could not run."""
+        lost = max(self._clock.elapsed - seconds_run, 0)
+        if isinstance(bot, OutsideBot):
+            self._clock.refund(lost)
+        self.seconds_used[self._player] += min(self._clock.elapsed, seconds_run)
+        if bot.limits_under(limits).seconds is not None:
+            self._seconds_lost[self._player] += lost
+            self._has_spoiled_turn |= lost > max(
+                DISTURBED_SHARE * (seconds_run + lost), SPOILED_SECONDS
+            )
 
     def _agreed_outcome(self) -> Outcome | None:
         choices = [turn.choice for turn in self.turns[-DRAWN_PLIES:]]
@@ -276,6 +321,9 @@ class Referee:
         self.position = position
         self._player = (mover + 1) % len(self.players)
         self.result = _board_result(position)
+        is_endless = len(self.turns) >= self._most_plies and None not in self.players
+        if is_endless and not self.result and len(self.players) == 2:
+            self.result = Result(None, "move limit")
         self._run_clock()
 
     def _forfeit(self, forfeit: Forfeit) -> None:

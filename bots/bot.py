@@ -1,6 +1,7 @@
 """The interface that every player shares."""
 
 import threading
+import time
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -168,6 +169,14 @@ class Bot(ABC):
     @abstractmethod
     def think(self, position: "Position", search: Search) -> Choice:
         """Choose a move in a position that has one, within `search.limits`."""
+
+    def seconds_run(self) -> float:
+        """Read a clock that advances while the bot thinks, unless it is kept from running."""
+        return time.process_time()
+
+    def files_used(self) -> dict[str, bool]:
+        """Name the files that a bot in a process of its own has used, and whether it wrote each."""
+        return {}
 
     def peak_megabytes(self) -> float | None:
         """Return the most memory that a bot in a process of its own has been seen to use."""

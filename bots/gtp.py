@@ -6,7 +6,8 @@ import threading
 from dataclasses import dataclass
 
 from bots.fault import BotFault
-from bots.outside.bot import EngineBot, legal_answer
+from bots.outside.bot import legal_answer
+from bots.outside.engine import EngineBot
 from bots.outside.link import Link
 from engines.search import Choice, Limits, Search
 from games.game import Game
@@ -41,6 +42,9 @@ class GtpBot(EngineBot):
 
     def start_game(self, link: Link, game: Game) -> None:
         self._show(link, game.start())
+        self._main_time: int | None = None
+        if self._time_settings != NO_TIME_LIMIT:
+            self._time_settings = ""  # Told again, for an engine that keeps its own clock.
         if "set_random_seed" in self._commands:
             _tell(link, f"set_random_seed {self.seed % (2**31 - 1) + 1}", may_fail=True)
 
@@ -73,16 +77,21 @@ class GtpBot(EngineBot):
                 _tell(link, f"play {COLOURS[1 - step.player]} {step.last_move}")
 
     def _tell_time(self, link: Link, colour: str, limits: Limits) -> None:
-        # GTP has no increment, so each move's share of a clock is given as a period of one stone.
-        seconds = limits.seconds or math.inf
-        is_timed = seconds < math.inf
-        period = max(int(seconds), 1) if is_timed else None
-        settings = f"time_settings 0 {period} 1" if is_timed else NO_TIME_LIMIT
+        if limits.clock is not None:
+            # GTP has no increment: the engine finds it on its clock at the next move.
+            self._main_time = self._main_time or max(int(limits.clock), 1)
+            settings, left = f"time_settings {self._main_time} 0 0", f"{int(limits.clock)} 0"
+        elif limits.seconds is not None and limits.seconds < math.inf:
+            # A period of one stone. Some engines read only the main time, so it is there too.
+            period = max(round(limits.seconds), 1)
+            settings, left = f"time_settings {period} {period} 1", f"{period} 1"
+        else:
+            settings, left = NO_TIME_LIMIT, ""
         if "time_settings" in self._commands and settings != self._time_settings:
             _tell(link, settings, may_fail=True)
             self._time_settings = settings
-        if is_timed and "time_left" in self._commands:
-            _tell(link, f"time_left {colour} {period} 1", may_fail=True)
+        if left and "time_left" in self._commands:
+            _tell(link, f"time_left {colour} {left}", may_fail=True)
 
 
 def _tell(

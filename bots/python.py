@@ -1,19 +1,28 @@
 """A user's bot: one Python file with a function `choose(position, limits)`."""
 
-import ast
 import json
 import math
 import os
 import sys
-import warnings
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 from bots.fault import BotFault
-from bots.outside.bot import OutsideBot, existing_files, legal_answer, legal_line
+from bots.outside import compiling, confinement
+from bots.outside.bot import Launch, OutsideBot, legal_answer, legal_line
 from bots.outside.link import LAST_WORDS_SECONDS, Link
+from bots.outside.own_files import (
+    Files,
+    all_files,
+    existing_files,
+    lay_out,
+    mentioned_files,
+    own_files,
+    version_of,
+)
 from engines.search import DEFAULT_SECONDS, Choice, Search
 from games import system
 from games.errors import InputError
@@ -21,10 +30,9 @@ from games.game import Game
 from games.position import Position
 
 IMPORT_SECONDS = 20.0
-OUR_WORK_SECONDS = 600.0
-"""How long the watchdog waits while our own code compiles or builds tables for the bot."""
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-OUR_PACKAGES = frozenset({"arena", "assets", "bots", "engines", "games"})
+MOST_READS = 200_000
+MOST_COMPILED = 16
 DETAILS = {
     "value": float,
     "score": float,
@@ -45,27 +53,64 @@ class PythonBot(OutsideBot):
     path: str
     memory: int = field(default=2048, kw_only=True)
     timeout: float = field(default=10.0, kw_only=True)
+    trusted: bool = field(default=False, kw_only=True)
+    snapshot: str | None = field(default=None, kw_only=True)
+    """A folder with a copy of its files, which play in their place. An event sets this."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._file = system.typed_path(self.path).absolute()
+        self._typed = system.typed_path(self.path).absolute()
+        self.file = Path(os.path.realpath(self._typed)) if "\0" not in self.path else self._typed
         self._is_in_order = self._has_threads = False
         self._limits: list[float | None] | None = None
+        self._files: Files = {}
+        self._version: object = None
+        self._next_game: Any = None
+        self._launchers: set[int] = set()
+        self._written: set[str] = set()
+        self._compiled: set[str] = set()
 
     def default_name(self) -> str:
-        return self._file.stem
+        return self._typed.stem
 
     def files(self) -> list[Path]:
-        found = [self._file]
-        for file in found:
-            if file.suffix == ".py":
-                found += sorted(_files_mentioned(file, self._file.parent) - set(found))
-        return found
+        return [self._typed, *mentioned_files(self.file)[1:]]
+
+    def files_used(self) -> dict[str, bool]:
+        return super().files_used() | dict.fromkeys(self._written, True)
 
     def command_line(self) -> list[str]:
-        if not existing_files([str(self._file)]):
+        if self.snapshot is None and not existing_files([str(self.file)]):
             raise InputError(f"there is no bot file {self.path!r}")
-        return [*system.python_command("bots.outside.host"), str(self._file)]
+        return system.python_command("bots.outside.host")
+
+    def set_up(self, game: Game) -> None:
+        game.start()  # Compiles the rules, for the bot to find in the cache.
+        if game != self._next_game:
+            self._next_game, self._compiled = game, set()
+        if self.snapshot is None:
+            self._files = own_files(self.file)
+        elif not self._files:
+            self._files = all_files(Path(self.snapshot))
+        super().set_up(game)
+
+    def set_out(self, scratch: Path, game: Game) -> Launch:
+        home = self.file.parent
+        self._version = self._present_version(game)
+        if self.trusted and self.file.exists():
+            folder, copy, readable = home, Path(self.snapshot or home), []
+        else:
+            folder = copy = scratch / "bot"
+            readable = [*lay_out(self._files, folder), *_package_of(game)]
+        is_confined = not self.trusted and confinement.is_available()
+        if not (self.trusted or is_confined or self.snapshot):
+            _give_notice(self.name)
+        places = [folder / self.file.name, home, copy, "confined" * is_confined]
+        return Launch([*self.command_line(), *map(str, places)], folder, readable)
+
+    def _present_version(self, game: Game) -> object:
+        """Return what a process is bound to: the files that it was given, and the game's code."""
+        return _package_of(game), self.snapshot or version_of(self._files)
 
     def environment(self) -> dict[str, str]:
         return {
@@ -79,10 +124,13 @@ class PythonBot(OutsideBot):
     def greet(self, link: Link) -> None:
         self._is_in_order = False
         self._reply(link, "ready", link.receive())
+        # On Windows, a virtual environment's python.exe only starts the real one.
+        self._launchers = link.family.descendants()
 
     def is_reusable(self, link: Link) -> bool:
-        has_leftovers = self._has_threads or link.family.has_descendants()
-        return super().is_reusable(link) and not has_leftovers
+        has_leftovers = self._has_threads or link.family.descendants() - self._launchers
+        is_current = self._version == self._present_version(self._next_game)
+        return super().is_reusable(link) and is_current and not has_leftovers
 
     def survives(self, fault: BotFault) -> bool:
         return self._is_in_order
@@ -131,19 +179,17 @@ class PythonBot(OutsideBot):
         self, link: Link, expected: str, line: str, stop: Event | None = None
     ) -> dict[str, Any]:
         """Read on from `line` to the host's answer. The bot shares its process: trust nothing."""
-        put_aside = None
-        while True:
-            reply = _parsed(line)
-            if expected in reply or "fault" in reply:
-                break
-            if "busy" not in reply:
-                link.note(line)
-            elif reply["busy"] and put_aside is None:
-                put_aside = link.seconds_left
-                link.allow(OUR_WORK_SECONDS)
-            elif not reply["busy"] and put_aside is not None:
-                link.allow(put_aside)
-                put_aside = None
+        while expected not in (reply := _parsed(line)) and "fault" not in reply:
+            match reply:
+                case {"read": str(name)} if self._may_read(name):
+                    self.reads.add(name)
+                case {"wrote": str(name)} if self.trusted and self._may_read(name):
+                    self._written.add(name)
+                case {"compile": list(requests)}:
+                    self._compile(link, requests)
+                    link.send("")
+                case _:
+                    link.note(line)
             line = link.receive(stop)
         self._is_in_order = not reply.get("fatal")
         self._has_threads = bool(reply.get("threads"))
@@ -151,6 +197,30 @@ class PythonBot(OutsideBot):
             reason = " ".join(str(reply.get("reason")).split())[:300]
             raise BotFault("crash" if reply["fault"] == "crash" else "illegal move", reason)
         return reply
+
+    def _may_read(self, name: str) -> bool:
+        is_own = not Path(name).is_absolute() and ".." not in Path(name).parts
+        has_room = len(self.reads) + len(self._written) < MOST_READS
+        return (is_own or self.trusted) and name.isprintable() and has_room
+
+    def _compile(self, link: Link, requests: list[object]) -> None:
+        specs = (compiling.checked(each, self._files) for each in requests[:MOST_COMPILED])
+        for spec in map(str, filter(None, specs)):
+            if spec not in self._compiled and len(self._compiled) < MOST_COMPILED:
+                self._compiled.add(spec)
+                with link.held():
+                    compiling.compile_for(spec, self._next_game)
+
+
+@cache
+def _give_notice(name: str) -> None:
+    print(f"{name} runs with your rights: {confinement.CANNOT_CONFINE}.", file=sys.stderr)
+
+
+def _package_of(game: Game) -> list[Path]:
+    """Return where a game's code is installed, which for a plug-in may be anywhere."""
+    top = sys.modules[type(game).__module__.partition(".")[0]]
+    return [*map(Path, getattr(top, "__path__", None) or filter(None, [top.__file__]))]
 
 
 def _parsed(line: str) -> dict[str, Any]:
@@ -167,24 +237,3 @@ def _is_sound(value: object, name: str) -> bool:
     if type(value) is not DETAILS.get(name):
         return False
     return not isinstance(value, float) or math.isfinite(value)
-
-
-def _files_mentioned(source: Path, folder: Path) -> set[Path]:
-    """Find the files in `folder` that a source file imports, or names in a string."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.read_bytes())
-    except (SyntaxError, ValueError, RecursionError, MemoryError, OSError):
-        return set()
-    modules, texts = [], []
-    for node in ast.walk(tree):
-        match node:
-            case ast.Import(names):
-                modules += [alias.name for alias in names]
-            case ast.ImportFrom(module=str(module), level=0):
-                modules.append(module)
-            case ast.Constant(str(text)) if not Path(text).is_absolute() and ".." not in text:
-                texts.append(text)
-    tops = {module.partition(".")[0] for module in modules} - OUR_PACKAGES - sys.stdlib_module_names
-    in_packages = [file for top in tops for file in (folder / top).glob("**/*.py")]
-    return {*existing_files([*texts, *(f"{top}.py" for top in tops)], folder), *in_packages}

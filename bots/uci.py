@@ -2,12 +2,13 @@
 
 import math
 import re
-from pathlib import Path
 from typing import Any
 
 from bots.fault import BotFault
-from bots.outside.bot import EngineBot, anchored, existing_files, legal_answer, legal_line
+from bots.outside.bot import legal_answer, legal_line
+from bots.outside.engine import LOG, EngineBot
 from bots.outside.link import Link, Stopped
+from bots.outside.own_files import existing_files
 from engines.search import Choice, Limits, Search
 from games.errors import InputError, quoted, unknown
 from games.game import Game
@@ -16,6 +17,7 @@ from games.position import Position
 OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(.*)")
 RANGE = re.compile(r"\bmin\s+(-?\d+)\s+max\s+(-?\d+)")
 SCORE = re.compile(r" score (cp|mate) ([-+]?\d{1,9})")
+BOUND = re.compile(r" (lower|upper)bound\b")
 DEPTH = re.compile(r" depth (\d{1,9})")
 NODES = re.compile(r" nodes (\d{1,18})")
 STOP_SECONDS = 1.0
@@ -23,6 +25,7 @@ SHORTEST_HISTORY, LONGEST_HISTORY = 8, 36
 """In plies. Some networks look at the last eight positions, repeatable or not."""
 FAIR_OPTIONS = {"threads": 1, "ponder": False, "ownbook": False}
 """Set unless the user says otherwise: one thread, and no help from a book."""
+ORDINARY_CHESS = {"uci_chess960": ["false"], "uci_variant": ["chess", "standard"]}
 
 
 class UciBot(EngineBot):
@@ -38,6 +41,8 @@ class UciBot(EngineBot):
         depth: int | None = None,
         memory: int = EngineBot.memory,
         timeout: float = EngineBot.timeout,
+        dir: str | None = None,
+        trusted: bool = True,
         options: dict | None = None,  # type: ignore[type-arg]  # specs check plain types only
         **named_options: Any,
     ) -> None:
@@ -49,6 +54,8 @@ class UciBot(EngineBot):
             depth=depth,
             memory=memory,
             timeout=timeout,
+            dir=dir,
+            trusted=trusted,
         )
         self.options = {str(key): value for key, value in (options or {}).items()} | named_options
         self._start = ""
@@ -62,10 +69,13 @@ class UciBot(EngineBot):
     def check(self, game: Game) -> None:
         if not self.suits(game):
             raise InputError(f"UCI engines do not play {game.name}: see `arena bots {game.name}`")
+        for name, value in self.options.items():
+            if str(value).lower() not in ORDINARY_CHESS.get(_folded(name), [str(value).lower()]):
+                raise InputError(f"{name}={value} would have the engine play another game")
         super().check(game)
 
-    def files(self) -> list[Path]:
-        return super().files() + existing_files(map(str, self.options.values()))
+    def settings(self) -> list[tuple[str, str]]:
+        return super().settings() + [(name, str(value)) for name, value in self.options.items()]
 
     def greet(self, link: Link) -> None:
         link.send("uci")
@@ -81,7 +91,14 @@ class UciBot(EngineBot):
                 raise unknown(f"option of {self.command},", name, offered)
             wanted[_folded(name)] = value
         for name, value in wanted.items():
-            link.send(_set_option(offered[name], value))
+            located = self.located(value) if isinstance(value, str) else value
+            link.send(_set_option(offered[name], located))
+        defaults = [
+            offer[3].removeprefix(" default").strip()
+            for name, offer in offered.items()
+            if offer[2] == "string" and name not in wanted and not LOG.search(name)
+        ]
+        self.reads |= set(map(str, existing_files(defaults, self.folder)))
 
     def start_game(self, link: Link, game: Game) -> None:
         link.send("ucinewgame\nisready")
@@ -93,27 +110,33 @@ class UciBot(EngineBot):
 
     def ask(self, link: Link, position: Position, search: Search) -> Choice:
         link.send(f"{self._describe(position)}\n{_go(search.limits)}")
-        stop, info = search.stop, ""
+        stop, nodes = search.stop, ""
+        infos: dict[str, str] = {}
+        """The last exact score for each first move, or under "" the last that named none."""
         while True:
             try:
                 line = link.receive(stop)
             except Stopped:
                 stop = None
                 link.send("stop")
-                link.allow(STOP_SECONDS)
+                link.hurry(STOP_SECONDS)
                 continue
             except BotFault as fault:
                 ignores_stop = fault.kind == "timeout" and stop is not search.stop
                 raise Stopped if ignores_stop else fault from None
             if line.startswith("bestmove"):
-                answer = [*line.split(), ""][1]
-                return _choice(position, legal_answer(position, answer), info)
+                move = legal_answer(position, [*line.split(), ""][1])
+                return _choice(position, move, nodes + (infos.get(move) or infos.get("", "")))
             if not line.startswith("info") or line.startswith("info string"):
                 link.note(line)
-            elif " score " in line and (" multipv " not in line or " multipv 1 " in line):
-                info = line
-                if search.is_watched and (moves := legal_line(position, _line(info)[:1])):
-                    search.report(_choice(position, moves[0], info))
+                continue
+            nodes = found[0] + " " if (found := NODES.search(line)) else nodes
+            if " score " in line and not BOUND.search(line):
+                infos["".join(_line(line)[:1])] = line
+                is_best = " multipv " not in line or " multipv 1 " in line
+                if search.is_watched and is_best:
+                    for move in legal_line(position, _line(line)[:1]):
+                        search.report(_choice(position, move, line))
 
     def _describe(self, position: Position) -> str:
         start, steps = self.catch_up(position)
@@ -149,7 +172,7 @@ def _folded(name: str) -> str:
 def _set_option(offer: re.Match[str], value: object) -> str:
     """Write the command that sets an option. Engines ignore a bad value, so refuse it here."""
     name, kind, rest = offer.groups()
-    text = str(value).lower() if isinstance(value, bool) else anchored(str(value))
+    text = str(value).lower() if isinstance(value, bool) else str(value)
     expected = None
     if kind == "check" and text not in ("true", "false"):
         expected = "True or False"

@@ -41,6 +41,15 @@ class Wrapper(Bot):
     def log(self) -> str:
         return "" if self.inner is None else self.inner.log
 
+    def seconds_run(self) -> float:
+        is_outside = self.inner is not None and self.inner.is_outside
+        return super().seconds_run() + (
+            self.inner.seconds_run() if self.inner and is_outside else 0
+        )
+
+    def files_used(self) -> dict[str, bool]:
+        return {} if self.inner is None else self.inner.files_used()
+
     def peak_megabytes(self) -> float | None:
         return None if self.inner is None else self.inner.peak_megabytes()
 

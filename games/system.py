@@ -23,6 +23,9 @@ import psutil
 MEGABYTE = 2**20
 CHUNK_BYTES = 2**16
 DEBIAN_GAMES = "/usr/games"
+PROGRAM_PATH = ("/usr/local/bin", *os.defpath.split(os.pathsep), DEBIAN_GAMES)
+OUR_PACKAGES = ("arena", "assets", "bots", "engines", "games")
+SET_CHILD_SUBREAPER = 36
 PROGRAM_FOLDERS = ("/usr", "/bin", "/opt", "/nix")
 TRACEBACK_SIGNAL: int | None = getattr(signal, "SIGUSR1", None)
 """Makes the host of a user's bot print where it is, and end."""
@@ -136,6 +139,39 @@ def own_megabytes(process: psutil.Process) -> float:
     return (memory.rss - getattr(memory, "shared", 0)) / MEGABYTE
 
 
+def seconds_waited(pid: int) -> dict[str, float]:
+    """Say how long each thread of a process has waited for a processor, where that is known."""
+    try:
+        threads = os.listdir(f"/proc/{pid}/task")  # noqa: PTH208 - this is timed, and quicker
+    except OSError:
+        return {}
+    return {thread: _run_delay(f"{pid}/task/{thread}") for thread in threads}
+
+
+def own_seconds_waited() -> float:
+    """The same for the calling thread."""
+    return _run_delay("thread-self")
+
+
+def _run_delay(task: str) -> float:
+    try:
+        file = os.open(f"/proc/{task}/schedstat", os.O_RDONLY)
+    except OSError:
+        return 0.0
+    try:
+        return int(os.read(file, 128).split()[1]) / 1e9
+    except OSError:
+        return 0.0
+    finally:
+        os.close(file)
+
+
+def adopt_orphans() -> None:
+    """Stay the ancestor of all that this process starts, even of what its parent abandons."""
+    if psutil.LINUX:
+        ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
+
 def set_running(processes: list[psutil.Process], running: bool) -> None:
     """Pause or resume those of the processes that are still there."""
     for process in processes:
@@ -162,9 +198,9 @@ def kill_group(leader: int) -> None:
 
 
 def session_of(pid: int) -> int | None:
-    """Return the session of a process that `newest_pid` has shown, or None if it has ended."""
+    """Return a process's session, or None if it has ended or the system has no such thing."""
     try:
-        return os.getsid(pid)
+        return os.getsid(pid) if psutil.POSIX else None
     except OSError:
         return None
 

@@ -54,6 +54,9 @@ def _shared_options(
     adjudicate: Annotated[
         bool, flag("--adjudicate", "End a game when both bots agree on its result.")
     ] = False,
+    trusted: Annotated[
+        bool, flag("--trusted", "Run Python bots with your rights, instead of confined.")
+    ] = False,
     seed: Seed = None,
     out: Out = None,
     fresh: Annotated[bool, flag("--fresh", "Start another folder instead of resuming.")] = False,

@@ -20,8 +20,11 @@ import games
 from arena.tournament.field import Entrant, code_version, digest
 from arena.tournament.job import Job, Played
 from arena.tournament.pool import LocalPool
+from bots.outside.own_files import all_files
 from games import activity
 from games.errors import InputError, quoted
+from games.extras import require
+from games.files import checksum
 from games.spec import Spec, parse
 from games.system import is_installed_program
 
@@ -40,15 +43,15 @@ class Luggage:
     code: str
     folder: str
     home: str
+    snapshot: str | None
     files: dict[str, tuple[bytes, int]]
 
 
 def connect(address: str) -> Any:
     """Return a client of the Dask scheduler at `address`."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--cluster needs Dask: pip install 'plyground[cluster]'") from None
+    require("distributed", "distributed", "--cluster")
+    from distributed import Client
+
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -65,12 +68,18 @@ class ClusterPool:
     """A `Pool` on the Dask scheduler at `address`. Dask reruns the games of a worker that dies."""
 
     def __init__(
-        self, address: str, entrants: Sequence[Entrant], game: str, jobs: int | None
+        self,
+        address: str,
+        entrants: Sequence[Entrant],
+        snapshot: Path | None,
+        game: str,
+        jobs: int | None,
     ) -> None:
         self._client = connect(address)
         self._most = jobs
         # A task, unlike scattered data, is computed again when the worker that held it dies.
-        self._luggage = self._client.submit(_unchanged, _pack(entrants, game), pure=False)
+        luggage = _pack(entrants, snapshot, game)
+        self._luggage = self._client.submit(_unchanged, luggage, pure=False)
         self._running: dict[Any, tuple[Job, int]] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads, self._surveyed = 0, -SURVEY_SECONDS
@@ -108,8 +117,12 @@ class ClusterPool:
             if isinstance(error, KilledWorker) and failures < MOST_RETRIES:
                 self.submit(job, failures + 1)
                 return None
-            raise _lost(error) from None
+            raise lost(error) from None
         return played
+
+    def ease_off(self) -> bool:
+        """See `Pool`. A cluster's owner decides how many threads each machine has."""
+        return False
 
     def close(self) -> None:
         """See `Pool`."""
@@ -120,26 +133,30 @@ class ClusterPool:
             try:
                 self._threads = sum(self._client.nthreads().values())
             except Exception as error:
-                raise _lost(error) from None
+                raise lost(error) from None
             self._surveyed = time.monotonic()
 
 
-def _lost(error: Exception) -> InputError:
+def lost(error: BaseException) -> InputError:
+    """Put a failure of the cluster into one line."""
     return InputError(
         f"the cluster failed ({type(error).__name__}: {error}). The games so far are safe; "
         "check that its machines run this Plyground, and run the same command again"
     )
 
 
-def _pack(entrants: Sequence[Entrant], game: str) -> Luggage:
-    paths = [Path(file) for each in entrants for file in each.files]
-    files = {
-        str(path): (path.read_bytes(), path.stat().st_mode & 0o777)
-        for path in paths
-        if not is_installed_program(path)  # Each machine has its own, with the libraries it needs.
-    }
+def _pack(entrants: Sequence[Entrant], snapshot: Path | None, game: str) -> Luggage:
+    engines = (Path(file) for each in entrants for file, _ in each.in_place)
+    # Each machine has its own installed programs, with the libraries that they need.
+    paths = [path for path in engines if not is_installed_program(path)]
+    paths += all_files(snapshot).values() if snapshot else []
+    # Bytes that several bots share travel once.
+    contents = {checksum(path): path for path in paths}
+    shared = {name: path.read_bytes() for name, path in contents.items()}
+    files = {str(path): (shared[checksum(path)], path.stat().st_mode & 0o777) for path in paths}
     name = digest(str(Path.cwd()), [each.version for each in entrants], list(files))
-    return Luggage(name, code_version(games.load(game)), str(Path.cwd()), str(Path.home()), files)
+    places = str(Path.cwd()), str(Path.home()), str(snapshot) if snapshot else None
+    return Luggage(name, code_version(games.load(game)), *places, files)
 
 
 def _unchanged(luggage: Luggage) -> Luggage:
@@ -161,7 +178,7 @@ class _Station:
             copy.write_bytes(contents)
             copy.chmod(mode | 0o600)
         self._here(luggage.folder).mkdir(parents=True, exist_ok=True)
-        self.pool = LocalPool(1, os.cpu_count(), self._here(luggage.folder))
+        self.pool = LocalPool(1, 1, os.cpu_count(), self._here(luggage.folder))
         self.timer: threading.Timer | None = None
 
     def play(self, job: Job) -> Played:
@@ -178,8 +195,11 @@ class _Station:
         return self.root.joinpath(*Path(os.path.normpath(path)).parts[1:])
 
     def _moved(self, entrant: Entrant) -> Entrant:
-        moved = {path: str(self._here(path)) for path in self.luggage.files}
-        return replace(entrant, spec=str(_relocated(parse(entrant.spec), moved, self.luggage.home)))
+        luggage = self.luggage
+        paths = [luggage.snapshot] if luggage.snapshot else []
+        paths += [file for file, _ in entrant.in_place if file in luggage.files]
+        moved = {path: str(self._here(path)) for path in paths}
+        return replace(entrant, frozen=str(_relocated(parse(entrant.frozen), moved, luggage.home)))
 
 
 def _relocated(value: Any, moved: dict[str, str], home: str) -> Any:
@@ -191,6 +211,9 @@ def _relocated(value: Any, moved: dict[str, str], home: str) -> Any:
     if isinstance(value, str) and moved:
         paths = "|".join(map(re.escape, sorted(moved, key=len, reverse=True)))
         full = home + value[1:] if value.startswith("~/") else value
+        for path, copy in moved.items():
+            if Path(full) == Path(path).parent:  # An engine's `dir`.
+                return str(Path(copy).parent)
         return re.sub(rf"(?<![\w./])(?:{paths})", lambda found: moved[found[0]], full)
     return value
 

@@ -1,26 +1,29 @@
 """One match or tournament under way: it finds or plays each game of the schedule, and counts it."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.ratings.sprt import Sprt
 from arena.tournament.field import Entrant, digest
-from arena.tournament.job import Conditions, Job, Played
+from arena.tournament.job import Conditions, Job, Opening, Played
 from arena.tournament.openings import Book
 from arena.tournament.options import Options
 from arena.tournament.pool import Pool
 from arena.tournament.schedule import Pair, Schedule
 from arena.tournament.store import Store
 from arena.tournament.tally import Tally
+from arena.tournament.versions import Versions
 from games.game import Game
 
 TICK_SECONDS = 0.25
 LARGEST_LOG_BYTES = 2**18
 MOST_REPEATED_PAIRS = 100
 """A sequential test gives up after this many pairs in a row that only repeat earlier games."""
+MOST_REPLAYS = 2
+"""If a game is disturbed again after so many, the machine is simply busy."""
 
 
 @dataclass
@@ -46,14 +49,16 @@ class Event:
         self,
         game: Game,
         options: Options,
-        entrants: list[Entrant],
+        versions: Versions,
         kind: type[Schedule],
         store: Store,
         book: Book,
+        snapshot: Path | None,
     ) -> None:
         self.game = game
         self.options = options
-        self.entrants = entrants
+        self.entrants = entrants = versions.entrants
+        self.snapshot = snapshot
         self.store = store
         self.tally = Tally(len(entrants))
         seats = store.facts()["seats"]
@@ -64,11 +69,16 @@ class Event:
         """The sequential test's log-likelihood ratio."""
         self.played = self.resumed = 0
         """How many games this run played, and how many it found already played."""
+        self.replayed = 0
+        """How many it threw away, because the machine had stood still or been too busy."""
         self.stored = store.count_games(entrants)
         """How many it can expect to find."""
         self._stage: Iterator[Pair] = iter(())
         self.is_finished = False
         self._book = book
+        self._versions = versions
+        self._replays: Counter[str] = Counter()
+        self._is_machine_busy = self._has_tried_bots = False
         self._conditions = Conditions(
             game.spec, f"Plyground {kind.title.lower()}", options.control(),
             options.max_plies, options.resign, options.adjudicate,
@@ -85,12 +95,16 @@ class Event:
             or self._repeated_pairs >= MOST_REPEATED_PAIRS
         )
 
-    def run(self, open_pool: Callable[[], Pool], tick: Callable[[], None]) -> None:
+    def run(
+        self, open_pool: Callable[[], Pool], tick: Callable[[], None], warn: Callable[[str], None]
+    ) -> None:
         """Go through the schedule. `open_pool` is not called if there is nothing to play."""
         for stage in self.schedule.stages():
             self._stage = iter(stage)
             for key, underway, leg in self._unplayed():
                 pool = open_pool()
+                if not self._has_tried_bots:
+                    self._try_bots(pool, warn)
                 job = self._job(key, underway, leg)
                 self._waiting[key] = job, underway, leg
                 while not (pool.has_room or self.is_decided):
@@ -106,6 +120,21 @@ class Event:
         for _ in self._unplayed() if self.test is None else ():
             if self.resumed >= self.stored:
                 break
+
+    def _try_bots(self, pool: Pool, warn: Callable[[str], None]) -> None:
+        """Before any game, name the users' bots and the engines that cannot even get ready."""
+        self._has_tried_bots = True
+        outside = {each.version: each for each in self.entrants if each.is_outside}
+        waiting, start = deque(outside.values()), Opening(self.game.start_text)
+        while outside:
+            if waiting and pool.has_room:
+                bot = waiting.popleft()
+                pool.submit(Job(bot.version, self._conditions, (bot,), start, "", 0, is_trial=True))
+            elif (trial := pool.receive(TICK_SECONDS)) is not None:
+                name = outside.pop(trial.key).name
+                if trial.forfeit:
+                    reason = "".join(filter(str.isprintable, trial.forfeit_reason or ""))
+                    warn(f"{name} cannot be loaded, and will forfeit its games: {reason}")
 
     def _unplayed(self) -> Iterator[tuple[str, _Underway, int]]:
         """Count the stage's stored games, and yield the key, the pair and the leg of the others."""
@@ -136,14 +165,34 @@ class Event:
 
     def _receive(self, pool: Pool, tick: Callable[[], None]) -> None:
         if (played := pool.receive(TICK_SECONDS)) is not None:
-            job, underway, leg = self._waiting.pop(played.key)
-            self.store.add(job, played)
-            self.played += 1
-            self._finish(underway, leg, played)
-            for entrant, log in zip(job.players, played.logs, strict=True):
-                if log.strip():
-                    _append_log(self.store.folder / "logs", entrant, job, log)
+            job = self._waiting[played.key][0]
+            for entrant, names in zip(job.players, played.files, strict=False):
+                self._versions.note(entrant, names)
+            if self._must_replay(played, pool):
+                pool.submit(job)
+            else:
+                self._keep(played)
         tick()
+
+    def _must_replay(self, played: Played, pool: Pool) -> bool:
+        """Play a disturbed game again, with fewer at once, unless that has stopped helping."""
+        if not played.is_disturbed:
+            self._is_machine_busy = False
+            return False
+        if not pool.ease_off():
+            self._replays[played.key] += 1
+            self._is_machine_busy |= self._replays[played.key] > MOST_REPLAYS
+        self.replayed += not self._is_machine_busy
+        return not self._is_machine_busy
+
+    def _keep(self, played: Played) -> None:
+        job, underway, leg = self._waiting.pop(played.key)
+        self.store.add(job, played)
+        self.played += 1
+        self._finish(underway, leg, played)
+        for entrant, log in zip(job.players, played.logs, strict=True):
+            if log.strip():
+                _append_log(self.store.folder / "logs", entrant, job, log)
 
     def _finish(self, underway: _Underway, leg: int, played: Played) -> None:
         underway.results[leg] = played

@@ -3,16 +3,22 @@
 import hashlib
 import inspect
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import bots
-from bots.outside.bot import existing_files
+from arena.tournament.snapshot import Snapshot, chain, with_options
+from bots.outside import confinement
+from bots.outside.engine import EngineBot
+from bots.outside.own_files import existing_files, mentioned_files
+from bots.outside.sources import is_bot
+from bots.python import PythonBot
 from bots.spec import read
 from games.errors import InputError, quoted
+from games.files import checksum
 from games.game import Game
 from games.spec import Spec
 from games.system import typed_path
@@ -22,14 +28,21 @@ ROOT = Path(__file__).parents[2]
 
 @dataclass(frozen=True)
 class Entrant:
-    """One bot of the field. `files` decide its play, and go with it to a cluster."""
+    """One bot of the field. `files` are those known beforehand to decide its play."""
 
     name: str
     spec: str
     version: str
+    frozen: str
+    """The spec with which it plays, from the copies in a `Snapshot`."""
     files: tuple[str, ...] = ()
     threads: int = 1
     is_outside: bool = False
+    """Whether it is, or plays through, a user's file or an outside engine."""
+    folder: str | None = None
+    """The copy of a Python bot's own files."""
+    in_place: tuple[tuple[str, str], ...] = ()
+    """An engine's files, which are not copied, with their checksums."""
 
 
 def digest(*parts: object) -> str:
@@ -37,19 +50,33 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 
 
-def enter(sources: Sequence[str], game: Game) -> list[Entrant]:
-    """Check and name the bots. A source is a spec, or a folder of `.py` files."""
-    entrants = [_entrant(spec, game) for source in sources for spec in _specs(source)]
+def enter(
+    sources: Sequence[str],
+    game: Game,
+    snapshot: Snapshot,
+    warn: Callable[[str], None],
+    *,
+    trusted: bool = False,
+) -> list[Entrant]:
+    """Check, copy and name the bots. A source is a spec, or a folder of `.py` files."""
+    specs = [spec for source in sources for spec in _specs(source, trusted, warn)]
+    if trusted:
+        specs = [with_options(spec, game, trusted=True) for spec in specs]
+    players = [bot for spec in specs if isinstance(bot := chain(spec, game)[-1], PythonBot)]
+    rivals = {bot.file for bot in players}
+    entrants = [_entrant(spec, game, snapshot, rivals) for spec in specs]
+    if not confinement.is_available() and (loose := [b.name for b in players if not b.trusted]):
+        verb = "runs" if len(loose) == 1 else "run"
+        warn(f"{', '.join(loose)} {verb} with your rights: {confinement.CANNOT_CONFINE}.")
     named = zip(entrants, _distinct_names(entrants), strict=True)
     return [replace(each, name=name, version=digest(name, each.version)) for each, name in named]
 
 
-def has_changed(entrant: Entrant, game: Game) -> bool:
-    """Say whether a bot's files are no longer those with which it entered."""
-    try:
-        return digest(entrant.name, _entrant(read(entrant.spec), game).version) != entrant.version
-    except (InputError, OSError):
-        return True
+def edited_files(entrant: Entrant, snapshot: Snapshot) -> list[Path]:
+    """List those of a bot's files that are no longer what it entered with."""
+    files = map(Path, entrant.files)
+    copied = {file: copy for file in files if (copy := snapshot.bytes_of(file)) != file}
+    return [f for f, copy in copied.items() if not f.is_file() or checksum(f) != checksum(copy)]
 
 
 @cache
@@ -61,27 +88,31 @@ def code_version(game: Game) -> str:
     sources += [*(ROOT / "engines").rglob("*.py"), *(ROOT / "bots").glob("*.py")]
     sources += (ROOT / "assets").rglob("*.np[yz]")
     sources += (ROOT / "assets").rglob("*.rules")
-    return digest(sorted(map(_contents, sources)))
+    return digest(sorted(map(checksum, sources)))
 
 
-def _specs(source: str) -> list[Spec]:
+def _specs(source: str, trusted: bool, warn: Callable[[str], None]) -> list[Spec]:
     if source.strip().lower() in bots.names() or not _is_folder(source):
         if source.endswith(("/", "\\")):
             raise InputError(f"there is no folder {quoted(source)}")
         return [read(source)]
+    if not (trusted or confinement.is_available()):
+        raise InputError(
+            f"{confinement.CANNOT_CONFINE}: add --trusted to run those in {quoted(source)} "
+            "with your rights"
+        )
     files = [
         file
         for file in sorted(typed_path(source).iterdir())
         if file.suffix.lower() == ".py" and not file.name.startswith(("_", ".")) and file.is_file()
     ]
-    specs = {file: Spec("python", (str(file),)) for file in files}
-    used = {each for spec in specs.values() for each in bots.load(spec).files()[1:]}
-    for file in files:
-        if file.absolute() in used and b"choose" not in file.read_bytes():
-            del specs[file]  # A module that the bots share.
-    if not specs:
-        raise InputError(f"the folder {quoted(source)} holds no .py files")
-    return list(specs.values())
+    entered = [file for file in files if is_bot(file)]
+    if not entered:
+        raise InputError(f"the folder {quoted(source)} holds no .py file that defines choose")
+    used = {each for file in entered for each in mentioned_files(file.absolute())}
+    if others := [file.name for file in files if file.absolute() not in used]:
+        warn(f"Not entered, having no function choose of their own: {', '.join(others)}")
+    return [Spec("python", (str(file),)) for file in entered]
 
 
 def _is_folder(source: str) -> bool:
@@ -91,11 +122,23 @@ def _is_folder(source: str) -> bool:
         return False
 
 
-def _entrant(spec: Spec, game: Game) -> Entrant:
-    bot = bots.load(spec)
+def _entrant(spec: Spec, game: Game, snapshot: Snapshot, rivals: Collection[Path]) -> Entrant:
+    bot, *_ = links = chain(spec, game)
     bot.check(game)
-    words = [value for _, value in _values(spec) if isinstance(value, str)]
-    files = list(dict.fromkeys([*bot.files(), *existing_files(words)]))
+    frozen, folder = snapshot.freeze(spec, game, rivals)
+    player = links[-1]
+    files = [*dict.fromkeys(file.absolute() for link in links for file in link.files())]
+    if isinstance(player, PythonBot) and folder is not None:
+        others = player.files()[1:]
+        # A trusted bot may write the data that it names, and what it reads is noted as it plays.
+        left_out = [
+            file
+            for file in others
+            if not (folder / file.relative_to(player.file.parent)).exists()
+            or (player.trusted and file.suffix != ".py")
+        ]
+        files = [file for file in files if file not in left_out]
+    in_place = player.files() if isinstance(player, EngineBot) else []
     # What is in a file matters, and not how its path was typed.
     anonymous = [
         (key, "file" if isinstance(value, str) and existing_files([value]) else value)
@@ -107,10 +150,13 @@ def _entrant(spec: Spec, game: Game) -> Entrant:
     return Entrant(
         name=" ".join(printable.split()) or spec.name,
         spec=str(spec),
-        version=digest(anonymous, [*map(_contents, files)], ours),
+        version=digest(anonymous, [checksum(snapshot.bytes_of(file)) for file in files], ours),
+        frozen=str(frozen),
         files=tuple(map(str, files)),
         threads=max([1, *(count for count in threads if isinstance(count, int))]),
-        is_outside=bot.is_outside,
+        is_outside=player.is_outside,
+        folder=str(folder) if folder else None,
+        in_place=tuple((str(file), checksum(file)) for file in in_place),
     )
 
 
@@ -123,11 +169,6 @@ def _values(spec: Spec, place: str = "") -> Iterator[tuple[str, Any]]:
             yield from _values(value, f"{place}.{key}")
         else:
             yield f"{place}.{key}", value
-
-
-def _contents(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _distinct_names(entrants: Sequence[Entrant]) -> list[str]:

@@ -65,9 +65,7 @@ def move_in(
             )
     seed = facts.get("seed", secrets.randbits(32) if options.seed is None else options.seed)
     seats += [name for name in names if name not in seats]
-    store.describe(
-        {"settings": settings, "seed": seed, "sources": sources, "seats": seats}, entrants
-    )
+    store.describe({"settings": settings, "seed": seed, "sources": sources, "seats": seats})
 
 
 def _changes(facts: dict[str, Any], settings: dict[str, Any], extend: bool) -> list[str]:

@@ -5,6 +5,11 @@ from dataclasses import dataclass
 from arena.clock import TimeControl
 from arena.tournament.field import Entrant
 
+BOTH = 2
+"""The forfeiter of a game for which neither bot could get ready."""
+APART = "\n"
+"""Stands between the two kinds, and the two reasons, of such a forfeit."""
+
 
 @dataclass(frozen=True)
 class Opening:
@@ -38,6 +43,8 @@ class Job:
     seed: int
     culprit: int | None = None
     """A player who forfeits without playing, having brought down every worker that tried."""
+    is_trial: bool = False
+    """Only see whether its one player can get ready."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,10 @@ class Played:
     forfeiter: int | None = None
     forfeit: str | None = None
     forfeit_reason: str | None = None
+    first_seconds: float | None = None
+    """Player 0's part of `seconds`. Format 1 did not keep it."""
+    is_disturbed: bool = False
+    """Whether a paused or busy machine took much of a player's time."""
     forfeit_log: str | None = None
     start: str = ""
     moves: str = ""
@@ -62,3 +73,16 @@ class Played:
     """The game in its own file format."""
     logs: tuple[str, ...] = ()
     """What each player printed."""
+    files: tuple[dict[str, bool], ...] = ()
+    """Each player's `files_used`."""
+
+
+def forfeits_of(
+    forfeiter: int | None, kind: str | None, reason: str | None
+) -> list[tuple[int, str, str]]:
+    """List a game's forfeits, each as a player, a kind and a reason."""
+    if forfeiter is None:
+        return []
+    if forfeiter != BOTH:
+        return [(forfeiter, kind or "", reason or "")]
+    return [*zip(range(2), (kind or "").split(APART), (reason or "").split(APART), strict=True)]

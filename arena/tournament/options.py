@@ -48,6 +48,7 @@ class Options:
     sprt_model: Model = "logistic"
     alpha: float = 0.05
     beta: float = 0.05
+    trusted: bool = False
     # The rest do not change what is played.
     anchor: str | None = None
     out: str | None = None

@@ -7,10 +7,10 @@ from dataclasses import replace
 import bots
 import games
 from arena.clock import TimeControl
-from arena.referee import Answer, Forfeit, Referee, Turn
+from arena.referee import Answer, Forfeit, Referee, Result, Turn
 from arena.solution import solves, steps
 from arena.tournament.field import Entrant, digest
-from arena.tournament.job import Job, Played
+from arena.tournament.job import APART, BOTH, Job, Played
 from games import formats
 from games.formats.format import LONGEST_GAME
 from games.position import Outcome
@@ -44,13 +44,19 @@ class Table:
         if job.culprit is not None:
             fault = Forfeit(job.culprit, "crash", "it brought down the process that ran the game")
             referee.accept(Answer(start, forfeit=fault))
+        if job.is_trial:
+            referee.prepare()
+            return _with_forfeit(Played(job.key, None, "", 0, 0, ""), referee.result)
         if start.game.is_puzzle:
             seconds, solution = _try_puzzle(referee, conditions.max_plies)
         else:
             referee.play_out(conditions.max_plies, adjudicate=conditions.adjudicate)
-            seconds, solution = sum(turn.seconds for turn in referee.turns), []
-        logs = tuple(bot.log[-LONGEST_LOG:] for bot in players)
-        return replace(_played(job, referee, seconds, solution), logs=logs)
+            seconds, solution = sum(referee.seconds_used), []
+        return replace(
+            _played(job, referee, seconds, solution),
+            logs=tuple(bot.log[-LONGEST_LOG:] for bot in players),
+            files=tuple(bot.files_used() for bot in players),
+        )
 
     def close(self) -> None:
         """End the bots' processes."""
@@ -58,7 +64,7 @@ class Table:
             self._bots.popitem()[1].close()
 
     def _seat(self, entrant: Entrant) -> bots.Bot:
-        bot = self._bots.pop(entrant.version, None) or bots.load(entrant.spec)
+        bot = self._bots.pop(entrant.version, None) or bots.load(entrant.frozen)
         self._bots[entrant.version] = bot
         if len(self._bots) > self._capacity:
             self._bots.pop(next(iter(self._bots))).close()
@@ -109,15 +115,23 @@ def _played(job: Job, referee: Referee, seconds: float, solution: list[str]) -> 
         start=job.opening.start,
         moves=moves,
         record=formats.write(record),
+        first_seconds=referee.seconds_used[0] if len(job.players) == 2 else seconds,
+        is_disturbed=referee.is_disturbed,
     )
-    if (forfeit := result.forfeit) is None:
+    return _with_forfeit(played, result)
+
+
+def _with_forfeit(played: Played, result: Result | None) -> Played:
+    """The details of a double forfeit stand in the order of the players."""
+    if result is None or result.forfeit is None:
         return played
+    forfeits = [result.forfeit, *filter(None, [result.second_forfeit])]
     return replace(
         played,
-        forfeiter=forfeit.player,
-        forfeit=forfeit.kind,
-        forfeit_reason=_storable(forfeit.reason),
-        forfeit_log=_storable(forfeit.log[-LONGEST_LOG:]),
+        forfeiter=BOTH if result.second_forfeit else result.forfeit.player,
+        forfeit=APART.join(each.kind for each in forfeits),
+        forfeit_reason=APART.join(_storable(" ".join(each.reason.split())) for each in forfeits),
+        forfeit_log=_storable("".join(each.log[-LONGEST_LOG:] for each in forfeits)),
     )
 
 
@@ -157,7 +171,9 @@ def _note(turn: Turn, is_timed: bool) -> str:
     """Write what a bot thought of its move as other testing tools do: `+0.31/12 0.10s`."""
     choice, words = turn.choice, []
     if choice and choice.depth and (choice.mate or choice.score is not None):
-        score = f"{'+-'[choice.mate < 0]}M{abs(choice.mate)}" if choice.mate else None
+        # A mate is counted in plies, this move included.
+        mate = choice.mate
+        score = mate and (f"+M{2 * mate - 1}" if mate > 0 else f"-M{-2 * mate}")
         words.append(f"{score or format(choice.score, '+.2f')}/{choice.depth}")
     if is_timed and turn.seconds >= 0.001:
         words.append(f"{turn.seconds:.3f}s")

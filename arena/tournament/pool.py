@@ -43,6 +43,10 @@ class Pool(Protocol):
     def receive(self, seconds: float) -> Played | None:
         """Wait at most `seconds` for a job to end."""
 
+    def ease_off(self) -> bool:
+        """Play no more games at once than there are cores. Say whether there were more
+        while the game that ended last was played."""
+
     def close(self) -> None:
         """Abandon any jobs, and leave nothing running."""
 
@@ -68,7 +72,7 @@ class Worker:
                 str(folder or os.curdir),
             ],
             # Nothing here needs linear algebra, whose threads would only spin.
-            environment={"OPENBLAS_NUM_THREADS": "1", **system.python_environment()},
+            {**os.environ, "OPENBLAS_NUM_THREADS": "1", **system.python_environment()},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -95,9 +99,14 @@ class Worker:
 class LocalPool:
     """Up to `size` workers, started as they are needed. A dead worker's jobs go to a new one."""
 
-    def __init__(self, size: int, sharers: int | None = None, folder: Path | None = None) -> None:
-        """`sharers` is how many workers share this machine's memory. They work in `folder`."""
-        self._size = size
+    def __init__(
+        self, size: int, fitting: int, sharers: int | None = None, folder: Path | None = None
+    ) -> None:
+        """`fitting` workers fill the cores, and `sharers` share memory. They work in `folder`."""
+        self._size, self._fitting = size, fitting
+        self._backlog: deque[Job] = deque()
+        self._crowded: set[str] = set()
+        self._was_crowded = False
         self._folder = folder
         spare = psutil.virtual_memory().available / system.MEGABYTE / 2
         self._capacity = int(spare / (sharers or size) / BOT_MEGABYTES)
@@ -113,15 +122,17 @@ class LocalPool:
     @property
     def has_room(self) -> bool:
         """See `Pool`."""
-        is_waiting = any(len(worker.jobs) < worker.depth for worker in self._workers)
-        return is_waiting or len(self._workers) < self._size
+        return not self._backlog and self._can_take_job()
 
     def submit(self, job: Job) -> None:
         """See `Pool`."""
-        if all(worker.jobs for worker in self._workers):
-            self.start(len(self._workers) + 1)
-        worker = min(self._workers, key=lambda each: (bool(each.jobs), len(each.jobs) - each.depth))
-        worker.send(job, job.key in self._deaths)
+        self._backlog.append(job)
+        self._hand_out()
+
+    def ease_off(self) -> bool:
+        """See `Pool`."""
+        self._size = min(self._size, self._fitting)
+        return self._was_crowded
 
     def receive(self, seconds: float) -> Played | None:
         """See `Pool`."""
@@ -135,6 +146,9 @@ class LocalPool:
                 now = time.monotonic()
                 worker.depth = 2 if now - worker.answered < QUICK_SECONDS else 1
                 worker.answered, worker.running = now, None
+                self._was_crowded = answer.key in self._crowded
+                self._crowded.discard(answer.key)
+                self._hand_out()
                 return answer
             case int():
                 worker.running = answer
@@ -158,8 +172,32 @@ class LocalPool:
         while self._workers:
             self._workers.pop().family.kill()
 
+    def _can_take_job(self) -> bool:
+        # After `ease_off`, the workers beyond the size only finish what they have.
+        if any(worker.jobs for worker in self._workers[self._size :]):
+            return False
+        is_waiting = any(len(worker.jobs) < worker.depth for worker in self._workers[: self._size])
+        return is_waiting or len(self._workers) < self._size
+
+    def _hand_out(self) -> None:
+        while len(self._workers) > self._size and not self._workers[-1].jobs:
+            self._workers.pop().family.kill()
+        while self._backlog and self._can_take_job():
+            if all(worker.jobs for worker in self._workers):
+                self.start(len(self._workers) + 1)
+            worker = min(
+                self._workers[: self._size],
+                key=lambda each: (bool(each.jobs), len(each.jobs) - each.depth),
+            )
+            job = self._backlog.popleft()
+            if self._size > self._fitting:
+                self._crowded.add(job.key)
+            worker.send(job, job.key in self._deaths)
+
     def _replace(self, worker: Worker) -> None:
         """Try a dead worker's game again, traced. If that keeps failing, who ran last forfeits."""
+        if worker not in self._workers:
+            return
         self._workers.remove(worker)
         worker.family.kill()
         if worker.jobs:
@@ -170,8 +208,8 @@ class LocalPool:
                     ending = system.describe_exit(worker.family.process.returncode)
                     raise InputError(f"worker processes keep dying: the last {ending}")
                 worker.jobs[0] = replace(job, culprit=worker.running)
-        for job in worker.jobs:
-            self.submit(job)
+        self._backlog += worker.jobs
+        self._hand_out()
 
 
 def default_jobs(entrants: Sequence[Entrant]) -> int:

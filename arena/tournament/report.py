@@ -11,6 +11,7 @@ from arena.pages.spreadsheet import write_csv
 from arena.phrases import counted
 from arena.tournament import tables
 from arena.tournament.event import Event
+from arena.tournament.job import APART, BOTH, forfeits_of
 from arena.tournament.summary import Summary
 from games import formats
 from games.files import replacing
@@ -46,7 +47,13 @@ def write_reports(event: Event, summary: Summary) -> None:
     standings = summary.json()["standings"]
     rows = ([rank, *map(_rounded, row.values())] for rank, row in enumerate(standings, 1))
     write_csv(folder / "standings.csv", ["rank", *standings[0]], rows)
-    headings = [*RESULT_COLUMNS, "forfeited_by", "forfeit_reason"]
+    headings = [
+        *RESULT_COLUMNS,
+        "forfeited_by",
+        "forfeit_reason",
+        "first_seconds",
+        "second_seconds",
+    ]
     write_csv(folder / "results.csv", headings, _results(event))
     _write_page(event, summary, f"games{suffix}")
 
@@ -64,12 +71,24 @@ def _results(event: Event) -> Iterator[list[object]]:
     for row in event.store.games():
         names = row["first_name"], row["second_name"]
         # A spreadsheet would take `1-0` for a date, so a result is given as points.
-        points = {0: 1, 1: 0, None: 0 if event.game.is_puzzle else 0.5}[row["winner"]]
-        forfeiter = None if row["forfeiter"] is None else names[row["forfeiter"]]
+        is_drawn = not event.game.is_puzzle and row["forfeiter"] != BOTH
+        points = {0: 1, 1: 0, None: 0.5 if is_drawn else 0}[row["winner"]]
+        forfeiters = " and ".join(names[player] for player, _, _ in _forfeits_in(row))
+        reason = row["forfeit_reason"] and row["forfeit_reason"].replace(APART, "; ")
         yield [
             *(row["number"], row["round"], *names, points, row["reason"], row["plies"]),
-            *(_rounded(row["seconds"]), forfeiter, row["forfeit_reason"]),
+            *(_rounded(row["seconds"]), forfeiters, reason, *map(_rounded, _seconds_of(row))),
         ]
+
+
+def _forfeits_in(row: sqlite3.Row) -> list[tuple[int, str, str]]:
+    return forfeits_of(row["forfeiter"], row["forfeit"], row["forfeit_reason"])
+
+
+def _seconds_of(row: sqlite3.Row) -> tuple[float | None, float | None]:
+    """Return the time that each player used, where that is known."""
+    first = row["first_seconds"]
+    return first, None if first is None or row["second"] is None else row["seconds"] - first
 
 
 def _write_page(event: Event, summary: Summary, games_file: str) -> None:
@@ -94,7 +113,9 @@ def _write_page(event: Event, summary: Summary, games_file: str) -> None:
         games_file=games_file,
         counted=counted,
         points_text=tables.points_text,
-        result_text=result_text,
+        result_text=lambda row: "0-0" if row["forfeiter"] == BOTH else result_text(row["winner"]),
+        seconds_of=_seconds_of,
+        seconds_text=tables.seconds_text,
     )
 
 
@@ -112,13 +133,15 @@ def _tiles(event: Event, summary: Summary) -> dict[str, str]:
 
 def _forfeits(event: Event) -> dict[str, tuple[Counter[str], list[Any]]]:
     """Return each bot's forfeits by kind, and a few that differ as examples."""
-    examples: dict[str, dict[str, sqlite3.Row]] = defaultdict(dict)
+    examples: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
     for row in event.store.games():
-        if row["forfeiter"] is not None:
-            shown = examples[row["second_name" if row["forfeiter"] else "first_name"]]
-            is_new_kind = all(each["forfeit"] != row["forfeit"] for each in shown.values())
-            if len(shown) < MOST_LOGS_SHOWN or is_new_kind:
-                shown.setdefault(row["forfeit_reason"], row)
+        for player, kind, reason in _forfeits_in(row):
+            shown = examples[row["second_name" if player else "first_name"]]
+            is_new_kind = all(each["forfeit"] != kind for each in shown.values())
+            # A game that it alone forfeited has only its own log.
+            is_better = reason in shown and shown[reason]["forfeiter"] == BOTH
+            if is_better or (reason not in shown and (len(shown) < MOST_LOGS_SHOWN or is_new_kind)):
+                shown[reason] = {**row, "forfeit": kind, "forfeit_reason": reason}
     totals = zip(event.entrants, event.tally.totals, strict=True)
     return {
         entrant.name: (total.forfeits, list(examples[entrant.name].values()))

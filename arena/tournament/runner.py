@@ -1,7 +1,7 @@
 """Runs a match or a tournament from its options to its reports."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -9,15 +9,17 @@ from pathlib import Path
 import bots
 import games
 from arena.tournament.event import Event
-from arena.tournament.field import Entrant, enter, has_changed
+from arena.tournament.field import Entrant, edited_files, enter
 from arena.tournament.folder import choose_folder, move_in
 from arena.tournament.openings import Book, list_openings
 from arena.tournament.options import Options
 from arena.tournament.pool import LocalPool, Pool, default_jobs
 from arena.tournament.report import write_reports
 from arena.tournament.schedule import format_for
+from arena.tournament.snapshot import Snapshot
 from arena.tournament.store import open_store
 from arena.tournament.summary import Summary, summarize
+from arena.tournament.versions import Versions
 from games.errors import unknown
 
 
@@ -46,9 +48,19 @@ def run(
     continues a folder whose sources are all among its own. `pool` is where to play, if not
     where the options say.
     """
-    watcher = watcher or Watcher()
+    with closing(Snapshot()) as snapshot:
+        return _run(options, watcher or Watcher(), sources, pool, snapshot)
+
+
+def _run(
+    options: Options,
+    watcher: Watcher,
+    sources: Sequence[str] | None,
+    pool: Pool | None,
+    snapshot: Snapshot,
+) -> Summary:
     game = games.load(options.game)
-    entrants = enter(options.bots, game)
+    entrants = enter(options.bots, game, snapshot, watcher.warn, trusted=options.trusted)
     names = [each.name for each in entrants]
     kind = format_for(options, len(entrants), game.is_puzzle)
     if options.anchor is not None and options.anchor not in names:
@@ -57,17 +69,18 @@ def run(
     sources = list(sources or _sources(options, entrants))
     with open_store(choose_folder(options, sources, names)) as store:
         move_in(store, options, sources, entrants)
-        event = Event(game, options, entrants, kind, store, Book(game, options, listed, store))
+        versions, book = Versions(store, entrants), Book(game, options, listed, store)
+        event = Event(game, options, versions, kind, store, book, snapshot.root)
         watcher.begin(event)
         with ExitStack() as stack:
             open_pool = cache(lambda: pool or _open_pool(event, stack))
             try:
-                event.run(open_pool, lambda: watcher.tick(event))
+                event.run(open_pool, lambda: watcher.tick(event), watcher.warn)
             except KeyboardInterrupt:
                 watcher.warn("Interrupted. The same command goes on from here.")
         event.count_stored()
-        for entrant in entrants:
-            if event.played and entrant.files and has_changed(entrant, game):
+        for entrant in event.entrants:
+            if event.played and (edited_files(entrant, snapshot) or versions.unsteady(entrant)):
                 watcher.warn(
                     f"{entrant.name} changed during the run: run again to replay its games."
                 )
@@ -87,16 +100,19 @@ def _open_pool(event: Event, stack: ExitStack) -> Pool:
     if options.cluster is not None:
         from arena.tournament.cluster import ClusterPool
 
-        cluster = ClusterPool(options.cluster, event.entrants, event.game.spec, options.jobs)
+        cluster = ClusterPool(
+            options.cluster, event.entrants, event.snapshot, event.game.spec, options.jobs
+        )
         stack.callback(cluster.close)
         return cluster
-    pool = LocalPool(options.jobs or default_jobs(event.entrants))
+    fitting = default_jobs(event.entrants)
+    pool = LocalPool(options.jobs or fitting, fitting)
     stack.callback(pool.close)
     pool.start(event.schedule.total - event.stored)
     # Compiling here happens once, where the user can see it, and not in every worker.
     for entrant in event.entrants:
         if not entrant.is_outside:
-            with bots.load(entrant.spec) as bot:
+            with bots.load(entrant.frozen) as bot:
                 bot.prepare(event.game)
     # The reports need these, and the workers are still loading.
     for module in ("scipy.optimize", "arena.tournament.plots"):

@@ -14,13 +14,13 @@ from arena.tournament.job import Job, Opening, Played
 from games.errors import InputError
 
 FILE_NAME = "results.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"Plyg")
 
 SCHEMA = f"""
 BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
+PRAGMA user_version = 1;
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE bots (version TEXT PRIMARY KEY, name TEXT NOT NULL, spec TEXT NOT NULL);
 CREATE TABLE openings (
@@ -36,6 +36,17 @@ CREATE TABLE games (
 );
 COMMIT;
 """
+MIGRATIONS = {
+    1: """
+    ALTER TABLE games ADD COLUMN first_seconds REAL;
+    ALTER TABLE games ADD COLUMN is_disturbed INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE reads (
+        version TEXT NOT NULL REFERENCES bots, name TEXT NOT NULL, state TEXT NOT NULL,
+        PRIMARY KEY (version, name)
+    );
+    """
+}
+"""What takes a file from each format version to the next. A new file goes through them all."""
 # These are tables and not sets, so that memory stays flat however many games there are.
 SCRATCH = """
 CREATE TEMP TABLE counted (number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
@@ -43,7 +54,7 @@ CREATE TEMP TABLE courses (course TEXT PRIMARY KEY) WITHOUT ROWID;
 """
 RESULT = (
     "key", "winner", "reason", "plies", "seconds", "course",
-    "forfeiter", "forfeit", "forfeit_reason",
+    "forfeiter", "forfeit", "forfeit_reason", "first_seconds", "is_disturbed",
 )  # fmt: skip
 DETAILS = ("forfeit_log", "start", "moves", "record")
 INSERT_GAME = (
@@ -67,8 +78,8 @@ class Store:
         """Return what is known of the event: its `settings`, `seed`, `sources` and `seats`."""
         return {name: json.loads(value) for name, value in self._run("SELECT * FROM facts")}
 
-    def describe(self, facts: dict[str, Any], entrants: Iterable[Entrant]) -> None:
-        """Record the event's facts and its field, all or nothing."""
+    def describe(self, facts: dict[str, Any], entrants: Iterable[Entrant] = ()) -> None:
+        """Record the event's facts or its field, all or nothing."""
         self._run("BEGIN")
         for name, value in facts.items():
             self._run("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
@@ -110,6 +121,19 @@ class Store:
         rows = self._run("SELECT first, second, count(*) FROM games GROUP BY first, second")
         return sum(count for first, second, count in rows if {first, second} <= versions)
 
+    def has_played(self, version: str) -> bool:
+        """Say whether any game of this version of a bot is stored."""
+        query = "SELECT 1 FROM games WHERE ? IN (first, second)"
+        return bool(self._run(query, (version,)).fetchone())
+
+    def reads(self, version: str) -> dict[str, str]:
+        """Return the state of each file that this version of a bot has read."""
+        return dict(self._run("SELECT name, state FROM reads WHERE version = ?", (version,)))
+
+    def add_read(self, version: str, name: str, state: str) -> None:
+        """Note one."""
+        self._run("REPLACE INTO reads VALUES (?, ?, ?)", (version, name, state))
+
     def add(self, job: Job, played: Played) -> None:
         """Commit a game."""
         first, second, *_ = *(each.version for each in job.players), None
@@ -145,10 +169,15 @@ def open_store(folder: Path) -> Iterator[Store]:
     lock = lock_folder(folder, f"another run is using {folder}: wait for it, or add --fresh")
     try:
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-            is_new = _check_format(connection, path)
+            version = _check_format(connection, path)
             # A power cut may lose the last games, which are then played again; a kill loses none.
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-            connection.executescript((SCHEMA if is_new else "") + SCRATCH)
+            if not version:
+                connection.executescript(SCHEMA)
+            for old in range(version or 1, FORMAT_VERSION):
+                step = f"{MIGRATIONS[old]} PRAGMA user_version = {old + 1};"
+                connection.executescript(f"BEGIN; {step} COMMIT;")
+            connection.executescript(SCRATCH)
             connection.row_factory = sqlite3.Row
             yield Store(connection, folder)
     except sqlite3.DatabaseError as error:
@@ -161,25 +190,25 @@ def peek(folder: Path) -> dict[str, Any]:
     """Return the facts of a folder that may be in use, or none if they cannot be read."""
     address = f"{(folder / FILE_NAME).absolute().as_uri()}?mode=rw"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
-        if connection.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,):
+        if 1 <= connection.execute("PRAGMA user_version").fetchone()[0] <= FORMAT_VERSION:
             return Store(connection, folder).facts()
     return {}
 
 
-def _check_format(connection: sqlite3.Connection, path: Path) -> bool:
-    """Refuse a file that is not ours to write to, and say whether it is empty."""
+def _check_format(connection: sqlite3.Connection, path: Path) -> int:
+    """Refuse a file that is not ours to write to. Return its format version, or 0 if empty."""
     (owner, version, tables) = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if tables and owner != APPLICATION_ID:
         raise InputError(f"{path} is another program's database: choose another folder")
-    if tables and version != FORMAT_VERSION:
+    if tables and not 1 <= version <= FORMAT_VERSION:
         raise InputError(
-            f"{path} has format version {version}, and this Plyground reads {FORMAT_VERSION}: "
-            "upgrade it, or add --fresh"
+            f"{path} has format version {version}, and this Plyground reads up to "
+            f"{FORMAT_VERSION}: upgrade it, or add --fresh"
         )
-    return not tables
+    return version if tables else 0
 
 
 def _explained(error: sqlite3.DatabaseError, path: Path) -> Exception:

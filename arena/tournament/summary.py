@@ -1,13 +1,13 @@
 """What an event's games show: standings, ratings and a plain verdict."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from arena.clock import TimeControl
-from arena.phrases import counted
+from arena.phrases import counted, signed
 from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
 from arena.tournament.event import Event
@@ -42,6 +42,8 @@ class Standing:
     length: float | None = None
     seconds: float | None = None
     """The mean moves and time of the puzzles that it solved."""
+    thinking: float | None = field(default=None, compare=False)
+    """The mean seconds that it used in a game. All else repeats exactly with a seed."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Summary:
         """Return what `--json` prints."""
         rows = [asdict(standing) for standing in self.standings]
         for row in rows:
-            del row["place"]
+            del row["place"], row["thinking"]
             length, seconds = row.pop("length"), row.pop("seconds")
             if self.is_puzzle:
                 row |= {"solved": row["wins"], "length": length, "seconds": seconds}
@@ -100,10 +102,12 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
     if options.format == "match":
         facts = _match_facts(event, lead)
     if event.test is not None:
-        verdict = f"{_test_verdict(event)} {verdict}"
+        verdict = _test_verdict(event, lead, verdict)
     facts |= {
         "forfeits": sum(row.forfeits for row in rows),
         "duplicates": tally.duplicates,
+        "seconds": {row.name: row.thinking for row in rows},
+        "replayed": event.replayed,
         "played": event.played,
         "resumed": event.resumed,
         "seed": event.store.seed,
@@ -129,6 +133,7 @@ def _standing(event: Event, bot: int) -> Standing:
         bot, event.entrants[bot].name, total.games, event.schedule.points(bot),
         total.wins, total.draws, total.losses, total.forfeits.total(),
         total.forfeits["crash"], total.forfeits["timeout"], total.forfeits["illegal move"],
+        thinking=total.thinking / total.timed_games if total.timed_games else None,
     )  # fmt: skip
     if event.game.is_puzzle and total.wins:
         return replace(row, length=total.length / total.wins, seconds=total.seconds / total.wins)
@@ -179,16 +184,18 @@ def _match_facts(event: Event, lead: Difference | None) -> dict[str, Any]:
     }
 
 
-def _test_verdict(event: Event) -> str:
+def _test_verdict(event: Event, lead: Difference | None, otherwise: str) -> str:
+    """The test only rules out the hypothesis that it rejects: the lead may be far from both."""
     test = event.test
     assert test is not None
     accepted = test.accepted(event.ratio)
-    if accepted is None:
-        return "The SPRT is undecided" + (": the games only repeat." if event.is_decided else ".")
-    near, far = (test.elo1, test.elo0) if accepted == "H1" else (test.elo0, test.elo1)
+    if accepted is None or lead is None:
+        return f"The SPRT is undecided{': the games only repeat' * event.is_decided}. {otherwise}"
+    first, second = (each.name for each in event.entrants)
+    bound = f"above {test.elo0:g}" if accepted == "H1" else f"below {test.elo1:g}"
     return (
-        f"The SPRT accepts {accepted}: the lead of {event.entrants[0].name} "
-        f"is {near:g} rather than {far:g} {test.model} Elo."
+        f"The SPRT accepts {accepted}: the lead of {first} over {second} is {bound} "
+        f"{test.model} Elo. The games put it at {signed(lead.elo)}."
     )
 
 
@@ -203,7 +210,7 @@ def _rate(event: Event, rows: list[Standing], intervals: bool) -> tuple[list[Sta
 
     def merit(row: Standing) -> tuple[float, ...]:
         first = () if schedule.ranks_by_rating else schedule.merit(row.place)
-        return bool(row.games), *first, round(ratings.elo[row.place], 3)
+        return *first, bool(row.games), round(ratings.elo[row.place], 3)
 
     rated = [replace(row, elo=ratings.elo[row.place]) if row.games else row for row in rows]
     rated.sort(key=merit, reverse=True)
@@ -253,6 +260,16 @@ def _notes(event: Event) -> list[str]:
         notes.append(
             f"Duplicates: {tally.duplicates:,} of {counted(tally.games, 'game')} repeated another "
             "move for move. They count for points, and add no confidence."
+        )
+    if event.replayed:
+        notes.append(
+            f"The machine stood still or was too busy, so {counted(event.replayed, 'game')} "
+            "had to be played again."
+        )
+    if tally.disturbed:
+        notes.append(
+            f"The machine stayed busy during {counted(tally.disturbed, 'game')}. No bot was "
+            "charged for the time in which it could not run, but it thought less than it should."
         )
     failing = [pair for pair in zip(event.entrants, tally.totals, strict=True) if pair[1].forfeits]
     if len(failing) > MOST_NAMED:

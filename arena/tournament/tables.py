@@ -15,6 +15,13 @@ def percentage(share: float | None) -> str:
     return "" if share is None else f"{share:.1%}"
 
 
+def seconds_text(seconds: float | None) -> str:
+    """Write a time to about three figures."""
+    if seconds is None:
+        return ""
+    return f"{seconds:,.{3 if seconds < 1 else 2 if seconds < 10 else 1}f}"
+
+
 def standings_table(summary: Summary) -> tuple[list[str], list[list[str]]]:
     """Return the headings and the rows of the standings, without any column that is empty."""
     cells = _puzzle_cells if summary.is_puzzle else _game_cells
@@ -41,6 +48,9 @@ def match_figures(summary: Summary) -> dict[str, str]:
     }
     if lead.normalized is not None:
         figures["Elo (normalized)"] = f"{lead.normalized:+.1f} ± {lead.normalized_error:.1f}"
+    used = [facts["seconds"][name] for name in facts["bots"]]
+    if None not in used:
+        figures["Seconds used in a game"] = " against ".join(map(seconds_text, used))
     if test := facts["sprt"]:
         label = "SPRT [{elo0:g}, {elo1:g}], {model} Elo".format_map(test)
         figures[label] = "LLR {llr:.2f} ({bounds[0]:.2f}, {bounds[1]:.2f})".format_map(test)
@@ -57,6 +67,7 @@ def _game_cells(row: Standing) -> dict[str, str]:
         "Elo": signed(row.elo),
         "95% interval": interval_text(row.elo_low, row.elo_high),
         "LOS": percentage(row.los),
+        "Seconds a game": seconds_text(row.thinking),
     }
 
 

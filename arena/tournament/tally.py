@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from arena.tournament.job import Played
+from arena.tournament.job import BOTH, Played, forfeits_of
 
 
 @dataclass
@@ -65,6 +65,9 @@ class Total(Score):
     length: int = 0
     seconds: float = 0
     """The moves and the time of the puzzles that it solved."""
+    thinking: float = 0
+    timed_games: int = 0
+    """The seconds that it used, in the games for which that is known."""
 
 
 class Tally:
@@ -76,7 +79,7 @@ class Tally:
         """Each pairing from both sides."""
         self.by_colour = Score()
         """All games from player 0's side."""
-        self.duplicates = 0
+        self.duplicates = self.disturbed = 0
 
     @property
     def games(self) -> int:
@@ -92,18 +95,26 @@ class Tally:
         self.duplicates += duplicates
         scored: dict[tuple[int, int], float] = {}
         for seats, played in games:
+            is_void = played.forfeiter == BOTH
             self.by_colour.add(_points(played, 0, len(seats)))
-            if played.forfeiter is not None:
-                total = self.totals[seats[played.forfeiter]]
-                total.forfeits[played.forfeit or ""] += 1
-                total.forfeit_reason = total.forfeit_reason or played.forfeit_reason or ""
+            self.disturbed += played.is_disturbed
+            for player, kind, reason in forfeits_of(
+                played.forfeiter, played.forfeit, played.forfeit_reason
+            ):
+                total = self.totals[seats[player]]
+                total.forfeits[kind] += 1
+                total.forfeit_reason = total.forfeit_reason or reason
             for player, bot in enumerate(seats):
                 points = _points(played, player, len(seats))
                 self.totals[bot].add(points)
+                if (first := played.first_seconds) is not None:
+                    self.totals[bot].thinking += played.seconds - first if player else first
+                    self.totals[bot].timed_games += 1
                 if len(seats) == 2:
                     side = bot, seats[1 - player]
                     self.pairings.setdefault(side, Pairing()).add(points)
-                    scored[side] = scored.get(side, 0) + points
+                    # For the ratings, a game that neither could play shows them level.
+                    scored[side] = scored.get(side, 0) + (0.5 if is_void else points)
                 elif points:
                     self.totals[bot].length += played.plies
                     self.totals[bot].seconds += played.seconds
@@ -115,5 +126,5 @@ class Tally:
 
 def _points(played: Played, player: int, players: int) -> float:
     if played.winner is None:
-        return 0.5 if players == 2 else 0
+        return 0.5 if players == 2 and played.forfeiter != BOTH else 0
     return float(played.winner == player)

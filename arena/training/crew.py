@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from arena.tournament.cluster import check_version, connect
+from arena.tournament.cluster import check_version, connect, lost
 from arena.tournament.field import code_version
 from arena.training.plan import Plan
 from engines.learning.method import Method
 from games.compiler import Array
+from games.errors import InputError
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
@@ -34,9 +35,20 @@ class Crew:
     ) -> Iterator[tuple[Key, Any]]:
         """Call the method's `operation` with each job's arguments, and yield the results as they
         come. A job is only taken from `jobs` once a worker is free for it."""
+        try:
+            yield from self._spread(operation, iter(jobs))
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            if self._client is None:
+                raise
+            raise lost(error) from None
+
+    def _spread(
+        self, operation: str, jobs: Iterator[tuple[Key, tuple[Any, ...]]]
+    ) -> Iterator[tuple[Key, Any]]:
         pool: Executor = self._client.get_executor(pure=False) if self._client else self._local
         running: dict[Future[Any], Key] = {}
-        jobs = iter(jobs)
         while True:
             for key, arguments in islice(jobs, max(self._workers() - len(running), 0)):
                 running[pool.submit(self._call, operation, arguments, self.stop_flag)] = key

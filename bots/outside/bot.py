@@ -1,28 +1,38 @@
 """The base of bots that run in a process of their own."""
 
 import math
+import os
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from bots.bot import Bot
 from bots.fault import BotFault
+from bots.outside import confinement
 from bots.outside.link import Link, Log, Stopped
+from bots.outside.scratch import Scratch
 from engines.search import Choice, Limits, Search
-from games import system
-from games.errors import InputError, quoted
+from games.errors import InputError, cause
 from games.game import Game
 from games.position import Position
 
 START_SECONDS = 60.0
 """How long a program may take to start, and an engine to get ready for a game."""
 WARM_UP_SECONDS = 2.0
-"""Added to the watchdog's patience for a process's first move, in which it may load things."""
+"""Added to the watchdog's patience for a game's first move, in which it may load things."""
 OVERRUN = 1.5
 """How many times its budget a move may take when there is no clock."""
 LEAST_MEGABYTES, MOST_MEGABYTES = 16, 2**30
+
+
+class Launch(NamedTuple):
+    """How to start a program. Confined, it may read `readable` besides its scratch folder."""
+
+    command: list[str]
+    folder: Path
+    readable: Sequence[Path] = ()
 
 
 @dataclass(kw_only=True, eq=False)
@@ -37,6 +47,8 @@ class OutsideBot(Bot):
     """The most megabytes that it may use."""
     timeout: float = 60.0
     """The seconds allowed for a move that has no time limit."""
+    trusted: bool = True
+    """Whether it runs with the user's own rights, or is confined."""
 
     is_outside = True
     grace_seconds: ClassVar[float] = 0.3
@@ -50,12 +62,19 @@ class OutsideBot(Bot):
             raise InputError(f"timeout must be above 0 seconds, not {self.timeout}")
         self._link: Link | None = None
         self._log = Log()
-        self._warm_up = 0.0
+        self._scratch: Scratch | None = None
+        self._warm_up = self._seconds_run = 0.0
         self._known: Position | None = None
+        self.reads: set[str] = set()
+        """The files that it is known to have read: absolute paths, or from its own folder."""
 
     @abstractmethod
     def command_line(self) -> list[str]:
         """Return the program and its arguments, or raise `InputError` if something is missing."""
+
+    @abstractmethod
+    def set_out(self, scratch: Path, game: Game) -> Launch:
+        """Put what a new process needs into its scratch folder, and say how to start it."""
 
     def environment(self) -> Mapping[str, str]:
         """Return variables to add to the program's environment."""
@@ -92,6 +111,12 @@ class OutsideBot(Bot):
     def peak_megabytes(self) -> float | None:
         return None if self._link is None else self._link.peak_megabytes()
 
+    def seconds_run(self) -> float:
+        return self._seconds_run
+
+    def files_used(self) -> dict[str, bool]:
+        return dict.fromkeys(self.reads, False)
+
     def check(self, game: Game) -> None:
         super().check(game)
         if self._link is None:
@@ -102,18 +127,18 @@ class OutsideBot(Bot):
         if self._link is not None and not self.is_reusable(self._link):
             self.close()
         is_new = self._link is None
-        link = self._link = self._link or self._launch()
+        link = self._link = self._link or self._launch(game)
         link.log = self._log
         try:
             link.allow(max(START_SECONDS, self.timeout))
             if is_new:
-                self._warm_up = WARM_UP_SECONDS
                 self.greet(link)
             self.start_game(link, game)
         except BaseException as error:
             self._recover(link, error)
             raise
         link.pause()
+        self._warm_up = WARM_UP_SECONDS
 
     def think(self, position: Position, search: Search) -> Choice:
         link = self._link
@@ -121,7 +146,10 @@ class OutsideBot(Bot):
         try:
             link.allow(self.seconds_allowed(search.limits))
             self._warm_up = 0.0
-            choice = self.ask(link, position, search)
+            try:
+                choice = self.ask(link, position, search)
+            finally:
+                self._seconds_run += link.stopwatch.read()
         except Stopped:
             self.close()
             return Choice(position.legal_moves()[0], explanation="stopped before it had chosen")
@@ -158,14 +186,23 @@ class OutsideBot(Bot):
     def close(self) -> None:
         if self._link is not None:
             self._link.family.kill()
-        self._link = self._known = self.game = None
+        if self._scratch is not None:
+            self._scratch.remove()
+        self._link = self._scratch = self._known = self.game = None
 
-    def _launch(self) -> Link:
-        command = self.command_line()
+    def _launch(self, game: Game) -> Link:
+        scratch = self._scratch = Scratch()
         try:
-            return Link(command, self.environment(), self.memory, self._log)
+            command, folder, readable = self.set_out(scratch.path, game)
+            if self.trusted:
+                variables = {**os.environ, **self.environment()}
+            else:
+                variables = {**self.environment(), **confinement.clean_environment(scratch.path)}
+                if confinement.is_available():
+                    command = confinement.confined(command, scratch.path, readable)
+            return Link(command, variables | {"PWD": str(folder)}, folder, self.memory, self._log)
         except OSError as error:
-            raise InputError(f"cannot start {command[0]}: {error.strerror}") from None
+            raise InputError(f"cannot start {self.name}: {cause(error)}") from None
 
     def _recover(self, link: Link, error: BaseException) -> None:
         self.game = None
@@ -177,47 +214,6 @@ class OutsideBot(Bot):
                 link.pause()
                 return
         self.close()
-
-
-@dataclass(eq=False)
-class EngineBot(OutsideBot):
-    """An outside bot that is a program with a command line."""
-
-    command: str
-
-    player_counts = (2,)
-
-    def command_line(self) -> list[str]:
-        try:
-            is_one_word = system.find_program(self.command) is not None
-            words = [self.command] if is_one_word else system.split_command(self.command)
-        except ValueError as error:
-            raise InputError(f"cannot read the command {quoted(self.command)}: {error}") from None
-        program = system.find_program(words[0]) if words else None
-        if program is None or "\0" in self.command:
-            raise InputError(f"cannot find a program to run for {quoted(self.command)}")
-        return [program, *map(anchored, words[1:])]
-
-    def files(self) -> list[Path]:
-        return existing_files(self.command_line())
-
-
-def anchored(word: str) -> str:
-    """Give a word that names a file its full path, because the program runs in another folder."""
-    files = existing_files([word])
-    return str(files[0]) if files else word
-
-
-def existing_files(words: Iterable[str], folder: Path = Path()) -> list[Path]:
-    """Return the files in or under `folder` that any of `words` name."""
-    found = []
-    for word in words:
-        try:
-            if ("." in word or "/" in word) and (folder / word).is_file():
-                found.append((folder / word).absolute())
-        except OSError:
-            continue
-    return found
 
 
 def legal_answer(position: Position, answer: str) -> str:

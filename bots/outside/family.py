@@ -3,21 +3,27 @@
 import os
 import secrets
 import subprocess
-import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
-from bots.outside.warden import Warden, clear_up, environment_of
+from bots.outside.warden import Identity, clear_up, environment_of, warden
 from games import system
 
 FEW_PROCESSES = 100
 
-_warden = Warden()
-system.after_fork(_warden.disown)
+
+class Usage(NamedTuple):
+    """What a family has had of the processors since it started."""
+
+    members: int
+    """How many processes have been seen to join it."""
+    processor_seconds: float
+    waits: dict[str, float]
+    """The seconds for which each thread was ready to run, but had to wait."""
 
 
 class Family:
@@ -26,25 +32,25 @@ class Family:
     def __init__(
         self,
         command: Sequence[str],
+        environment: Mapping[str, str],
         *,
-        environment: Mapping[str, str] | None = None,
         megabytes: int | None = None,
-        scratch: bool = False,
-        **streams: Any,
+        **options: Any,
     ) -> None:
-        """Start `command`, in a new empty folder if `scratch`. `streams` go to `Popen`."""
+        """Start `command` with the variables of `environment` alone. `options` go to `Popen`."""
         self._mark = f"PLYGROUND_FAMILY_{secrets.token_hex(8).upper()}"
         self._newest_pid = system.newest_pid()
         self._seen = set(psutil.pids())
         self._descendants: list[psutil.Process] = []
-        folder = tempfile.mkdtemp(prefix="plyground-") if scratch else None
-        _warden.watch(self._mark, None, folder)
-        variables = {**os.environ, **(environment or {}), self._mark: "1"}
-        self.process = subprocess.Popen(
-            command, cwd=folder, env=variables, **system.OWN_GROUP, **streams
+        self._known: list[Identity] = []
+        self._members = 1
+        warden.watch(self._mark, None)
+        variables = {**environment, self._mark: "1"}
+        self.process = subprocess.Popen(command, env=variables, **system.OWN_GROUP, **options)
+        warden.watch(self._mark, self.process.pid)
+        self._kill = weakref.finalize(
+            self, _kill, os.getpid(), self._mark, self.process, self._known
         )
-        _warden.watch(self._mark, self.process.pid, folder)
-        self._kill = weakref.finalize(self, _kill, os.getpid(), self._mark, self.process, folder)
         self._leader = psutil.Process(self.process.pid)
         if megabytes is not None:
             system.limit_memory(self._leader, megabytes)
@@ -59,10 +65,21 @@ class Family:
         """Undo `pause`."""
         self._set_running(True)
 
-    def has_descendants(self) -> bool:
-        """Say whether anything that the process started is still there."""
+    def descendants(self) -> set[int]:
+        """Return the numbers of the processes that it started and that are still there."""
         self._find_newcomers()
-        return any(process.is_running() for process in self._descendants)
+        return {process.pid for process in self._descendants if process.is_running()}
+
+    def usage(self) -> Usage:
+        """Add up the members' use of the processors."""
+        self._find_newcomers()
+        seconds = 0.0
+        waits: dict[str, float] = {}
+        for process in (self._leader, *self._descendants):
+            with suppress(psutil.Error):
+                seconds += sum(process.cpu_times()[:4])
+                waits |= system.seconds_waited(process.pid)
+        return Usage(self._members, seconds, waits)
 
     def megabytes_used(self) -> float:
         """Add up the members' own memory."""
@@ -74,7 +91,7 @@ class Family:
         return total
 
     def kill(self) -> None:
-        """End every member and remove the scratch folder."""
+        """End every member."""
         self._kill()
 
     def _set_running(self, running: bool) -> None:
@@ -98,11 +115,16 @@ class Family:
         for pid in sorted(pids - self._seen - members):
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
-                if process.ppid() in members or self._mark in environment_of(process):
+                is_kin = process.ppid() in members or system.session_of(pid) == self.process.pid
+                if is_kin or self._mark in environment_of(process):
                     members.add(pid)
                     newcomers.append(process)
         self._seen = pids
-        self._descendants += newcomers
+        if newcomers:
+            self._descendants += newcomers
+            self._members += len(newcomers)
+            self._known[:] = [(each.pid, each.create_time()) for each in self._descendants]
+            warden.watch(self._mark, self.process.pid, self._known)
         return newcomers
 
     def _may_be_member(self, pid: int) -> bool:
@@ -113,12 +135,12 @@ class Family:
         return is_new or session == self.process.pid or bool(self._descendants)
 
 
-def _kill(owner: int, mark: str, process: subprocess.Popen[bytes], folder: str | None) -> None:
+def _kill(owner: int, mark: str, process: subprocess.Popen[bytes], known: list[Identity]) -> None:
     if os.getpid() == owner:
-        clear_up(mark, process.pid, folder)
+        clear_up(mark, process.pid, known)
         process.kill()
         process.wait()
-        _warden.forget(mark)
+        warden.forget(mark)
         for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
             with suppress(OSError):
                 stream.close()

@@ -1,4 +1,7 @@
-"""The process in which a user's bot runs: `python -P -m bots.outside.host FILE`.
+"""The process in which a user's bot runs: `python -P -m bots.outside.host FILE HOME COPY CONFINED`.
+
+FILE is the bot, HOME the folder in which the user keeps it, and COPY the one with the bytes that
+are to play. CONFINED is empty unless the process is.
 
 A request is a line of fields between tabs. A reply is a line with a legal move or, when there is
 more to say, of JSON. Whatever the bot reads or prints misses the conversation.
@@ -24,12 +27,15 @@ import numpy as np
 import games
 from bots import spec
 from bots.bot import Bot
-from bots.python import DETAILS, OUR_PACKAGES
+from bots.outside import compiling, interpreter
+from bots.outside.confinement import HOW_TO_TRUST
+from bots.outside.observer import Observer
+from bots.python import DETAILS
 from engines.search import Choice, Limits
 from games import activity
 from games.errors import InputError, quoted
 from games.position import Position
-from games.system import TRACEBACK_SIGNAL, private_streams
+from games.system import TRACEBACK_SIGNAL, adopt_orphans, private_streams
 
 LONGEST_TEXT = 2000
 
@@ -41,8 +47,8 @@ _compiled = lru_cache(maxsize=1)(compile)
 class Host:
     """Answers the requests of one `PythonBot`."""
 
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    def __init__(self, file: Path, home: Path, copy: Path, *, is_confined: bool) -> None:
+        self._file, self._home, self._is_confined = file, home, is_confined
         self._pid = os.getpid()
         self._requests, self._replies = private_streams()
         self._module_name = self._free_name()
@@ -52,7 +58,15 @@ class Host:
         """The names of the modules that are known not to be the bot's own."""
         # Last, so that a classmate's `random.py` or `chess.py` hides nothing.
         sys.path.append(str(file.parent))
-        activity.listeners.append(lambda: self._send({"busy": bool(activity.running)}))
+        interpreter.prefer_own_modules(file)
+        self._built: list[Bot] = []
+        """Those of our bots that it has loaded while its file ran."""
+        self._is_playing = False
+        self._to_compile: set[compiling.Request] = set()
+        spec.observers.append(self._note_bot)
+        activity.listeners.append(self._ask_to_compile)
+        self._observer = Observer(home, copy, self._send, is_confined=is_confined)
+        self._observer.start()
 
     def serve(self) -> None:
         """Answer until the other end closes."""
@@ -74,28 +88,38 @@ class Host:
         self._replies.write(f"{line}\n".encode())
         self._replies.flush()
 
+    def _note_bot(self, bot: Bot) -> None:
+        if not self._is_playing:
+            self._built.append(bot)
+        self._to_compile.add(compiling.request_for(bot, self._file.parent))
+
+    def _ask_to_compile(self) -> None:
+        """Something is about to be built. Have the referee do it, and then it is in the cache."""
+        is_main = os.getpid() == self._pid and threading.current_thread() is threading.main_thread()
+        if activity.running and self._to_compile and is_main:
+            self._send({"compile": sorted(self._to_compile)})
+            self._to_compile.clear()
+            self._requests.readline()
+
     def _start(self, game_spec: str, seed: str) -> Reply:
         if game_spec not in self._starts:
-            with activity.announce("Loading the game"):
-                self._starts[game_spec] = games.load(game_spec).start()
+            self._starts[game_spec] = games.load(game_spec).start()
         self._position = self._starts[game_spec]
         self._game = self._position.game
         self._forget_modules()
+        self._observer.new_game()
         random.seed(int(seed))
         np.random.seed(int(seed) % 2**32)
-        built: list[Bot] = []
-        spec.observers[:] = [built.append]
-        try:
-            choose = getattr(self._run_file(), "choose", None)
-        finally:
-            spec.observers.clear()
+        self._built, self._is_playing = [], False
+        choose = getattr(self._run_file(), "choose", None)
+        self._is_playing = True
         if not callable(choose):
             reason = f"{self._file.name} defines no function choose(position, limits)"
             return {"fault": "crash", "reason": reason}
         self._choose = choose
-        for bot in built:
+        for bot in self._built:
             # The file may hold bots for other games too.
-            with activity.announce("Preparing a bot that it uses"), suppress(InputError):
+            with suppress(InputError):
                 bot.prepare(self._game)
         return {"ready": True}
 
@@ -140,12 +164,8 @@ class Host:
         if len(sys.modules) == len(self._libraries):
             return
         self._libraries &= sys.modules.keys()
-        folder = str(self._file.parent) + os.sep
         for name in sys.modules.keys() - self._libraries:
-            top = name.partition(".")[0]
-            file = str(getattr(sys.modules[name], "__dict__", {}).get("__file__"))
-            is_sibling = file == f"{folder}{top}.py" or file.startswith(folder + top + os.sep)
-            if is_sibling and top not in OUR_PACKAGES:
+            if interpreter.is_own(getattr(sys.modules[name], "__dict__", {}), self._file.parent):
                 del sys.modules[name]
             else:
                 self._libraries.add(name)
@@ -154,11 +174,19 @@ class Host:
         frames = error.__traceback__
         while frames is not None and frames.tb_frame.f_code.co_filename == __file__:
             frames = frames.tb_next
-        traceback.print_exception(type(error), error, frames, file=sys.__stderr__)
+        text = "".join(traceback.format_exception(type(error), error, frames))
+        print(self._as_at_home(text), end="", file=sys.__stderr__)
+        if isinstance(error, ModuleNotFoundError):
+            self._observer.explain_absence(f"{error.name}.py")
         is_out_of_memory = isinstance(error, MemoryError)
         detail = "it reached its memory limit" if is_out_of_memory else str(error)[:LONGEST_TEXT]
         reason = f"{type(error).__name__}: {detail}".removesuffix(": ")
-        return {"fault": "crash", "reason": reason, "fatal": is_out_of_memory}
+        if isinstance(error, PermissionError) and self._is_confined:
+            reason += f". It is confined. {HOW_TO_TRUST}"
+        return {"fault": "crash", "reason": self._as_at_home(reason), "fatal": is_out_of_memory}
+
+    def _as_at_home(self, text: str) -> str:
+        return text.replace(str(self._file.parent), str(self._home))
 
 
 def main() -> None:
@@ -167,8 +195,12 @@ def main() -> None:
     if TRACEBACK_SIGNAL is not None:
         faulthandler.register(TRACEBACK_SIGNAL, chain=True)
     sys.dont_write_bytecode = True
-    sys.argv = sys.argv[1:]
-    Host(Path(sys.argv[0])).serve()
+    _, file, home, copy, confined = sys.argv
+    sys.argv = [file]
+    adopt_orphans()
+    if confined:
+        interpreter.share_memory_privately()
+    Host(Path(file), Path(home), Path(copy), is_confined=bool(confined)).serve()
 
 
 if __name__ == "__main__":

@@ -4,12 +4,14 @@ import os
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from time import perf_counter
 
 from bots.fault import BotFault
 from bots.outside.family import Family
+from bots.outside.stopwatch import Stopwatch
 from games import system
 
 LOG_BYTES = 2**16
@@ -46,12 +48,16 @@ class Link:
     """Starts a program, and exchanges lines with it. Its standard error goes to the log."""
 
     def __init__(
-        self, command: Sequence[str], environment: Mapping[str, str], megabytes: int, log: Log
+        self,
+        command: Sequence[str],
+        environment: Mapping[str, str],
+        folder: Path,
+        megabytes: int,
+        log: Log,
     ) -> None:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self.family = Family(
-            command, environment=environment, megabytes=megabytes, scratch=True, **pipes
-        )
+        self.family = Family(command, environment, megabytes=megabytes, cwd=folder, **pipes)
+        self.stopwatch = Stopwatch(self.family)
         self.log = log
         process = self.family.process
         assert process.stdin and process.stdout and process.stderr
@@ -63,19 +69,25 @@ class Link:
         self._lines: deque[bytes] = deque()
         self._unfinished = b""
         self._has_ended = self._is_late = self._is_paused = False
-        self._started = self._next_check = self._allowed = 0.0
+        self._next_check = self._allowed = 0.0
 
     def allow(self, seconds: float) -> None:
-        """Set the watchdog: from now on, `receive` waits for this long in all."""
-        self._started = perf_counter()
+        """Start the stopwatch and set the watchdog: `receive` waits for this long in all."""
+        self.stopwatch.start()
         self._allowed = seconds
         self._is_late = False
-        self._next_check = self._started + CHECK_SECONDS
+        self._next_check = CHECK_SECONDS
 
-    @property
-    def seconds_left(self) -> float:
-        """How long the watchdog will still wait."""
-        return self._started + self._allowed - perf_counter()
+    def hurry(self, seconds: float) -> None:
+        """Have the watchdog wait only this much longer."""
+        self._allowed, self._is_late = self.stopwatch.read() + seconds, False
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep the program paused, and off its clock, during the enclosed work."""
+        self.pause()
+        with self.stopwatch.stopped():
+            yield
 
     def peak_megabytes(self) -> float:
         """Look at the memory in use, and return the most that has been seen."""
@@ -127,8 +139,8 @@ class Link:
         # One more look follows the deadline, in case it was this process that was held up.
         if self._is_late:
             raise BotFault("timeout", f"no answer within {self._allowed:.3g} s")
-        now = perf_counter()
-        self._is_late = now - self._started > self._allowed
+        now = self.stopwatch.tick()
+        self._is_late = now > self._allowed and self.stopwatch.read() > self._allowed
         has_spoken = self._read(0 if self._is_late else POLL_SECONDS)
         if now > self._next_check:
             self._next_check = now + CHECK_SECONDS

@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,6 +22,9 @@ from games import system
 IS_WARDEN = "PLYGROUND_WARDEN"
 MOST_SWEEPS = 20
 
+Identity = tuple[int, float]
+"""A process's number, and when it began, since numbers are used again."""
+
 
 def environment_of(process: psutil.Process) -> dict[str, str]:
     """Return a process's environment, or nothing if it is gone or somebody else's."""
@@ -30,12 +34,12 @@ def environment_of(process: psutil.Process) -> dict[str, str]:
         return {}
 
 
-def clear_up(mark: str, leader: int | None, folder: str | None) -> None:
-    """Kill all that bear `mark`, descend from a bearer or are in `leader`'s process group."""
+def clear_up(mark: str, leader: int | None, known: Sequence[Identity]) -> None:
+    """Kill all that bear `mark`, are `known`, descend from those or are in `leader`'s group."""
     killed: set[psutil.Process] = set()
     # A process can start another between being found and being killed.
     for _ in range(MOST_SWEEPS):
-        found = _relatives(mark) - killed
+        found = _relatives(mark, dict(known)) - killed
         if leader is not None:
             system.kill_group(leader)
             leader = None
@@ -45,16 +49,15 @@ def clear_up(mark: str, leader: int | None, folder: str | None) -> None:
         killed |= found
         if not found:
             break
-    if folder is not None:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
-def _relatives(mark: str) -> set[psutil.Process]:
+def _relatives(mark: str, known: dict[int, float]) -> set[psutil.Process]:
     found = set()
     for pid in psutil.pids():
         with suppress(psutil.Error):
             process = psutil.Process(pid)
-            if process not in found and mark in environment_of(process):
+            is_known = pid in known and process.create_time() == known[pid]
+            if process not in found and (is_known or mark in environment_of(process)):
                 found |= {process, *process.children(recursive=True)}
     # A relative's own warden has folders to remove, and then ends by itself.
     return {process for process in found if IS_WARDEN not in environment_of(process)}
@@ -68,13 +71,17 @@ class Warden:
         self._process: subprocess.Popen[bytes] | None = None
         self._pipe = -1
 
-    def watch(self, mark: str, leader: int | None, folder: str | None) -> None:
+    def watch(self, mark: str, leader: int | None, known: Sequence[Identity] = ()) -> None:
         """Arrange for `clear_up` to be called with these arguments when this process ends."""
-        self._tell([mark, leader, folder])
+        self._tell([mark, "family", leader, known])
 
-    def forget(self, mark: str) -> None:
-        """Withdraw `watch`."""
-        self._tell([mark])
+    def watch_folder(self, path: str) -> None:
+        """Arrange for a folder to be removed after that."""
+        self._tell([path, "folder"])
+
+    def forget(self, mark_or_path: str) -> None:
+        """Withdraw either."""
+        self._tell([mark_or_path])
 
     def disown(self) -> None:
         """In a forked child, let go of the pipe, which would keep the parent's warden waiting."""
@@ -105,9 +112,16 @@ def _keep_watch() -> None:
         watched[mark] = details
         if not details:
             del watched[mark]
-    for mark, details in watched.items():
-        clear_up(mark, *details)
+    for mark, (kind, *details) in watched.items():
+        if kind == "family":
+            clear_up(mark, *details)
+    for path, (kind, *_) in watched.items():
+        if kind == "folder":
+            shutil.rmtree(path, ignore_errors=True)
 
+
+warden = Warden()
+system.after_fork(warden.disown)
 
 if __name__ == "__main__":
     _keep_watch()

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numba.core.dispatcher import Dispatcher
@@ -23,8 +23,9 @@ LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy"}
 """Their versions are part of the cache's key, so their names say enough."""
 CODE_GENERATORS = ("jit", "lanes", "linking", "token")
 """The modules of this package that shape machine code without being named in it."""
+FUNCTIONS = (FunctionType, Dispatcher, _Intrinsic)
 
-Function = FunctionType | Dispatcher | _Intrinsic
+Function: TypeAlias = Any
 Description = tuple[str, list[Function]]
 """A function in words, and the functions that it may call, which the words leave blank."""
 
@@ -59,8 +60,8 @@ def _generators() -> str:
 
 def _as_first_met(function: Function) -> Description:
     if "_description" not in vars(function):
-        vars(function)["_description"] = _describe(function)
-    return vars(function)["_description"]
+        function._description = _describe(function)
+    return function._description
 
 
 def _describe(function: Any) -> Description:
@@ -117,7 +118,7 @@ def _is_library(module_name: str | None) -> bool:
 
 def _text(value: Any, called: list[Function]) -> str:
     """Write a value out, and add any functions in it to `called`."""
-    if isinstance(value, Function) and not _is_library(value.__module__):
+    if isinstance(value, FUNCTIONS) and not _is_library(value.__module__):
         called.append(value)
         return "function"
     if isinstance(value, np.ndarray | np.void):

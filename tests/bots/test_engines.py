@@ -12,6 +12,7 @@ import bots
 import games
 from bots import Limits
 from bots.fault import BotFault
+from bots.outside import confinement
 from tests.support import program, random_game
 
 CHESS, GO, OTHELLO = map(games.load, ("chess", "go5", "othello"))
@@ -147,8 +148,53 @@ def test_what_a_gtp_engine_is_told(scripted):
     assert engine.choose(start.play("pass"), Limits(2.5)).move == "C3"
     assert [line for line in engine.log.splitlines() if line != "thinking"][4:] == [
         *("boardsize 5", "clear_board", "komi 7.5", "play black A5", "play white pass"),
-        *("time_settings 0 2 1", "time_left black 2 1", "genmove black"),
+        *("time_settings 2 2 1", "time_left black 2 1", "genmove black"),
     ]
+
+
+def test_a_gtp_engine_is_told_its_real_clock(scripted):
+    engine = scripted("gtp")
+    for clock in (10, 7.9, 0.4):
+        engine.choose(GO.start(), Limits.on_clock(clock, 0.1))
+    assert [line for line in engine.log.splitlines() if line.startswith("time_")] == [
+        "time_settings 10 0 0",
+        *(f"time_left black {seconds} 0" for seconds in (10, 7, 0)),
+    ]
+
+
+def test_an_engine_runs_in_the_working_folder_or_in_its_dir(tmp_path, monkeypatch):
+    (folder := tmp_path / "engine").mkdir()
+    (folder / "net.txt").write_text("e2e4")
+    (folder / "run").write_text(
+        "#!/bin/sh\nwhile read word rest; do case $word in uci) echo uciok;;\n"
+        "isready) echo readyok;; go) echo bestmove $(cat ${1#--weights=});; esac; done\n"
+    )
+    (folder / "run").chmod(0o755)
+    for here, spec in (
+        (folder, "uci('./run --weights=net.txt')"),
+        (tmp_path, "uci('./run net.txt', dir='engine')"),
+        (tmp_path, "uci('engine/run net.txt', dir='engine')"),
+        (tmp_path, "uci('engine/run --weights=engine/net.txt', trusted=False)"),
+    ):
+        monkeypatch.chdir(here)
+        if "trusted" not in spec or confinement.is_available():
+            with bots.load(spec) as engine:
+                assert engine.choose(CHESS.start()).move == "e2e4"
+
+
+@pytest.mark.parametrize(
+    ("last_words", "score", "depth"),
+    [
+        ("info depth 10 score cp 900 lowerbound nodes 70 pv e2e4", 0.2, 9),
+        ("info depth 10 score cp -900 upperbound nodes 70 pv e2e4", 0.2, 9),
+        ("info depth 10 score cp 50 nodes 70 pv d2d4", 0.2, 9),
+        ("info depth 10 multipv 2 score cp 10 nodes 70 pv e2e4", 0.1, 10),
+    ],
+)
+def test_a_score_is_an_exact_one_for_the_move_played(scripted, last_words, score, depth):
+    go = f"info depth 9 score cp 20 nodes 50 pv e2e4\n{last_words}\nbestmove e2e4\n"
+    choice = scripted("uci", go=go).choose(CHESS.start())
+    assert (choice.score, choice.depth, choice.nodes) == (score, depth, 70)
 
 
 def test_a_gtp_engine_may_resign(scripted):
@@ -199,6 +245,8 @@ def test_a_bad_option_is_bad_input(scripted, options, cause):
     ("spec", "game", "cause"),
     [
         ("uci('no-such-engine')", CHESS, "cannot find a program"),
+        ("uci('sh', UCI_Chess960=True)", CHESS, "UCI_Chess960=True would have the engine play"),
+        ("uci('sh', dir='nowhere')", CHESS, "no folder 'nowhere'"),
         ("gtp('')", GO, "cannot find a program"),
         ("gtp('a \"b')", GO, "cannot read the command"),
         ("uci('stockfish')", GO, "UCI engines do not play go5"),

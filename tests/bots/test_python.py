@@ -31,7 +31,7 @@ def source(body, top=""):
 
 @pytest.fixture(scope="module")
 def rewrite(tmp_path_factory):
-    """Give one bot new code for each test. Its process is kept, unless a test breaks it."""
+    """Give one bot new code for each test. Its process is kept while the code is the same."""
     file = tmp_path_factory.mktemp("class") / "my bot.py"
     with bots.load(f"python({str(file)!r}, memory=700)") as bot:
 
@@ -246,7 +246,8 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
     (tmp_path / "bot.py").write_text(source(body))
     script = (
         "import bots, games\n"
-        "bots.load('bot.py').choose(games.load('tictactoe').start(), bots.Limits(seconds=99))"
+        "bot = bots.load('python(\"bot.py\", trusted=True)')\n"
+        "bot.choose(games.load('tictactoe').start(), bots.Limits(seconds=99))"
     )
     environment = os.environ | system.python_environment()
     runner = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, env=environment)
@@ -256,9 +257,18 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
     finally:
         runner.kill()
         runner.wait()
-    folder, *pids = notes.read_text().split()
+    _, *pids = notes.read_text().split()
     assert eventually(lambda: all(is_gone(int(pid)) for pid in [*pids, *started]))
-    assert not Path(folder).exists()
+
+
+def test_a_launcher_that_stands_before_python_is_no_reason_to_start_again(tmp_path, monkeypatch):
+    launcher = ["sh", "-c", '"$@"; exit', "launcher", sys.executable, "-P", "-m"]
+    monkeypatch.setattr(system, "python_command", lambda module: [*launcher, module])
+    (tmp_path / "bot.py").write_text(source(f"print(os.getpid())\n{FIRST_MOVE}"))
+    with bots.load(str(tmp_path / "bot.py")) as bot:
+        first = said(bot)
+        bot.new_game(2)
+        assert said(bot) == first
 
 
 def test_pipes_can_be_read_without_polling():

@@ -49,6 +49,9 @@ class InlinePool:
         self.played += 1
         return self.table.play(self.jobs.pop(self.chance.randrange(len(self.jobs))))
 
+    def ease_off(self):
+        return False
+
     def close(self):
         self.table.close()
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from arena.tournament.runner import Watcher
 from arena.tournament.store import open_store
 from games import InputError, formats
 from tests.arena.tournament.fixtures import (
@@ -83,20 +82,6 @@ def test_changing_a_file_replays_its_games_and_keeps_the_old_ones(run):
     ) == (0, 6)
 
 
-def test_a_file_that_changes_during_the_run_is_reported(run):
-    class Meddler(Watcher):
-        warnings = ()
-
-        def tick(self, event):
-            write_bot("ann.py", top="# second thoughts")
-
-        def warn(self, text):
-            self.warnings += (text,)
-
-    run(write_bot("ann.py"), "random", games=2, watcher=(meddler := Meddler()))
-    assert meddler.warnings == ("ann changed during the run: run again to replay its games.",)
-
-
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -144,8 +129,8 @@ def test_files_that_are_not_ours_are_left_alone(run):
     with pytest.raises(InputError, match="damaged"):
         run(*randoms(2), out="junk")
     run(*randoms(2), out="newer")
-    query("newer", "PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format version 2"):
+    query("newer", "PRAGMA user_version = 3")
+    with pytest.raises(InputError, match="format version 3"):
         run(*randoms(2), out="newer")
 
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ import games
 from arena.tournament import pool, runner
 from arena.tournament.field import enter
 from arena.tournament.options import Options
+from arena.tournament.snapshot import Snapshot
 from tests.arena.tournament.fixtures import (
     RANDOM_MOVE,
     count_games,
@@ -99,21 +101,23 @@ def test_a_loop_under_a_node_limit_and_a_spent_clock_are_timeouts(run):
         assert "forfeited 1 game (timeout: " in summary.notes[0]
 
 
-def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
+def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path, monkeypatch):
     child = "subprocess.Popen(['sleep', '600'], start_new_session=True)"
-    bot = write_bot(
-        "spawns.py", f"{child}\nopen({str(tmp_path / 'busy')!r}, 'w')\nwhile True: pass"
-    )
+    bot = write_bot("spawns.py", f"{child}\nwhile True: pass")
+    (temporary := tmp_path / ".temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
     with start_arena(
         "match", "tictactoe", bot, "random", "--movetime", 300, "--jobs", 1
     ) as process:
         try:
-            wait_until(lambda: Path("busy").exists() or process.poll() is not None)
-            family = psutil.Process(process.pid).children(recursive=True)
-            assert "sleep" in [each.name() for each in family]
+            members = partial(psutil.Process(process.pid).children, recursive=True)
+            wait_until(lambda: "sleep" in [each.name() for each in members()])
+            family = members()
+            assert any(temporary.glob("plyground-*"))
         finally:
             process.kill()
     wait_until(lambda: not any(map(is_alive, family)), 30)
+    assert not any(temporary.glob("plyground-*"))
 
 
 def test_a_killed_worker_costs_no_game_and_no_forfeit(run):
@@ -164,7 +168,11 @@ def test_bots_with_threads_get_cores_for_them(monkeypatch):
     monkeypatch.setattr(pool, "usable_cores", lambda: 8)
     game = games.load("tictactoe")
     fields = [["random"], ["random", "mcts(threads=3)"], ["alphabeta(threads=16)"]]
-    assert [pool.default_jobs(enter(field, game)) for field in fields] == [8, 2, 1]
+    assert [pool.default_jobs(enter(field, game, Snapshot(), print)) for field in fields] == [
+        8,
+        2,
+        1,
+    ]
 
 
 @pytest.mark.slow
@@ -172,7 +180,7 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(run, tmp_path)
     pytest.importorskip("distributed")
     write_bot("class/ann.py", f"time.sleep(shared.PAUSE)\n{RANDOM_MOVE}", "import shared")
     Path("class/shared.py").write_text("PAUSE = 0.01")
-    tattler = write_bot(tmp_path / "far" / "bob.py", top="print(__file__)")
+    tattler = write_bot(tmp_path / "far" / "bob.py", top="print(sys.orig_argv)")
     field = "class", tattler, "alphabeta"
     Path("elsewhere").mkdir()
     with ExitStack() as stack:
@@ -203,6 +211,7 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(run, tmp_path)
             )
         )
         assert process.poll() is None, process.communicate()
+        Path(tattler).unlink()  # The cluster has its own copy.
         orphans = workers[0].children(recursive=True)
         workers[0].kill()
         assert count_games("out") < 600
@@ -210,5 +219,6 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(run, tmp_path)
         assert process.returncode == 0, errors
         wait_until(lambda: not any(map(is_alive, orphans)), 30)
         wait_until(lambda: len(workers[1].children(recursive=True)) <= 1, 60)
-    assert str(tmp_path / "dask") in next(Path("out/logs").glob("bob-*")).read_text()
+    assert "'confined']" in next(Path("out/logs").glob("bob-*")).read_text()
+    write_bot(tattler, top="print(sys.orig_argv)")
     assert games_in("out") == games_in(run(*field, games=200, out="local").folder)

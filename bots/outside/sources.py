@@ -1,0 +1,94 @@
+"""What a bot's Python files say, read without running them."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from games.files import stamp
+
+ENTRY_POINT = "choose"
+TEST_FILE = re.compile(r"tests?(_.*)?|.*_tests?|conftest", re.IGNORECASE)
+LARGEST_SOURCE_BYTES = 2**22
+"""A larger file is a table, and parsing it would take seconds."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """The facts about one file."""
+
+    imports: frozenset[str] = frozenset()
+    """The first name of each module that it imports."""
+    strings: frozenset[str] = frozenset()
+    defines_entry_point: bool = False
+    """A file that cannot be parsed is taken to, if it has the word."""
+    borrows_from: frozenset[str] = frozenset()
+    """The modules from which it imports the entry point, or everything."""
+    named_lenders: frozenset[str] = frozenset()
+    """Those from which it imports the entry point by name."""
+
+
+def read_source(file: Path) -> Source:
+    """Describe a file. It is read again only once it changes."""
+    return _read(file, stamp(file))
+
+
+def is_bot(file: Path) -> bool:
+    """Say whether a file is a bot. It may take `choose` from a helper, but not from another bot."""
+    source = read_source(file)
+    if source.defines_entry_point or TEST_FILE.fullmatch(file.stem):
+        return source.defines_entry_point
+    for module in source.borrows_from:
+        lender = file.parent / f"{module.replace('.', '/')}.py"
+        is_entrant = lender.parent == file.parent and not module.startswith("_")
+        is_helper = not is_entrant and read_source(lender).defines_entry_point
+        if is_helper or (module in source.named_lenders and not lender.exists()):
+            return True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _read(file: Path, version: object) -> Source:
+    try:
+        text = file.read_bytes()
+    except OSError:
+        return Source()
+    try:
+        if len(text) > LARGEST_SOURCE_BYTES:
+            raise MemoryError
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # UTF-16 has a zero after each letter.
+        return Source(defines_entry_point=ENTRY_POINT.encode() in text.replace(b"\0", b""))
+    modules, strings, defines = [], [], False
+    lenders: dict[str, bool] = {}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names):
+                modules += [alias.name for alias in names]
+            case ast.ImportFrom(module=str(module), level=0):
+                modules.append(module)
+            case ast.Constant(str(string)):
+                strings.append(string)
+    for node in _at_top_level(tree):
+        match node:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
+                defines |= name == ENTRY_POINT
+            case ast.ImportFrom(module=str(module), names=names):
+                if taken := {ENTRY_POINT, "*"} & {alias.asname or alias.name for alias in names}:
+                    lenders[module] = ENTRY_POINT in taken
+    named = frozenset(filter(lenders.get, lenders))
+    tops = frozenset(module.partition(".")[0] for module in modules)
+    return Source(tops, frozenset(strings), defines, frozenset(lenders), named)
+
+
+def _at_top_level(tree: ast.AST) -> Iterator[ast.AST]:
+    waiting = [tree]
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            waiting += ast.iter_child_nodes(node)
