@@ -1,17 +1,29 @@
 """One played game, in the form that every file format converts to and from."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
 
+from games.errors import InputError, quoted
 from games.position import Position
+from games.tree import Node
 
 UNFINISHED = "*"
 
 
+class Source(NamedTuple):
+    """The means to build a record's tree, which is put off because most readers never ask."""
+
+    build: Callable[[], Node]
+    comments: Mapping[int, str]
+    """What the record's `comments` were, by which any that were replaced are known."""
+
+
 @dataclass(frozen=True)
 class Record:
-    """A game's main line, with what its file says about it.
+    """A game and all that its file says about it. The fields give the main line; `tree` gives all.
 
     `positions[0]` is the start, and `positions[i + 1]` follows `moves[i]`. A move that our rules
     forbid, such as a null move, is in `flagged`, and the position after it has no history.
@@ -29,6 +41,9 @@ class Record:
     """Text by the number of moves played before it."""
     flagged: Mapping[int, str] = field(default_factory=dict)
     """Why our rules forbid a move, by its index."""
+    warnings: tuple[str, ...] = ()
+    """What a person should be told about how the file was understood."""
+    source: Source | None = field(default=None, repr=False)
 
     @classmethod
     def of(
@@ -67,6 +82,62 @@ class Record:
         else:
             return UNFINISHED
         return result_text(None if lead == 0 else int(lead < 0))
+
+    def tree(self) -> Node:
+        """Build the whole tree afresh. Edits to it reach a record only through `with_tree`."""
+        root = self.source.build() if self.source else Node(self.start)
+        plies = root.plies()
+        if tuple(nodes[0].move for nodes in plies[1:]) != self.moves:
+            self._lay_moves(root)
+            plies = root.plies()
+        earlier = self.source.comments if self.source else {}
+        for ply, nodes in enumerate(plies):
+            if (comment := self.comments.get(ply)) != earlier.get(ply):
+                for node in nodes:
+                    node.comments = [comment] if comment and node is nodes[0] else []
+        return root
+
+    def with_tree(self, root: Node) -> "Record":
+        """Return this game with another tree, whose main line becomes the record's."""
+        positions, moves, comments, flagged = [], [], {}, {}
+        for ply, nodes in enumerate(root.plies()):
+            first, last = nodes[0], nodes[-1]
+            if last.position is None:
+                why = next(node.flag for node in nodes if node.position is None)
+                raise InputError(f"the main line cannot go through {quoted(first.move)}: {why}")
+            positions.append(last.position)
+            moves.append(first.move)
+            if first.flag:
+                flagged[ply - 1] = first.flag
+            if text := " ".join(each.strip() for node in nodes for each in node.comments).strip():
+                comments[ply] = text
+        return replace(
+            self,
+            positions=tuple(positions),
+            moves=tuple(moves[1:]),
+            comments=comments,
+            flagged=flagged,
+            source=Source(partial(Node.from_rows, root.rows()), dict(comments)),
+        )
+
+    def _lay_moves(self, root: Node) -> None:
+        """Make `moves` the tree's main line. One that went another way becomes a variation."""
+        plies, shared = root.plies(), 0
+        for nodes, move in zip(plies[1:], self.moves, strict=False):
+            if nodes[0].move != move:
+                break
+            shared += 1
+        node = plies[shared][-1]
+        for ply, move in enumerate(self.moves[shared:], shared):
+            node = node.follow(move, self.positions[ply + 1], self.flagged.get(ply, ""))
+        node.children.clear()
+        node.promote()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Record):
+            return NotImplemented
+        facts = (self.result, self.players, self.tags) == (other.result, other.players, other.tags)
+        return facts and self.tree().rows() == other.tree().rows()
 
 
 def result_text(winner: int | None) -> str:

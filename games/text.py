@@ -1,33 +1,64 @@
 """Reads users' text files as people really save them."""
 
+import re
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from games.errors import InputError
+from games.archives import unpack
+from games.errors import InputError, quoted
 
-LARGEST_FILE_MEGABYTES = 256
+ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1252",
+    "cp1251",
+    "gb18030",
+    "cp932",
+    "cp949",
+    "big5",
+)
+TELLING = re.compile(rb"(?s:\A[\xfe\xff]{2}.*)|[\x80-\xff].*")
+"""All of a UTF-16 file, or else its text beyond ASCII: pages of moves would drown a few names."""
+MOST_TELLING_LINES = 100_000
+LINE_BREAKS = ("\r\n", "\r", "\x85", "\u2028", "\u2029")
 
 
-def decode(data: bytes) -> str:
-    """Turn UTF-8, UTF-16 or Windows-1252 into text, with no byte-order mark and plain newlines."""
-    from ftfy import guess_bytes
-    from ftfy.fixes import fix_line_breaks
+def detect_encoding(data: bytes) -> str:
+    """Return the likeliest of `ENCODINGS`."""
+    import chardet
 
+    sample = b"\n".join(each[0] for each in islice(TELLING.finditer(data), MOST_TELLING_LINES))
+    found = chardet.detect(
+        sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1, compat_names=False
+    )
+    return found["encoding"] or "cp1252"
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Turn bytes into text, with no byte-order mark and plain newlines."""
+    encoding = encoding or detect_encoding(data)
+    if encoding == "utf-16" and len(data) % 2:
+        raise InputError("the file begins as UTF-16, but is damaged or cut short")
     try:
-        return fix_line_breaks(guess_bytes(data)[0].removeprefix("\ufeff"))
-    except UnicodeError:
-        raise InputError("the file begins as UTF-16, but is damaged or cut short") from None
+        text = data.decode(encoding, "replace").removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding {quoted(encoding)}: name one like cp1250") from None
+    for line_break in LINE_BREAKS:
+        text = text.replace(line_break, "\n")
+    return text
 
 
-def read_bytes(path: str | Path, megabytes: int | None = None) -> bytes:
-    """Read a file, unless it is larger than any of its kind should be."""
-    megabytes = megabytes or LARGEST_FILE_MEGABYTES
-    with Path(path).open("rb") as file:
-        data = file.read(megabytes * 2**20 + 1)
-    if len(data) > megabytes * 2**20:
-        raise InputError(f"{path} is larger than {megabytes} MB, which is the most that is read")
-    return data
+def read_text(path: str | Path, megabytes: int | None = None, encoding: str | None = None) -> str:
+    """Unpack and `decode` a file. The files of an archive follow one another."""
+    return "\n".join(decode(each.data, encoding) for each in unpack(path, megabytes))
 
 
-def read_text(path: str | Path, megabytes: int | None = None) -> str:
-    """Read and `decode` a file."""
-    return decode(read_bytes(path, megabytes))
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line that is not empty, with its number, and without a list of them all."""
+    number, counted = 1, 0
+    for line in re.finditer(".+", text):
+        number += text.count("\n", counted, line.start())
+        counted = line.end()
+        yield number, line[0]

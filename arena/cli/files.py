@@ -8,25 +8,33 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from arena.cli.options import Json
+from arena.cli.options import Json, option
 from arena.cli.output import console, print_json, table
 from games.activity import announce
 from games.errors import InputError
 
-FIELDS = ("game", "plies", "position", "result")
+FIELDS = ("game", "plies", "position", "result", "players", "flagged", "warnings")
 MOST_ROWS_LAID_OUT = 500
 MOST_READ_SILENTLY = 1000
 
 Item = TypeVar("Item")
+Encoding = Annotated[
+    str | None, option("NAME", "The file's text encoding, such as cp1250, if it is misread.")
+]
 
 
 def replay(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="PGN, PDN, SGF, GGF, transcripts or move lists.")
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="PGN, PDN, SGF, GGF, WTHOR, transcripts or move lists, packed or not.",
+        ),
     ],
     game: Annotated[
         str | None, typer.Option(metavar="GAME", help="The game, if the file does not show it.")
     ] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Replay the games in a file, and show where each ends."""
@@ -34,7 +42,8 @@ def replay(
     from games import formats
 
     rows: list[dict[str, Any]] = []
-    for number, record in _counted(formats.read(file, games.load(game) if game else None), file):
+    records = formats.read(file, games.load(game) if game else None, encoding)
+    for number, record in _counted(records, file):
         if isinstance(record, InputError):
             rows.append({"number": number, **dict.fromkeys(FIELDS), "error": str(record)})
             continue
@@ -43,8 +52,8 @@ def replay(
             for index, reason in record.flagged.items()
         ]
         facts = (record.start.game.name, len(record.moves), str(record.end), record.result)
-        known = dict(zip(FIELDS, facts, strict=True))
-        rows.append({"number": number, **known, "players": record.players, "flagged": flagged})
+        known = zip(FIELDS, (*facts, record.players, flagged, record.warnings), strict=True)
+        rows.append({"number": number, **dict(known)})
     errors = [row["error"] for row in rows if "error" in row]
     if len(errors) == len(rows):
         others = f" (and none of the other {len(rows) - 1:,} loads)" if len(rows) > 1 else ""
@@ -53,8 +62,9 @@ def replay(
         print_json(rows)
     else:
         _show([row for row in rows if "error" not in row])
-    for error in errors:
-        print(f"arena: {file}, {error}", file=sys.stderr)
+    warnings = [f"game {row['number']}: {each}" for row in rows for each in row["warnings"] or ()]
+    for notice in errors + warnings:
+        print(f"arena: {file}, {notice}", file=sys.stderr)
 
 
 def _counted(records: Iterator[Item], file: Path) -> Iterator[tuple[int, Item]]:

@@ -10,16 +10,17 @@ from engines.expert.explanation import Explainer
 from engines.expert.knowledge import Chaining, Knowledge
 from engines.expert.lines import CONTINUES, REACHED, Lines
 from engines.expert.matching import Sensors, firings
-from engines.expert.reading import MOST_CHARACTERS, read
+from engines.expert.reading import read
 from engines.expert.sentences import Firing, Sentence, Variable, Word, at_line, filled, word
 from games.errors import InputError, cause
 from games.game import Game
 from games.position import Position
-from games.text import decode
+from games.text import read_text
 from games.vocabulary import Vocabulary, vocabulary_of
 
 VERBS = ("play", "consider", "avoid")
-MOST_BYTES = 4 * MOST_CHARACTERS
+MOST_MEGABYTES = 2
+"""Room for the most characters that a rule file may have, at four bytes each."""
 
 
 class Adviser:
@@ -50,13 +51,12 @@ class Adviser:
     def from_file(path: Path, game: Game) -> "Adviser":
         """Read a rule file. The work is done again only if the file has changed."""
         try:
-            with path.open("rb") as file:
-                data = file.read(MOST_BYTES + 1)
+            text = read_text(path, MOST_MEGABYTES)
         except (OSError, ValueError) as error:
-            raise InputError(f"cannot read the rules: {cause(error)}") from None
-        if len(data) > MOST_BYTES:
-            raise InputError(f"{path}: a rule file may have at most {MOST_CHARACTERS:,} characters")
-        return _prepared(data, game, str(path))
+            reason = cause(error)
+            named = reason if str(path) in reason else f"{path}: {reason}"
+            raise InputError(f"cannot read the rules: {named}") from None
+        return _prepared(text, game, str(path))
 
     def sensors(self, position: Position) -> Sensors:
         """Return all that can be seen in a position and may differ in the next."""
@@ -91,11 +91,7 @@ class Adviser:
 
 
 @lru_cache(maxsize=64)
-def _prepared(data: bytes, game: Game, source: str) -> Adviser:
-    try:
-        text = decode(data)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+def _prepared(text: str, game: Game, source: str) -> Adviser:
     return Adviser(text, game, source)
 
 

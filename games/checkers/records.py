@@ -1,11 +1,11 @@
 """Portable Draughts Notation. Black moves first, so `1-0` is a win for Black."""
 
+from collections.abc import Sequence
 from types import MappingProxyType
 
 from games.checkers.notation import matching_moves
 from games.errors import InputError, quoted
 from games.formats.format import MainLine, Sample
-from games.formats.movetext import Entry
 from games.formats.tagged import TaggedFormat
 from games.game import Game
 from games.position import Position
@@ -39,17 +39,15 @@ class Pdn(TaggedFormat):
     def game_tags(self, game: Game) -> dict[str, str]:
         return {"GameType": ENGLISH_CHECKERS}
 
-    def play_all(self, line: MainLine, entry: Entry) -> None:
-        line.comments = entry.comments
-        for index, word in enumerate(entry.moves):
-            position = line.positions[-1]
-            if word in position.legal_moves():
-                line.play(word)
-                continue
-            routes = _routes(position, word)
-            if len(routes) > 1:
-                routes = _settled(routes, entry.moves[index + 1 :])
-            self.play(line, str(routes[0].last_move) if len(routes) == 1 else word)
+    def play_word(self, line: MainLine, words: Sequence[str], index: int) -> None:
+        position, word = line.positions[-1], words[index]
+        if word in position.legal_moves():
+            line.play(word)
+            return
+        routes = _routes(position, word)
+        if len(routes) > 1:
+            routes = _settled(routes, words[index + 1 :])
+        self.play(line, str(routes[0].last_move) if len(routes) == 1 else word)
 
 
 def _routes(position: Position, word: str) -> list[Position]:
@@ -57,7 +55,7 @@ def _routes(position: Position, word: str) -> list[Position]:
     return list(dict.fromkeys(map(position.play, matching_moves(position, word))))
 
 
-def _settled(routes: list[Position], later: list[str]) -> list[Position]:
+def _settled(routes: list[Position], later: Sequence[str]) -> list[Position]:
     """Keep the routes of a short capture with which the later moves agree for longest."""
     futures = {route: [route] for route in routes}
     for word in later:

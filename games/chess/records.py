@@ -5,6 +5,7 @@ legal moves, several times faster than by python-chess, which does all the rest.
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from types import MappingProxyType
@@ -14,7 +15,7 @@ import chess
 from games.errors import InputError, quoted
 from games.formats.format import MainLine, Sample
 from games.formats.movetext import Entry
-from games.formats.tagged import TaggedFormat
+from games.formats.tagged import PLACEHOLDERS, TaggedFormat
 from games.game import Game
 from games.position import Position
 from games.record import Record
@@ -22,7 +23,7 @@ from games.record import Record
 NULL_MOVE = "--"
 NULL_MOVES = frozenset({NULL_MOVE, "Z0", "0000", "@@@@"})
 ORDINARY_VARIANTS = frozenset({"standard", "chess", "normal", "classical", "from position"})
-SAN = re.compile(r"([NBRQK]?)([a-h]?[1-8]?)x?([a-h][1-8])(?:=?([NBRQ]))?[+#]?[!?]*")
+SAN = re.compile(r"([NBRQK]?)([a-h]?[1-8]?)x?([a-h][1-8])(?:=?([NBRQ]))?[+#]?")
 EPD = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+(?:\s+\d+(?=[\s;]|$)){0,2})(.*)")
 COUNTER = r"(?:^|;)\s*{}\s+(\d+)"
 CASTLING = {"O-O": ("e1g1", "e8g8"), "O-O-O": ("e1c1", "e8c8")}
@@ -47,7 +48,7 @@ class Pgn(TaggedFormat):
         return sample.has_tag("FEN", r"\w+/") or sample.mostly(r".*\b[NBRQK]x?[a-h][1-8]")
 
     def game_of(self, tags: dict[str, str], expected: Game | None) -> Game:
-        if tags.get("Variant", "chess").lower() not in ORDINARY_VARIANTS:
+        if tags.get("Variant", "chess").lower() not in ORDINARY_VARIANTS | PLACEHOLDERS:
             raise InputError(f"it is the variant {quoted(tags['Variant'])}, not ordinary chess")
         return super().game_of(tags, expected)
 
@@ -68,6 +69,10 @@ class Pgn(TaggedFormat):
             else:
                 self.play(line, word)
                 pieces = _pieces(line.positions[-1])
+
+    def play_word(self, line: MainLine, words: Sequence[str], index: int) -> None:
+        position, word = line.positions[-1], words[index]
+        self.play(line, _plain_move(position, _pieces(position), word) or word)
 
     def play(self, line: MainLine, word: str) -> None:
         if word not in NULL_MOVES:

@@ -2,20 +2,24 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import Any, ClassVar
 
+from games.archives import Member
 from games.errors import InputError
 from games.formats.movetext import Entry, entries
 from games.game import Game
 from games.position import Position
-from games.record import UNFINISHED, Record
+from games.record import UNFINISHED, Record, Source
+from games.text import decode, detect_encoding
+from games.tree import Node
 
-LONGEST_GAME = 12_000
-"""In plies. No game of chess can be longer."""
+LONGEST_GAME = 1_000_000
+"""In plies, variations included. It is the same for reading and for writing."""
 SAMPLE_CHARACTERS = 2**16
 SAMPLE_GAMES = 20
 
@@ -24,8 +28,31 @@ SAMPLE_GAMES = 20
 class Sample:
     """A file, as formats see it when they are asked whether it is theirs."""
 
-    text: str
+    data: bytes
     suffix: str
+    encoding: str
+    is_encoding_given: bool = False
+    """Whether the user named the encoding, which overrules one that the file names."""
+    folder: Path | None = None
+    members: Sequence[Member] = ()
+    """The files that came in one archive with it."""
+
+    @classmethod
+    def of(
+        cls,
+        member: Member,
+        encoding: str | None = None,
+        folder: Path | None = None,
+        members: Sequence[Member] = (),
+    ) -> "Sample":
+        """Describe a file, whose encoding is detected unless it is given."""
+        found = encoding or detect_encoding(member.data)
+        return cls(member.data, member.suffix, found, bool(encoding), folder, members)
+
+    @cached_property
+    def text(self) -> str:
+        """All of the text."""
+        return decode(self.data, self.encoding)
 
     @cached_property
     def head(self) -> str:
@@ -62,9 +89,31 @@ class Format(ABC):
         """Say whether to read a recognised file, though the caller expects another game."""
         return True
 
-    def decode(self, data: bytes, text: str) -> str:
-        """Return a file's text. `text` is right unless the file can name its own encoding."""
+    def encoding(self, sample: Sample) -> str:
+        """Return a file's encoding. The sample's is right unless the file can name its own."""
+        return sample.encoding
+
+    def declare(self, text: str, encoding: str) -> str:
+        """Return what `write` returned, as it should read in a file of another encoding."""
         return text
+
+    def decode(self, data: bytes, text: str) -> str:
+        """Return the text to split, given a file's bytes and the text that they decode to."""
+        return text
+
+    def text(self, sample: Sample) -> str:
+        """Return a file's text."""
+        encoding = self.encoding(sample)
+        text = sample.text if encoding == sample.encoding else decode(sample.data, encoding)
+        return self.decode(sample.data, text)
+
+    def parts(self, sample: Sample) -> Iterator[Any]:
+        """Cut a file into one part for each game."""
+        return self.split(self.text(sample))
+
+    def span(self, part: Any) -> tuple[int, int] | None:
+        """Say where a part lies in the text, if what `write` returns can take its place."""
+        return None
 
     @abstractmethod
     def split(self, text: str) -> Iterator[Any]:
@@ -82,6 +131,14 @@ class Format(ABC):
         """Cut a line of a file of positions into the position and its operations."""
         position, _, operations = line.partition(";")
         return position, operations
+
+
+class BrokenGame(InputError):
+    """A game that cannot be replayed to its end. `positions` are those before the fault."""
+
+    def __init__(self, message: str, positions: Sequence[Position] = ()) -> None:
+        super().__init__(message)
+        self.positions = positions
 
 
 class MainLine:
@@ -113,10 +170,17 @@ class MainLine:
 
     def refusal(self, error: InputError) -> InputError:
         """Say where in the game the next move failed."""
-        return InputError(f"ply {len(self.moves) + 1}: {error}")
+        return BrokenGame(f"ply {len(self.moves) + 1}: {error}", self.positions)
 
-    def record(self, result: str, players: Sequence[str], tags: Mapping[str, str]) -> Record:
-        """Finish the record."""
+    def record(
+        self,
+        result: str,
+        players: Sequence[str],
+        tags: Mapping[str, str],
+        tree: Callable[[], Node] | None = None,
+        warnings: tuple[str, ...] = (),
+    ) -> Record:
+        """Finish the record. `tree` builds all of the game, if there is more than this line."""
         return Record(
             tuple(self.positions),
             tuple(self.moves),
@@ -125,6 +189,8 @@ class MainLine:
             tags,
             self.comments,
             self.flagged,
+            warnings,
+            Source(tree, dict(self.comments)) if tree else None,
         )
 
 
@@ -143,3 +209,10 @@ def check_length(plies: int) -> None:
     """Refuse a game that would take too much memory."""
     if plies > LONGEST_GAME:
         raise InputError(f"it has more than {LONGEST_GAME:,} plies")
+
+
+def tree_to_write(record: Record) -> Node:
+    """Return a record's tree, unless it is too large to be read back."""
+    root = record.tree()
+    check_length(sum(1 for _ in root.walk()) - 1)
+    return root

@@ -16,6 +16,7 @@ class MoveList(TaggedFormat):
     """`[Game "tictactoe"]`, further tags, and the moves."""
 
     start_tag = "Position"
+    is_plain = True
 
     def recognises(self, sample: Sample) -> bool:
         return sample.has_tag("MoveList") or (sample.has_tag("Game") and sample.suffix == ".txt")

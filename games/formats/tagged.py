@@ -1,19 +1,31 @@
 """The base of the formats that are written as tags and moves."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 from typing import ClassVar
 
 from games import load
 from games.errors import InputError
-from games.formats import movetext
-from games.formats.format import Format, MainLine, check_length, is_set_up, usual_start
-from games.formats.movetext import Entry
+from games.formats import movetext, variations
+from games.formats.format import (
+    BrokenGame,
+    Format,
+    MainLine,
+    check_length,
+    is_set_up,
+    tree_to_write,
+    usual_start,
+)
+from games.formats.movetext import Entry, Syntax
 from games.game import Game
 from games.position import Position
-from games.record import UNFINISHED, Record
+from games.record import UNFINISHED, Record, Source
+from games.tree import Node
 
 PLACEHOLDERS = frozenset({"", "?", "????.??.??"})
+INTERPRETED = frozenset({"Result", "SetUp", "Game", "GameType", "MoveList"})
 
 
 class TaggedFormat(Format):
@@ -23,6 +35,8 @@ class TaggedFormat(Format):
     start_tag: ClassVar[str] = "FEN"
     leading_tags: ClassVar[Mapping[str, str]] = MappingProxyType({})
     """The tags that every game starts with, and what they say when nothing is known."""
+    is_plain: ClassVar[bool] = False
+    """Whether a move may be any word, even a number or one that ends like a glyph."""
 
     def is_result(self, word: str) -> bool:
         """Say whether a word ends a game's moves."""
@@ -54,13 +68,17 @@ class TaggedFormat(Format):
         else:
             line.play(word)
 
+    def play_word(self, line: MainLine, words: Sequence[str], index: int) -> None:
+        """Add the move that one of a line's words stands for. The later ones may settle which."""
+        self.play(line, words[index])
+
     def play_all(self, line: MainLine, entry: Entry) -> None:
-        """Add all of a game's moves and comments."""
+        """Add all of a main line's moves and comments."""
         line.comment(entry.comments.get(0, ""))
-        for count, word in enumerate(entry.moves, 1):
-            self.play(line, word)
-            if count in entry.comments:
-                line.comment(entry.comments[count])
+        for index in range(len(entry.moves)):
+            self.play_word(line, entry.moves, index)
+            if index + 1 in entry.comments:
+                line.comment(entry.comments[index + 1])
 
     def spell(self, record: Record) -> list[str]:
         """Return the moves as this format writes them."""
@@ -70,25 +88,59 @@ class TaggedFormat(Format):
         """Return the number of the first move, or None to leave moves unnumbered."""
         return 1
 
+    @property
+    def syntax(self) -> Syntax:
+        """What sets this format's words apart."""
+        return Syntax(self.is_result, self.is_plain)
+
     def split(self, text: str) -> Iterator[Entry]:
-        return movetext.entries(text, self.is_result)
+        return movetext.entries(text, self.syntax)
+
+    def span(self, part: Entry) -> tuple[int, int] | None:
+        return part.span
 
     def read(self, part: Entry, expected: Game | None) -> Record:
+        try:
+            record = self._replay(part, expected)
+        except InputError as error:
+            if not part.error:
+                raise
+            raise BrokenGame(part.error, getattr(error, "positions", ())) from None
         if part.error:
-            raise InputError(part.error)
-        check_length(len(part.moves))
-        tags = {name: value for name, value in part.tags.items() if value not in PLACEHOLDERS}
+            raise BrokenGame(part.error, record.positions)
+        return record
+
+    def _replay(self, part: Entry, expected: Game | None) -> Record:
+        check_length(max(len(part.moves) + part.side_moves, part.variations))
+        tags = {name: value for name, value in part.tags.items() if self._tells(name, value)}
         game = self.game_of(tags, expected)
         tags.pop("SetUp", None)
         start = tags.pop(self.start_tag, None)
         line = MainLine(usual_start(game) if start is None else self.parse_start(game, start))
+        tree = partial(self.tree, line.positions[0], part.text, part.repeated)
         try:
             self.play_all(line, part)
         except InputError as error:
             raise line.refusal(error) from None
         result = tags.pop("Result", UNFINISHED)
-        players = [tags.pop(name, "") for name in self.player_tags(game)]
-        return line.record(part.result if result == UNFINISHED else result, players, tags)
+        names = [tags.pop(name, "") for name in self.player_tags(game)]
+        players = ["" if name in PLACEHOLDERS else name for name in names]
+        record = line.record(part.result if result == UNFINISHED else result, players, tags, tree)
+        # With no text, the tree has no comments yet, and the record's are all laid over it.
+        return record if part.text else replace(record, source=Source(tree, {}))
+
+    def _tells(self, name: str, value: str) -> bool:
+        """Say whether to keep a tag. One that says nothing is kept unless we write it ourselves."""
+        if value not in PLACEHOLDERS:
+            return True
+        is_ours = name in INTERPRETED or name == self.start_tag
+        return not is_ours and self.leading_tags.get(name) != value
+
+    def tree(self, start: Position, text: str, repeated: Mapping[str, list[str]]) -> Node:
+        """Build all of a game from its entry's `text` and `repeated` tags."""
+        root = variations.read_tree(text, self.syntax, start, self.play_word)
+        root.properties = {name: tuple(values) for name, values in repeated.items()}
+        return root
 
     def tags_of(self, record: Record) -> dict[str, str]:
         """Return every tag to write."""
@@ -100,18 +152,18 @@ class TaggedFormat(Format):
             ours |= {"SetUp": "1", self.start_tag: str(start)}
         return {**self.leading_tags, **ours, **record.tags, **ours}
 
+    def written_tags(self, tags: Mapping[str, str], root: Node) -> list[str]:
+        """Write the tags, then the further values of any that the file gave more than once."""
+        further = [(name, value) for name, values in root.properties.items() for value in values]
+        firsts = [(name, "?") for name in root.properties if name not in tags]
+        return movetext.written_tags([*tags.items(), *firsts, *further])
+
+    def written_moves(self, record: Record, root: Node) -> list[str]:
+        """Write all of the tree, in pieces between which a line may break."""
+        return variations.written_tree(root, self.spell, self.first_number(record.start))
+
     def write(self, record: Record) -> str:
-        words = []
-        first, starter = self.first_number(record.start), record.start.player
-        for index, move in enumerate([*self.spell(record), None]):
-            if comment := record.comments.get(index):
-                words.append(movetext.written_comment(comment))
-            turns, is_reply = divmod(index + starter, 2)
-            if move is None:
-                words.append(record.result if self.is_result(record.result) else UNFINISHED)
-            elif first is None or (is_reply and index and not comment):
-                words.append(move)
-            else:
-                words.append(f"{first + turns}{'...' if is_reply else '.'} {move}")
-        tags = "\n".join(movetext.written_tags(self.tags_of(record)))
-        return f"{tags}\n\n{movetext.wrapped(words)}\n\n"
+        root = tree_to_write(record)
+        result = record.result if self.is_result(record.result) else UNFINISHED
+        tags = "\n".join(self.written_tags(self.tags_of(record), root))
+        return f"{tags}\n\n{movetext.wrapped([*self.written_moves(record, root), result])}\n\n"

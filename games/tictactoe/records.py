@@ -9,8 +9,11 @@ from games.game import Game
 class CellList(MoveList):
     """Lines such as `b2 a1 c3`."""
 
+    is_plain = False
+
     def recognises(self, sample: Sample) -> bool:
-        return sample.suffix != ".pgn" and sample.mostly(r"[a-c][1-3]( [a-c][1-3])*$")
+        is_chess = sample.suffix == ".pgn" or sample.has_tag("White")
+        return not is_chess and sample.mostly(r"[a-c][1-3]( [a-c][1-3])*$")
 
     def is_sure(self, sample: Sample) -> bool:
         return False

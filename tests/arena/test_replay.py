@@ -27,3 +27,11 @@ def test_a_long_file_says_that_it_is_being_replayed(tmp_path):
     assert "Replaying many.txt" in finished.stderr
     numbers = [line.split()[0] for line in finished.stdout.splitlines()[1:]]
     assert numbers == [str(number) for number in range(1, 1003)]
+
+
+def test_a_refused_game_has_every_field_and_a_doubtful_komi_is_named(tmp_path):
+    (tmp_path / "a.sgf").write_text("(;SZ[5]KM[75]PB[Dvořák])(;B[pd])", "cp1250")
+    finished = arena("replay", tmp_path / "a.sgf", "--json", "--encoding", "cp1250")
+    good, bad = json.loads(finished.stdout)
+    assert good["players"][0] == "Dvořák" and "game 1: KM[75] is an unlikely" in finished.stderr
+    assert bad == {**dict.fromkeys(good), "number": 2, "error": bad["error"]}

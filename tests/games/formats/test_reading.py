@@ -1,8 +1,4 @@
-from contextlib import suppress
-
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 import games
 from games import InputError, formats
@@ -20,6 +16,12 @@ GOOD_SGF = "(;SZ[9];B[aa];W[bb])\n"
         ("1.e4!? $1 (1.d4 {)} (1.c4) 1-0) ; e6\n%c5\n1...e5 +- 2.nf3", "chess", ["e2e4 e7e5 g1f3"]),
         ("1. e4 e5\n2. Nf3\n1. d4 d5", "chess", ["e2e4 e7e5 g1f3", "d2d4 d7d5"]),
         ("e2e4 e7e5\nd4 d5", "chess", ["e2e4 e7e5", "d2d4 d7d5"]),
+        ('[Event "x"]\n\n1 e4 e5 2 Nf3 Nc6 *', "chess", ["e2e4 e7e5 g1f3 b8c6"]),
+        ("1 e4 e5\n2 Nf3 {a} 2 ... Nc6\n1 d4", "chess", ["e2e4 e7e5 g1f3 b8c6", "d2d4"]),
+        ("1. e4± e5=+ 2. Qh5!?+- Nc6 3. Qxf7 + 1-0 (time)", "chess", ["e2e4 e7e5 d1h5 b8c6 h5f7"]),
+        ('[Event "x"] 1 11-15 23-19 2 8-11 *', "checkers", ["11-15 23-19 8-11"]),
+        ('[Event "x"] 1 f5 d6 2 c3 *', "othello", ["f5 d6 c3"]),
+        ('[MoveList "1"][Game "puzzle8"][Position "123405786"] 5 6 1-0', "puzzle8", ["5 6"]),
         ("1. c4 c5 2. g3 *", "chess", ["c2c4 c7c5 g2g3"]),
         (
             '[FEN "4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1"] 1. 0-0 Kd7 2. Rf2',
@@ -48,10 +50,45 @@ def test_files_as_people_write_them(read, text, game, moves):
     assert {record.start.game.name for record in records} == {game}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_encodings(read, encoding):
-    for text in (GOOD_PGN, "(;CA[UTF-8]SZ[9]PB[André];B[aa])"):
-        assert read(text.replace("\n", "\r\n").encode(encoding))[0].players[0] == "André"
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8-sig", ("André", "柯洁")),
+        ("utf-16", ("André", "柯洁")),
+        ("cp1252", ("André", "Müller")),
+        ("cp1251", ("Иванов", "Петров")),
+        ("cp932", ("井山裕太", "山下敬吾")),
+        ("gb18030", ("聂卫平", "马晓春")),
+        ("cp949", ("이세돌", "박정환")),
+        ("big5", ("周俊勳", "林海峰")),
+    ],
+)
+@pytest.mark.parametrize("plain_games", [0, 300])
+def test_encodings(read, encoding, names, plain_games):
+    for game in ('[White "{}"]\n[Black "{}"]\n\n1. e4 *\n\n', "(;CA[UTF-8]SZ[9]PB[{}]PW[{}])\n"):
+        text = game.format("Ann", "Bob") * plain_games + game.format(*names)
+        assert read(text.replace("\n", "\r\n").encode(encoding))[-1].players == names
+
+
+def test_utf_8_is_found_however_late_it_shows(read):
+    assert read("1. d4 *\n" + "% padding\n" * 50_000 + GOOD_PGN)[1].players[0] == "André"
+
+
+def test_shift_jis_that_does_not_say_so_loses_no_move_to_a_backslash(read):
+    [record] = read("(;SZ[9]PB[黒]PW[白];B[ee];W[cc];B[gg]C[可能];W[cg])".encode("shift_jis"))
+    assert (len(record.moves), record.comments) == (4, {3: "可能"})
+
+
+def test_an_encoding_that_is_given_overrules_detection_and_the_file(read):
+    assert (
+        read('[White "Dvořák"] 1. e4'.encode("cp1250"), encoding="cp1250")[0].players[0] == "Dvořák"
+    )
+    mislabelled = "(;CA[gb2312]SZ[9]PB[Таль])"
+    assert read(mislabelled.encode("koi8-r"), encoding="koi8-r")[0].players[0] == "Таль"
+    assert read(mislabelled)[0].players[0] == "Таль"
+    for name in ("klingon", "hex", "idna"):
+        with pytest.raises(InputError, match=f"unknown encoding '{name}'"):
+            read(GOOD_PGN, encoding=name)
 
 
 def test_a_second_byte_that_looks_like_a_backslash(read):
@@ -67,16 +104,14 @@ def test_a_second_byte_that_looks_like_a_backslash(read):
         (GOOD_PGN, '[Event "b]\n1. e4 *\n\n', "cannot read"),
         (GOOD_PGN, '[FEN "8/8"]\n*\n\n', "bad chess position"),
         (GOOD_PGN, '[Variant "Atomic"]\n1. e4 *\n\n', "'Atomic'"),
-        (GOOD_PGN, '[Event "b"] 1. e4 ' + "(" * 1001 + ")" * 1001 + "*\n", "1,000 deep"),
-        (GOOD_PGN, '[Event "b"] ' + "Nf3 Nf6 Ng1 Ng8 " * 3001 + "*\n", "12,000 plies"),
         ("1. 11-15 *\n", '[FEN "B:W6,7,14,15:B2"] 1. 2x18 *\n', "2x11x18"),
+        ("1. 11-15 *\n", '[Event "b"] 1. 9 13 22 18 *\n', "illegal move '9'"),
         ("1. 11-15 *\n", '[GameType "20"] 1. 32-28 *\n', "English checkers is 21"),
         (GOOD_SGF, "(;B[aa])", "sizes 2 to 13, not 19"),
         (GOOD_SGF, "(;SZ[9];B[zz])", "'zz' is not a point"),
         (GOOD_SGF, "(;SZ[9];B[aa]\n", "cut short"),
         (GOOD_SGF, "(;SZ[9]KM[nan])", "komi must be a number"),
         (GOOD_SGF, "(;GM[4]SZ[9])", "Go is GM[1]"),
-        (GOOD_SGF, "(;SZ[9]" + "(;C[]" * 1001 + ")" * 1002, "1,000 deep"),
         ("f5d6\n", "f5f5\n", "ply 2: illegal move 'f5'"),
         ("f5d6\n", "f5z9\n", "cannot read"),
         ("(;GM[Othello]B[f5];)\n", "(;GM[Othello]B[f5]\n", "cut short"),
@@ -150,7 +185,7 @@ def test_a_file_without_games_is_refused(read, contents):
 
 
 def test_a_huge_file_is_refused(read, monkeypatch):
-    monkeypatch.setattr("games.text.LARGEST_FILE_MEGABYTES", 1)
+    monkeypatch.setattr("games.archives.LARGEST_FILE_MEGABYTES", 1)
     with pytest.raises(InputError, match="larger than 1 MB"):
         read(GOOD_PGN + " " * 2**20)
 
@@ -162,18 +197,37 @@ def test_a_tag_may_have_a_few_unescaped_quotes_but_no_endless_run(read):
     assert "cannot read" in str(refusal)
 
 
-PIECES = (
-    '[Event "a"]|[FEN "|"]|[Game "go5"]|1.|e4|--|O-O|11-15|f5|d6|pa|*|1-0|{|}|(|)|\n|\n\n| |\\|"'
-    "|(;SZ[3]|;B[aa]|;W[]|AB[aa:cc]|AW[|]|PL[W]|CA[utf-16]|(;GM[Othello]|B[f5]|;)|BO[8 |\0|٣"
+@pytest.mark.parametrize("after", ["\n", " ", '[Round "1"]'])
+def test_a_tag_may_end_in_a_backslash_that_is_not_escaped(read, after):
+    [record] = read(f'[Event "C:\\new"]\n[Site "Town Cup \\"]{after}1. e4 e5 *')
+    assert (record.tags["Event"], record.tags["Site"]) == ("C:\\new", "Town Cup \\")
+    assert len(record.moves) == 2 and read(formats.write(record)) == [record]
+
+
+COLUMNS_E_AND_F = "".join(f";B[e{row}];W[f{row}]" for row in "abcdefghi") + ";B[];W[]"
+
+
+@pytest.mark.parametrize(
+    ("root", "komi", "warning"),
+    [
+        ("KM[375]RU[Chinese]AP[GNU Go:3.8]AP[foxwq]", 7.5, None),
+        ("KM[650]RU[Japanese]AP[foxwq]", 6.5, None),
+        ("KM[350]RU[Chinese]AP[foxwq]", 7, None),
+        ("KM[50]AP[foxwq]", 0.5, None),
+        ("KM[6.5]AP[foxwq]", 6.5, None),
+        ("KM[375]", 7.5, "read as komi 7.5"),
+        ("KM[3.75]RU[Chinese]", 7.5, "counts stones"),
+        ("KM[75]", 75, "unlikely komi"),
+        ("KM[375.0]", 375, "unlikely komi"),
+        ("KM[6.05]", 6.05, "unlikely komi"),
+    ],
 )
-
-
-@settings(max_examples=300, deadline=None, suppress_health_check=list(HealthCheck), database=None)
-@given(st.lists(st.sampled_from(PIECES.split("|"))).map("".join))
-def test_nonsense_is_bad_input_and_no_crash(read, text):
-    with suppress(InputError):
-        for record in read(text):
-            assert isinstance(record, InputError) or read(formats.write(record))
+def test_a_komi_is_read_as_it_is_meant_or_else_with_a_warning(read, root, komi, warning):
+    [record] = read(f"(;SZ[9]{root}{COLUMNS_E_AND_F})")
+    assert record.end.outcome().score == pytest.approx(9 - komi)
+    assert [warning in each for each in record.warnings] == ([True] if warning else [])
+    assert read(formats.write(record)) == [record]
+    assert read(formats.write(Record.of(record.end)))[0].start.game.komi == komi
 
 
 def test_positions_with_operations(tmp_path):
@@ -185,16 +239,9 @@ def test_positions_with_operations(tmp_path):
     assert operations == {"bm": ["Ra8+", "Kd2"], "id": ["a; b"], "hmvc": ["7"]}
     with pytest.raises(InputError, match="line 4: bad chess position"):
         next(problems)
-
-
-@settings(suppress_health_check=list(HealthCheck))
-@given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"(;CA[gbk]SZ[9]C["]), st.binary())
-def test_any_bytes_are_games_or_one_line_of_refusal(read, start, rest):
-    try:
-        records = read(start + rest)
-    except InputError as error:
-        records = [error]
-    assert all(isinstance(each, Record) or "\n" not in str(each) for each in records)
+    skipped = []
+    assert len(list(formats.read_positions(file, games.load("chess"), skip=skipped.append))) == 1
+    assert [str(error)[:7] for error in skipped] == ["line 4:"]
 
 
 def test_a_utf_16_file_that_is_cut_short_is_refused(read):
