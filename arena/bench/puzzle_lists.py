@@ -8,12 +8,14 @@ import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import bots
 from arena.bench.suite import Case
 from games.errors import InputError, quoted
+from games.formats.skipped import Skipped
 from games.puzzle import Puzzle
-from games.text import read_text
+from games.text import numbered_lines, read_text
 
 HEADINGS = {
     "position": ("tiles", "position", "puzzle", "state", "board", "start"),
@@ -36,11 +38,16 @@ class _Row:
     length: str = ""
 
 
-def read_puzzles(path: Path, puzzle: Puzzle) -> list[Case]:
-    """Read every puzzle, under the goal that fits."""
+class _Reading(NamedTuple):
+    cases: list[Case]
+    faults: list[str]
+
+
+def read_puzzles(path: Path, puzzle: Puzzle, encoding: str | None, skipped: Skipped) -> list[Case]:
+    """Read the puzzles under the goal that most of them fit, and hand the others to `skipped`."""
     lines = [
         (number, line)
-        for number, line in enumerate(read_text(path).replace("\0", " ").split("\n"), 1)
+        for number, line in numbered_lines(read_text(path, encoding=encoding).replace("\0", " "))
         if line.strip(f' "{DELIMITERS}') and not line.lstrip().startswith(("#", "%", "//", "```"))
     ]
     try:
@@ -49,17 +56,36 @@ def read_puzzles(path: Path, puzzle: Puzzle) -> list[Case]:
         raise InputError(f"{path} is no list of puzzles: {error}") from None
     rows = _plain_list(lines, puzzle) if rows is None else rows
     is_chosen = puzzle.spec != puzzle.name
-    failures: list[tuple[int, str]] = []
+    readings = []
     for variant in [puzzle] if is_chosen else puzzle.usual_variants():
-        cases: list[Case] = []
+        readings.append(_reading(rows, variant, is_chosen))
+        if not readings[-1].faults:
+            break
+    best = min(readings, key=lambda reading: len(reading.faults))
+    for fault in best.faults:
+        skipped(fault)
+    return best.cases
+
+
+def _reading(rows: list[_Row], puzzle: Puzzle, is_chosen: bool) -> _Reading:
+    """Read each row under one goal. It is the wrong goal if most of the lengths checked are."""
+    reading = _Reading([], [])
+    checked = wrong = 0
+    for number, row in enumerate(rows, 1):
         try:
-            for row in rows:
-                cases.append(_case(row, variant, len(cases) + 1, is_chosen))
+            case = _case(row, puzzle, number, is_chosen)
+            if case.value is not None and checked < LENGTHS_CHECKED:
+                checked += 1
+                if fault := _wrong_length(case):
+                    wrong += 1
+                    raise InputError(fault)
+            reading.cases.append(case)
         except InputError as error:
-            failures.append((len(cases), f"{path}, line {row.line}: {error}"))
-        else:
-            return cases
-    raise InputError(max(failures, key=lambda failure: failure[0])[1])
+            reading.faults.append(f"line {row.line}: {error}")
+    if 2 * wrong > checked:
+        unchecked = ["its length may be for another goal"] * len(reading.cases)
+        return _Reading([], reading.faults + unchecked)
+    return reading
 
 
 def _table(lines: list[tuple[int, str]]) -> list[_Row] | None:
@@ -89,18 +115,22 @@ def _row(line: int, cells: list[str], columns: list[str | None]) -> _Row:
 
 
 def _plain_list(lines: list[tuple[int, str]], puzzle: Puzzle) -> list[_Row]:
-    """Read a position from each line, after its number if all the lines are numbered in order."""
+    """Read a position from each line, after its number if most lines are numbered in order."""
     size = len(puzzle.start_text.split())
-    words = [re.findall(r"[^\s,;]+", line) for _, line in lines]
-    labels = [each[0].rstrip(".:)") for each in words]
-    if all(len(each) == size + 1 for each in words) and all(map(_whole_number, labels)):
-        numbers = [int(re.split("[.,]", label)[0]) for label in labels]
-        if numbers == sorted(set(numbers)):
-            return [
-                _Row(number, " ".join(each[1:]), label)
-                for (number, _), each, label in zip(lines, words, labels, strict=True)
-            ]
-    return [_Row(number, line.strip(' "')) for number, line in lines]
+    words = {number: re.findall(r"[^\s,;]+", line) for number, line in lines}
+    labels = {
+        number: each[0].rstrip(".:)") for number, each in words.items() if len(each) == size + 1
+    }
+    labels = {number: label for number, label in labels.items() if _whole_number(label)}
+    numbers = [int(re.split("[.,]", label)[0]) for label in labels.values()]
+    if 2 * len(labels) <= len(lines) or numbers != sorted(set(numbers)):
+        labels = {}
+    return [
+        _Row(number, " ".join(words[number][1:]), labels[number])
+        if number in labels
+        else _Row(number, line.strip(' "'))
+        for number, line in lines
+    ]
 
 
 def _whole_number(text: str) -> re.Match[str] | None:
@@ -118,11 +148,14 @@ def _case(row: _Row, puzzle: Puzzle, number: int, is_chosen: bool) -> Case:
         return Case(row.name or str(number), position)
     if not (length := _whole_number(row.length)):
         raise InputError(f"the length must be a whole number, not {quoted(row.length)}")
-    if number <= LENGTHS_CHECKED:
-        shortest = bots.load("idastar").choose(position, bots.Limits(nodes=CHECK_NODES)).exact
-        if shortest not in (None, int(length[1])):
-            raise InputError(
-                f"its shortest solution has {shortest} moves, not {length[1]}: "
-                f"if the goal is another, name it as in {puzzle.name}(goal='...')"
-            )
     return Case(row.name or str(number), position, value=int(length[1]))
+
+
+def _wrong_length(case: Case) -> str | None:
+    shortest = bots.load("idastar").choose(case.position, bots.Limits(nodes=CHECK_NODES)).exact
+    if shortest in (None, case.value):
+        return None
+    return (
+        f"its shortest solution has {shortest} moves, not {case.value}: "
+        f"if the goal is another, name it as in {case.position.game.name}(goal='...')"
+    )

@@ -11,6 +11,8 @@ from arena.tournament.job import Opening
 from arena.tournament.options import NO_OPENINGS, Options
 from games import formats
 from games.errors import InputError
+from games.formats.positions import position_lines
+from games.formats.skipped import Skipped
 from games.game import Game
 from games.position import Position
 from games.puzzle import Puzzle
@@ -24,7 +26,6 @@ MOST_JUDGED = 12
 """After judging this many, the most even is taken: at an unfair komi none may be balanced."""
 MOST_TRIES = 80
 JUDGE_NODES = {"alphabeta": 2000, "mcts": 400}
-POSITION_SUFFIXES = (".epd", ".fen", ".obf")
 
 
 class Book:
@@ -92,7 +93,9 @@ class Book:
         return bots.load(f"{self._game.strongest_search}(memory=2)")
 
 
-def list_openings(game: Game, options: Options) -> list[Opening] | None:
+def list_openings(
+    game: Game, options: Options, encoding: str | None = None
+) -> list[Opening] | None:
     """Return the distinct openings that the user asked for, or None if they are to be generated."""
     path = options.openings_file
     if path is None:
@@ -102,34 +105,50 @@ def list_openings(game: Game, options: Options) -> list[Opening] | None:
             raise InputError("a puzzle needs instances: leave out --openings, or name a file")
         return [_opening(game.start())]
     openings: dict[Opening, None] = {}
-    for number, position in enumerate(_read(path, game), 1):
-        if position.game != game:
-            raise InputError(f"{path}: opening {number} is of {position.game}, not {game}")
-        position = position.trail()[: options.opening_plies and options.opening_plies + 1][-1]
-        if outcome := position.outcome():
-            advice = ": cut the games short with --opening-plies" if position.ply else ""
-            raise InputError(f"{path}: opening {number} is over ({outcome.reason}){advice}")
-        openings[_opening(position)] = None
+    skipped = Skipped(path)
+    for place, position in _read(path, game, options.opening_plies, encoding, skipped):
+        try:
+            openings[_opening(_to_play(position, game, place))] = None
+        except InputError as error:
+            skipped(error)
+    skipped.report(len(openings))
     if not openings:
         raise InputError(f"{path} holds no openings")
     return list(openings)
 
 
-def _read(path: Path, game: Game) -> Iterator[Position]:
-    if path.suffix.lower() in POSITION_SUFFIXES or _starts_with_position(path, game):
-        yield from (each.position for each in formats.read_positions(path, game))
+def _read(
+    path: Path, game: Game, plies: int | None, encoding: str | None, skipped: Skipped
+) -> Iterator[tuple[str, Position]]:
+    """Yield each opening after its place in the file. A game is cut short at `plies`."""
+    if formats.holds_positions(path, game, encoding):
+        for line in position_lines(path, encoding):
+            try:
+                yield line.place, line.problem(game).position
+            except InputError as error:
+                skipped(f"{line.place}: {error}")
         return
-    for record in formats.read(path, game):
+    for number, record in enumerate(formats.read(path, game, encoding), 1):
+        positions = getattr(record, "positions", ())
         if isinstance(record, InputError):
-            raise InputError(f"{path}: {record}")
-        yield record.end
+            if plies is None or len(positions) <= plies:
+                skipped(record)
+                continue
+            skipped(f"the end of {record}")
+        yield f"opening {number}", positions[: plies and plies + 1][-1]
 
 
-def _starts_with_position(path: Path, game: Game) -> bool:
-    try:
-        return next(formats.read_positions(path, game), None) is not None
-    except InputError:
-        return False
+def _to_play(position: Position, game: Game, place: str) -> Position:
+    """Return an opening under the event's own options, such as its komi."""
+    other = position.game
+    if other != game:
+        if game.is_puzzle or (type(other), other.start_text) != (type(game), game.start_text):
+            raise InputError(f"{place} is of {other}, not {game}")
+        position = game.parse(str(position.origin)).play_all(position.history)
+    if outcome := position.outcome():
+        advice = ": cut the games short with --opening-plies" if position.ply else ""
+        raise InputError(f"{place} is over ({outcome.reason}){advice}")
+    return position
 
 
 def _wander(position: Position, plies: int, chance: random.Random) -> Position:

@@ -29,6 +29,8 @@ class Imitation(Method):
     """Fits a classic classifier to the results of recorded games. Needs scikit-learn."""
 
     records: str | None = None
+    records_encoding: str | None = None
+    """The file's text encoding, in place of the one that is detected."""
     model: Literal["perceptron", "mlp", "svm", "rbf"] = "mlp"
     folds: int = 4
     """The games are split into this many parts, and each is held out in turn as the test."""
@@ -47,7 +49,8 @@ class Imitation(Method):
     def set_up(self, seed: int) -> None:
         encoding = self.encoding
         with announce(f"Reading {self.records}"):
-            self._positions = read_positions(typed_path(str(self.records)), self.game)
+            path = typed_path(str(self.records))
+            self._positions = read_positions(path, self.game, self.records_encoding)
         linear, constants = np.zeros(encoding.features), np.zeros(encoding.stages)
         self._weights = tables.pack(linear=linear, constants=constants)
 

@@ -11,6 +11,7 @@ from games.compiler import Array, Token, kernel
 from games.compiler.casts import int64
 from games.encoding import Encoding
 from games.errors import InputError
+from games.formats.skipped import Skipped
 from games.game import Game
 from games.record import Record
 from games.rules import Rules
@@ -37,25 +38,25 @@ class Positions:
         return self.movers == self.winners
 
 
-def read_positions(path: Path, game: Game) -> Positions:
+def read_positions(path: Path, game: Game, encoding: str | None = None) -> Positions:
     found: list[tuple[Array, ...]] = []
-    skipped, fault = 0, ""
-    for record in formats.read(path, game):
+    number, skipped = 0, Skipped(path)
+    for number, record in enumerate(formats.read(path, game, encoding), 1):
         if isinstance(record, InputError):
-            fault = fault or f" ({record})"
+            skipped(record)
         elif record.start.game != game:
-            fault = fault or f" (it has games of {record.start.game.spec})"
+            skipped(f"game {number}: it is of {record.start.game.spec}, not {game.spec}")
         elif record.standard_result in WINNERS and record.moves:
             words, movers = _quiet_positions(record)
             labels = np.full((len(words), 2), (WINNERS[record.standard_result], len(found)))
             found.append((words, movers, *labels.T))
-            continue
-        skipped += 1
     if len(found) < FEWEST_GAMES:
         wanted = f"at least {FEWEST_GAMES} won games of {game.spec}"
+        fault = f" ({skipped.named[0]})" if skipped.named else ""
         raise InputError(f"learning needs {wanted}, and {path} has {len(found)}{fault}")
+    skipped.report(len(found))
     words, movers, winners, games = map(np.concatenate, zip(*found, strict=True))
-    return Positions(words, movers, winners, games, skipped)
+    return Positions(words, movers, winners, games, number - len(found))
 
 
 def _quiet_positions(record: Record) -> tuple[Array, Array]:
