@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.files import Encoding
 from arena.cli.options import Depth, Movetime, Nodes, PositionText, Seed, TimeControl
 from games.errors import InputError, unknown
 from games.spec import parse
@@ -30,6 +31,7 @@ def play(
     nodes: Nodes = None,
     depth: Depth = None,
     seed: Seed = None,
+    encoding: Encoding = None,
 ) -> None:
     """Play or watch in a window. `arena` alone does the same."""
     from arena.window import files
@@ -38,12 +40,15 @@ def play(
 
     options = (first, second, position, movetime, tc, nodes, depth, seed)
     has_options = any(option is not None for option in options)
-    if game is None or _is_file(game):
+    is_file = game is not None and _is_file(game)
+    if encoding and not is_file:
+        raise InputError("--encoding needs a file, as in `arena play old.pgn --encoding cp1250`")
+    if game is None or is_file:
         if has_options:
             raise InputError("these options need a game, as in `arena play chess --first best`")
         app = App()
         if game:
-            files.open_path(app, Path(game), is_required=True)
+            files.open_path(app, Path(game), encoding, is_required=True)
     else:
         from arena import clock
 

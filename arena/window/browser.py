@@ -86,7 +86,8 @@ class Browser(Chooser):
         ]
 
     def _show(self, rows: list[Row]) -> None:
-        self.rows, self.empty_text = rows, f"No {' '.join(self._suffixes)} files here."
+        kind = f"{self._suffixes[0]} files" if self._is_saving else "files of games"
+        self.rows, self.empty_text = rows, f"No {kind} here."
 
     def _fail(self, error: Exception) -> None:
         self.empty_text = f"This folder cannot be read: {getattr(error, 'strerror', error)}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from arena.window import files, launch
+from arena.window import launch, saving
 from arena.window.actions import Action
 from arena.window.dialogs import confirm, menu
 from arena.window.launch import Table
@@ -212,8 +212,14 @@ class Commands:
         if screen.review:
             parent = replace(self.session.table, review=screen.review, cursor=screen.cursor)
 
+        table, played = self.session.table, self.session.record()
+        first_ply = table.first_ply if table.record is None else screen.ply - position.ply
+
         def build() -> Table:
-            return replace(launch.begin(self.app.store, setup, position), parent=parent)
+            begun = launch.begin(self.app.store, setup, position)
+            if table.study and table.record is None:
+                table.study.record = table.study.with_side_line(played, first_ply)
+            return replace(begun, parent=parent, study=table.study, first_ply=first_ply)
 
         self.app.load("Setting up the board", build)
 
@@ -230,7 +236,7 @@ class Commands:
 
     def _save(self) -> None:
         name = self.session.table.identity.rpartition("-")[0]
-        files.save(self.app, self.session.record(), name)
+        saving.save(self.app, self.session.table, self.session.record(), name)
 
     def _copy(self) -> None:
         pygame.scrap.put_text(str(self.screen.shown))

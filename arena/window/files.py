@@ -1,7 +1,7 @@
-"""Opening, saving, pasting, and the list of games that were played."""
+"""Opening, pasting, and the list of games that were played."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -13,43 +13,49 @@ import pygame
 import games
 from arena.window.boards import board_for
 from arena.window.browser import Browser
-from arena.window.dialogs import Row, SearchableChooser, confirm
+from arena.window.dialogs import Row, SearchableChooser
 from arena.window.setup import HUMAN, Setup
 from arena.window.store import SavedGame
 from arena.window.workers import Job
+from games.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
 from games.errors import InputError
-from games.files import replacing
 
 if TYPE_CHECKING:
     from arena.window.app import App
     from arena.window.launch import Table
     from games.record import Record
 
-RECORD_SUFFIXES = (".pgn", ".pdn", ".sgf", ".ggf", ".txt")
+RECORD_SUFFIXES = (".pgn", ".pdn", ".sgf", ".ggf", ".wtb", ".txt")
 RESULTS = {0: "1-0", 1: "0-1", None: "½-½"}
 
 
-def browse(app: "App", folder: Path | None = None) -> None:
-    app.open(Browser(app, "Open a game", RECORD_SUFFIXES, partial(open_file, app), folder=folder))
+def browse(app: "App", folder: Path | None = None, encoding: str | None = None) -> None:
+    suffixes = (*RECORD_SUFFIXES, *ARCHIVE_SUFFIXES, *COMPRESSED_SUFFIXES)
+    accept = partial(open_file, app, encoding=encoding)
+    app.open(Browser(app, "Open a game", suffixes, accept, folder=folder))
 
 
-def open_path(app: "App", path: Path, *, is_required: bool = False) -> None:
+def open_path(
+    app: "App", path: Path, encoding: str | None = None, *, is_required: bool = False
+) -> None:
     """Open a file of games, look into a folder such as a tournament's, or seat a bot."""
     if path.is_dir():
-        browse(app, path)
+        browse(app, path, encoding)
     elif path.suffix.lower() == ".py":
         app.screen.seat_opponent(str(path))
     else:
-        open_file(app, path, is_required=is_required)
+        open_file(app, path, encoding, is_required=is_required)
 
 
-def open_file(app: "App", path: Path, *, is_required: bool = False) -> None:
+def open_file(
+    app: "App", path: Path, encoding: str | None = None, *, is_required: bool = False
+) -> None:
     """Show a file's only game, or list its games as they are read."""
 
     def read() -> "tuple[list[Record | InputError], Iterator[Record | InputError]]":
         from games import formats
 
-        records = formats.read(path)
+        records = formats.read(path, encoding=encoding)
         first = list(islice(records, 2))
         if len(first) == 1 and isinstance(first[0], InputError):
             raise InputError(f"{path.name}: {first[0]}")
@@ -58,37 +64,15 @@ def open_file(app: "App", path: Path, *, is_required: bool = False) -> None:
     def show(found: "tuple[list[Record | InputError], Iterator[Record | InputError]]") -> None:
         first, rest = found
         if len(first) == 1 and not isinstance(first[0], InputError):
-            _view(app, first[0])
+            _view(app, path, encoding, 1, first[0])
         else:
-            rows = map(partial(_record_row, app), chain(first, rest))
+            rows = (
+                _record_row(record, partial(_view, app, path, encoding, number))
+                for number, record in enumerate(chain(first, rest), 1)
+            )
             _list(app, path.name, rows, "No game matches.")
 
     app.wait_for(f"Opening {path.name}", read, show, is_required=is_required)
-
-
-def save(app: "App", record: "Record", name: str) -> None:
-    """Ask where to write a game, and ask again before replacing a file."""
-    from games import formats
-
-    def write(path: Path) -> None:
-        def work(job: Job) -> None:
-            text = formats.write(record)
-            with replacing(path) as file:
-                file.write(text)
-
-        app.writer.submit(work, lambda nothing: app.notify(f"Saved {path.name}"))
-
-    def check(path: Path) -> None:
-        if path.exists():
-            text = f"{path.name} already exists in {path.parent}. All that it holds would be lost."
-            confirm(app, "Replace the file?", text, "Replace", partial(write, path))
-        else:
-            write(path)
-
-    def ask(suffix: str) -> None:
-        app.open(Browser(app, "Save the game", (suffix,), check, save_as=name + suffix))
-
-    app.wait_for("Saving", partial(formats.suffix, record.start.game), ask)
 
 
 def paste(app: "App") -> None:
@@ -111,7 +95,7 @@ def _pasted(app: "App", setup: Setup, text: str) -> "Table":
             path = Path(folder, "clipboard")
             path.write_text(text, "utf-8", "replace")
             try:
-                record = next(formats.read(path, game))
+                record = next(formats.read(path, game, "utf-8"))
             except InputError:
                 raise refusal from None
         if isinstance(record, InputError) or not record.moves:
@@ -153,7 +137,7 @@ def _saved_row(app: "App", saved: SavedGame | InputError) -> Row:
     return Row(saved.title, partial(resume, app, saved), icon, detail, aside)
 
 
-def _record_row(app: "App", record: "Record | InputError") -> Row:
+def _record_row(record: "Record | InputError", view: "Callable[[Record], None]") -> Row:
     if isinstance(record, InputError):
         return Row(str(record), None, "triangle-alert")
     facts = [record.tags.get(name, "").strip("?.- ") for name in ("Event", "Date", "Round")]
@@ -163,18 +147,21 @@ def _record_row(app: "App", record: "Record | InputError") -> Row:
     names = [name for name in record.players if name.strip("? ")]
     title = " - ".join(names) or record.start.game.title
     # A file may hold thousands of games, so only the start of each is kept until it is chosen.
-    kept = record if record.flagged else replace(record, positions=(record.start,))
-    return Row(title, partial(_view, app, kept), "file-text", detail, record.result)
+    is_unbroken = record.end.ply == len(record.moves)
+    kept = replace(record, positions=(record.start,)) if is_unbroken else record
+    return Row(title, partial(view, kept), "file-text", detail, record.result)
 
 
-def _view(app: "App", record: "Record") -> None:
+def _view(app: "App", path: Path, encoding: str | None, number: int, record: "Record") -> None:
     def build() -> "Table":
         from arena.window import launch
+        from games.formats.saving import Place
 
         positions = list(record.positions)
         for move in record.moves[len(positions) - 1 :]:
             positions.append(positions[-1].play(move))
-        return launch.view(replace(record, positions=tuple(positions)))
+        whole = replace(record, positions=tuple(positions))
+        return launch.view(whole, Place(path.absolute(), number, whole, encoding))
 
     app.load("Loading the game", build)
 

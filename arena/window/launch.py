@@ -13,8 +13,10 @@ from arena.window.line import Line
 from arena.window.review import Review
 from arena.window.setup import ADAPTIVE, HUMAN, SHUFFLES, Setup, level_spec, player_name
 from arena.window.store import Ending, SavedGame, Store, new_identity
+from arena.window.study import Study
 from bots import Bot
 from games.errors import InputError
+from games.formats.saving import Place
 from games.game import Game
 from games.position import Outcome, Position
 from games.puzzle import Puzzle
@@ -49,6 +51,10 @@ class Table:
     """The ply to show at first, if not the last."""
     parent: "Table | None" = None
     """The game under review that this one branched from."""
+    study: Study | None = None
+    """All of the file's game, if this is it or was played on from it."""
+    first_ply: int = 0
+    """The ply of the study's main line at which this game's first position stands."""
 
     def saved(self, result: Outcome | None) -> SavedGame:
         """Return the game as it is stored, which `resume` sets up again."""
@@ -134,13 +140,14 @@ def resume(store: Store, saved: SavedGame) -> Table:
     return table
 
 
-def view(record: Record) -> Table:
+def view(record: Record, place: Place | None = None) -> Table:
     """Set up a game from a file, to be looked through."""
     game = record.start.game
     names = [*record.players, "", ""]
     seats = [Seat(name="" if name == "?" else name) for name in names[: len(game.sides)]]
     table = _lay(Setup(game.spec, (HUMAN,) * len(seats)), seats, record)
     table.record, table.cursor = record, 0
+    table.study, table.notice = Study(record, place), "\n".join(record.warnings)
     return table
 
 
