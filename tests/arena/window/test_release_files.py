@@ -1,0 +1,32 @@
+"""The settings and games that version 0.1.0 stored open whole."""
+
+import json
+import os
+import shutil
+from dataclasses import asdict
+
+from tests.support import ROOT
+
+STORED = ROOT / "tests" / "fixtures" / "release" / "data"
+
+
+def test_the_first_releases_settings_and_games(open_window):
+    shutil.copytree(STORED, os.environ["PLYGROUND_DATA"], dirs_exist_ok=True)
+    window = open_window()
+    settings = json.loads((STORED / "window" / "settings.json").read_text())
+    kept = json.loads(json.dumps({"format": 1, **asdict(window.app.settings)}))
+    assert {name: kept[name] for name in settings} == settings and not window.app.notice
+
+    def resume(title):
+        window.press("L")
+        window.until(lambda: len(window.dialog.rows) == 2)
+        window.click(next(name for name in window.names() if name.endswith(f": {title}")))
+        return window.session
+
+    counted = resume("Go 5x5")
+    assert counted.position.history == ("C3", "A1", "pass", "pass")
+    assert (counted.result.winner, counted.result.score, counted.table.dead) == (0, 17.5, ((4, 0),))
+    unfinished = resume("Tic-tac-toe")
+    assert (unfinished.position.history, unfinished.name(1)) == (("b2", "a3"), "random")
+    assert round(unfinished.referee.remaining(1)) == 303
+    window.move("c1")
