@@ -12,6 +12,7 @@ from arena.cli.options import (
     INTERRUPTED,
     Cluster,
     Depth,
+    Encoding,
     GameArgument,
     Json,
     Movetime,
@@ -44,6 +45,7 @@ def _shared_options(
         str | None,
         option("FILE", "Openings to play, or `none`. By default, balanced ones are made."),
     ] = None,
+    encoding: Encoding = None,
     opening_plies: Annotated[
         int | None, option("N", "The length of an opening, or of a shuffle.")
     ] = None,

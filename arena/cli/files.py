@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from arena.cli.options import Json, option
+from arena.cli.options import Encoding, Json
 from arena.cli.output import console, print_json, table
 from games.activity import announce
 from games.errors import InputError
@@ -18,9 +18,6 @@ MOST_ROWS_LAID_OUT = 500
 MOST_READ_SILENTLY = 1000
 
 Item = TypeVar("Item")
-Encoding = Annotated[
-    str | None, option("NAME", "The file's text encoding, such as cp1250, if it is misread.")
-]
 
 
 def replay(

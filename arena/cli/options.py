@@ -35,6 +35,9 @@ Nodes = Annotated[int | None, typer.Option(metavar="N", help="Nodes for each mov
 Depth = Annotated[int | None, typer.Option(metavar="N", help="Plies to search.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Fix all randomness.")]
 Out = Annotated[str | None, option("DIR", "The folder of results. By default, one under runs/.")]
+Encoding = Annotated[
+    str | None, option("NAME", "The file's text encoding, such as cp1250, if it is misread.")
+]
 Cluster = Annotated[str | None, option("ADDRESS", "Play on the Dask cluster with this scheduler.")]
 
 

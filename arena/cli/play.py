@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.files import Encoding
-from arena.cli.options import Depth, Movetime, Nodes, PositionText, Seed, TimeControl
+from arena.cli.options import Depth, Encoding, Movetime, Nodes, PositionText, Seed, TimeControl
 from games.errors import InputError, unknown
 from games.spec import parse
 

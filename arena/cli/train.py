@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import INTERRUPTED, Cluster, GameArgument, Json, Out, Seed, option
+from arena.cli.options import INTERRUPTED, Cluster, Encoding, GameArgument, Json, Out, Seed, option
 from arena.cli.output import console, print_json
 from games.errors import InputError
 
@@ -21,6 +21,7 @@ def train(
     minutes: Annotated[float | None, option("M", "For the whole run: 5 by default.")] = None,
     games: Annotated[int | None, option("N", "Stop after this many games.")] = None,
     records: Annotated[str | None, option("FILE", "For imitate: the games to learn from.")] = None,
+    encoding: Encoding = None,
     model: Annotated[
         str | None, option("NAME", "For imitate: perceptron, mlp, svm or rbf.")
     ] = None,
@@ -43,7 +44,8 @@ def train(
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")
     spec = parse(re.sub(r"^\w+-\w+", lambda name: name[0].replace("-", "_"), method))
-    given = {name: each for name, each in (("records", records), ("model", model)) if each}
+    typed = {"records": records, "records_encoding": encoding, "model": model}
+    given = {name: each for name, each in typed.items() if each}
     spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
     plan = Plan(load(game).spec, str(spec), minutes, games, reuse)
     usual = "runs/train-" + re.sub(r"\W+", "-", f"{plan.game} {spec.name} {model or ''}").strip("-")

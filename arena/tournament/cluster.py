@@ -4,6 +4,7 @@ The bots' files travel with the jobs. On the other side they lie under a private
 paths that they have here, so that relative paths and imports go on working.
 """
 
+import logging
 import os
 import queue
 import re
@@ -52,6 +53,8 @@ def connect(address: str) -> Any:
     require("distributed", "distributed", "--cluster")
     from distributed import Client
 
+    # It would log its own tracebacks about a failure that `lost` puts in one line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -139,8 +142,9 @@ class ClusterPool:
 
 def lost(error: BaseException) -> InputError:
     """Put a failure of the cluster into one line."""
+    detail = f"{type(error).__name__}: {error}" if str(error) else "its scheduler has gone"
     return InputError(
-        f"the cluster failed ({type(error).__name__}: {error}). The games so far are safe; "
+        f"the cluster failed ({detail}). The games so far are safe; "
         "check that its machines run this Plyground, and run the same command again"
     )
 

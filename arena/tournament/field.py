@@ -108,7 +108,7 @@ def _specs(source: str, trusted: bool, warn: Callable[[str], None]) -> list[Spec
     ]
     entered = [file for file in files if is_bot(file)]
     if not entered:
-        raise InputError(f"the folder {quoted(source)} holds no .py file that defines choose")
+        raise InputError(f"the folder {quoted(source)} holds no .py files that define choose")
     used = {each for file in entered for each in mentioned_files(file.absolute())}
     if others := [file.name for file in files if file.absolute() not in used]:
         warn(f"Not entered, having no function choose of their own: {', '.join(others)}")

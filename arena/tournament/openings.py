@@ -93,9 +93,7 @@ class Book:
         return bots.load(f"{self._game.strongest_search}(memory=2)")
 
 
-def list_openings(
-    game: Game, options: Options, encoding: str | None = None
-) -> list[Opening] | None:
+def list_openings(game: Game, options: Options) -> list[Opening] | None:
     """Return the distinct openings that the user asked for, or None if they are to be generated."""
     path = options.openings_file
     if path is None:
@@ -106,7 +104,7 @@ def list_openings(
         return [_opening(game.start())]
     openings: dict[Opening, None] = {}
     skipped = Skipped(path)
-    for place, position in _read(path, game, options.opening_plies, encoding, skipped):
+    for place, position in _read(path, game, options.opening_plies, options.encoding, skipped):
         try:
             openings[_opening(_to_play(position, game, place))] = None
         except InputError as error:

@@ -12,6 +12,7 @@ import games
 from arena.clock import TimeControl
 from arena.ratings.sprt import Model, Sprt
 from games.errors import InputError, quoted, unknown
+from games.formats.format import LONGEST_GAME
 from games.spec import conform
 from games.system import typed_path
 from games.text import read_text
@@ -40,6 +41,7 @@ class Options:
     depth: int | None = None
     seed: int | None = None
     openings: str = GENERATED
+    encoding: str | None = None
     opening_plies: int | None = None
     max_plies: int | None = None
     resign: bool = False
@@ -61,6 +63,8 @@ class Options:
         for name in ("games", "rounds", "opening_plies", "max_plies", "jobs"):
             if (value := getattr(self, name)) is not None and not 1 <= value <= LARGEST_COUNT:
                 raise InputError(f"{name} must be from 1 to {LARGEST_COUNT:,}, not {quoted(value)}")
+        if (self.max_plies or 0) > LONGEST_GAME // 2:
+            raise InputError(f"max_plies may be at most {LONGEST_GAME // 2:,}, to fit a record")
         if self.rounds is not None and self.format != "swiss":
             raise InputError("only a Swiss tournament has a number of rounds: set games instead")
         if self.sprt is not None and self.format != "match":
@@ -110,7 +114,10 @@ class Options:
     def settings(self) -> dict[str, Any]:
         """Return all that decides the games, apart from the bots. A folder keeps to one set."""
         control, file = self.control(), self.openings_file
-        digest = file and hashlib.sha256(read_text(file).encode()).hexdigest()[:12]
+        digest = (
+            file
+            and hashlib.sha256(read_text(file, encoding=self.encoding).encode()).hexdigest()[:12]
+        )
         return {
             "game": games.load(self.game).spec,
             "format": self.format,

@@ -165,6 +165,21 @@ def test_a_cluster_learns_the_same():
     assert learned("far") == learned("local")
 
 
+@pytest.mark.slow
+def test_losing_the_scheduler_gets_one_line_and_the_run_resumes():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
+    command = "train", "tictactoe", SMALL, "--seed", 1, "--out", "far"
+    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
+        process = start_arena(*command, "--cluster", cluster.scheduler_address)
+        wait_until(lambda: process.poll() is not None or any(Path().glob("far/shards/00003-*")))
+    errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 2 and "Traceback" not in errors, errors
+    assert errors.splitlines()[-1].startswith("arena: the cluster failed")
+    done = learned("far")[1]
+    assert arena_json(*command, "--games", done + 40)["games"] == done + 40
+
+
 def test_a_teacher_plays_the_first_generation():
     teacher = str(train(Path("teacher"), "tictactoe", SMALL, 400).folder.weights_path)
     pupil = train(Path("pupil"), "tictactoe", f"nnue(teacher={teacher!r}, first_games=8)", 8)

@@ -163,7 +163,7 @@ def test_openings_come_from_the_users_file(run, tmp_path, game, name, text, star
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a1 b1 a2 b2 a3\n", "opening 1 is over"), ("a1 b1\na1 a1\n", "game 2"), ("", "holds no")],
+    [("a1 b1 a2 b2 a3\n", "opening 1 is over"), ("a1 a1\n", "game 1"), ("", "holds no")],
 )
 def test_a_bad_opening_is_named_before_anything_is_played(run, tmp_path, text, cause):
     (tmp_path / "book.txt").write_text(text)

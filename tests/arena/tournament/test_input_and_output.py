@@ -15,6 +15,7 @@ import games
 from arena.cli.main import main
 from arena.tournament.field import enter
 from arena.tournament.options import Options, read_options
+from arena.tournament.snapshot import Snapshot
 from games import formats
 from tests.arena.tournament.fixtures import randoms, write_bot
 from tests.support import ROOT, arena_json, program
@@ -62,7 +63,7 @@ def test_the_documented_file_is_valid():
         (FILE + "games = 2.5", "'games' must be a whole number"),
         (FILE + "games = true", "'games' must be a whole number"),
         (FILE + "games = 0", "games must be from 1"),
-        (FILE + "movetime = nan", "seconds must be above 0"),
+        (FILE + "movetime = nan", "seconds must be a number above 0"),
         (FILE + 'format = "swis"', "did you mean 'swiss'"),
         (FILE + "rounds = 3", "only a Swiss"),
         (FILE + "sprt = [0, 5]", "only a match"),
@@ -112,7 +113,7 @@ def test_any_file_is_a_tournament_or_one_line_of_refusal(changes):
     try:
         options = read_options(Path("cup.toml"), {})
         assert json.dumps(options.settings(), allow_nan=False)
-        enter(options.bots, games.load(options.game))
+        enter(options.bots, games.load(options.game), Snapshot(), print)
     except (games.InputError, OSError) as error:
         assert "\n" not in str(error)
 
@@ -154,7 +155,9 @@ def test_namesakes_are_told_apart():
         "random",
         "random(name='random (2)')",
     ]
-    names = [each.name for each in enter([*field, "random"], games.load("tictactoe"))]
+    names = [
+        each.name for each in enter([*field, "random"], games.load("tictactoe"), Snapshot(), print)
+    ]
     assert names == ["ann/bot", "bob/bot", "random", "random (2)", "random (3)"]
 
 
