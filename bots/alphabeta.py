@@ -45,6 +45,7 @@ class AlphaBetaBot(Refinements, Evaluating):
         self._may_solve = use["endgames"] and self.lines == 1
         if self._may_solve:
             game.prepare_solver()
+        vars(self).pop("engine", None)  # Two tables at once could be more than the system allows.
         self.engine = AlphaBeta(
             self.evaluator(game),
             use | {"table_scores": not (self.proof and game.past_forbids_moves)},

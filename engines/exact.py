@@ -6,8 +6,9 @@ from dataclasses import replace
 from engines.search import Candidate, Choice, Search
 from games.position import Position
 
-NODES_A_SECOND = 10_000_000
-"""Turns a node limit into a time, to ask whether solving is worth trying."""
+NODES_A_SECOND = 25_000_000
+"""Turns a node limit into a time, to ask whether solving is worth trying. A try that fails leaves
+only a brief search's move, and this figure gave away the least in endgames at fixed nodes."""
 LONGEST_SILENCE = 60
 """The solver reports nothing until it is done, so an endless analysis waits no longer for it."""
 

@@ -15,6 +15,7 @@ from engines.walk import (
     MAX_PLY,
     NO_TRACE,
     adopt_line,
+    allow_last_look,
     best_line,
     final_score,
     frame_at,
@@ -82,6 +83,8 @@ class Minimax:
         choice = Choice(position.legal_moves()[0])
         for depth in search.depths(MAX_PLY, one_by_one=False):
             score = self._run(self._rules, walk, search.stop_flag, self.trace, depth)
+            if walk["stopped"] and depth == 1:
+                score = self._run(self._rules, walk, allow_last_look(walk), self.trace, depth)
             if walk["stopped"]:
                 break
             is_proven = abs(score) > WIDEST_MARGIN or not walk["guesses"]

@@ -21,6 +21,10 @@ CACHE_LINE = 64
 MAX_PLY = 120
 REMEMBERED_PLIES = 1024
 """How much of the game before the root is checked for repetition."""
+WHOLE_GAME = 2**18
+"""The same, where any earlier position can forbid a move: far more than any game has."""
+LAST_LOOK_NODES = 2000
+"""A search that is stopped with nothing to show may still use this many for its first depth."""
 
 TRACE_STEP = struct(ply=np.int32, move=np.int32, score=np.int32, alpha=np.int32, beta=np.int32)
 """A searched move, with its score and the window it was searched in, from its player's side."""
@@ -45,6 +49,7 @@ def new_walk(evaluator: "Evaluator", frame_fields: dict[str, Any], **fields: Any
         moves=moves,
         line=(np.int32, MAX_PLY),
     )
+    remembered = WHOLE_GAME if game.past_forbids_moves else REMEMBERED_PLIES
     walk_type = struct(
         learned=evaluator.memory_type,  # First, so that its vectors lie within cache lines.
         nodes=np.int64,
@@ -60,7 +65,7 @@ def new_walk(evaluator: "Evaluator", frame_fields: dict[str, Any], **fields: Any
         root_move_count=np.int64,
         root_moves=moves,
         root_key_index=np.int64,
-        keys=(np.uint64, REMEMBERED_PLIES + MAX_PLY + 1),
+        keys=(np.uint64, remembered + MAX_PLY + 1),
         frames=(frame_type, MAX_PLY + 1),
         **fields,
     )
@@ -72,13 +77,20 @@ def new_walk(evaluator: "Evaluator", frame_fields: dict[str, Any], **fields: Any
 
 def start_walk(walk: Struct, position: Position, node_limit: int) -> None:
     """Put `position` at the root."""
-    past = position.past[-REMEMBERED_PLIES:]
+    past = position.past[MAX_PLY + 1 - len(walk["keys"]) :]
     walk["keys"][: len(past)] = past
     walk["keys"][len(past)] = position.key
     walk["root_key_index"] = len(past)
     walk["frames"]["state"][0] = position.state
     walk["nodes"], walk["node_limit"], walk["stopped"] = 0, node_limit, False
     set_root_moves(walk, position.move_codes())
+
+
+def allow_last_look(walk: Struct) -> Array:
+    """Let a stopped walk go on briefly, within its node limit. Return the stop flag to use."""
+    walk["node_limit"] = min(walk["node_limit"], walk["nodes"] + LAST_LOOK_NODES)
+    walk["stopped"] = False
+    return np.zeros(1, np.int64)
 
 
 def set_root_moves(walk: Struct, moves: tuple[int, ...]) -> None:

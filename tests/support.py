@@ -56,6 +56,17 @@ def random_game(game, seed, plies=10_000):
     return position
 
 
+def first_moves(game, plies, *, looks_ahead=False):
+    """Two players who always take the first legal move, which makes for a very long game."""
+    position = game.start()
+    while position.ply < plies:
+        if looks_ahead:
+            other = position.play(position.legal_moves()[-1])
+            other.play_all(other.legal_moves()[:1])
+        position = position.play(position.legal_moves()[0])
+    return position
+
+
 def lay_out_example(site):
     """Put the manual's example package into a folder, as pip would."""
     shutil.copytree(EXAMPLE / "connect_four", site / "connect_four")

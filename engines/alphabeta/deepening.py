@@ -1,14 +1,14 @@
 """Iterative deepening on one thread: each depth orders the moves for the next."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.tree import search_root
 from engines.alphabeta.workspace import Shared, new_workspace
 from engines.evaluation.evaluator import Evaluator
-from engines.scores import DECIDED, INFINITY, WIN
-from engines.walk import best_line, set_root_moves, start_walk
+from engines.scores import DECIDED, INFINITY, WIDEST_MARGIN, WIN
+from engines.walk import allow_last_look, best_line, set_root_moves, start_walk
 from games.compiler import Struct, kernel
 from games.position import Position
 from games.rules import NO_MOVE, Rules
@@ -25,11 +25,13 @@ def _search_root(
 
 @dataclass(frozen=True)
 class Line:
-    """The best play after one root move, and whether its score rests on no estimate."""
+    """The best play after one root move, with its exact score at `depth`."""
 
     score: int
     moves: list[int]
+    depth: int
     is_exhaustive: bool = False
+    """Whether the score rests on no estimate."""
 
 
 class Deepener:
@@ -38,9 +40,12 @@ class Deepener:
     def __init__(self, evaluator: Evaluator, use: Mapping[str, bool], shared: Shared) -> None:
         self.walk = new_workspace(evaluator, use)
         self.lines: list[Line] = []
+        """All are of one depth."""
         self._rules = evaluator.rules
         self._shared = shared
         self._root_moves: tuple[int, ...] = ()
+        self._ceiling = INFINITY
+        """The most that the last depth's best move can be worth at this depth."""
         self._search_root = _search_root.prepare(self._rules, self.walk, shared, 0, 0, 0)
 
     @property
@@ -68,44 +73,82 @@ class Deepener:
             if self.is_stopped:
                 break
         found.sort(key=lambda line: -line.score)
-        self.lines = (found + earlier)[:line_count]
+        if not self.is_stopped or (found and self._is_improvement(found[0])):
+            self.lines = found
+
+    def take_last_look(self, line_count: int) -> None:
+        """Having been stopped at the very start, try to finish the first depth all the same."""
+        self._shared = self._shared._replace(stop_flag=allow_last_look(self.walk))
+        self.deepen(1, line_count)
+        self.walk["stopped"] = True
 
     def shorten(self) -> None:
         """Look at every move for a quicker end than the one found, which pruning may have hid."""
+        found = self.lines[0]
+        for plies in range(2 - (found.score > 0), WIN - abs(found.score), 2):
+            if self.find_end(plies, found.depth) or self.is_stopped:
+                break
+
+    def find_end(self, plies: int, depth: int) -> bool:
+        """Look at every move for a win in an odd number of plies, or a loss in an even number.
+
+        If there is one, it becomes the best line, and counts as a result of `depth`.
+        """
         use = self.walk["use"]
         usual = use.copy()
         for name in (*SELECTIVE, "table_scores", "extensions", "singular", "quiescence"):
             use[name] = False
-        found = self.lines[0]
-        for depth in range(2 - (found.score > 0), WIN - abs(found.score), 2):
-            # The winner asks whether any move wins by now; the loser, whether any lasts longer.
-            bar = WIN - depth - 1 if found.score > 0 else depth - WIN
-            self._search(depth, bar, bar + 1)
-            if self.is_stopped:
-                break
-            if bool(best_line(self.walk)) == (found.score > 0):
-                self._search(depth, *((bar, INFINITY) if found.score > 0 else (-INFINITY, bar + 1)))
-                self.lines = [found if self.is_stopped else self._line()]
-                break
+        set_root_moves(self.walk, self._root_moves)
+        # The winner asks whether any move wins by then; the loser, whether any lasts longer.
+        wins = plies % 2 == 1
+        bar = WIN - plies - 1 if wins else plies - WIN
+        is_found = self._search(plies, bar, bar + 1) == wins and not self.is_stopped
+        if is_found:
+            self._search(plies, *((bar, INFINITY) if wins else (-INFINITY, bar + 1)))
         self.walk["use"] = usual
+        if not is_found or self.is_stopped:
+            return False
+        line = self._line(depth)
+        others = [each for each in self.lines if each.moves[0] != line.moves[0]]
+        self.lines = [line, *others][: max(len(self.lines), 1)]
+        return True
+
+    def _is_improvement(self, line: Line) -> bool:
+        """Say whether the best line of an unfinished depth is proved better than what we have."""
+        if line.score <= -DECIDED:
+            return False  # A move that was not reached may yet hold.
+        if not self.lines:
+            return True
+        known, *others = self.lines
+        if line.score >= DECIDED and line.score > known.score:
+            return True
+        return line.score > self._ceiling and line.moves[0] != known.moves[0] and not others
 
     def _best_line(self, depth: int, earlier: Line | None) -> Line | None:
-        """Search in a window around the earlier score, widening it until the score is inside."""
+        """Search in a window around the earlier score, widening it until the score is inside.
+
+        If stopped, return the best of the moves searched, unless its score is only a bound. A
+        forced win is kept all the same.
+        """
         self.walk["root_hash_move"] = earlier.moves[0] if earlier else NO_MOVE
         alpha, beta, reach = -INFINITY, INFINITY, int(self.walk["margin"]) // 4 + 1
         aspires = self.walk["use"]["aspiration"] and depth >= ASPIRATION_DEPTH
         if aspires and earlier and abs(earlier.score) < DECIDED:
             alpha, beta = earlier.score - reach, earlier.score + reach
-        line = None
+        win, self._ceiling = None, INFINITY
         while True:
-            is_found = self._search(depth, alpha, beta)
-            if is_found:
-                line = self._line()
-                self.walk["root_hash_move"] = line.moves[0]
-            if self.is_stopped or (is_found and line and line.score < beta):
+            line = self._line(depth) if self._search(depth, alpha, beta) else None
+            if earlier and self.walk["root_hash_move"] == earlier.moves[0]:
+                self._ceiling = min(self._ceiling, int(self.walk["root_hash_ceiling"]))
+            if line and line.score < beta:
                 return line
+            if line and line.score > WIDEST_MARGIN:
+                win = replace(line, is_exhaustive=False)
+            if self.is_stopped:
+                return win
             reach *= 2
-            if is_found and line:
+            if line:
+                self.walk["root_hash_move"] = line.moves[0]
                 beta = line.score + reach if line.score + reach < DECIDED else INFINITY
             else:
                 alpha = alpha - reach if reach < DECIDED // 8 else -INFINITY
@@ -115,6 +158,6 @@ class Deepener:
         self._search_root(self._rules, self.walk, self._shared, depth, alpha, beta)
         return bool(self.walk["frames"]["line_length"][0])
 
-    def _line(self) -> Line:
+    def _line(self, depth: int) -> Line:
         is_exhaustive = not (self.walk["guesses"] or self.is_stopped)
-        return Line(int(self.walk["root_score"]), best_line(self.walk), is_exhaustive)
+        return Line(int(self.walk["root_score"]), best_line(self.walk), depth, is_exhaustive)

@@ -8,25 +8,31 @@ import numpy as np
 
 from engines import scores
 from engines.alphabeta.deepening import Deepener
+from engines.alphabeta.mates import MateHunt
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.table import AGES, new_table
 from engines.alphabeta.workspace import Shared
 from engines.evaluation.evaluator import Evaluator
+from engines.memory import reserving
 from engines.scores import SLOWEST_WIN, WIDEST_MARGIN, WIN
 from engines.search import Choice, Search
 from engines.walk import MAX_PLY, NO_TRACE
 from games.position import Position
+from games.system import usable_cores
 
 OVERTIME = 3
 """Under a clock, a depth that has begun may run to this many times the move's budget."""
 BUDGET_SHARES = (1.1, 0.8, 0.65, 0.55, 0.45)
 """Under a clock, no depth begins after this share: less the longer the best move has stood."""
+NODES_FOR_A_THREAD = 2000
+"""Under a node limit, a helper joins only if that leaves each thread this many."""
 
 
 class AlphaBeta:
     """Alpha-beta for one game. Its table and move histories last from move to move.
 
-    Extra threads search the same position and help only by filling the shared table.
+    Extra threads search the same position and help only by filling the shared table. There are
+    no more of them than cores, since the rest would only take time from the one that answers.
     """
 
     def __init__(
@@ -44,19 +50,25 @@ class AlphaBeta:
         self._line_count = line_count
         self._use = dict(use)
         endgames = game.tables() if use["endgames"] else np.zeros(0, np.uint8)
-        table = new_table(megabytes if use["table"] else 0)
+        megabytes = megabytes if use["table"] else 0
+        with reserving(megabytes, "the transposition table", fills=True):
+            table = new_table(megabytes)
         self._shared = Shared(table, endgames, np.zeros(1, np.int64), NO_TRACE)
+        threads = min(threads, usable_cores()) if threads > 1 else 1
         self._threads = [Deepener(evaluator, use, self._shared) for _ in range(threads)]
+        self._at_work = self._threads
         self.walk = self._threads[0].walk
 
     def think(self, position: Position, search: Search) -> Choice:
         """Search deeper and deeper until a limit is reached or nothing is left to find."""
-        main, *helpers = self._threads
+        self._at_work = self._threads[: max(search.node_limit // NODES_FOR_A_THREAD, 1)]
+        main, *helpers = self._at_work
         shared = self._shared._replace(stop_flag=search.stop_flag)
         for thread in self._threads:
             thread.walk["age"] = (thread.walk["age"] + 1) % AGES
+        for thread in self._at_work:
             own = shared._replace(trace=self.trace) if thread is main else shared
-            thread.start(position, own, search.node_limit // len(self._threads))
+            thread.start(position, own, search.node_limit // len(self._at_work))
         budget = search.seconds
         search.allow_overtime(OVERTIME)
         helping = [partial(_help, helper, number) for number, helper in enumerate(helpers)]
@@ -66,9 +78,12 @@ class AlphaBeta:
     def _lead(self, position: Position, search: Search, budget: float) -> Choice:
         main = self._threads[0]
         choice = Choice(position.legal_moves()[0])
-        has_stood = 0
-        for depth in search.depths(MAX_PLY, one_by_one=self._use["deepening"]):
+        has_stood, hunt = 0, MateHunt(main, search.limits.mate or 0, len(position.legal_moves()))
+        depths = search.depths(MAX_PLY, one_by_one=self._use["deepening"])
+        for depth in depths:
             main.deepen(depth, self._line_count)
+            if main.is_stopped and depth == 1:
+                main.take_last_look(self._line_count)
             if not main.lines:
                 break
             is_final = all(
@@ -76,7 +91,9 @@ class AlphaBeta:
             )
             if is_final and self._may_end_sooner():
                 main.shorten()
-            earlier, choice = choice, self._choice(depth - main.is_stopped)
+            elif search.limits.mate and not is_final:
+                is_final = hunt.follow(depth, is_last=depth == depths[-1])
+            earlier, choice = choice, self._choice()
             search.report(choice)
             has_stood = has_stood + 1 if choice.move == earlier.move else 0
             if main.is_stopped or is_final or _should_move(position, search, budget, has_stood):
@@ -84,21 +101,22 @@ class AlphaBeta:
         return choice
 
     def _may_end_sooner(self) -> bool:
-        is_forced = abs(self._threads[0].lines[0].score) >= SLOWEST_WIN
-        prunes = any(self._use[name] for name in SELECTIVE)
-        return is_forced and prunes and self._line_count == 1
+        score = self._threads[0].lines[0].score
+        # A quicker loss for the best line alone would rank it below the others.
+        is_forced = score >= SLOWEST_WIN or (score <= -SLOWEST_WIN and self._line_count == 1)
+        return is_forced and any(self._use[name] for name in SELECTIVE)
 
-    def _choice(self, depth: int) -> Choice:
+    def _choice(self) -> Choice:
         lines = self._threads[0].lines
         is_sound = not (
             self._game.past_forbids_moves and self._use["table"] and self._use["table_scores"]
         )
         is_proven = is_sound and (lines[0].is_exhaustive or abs(lines[0].score) > WIDEST_MARGIN)
         candidates = [scores.candidate(self._game, line.score, line.moves) for line in lines]
-        return scores.choice(candidates, depth, self._nodes(), is_proven=is_proven)
+        return scores.choice(candidates, lines[0].depth, self._nodes(), is_proven=is_proven)
 
     def _nodes(self) -> int:
-        return sum(int(thread.walk["nodes"]) for thread in self._threads)
+        return sum(int(thread.walk["nodes"]) for thread in self._at_work)
 
 
 def _help(helper: Deepener, number: int) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 
+from games import rules
 from games.game import Game
 
 
@@ -61,9 +62,35 @@ class Refinements:
 NAMES = tuple(field.name for field in fields(Refinements))
 OFF_UNLESS_PREFERRED = ("singular", "correction")
 SELECTIVE = ("null_move", "reductions", "futility", "late_moves")
+QUIET_ORDERINGS = ("hash_move", "hints", "history")
+"""`reductions` and `late_moves` take effect with two of these. With fewer, they lose to minimax."""
+HOOKS_NEEDED = {
+    "captures": ("gain",),
+    "exchange": ("exchange_loss",),
+    "hints": ("move_promise",),
+    "quiescence": ("is_forced", "tactical_moves"),
+    "extensions": ("is_forced",),
+    "endgames": ("exact_value",),
+    "correction": ("traits",),
+    "null_move": ("may_skip",),
+}
+"""These refinements have nothing to work with unless the game supplies one of these hooks."""
+
+
+def can_use(game: Game, name: str) -> bool:
+    """Say whether a refinement can change the search in a game."""
+    if name == "mate_distance":
+        return not game.plays_for_margin
+    if name == "endgames" and type(game).can_solve is not Game.can_solve:
+        return True
+    hooks = HOOKS_NEEDED.get(name)
+    return not hooks or any(getattr(game.rules, each) is not getattr(rules, each) for each in hooks)
 
 
 def usual_refinements(game: Game) -> dict[str, bool]:
-    """Say which refinements measured best in a game."""
+    """Say which refinements measured best in a game, of those that it can use."""
     preferred = game.preferences.get("alphabeta", {})
-    return {name: preferred.get(name, name not in OFF_UNLESS_PREFERRED) for name in NAMES}
+    return {
+        name: can_use(game, name) and preferred.get(name, name not in OFF_UNLESS_PREFERRED)
+        for name in NAMES
+    }

@@ -35,7 +35,7 @@ def search_root(
     root = frame_at(walk, 0)
     root.is_forced = rules.is_forced(root.state)
     root.killers[0] = root.killers[1] = NO_MOVE
-    walk.root_depth = depth
+    walk.root_depth, walk.root_hash_ceiling = depth, INFINITY
     walk.guesses = walk.traced = 0
     return search(rules, walk, shared, 0, depth, alpha, beta)
 
@@ -136,6 +136,8 @@ def _search_moves(
         if walk.stopped:
             return 0
         record(walk, shared.trace, ply, move, score, alpha, beta)
+        if ply == 0 and move == walk.root_hash_move and score < beta:
+            walk.root_hash_ceiling = score
         best = max(best, score)
         if score > alpha:
             alpha, best_move, bound = score, move, EXACT

@@ -7,11 +7,10 @@ import numpy as np
 
 from engines.alphabeta.correction import PLACES
 from engines.alphabeta.ordering import BLOCK
-from engines.alphabeta.refinements import NAMES
+from engines.alphabeta.refinements import NAMES, QUIET_ORDERINGS, can_use
 from engines.alphabeta.table import EVALUATIONS_KEPT
 from engines.evaluation.evaluator import Evaluator
 from engines.walk import new_walk
-from games import rules
 from games.compiler import Array, Struct, struct
 from games.rules import MOVE_SLOTS, TRAITS
 
@@ -55,6 +54,7 @@ def new_workspace(evaluator: Evaluator, use: Mapping[str, bool]) -> Struct:
         age=np.int64,
         root_depth=np.int64,
         root_hash_move=np.int64,
+        root_hash_ceiling=np.int64,  # The most that it can be worth, once it has been searched.
         draws=np.int64,  # Draws met so far that depend on the path taken.
         evaluations=(np.int64, EVALUATIONS_KEPT),
         corrections=(np.int16, (TRAITS, PLACES, 2)),
@@ -64,6 +64,10 @@ def new_workspace(evaluator: Evaluator, use: Mapping[str, bool]) -> Struct:
     walk["margin"] = max(game.evaluation_scale // 4, 1)
     for name, is_on in use.items():
         walk["use"][name] = is_on
-    if game.rules.is_forced is rules.is_forced and game.rules.gain is rules.gain:
-        walk["use"]["quiescence"] = False
+    walk["use"]["quiescence"] &= can_use(game, "quiescence")
+    # Skipping late moves is safe only with captures first, as they are where there are none.
+    walk["use"]["captures"] |= not can_use(game, "captures")
+    # Unless the quiet moves come best first, a late one is as likely to matter as any other.
+    if sum(use[name] and can_use(game, name) for name in QUIET_ORDERINGS) < 2:
+        walk["use"]["reductions"] = walk["use"]["late_moves"] = False
     return walk

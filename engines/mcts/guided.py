@@ -17,6 +17,7 @@ from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
 from games.game import Game
+from games.position import Position
 from games.rules import Rules, sign
 
 VISITS_PER_LEAF = 8
@@ -114,6 +115,12 @@ class GuidedTree(Tree):
     def prepare(self) -> None:
         _select_leaves.prepare(self.game.rules, self.nodes, self.work, self.keys, self._leaves)
         _back_up_leaves.prepare(self.nodes, self.work, self._leaves)
+
+    def move_to(self, position: Position, depth_limit: int | None, stop_flag: Array) -> None:
+        if len(self._waiting):  # An evaluator failed, and left virtual losses in the tree.
+            self._waiting = self._leaves[:0]
+            self.forget()
+        super().move_to(position, depth_limit, stop_flag)
 
     def select_leaves(self, most: int) -> Array:
         """Start up to `most` simulations, and return the leaves that wait for `back_up`."""

@@ -1,7 +1,8 @@
 """Runs trees within a search's limits, and reads the answer from them.
 
 Each thread grows a tree of its own, and their first moves' statistics are added up. Threads then
-share no memory, and a search on several repeats as exactly as a search on one.
+share no memory, and a search on several repeats as exactly as a search on one. With more
+trees than cores, they take turns.
 """
 
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from engines.mcts.tree import Tree
 from engines.search import NO_NODE_LIMIT, Candidate, Choice, Limits, Search
 from games.compiler import Array
 from games.position import Position
+from games.system import usable_cores
 
 SIMULATIONS_PER_PLY = 1000
 """How long a search lasts whose only limit is on depth."""
@@ -27,15 +29,17 @@ PROOF_STANDING = 2.0**40
 def choose(trees: Sequence[Tree], position: Position, search: Search) -> Choice:
     """Search `position`, which is not over, on one thread for each tree."""
     total = _simulations_allowed(position, search)
-    trees = trees[:total]
+    cores = usable_cores() if len(trees) > 1 else 1
+    # Only a count of simulations is worth sharing out among more trees than can grow at once.
+    trees = trees[: total if total < NO_NODE_LIMIT else cores]
     shares = {tree: (total + number) // len(trees) for number, tree in enumerate(trees)}
     search.run(partial(_plant, trees, position, search))
     search.stop_flag[0] = 0
     while not search.should_stop and (growing := _unfinished(shares, search)):
         seconds = max(min(REPORT_SECONDS, search.seconds - search.elapsed), 1e-6)
         spell = Search(Limits(seconds), search.stop)
-        spell.run(*(partial(tree.grow, count, spell.stop_flag) for tree, count in growing))
-        if not search.should_stop and _unfinished(shares, search):
+        spell.run(*(partial(tree.grow, count, spell.stop_flag) for tree, count in growing[:cores]))
+        if search.is_watched and not search.should_stop and _unfinished(shares, search):
             search.report(_read_choice(trees))
     choice = _read_choice(trees)
     search.report(choice)
@@ -91,7 +95,8 @@ def _read_choice(trees: Sequence[Tree]) -> Choice:
         best.value,
         best.line,
         nodes=sum(tree.simulations for tree in trees),
-        depth=max(int(tree.work.deepest) for tree in trees) or None,
+        # A tree kept from an earlier move can be deeper than this search has gone.
+        depth=max(len(best.line), *(int(tree.work.deepest) for tree in trees)),
         mate=best.mate,
         exact=round(best.value or 0) if is_exact else None,
         candidates=candidates,
@@ -127,8 +132,8 @@ def _line_after(tree: Tree, move: int) -> list[str]:
     """Return the expected play after one of the root's moves."""
     first = tree.children(ROOT)
     index = int(tree.nodes["first_child"][ROOT]) + first["move"].tolist().index(move)
-    line = []
-    while len(replies := tree.children(index)):
+    line: list[str] = []
+    while len(line) + 1 < tree.work.depth_limit and len(replies := tree.children(index)):
         place = int(_ranking(replies)[0])
         if replies["visits"][place] == 0:
             break

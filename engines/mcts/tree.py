@@ -10,9 +10,9 @@ from engines.mcts.nodes import NODE, ROOT, keep_subtree
 from engines.mcts.settings import Settings
 from engines.mcts.simulation import simulate
 from engines.mcts.steps import RAVE, UCT
+from engines.memory import reserving
 from games.chance import new_dice
 from games.compiler import Array, struct
-from games.errors import InputError
 from games.game import Game
 from games.position import Position
 from games.rules import MOVE_SLOTS
@@ -65,10 +65,8 @@ class Tree:
         self.game = game
         self.settings = settings
         capacity = min(int(settings.megabytes * 2**20) // NODE.itemsize, MAX_COUNT)
-        try:
+        with reserving(settings.megabytes, "a search tree"):
             self.nodes = np.empty(max(capacity, 1 + game.rules.max_moves), NODE)
-        except MemoryError:
-            raise InputError(f"cannot get {settings.megabytes:g} MB for a search tree") from None
         self.work = new_works(game, settings, 1)[0]
         self.work.dice = new_dice(seed)
         self.keys = np.zeros(0, np.uint64)
@@ -114,11 +112,14 @@ class Tree:
         known = self.position
         if known is None or not self.settings.reuse or position.ply < known.ply:
             return None
-        same, *later = position.trail()[known.ply :]
+        same, later = position, []
+        while same.ply > known.ply and (earlier := same.previous):
+            later.append(same)
+            same = earlier
         if same.state.tobytes() != known.state.tobytes() or (same.past != known.past).any():
             return None
         index = ROOT
-        for step in later:
+        for step in reversed(later):
             moves = [self.game.move_text(move) for move in self.children(index)["move"].tolist()]
             if step.last_move not in moves:
                 return None

@@ -109,7 +109,7 @@ def _send_ants(
     colony.rounds_best.cost = UNSOLVED**2
     for _ in range(ants):
         if atomic_load(stop_flag, 0):
-            return
+            break  # The walks that were finished still count.
         _wander(rules, estimator, tables, colony)
     _lay_pheromone(colony, colony.rounds_best)
     if colony.rounds_best.cost < colony.best.cost:

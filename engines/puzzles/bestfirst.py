@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engines.memory import reserving
 from engines.puzzles.solver import Attempt, Progress, Solver, none_within
 from engines.search import Search
 from games.compiler import Array, Bits, Struct, inline, kernel, struct
@@ -131,7 +132,8 @@ class BestFirst(Solver):
         # The index has two to four slots for each node, and the system lends pages only when used.
         capacity = min(self.memory * MEGABYTE // (self._node_type.itemsize + 4 * 4), MOST_NODES)
         self._nodes, self._slots = self._nodes[:0].copy(), np.zeros(FIRST_SLOTS, np.int32)
-        self._nodes = np.empty(capacity, self._node_type)
+        with reserving(self.memory, "the positions of a search"):
+            self._nodes = np.empty(capacity, self._node_type)
         self._nodes[: ROOT + 1] = 0
         self._nodes["state"][ROOT] = position.state
         self._nodes["estimate"][ROOT] = self.estimates(position)[0]
@@ -150,7 +152,10 @@ class BestFirst(Solver):
             return f"the memory limit of {self.memory:,} MB was reached; raise it with memory="
         if stored + self.rules.max_moves < len(self._slots) // 2:
             return None
-        self._slots = np.empty(2 * len(self._slots), np.int32)
+        try:
+            self._slots = np.empty(2 * len(self._slots), np.int32)
+        except MemoryError:
+            return "the system has no more memory to give"
         for first in range(0, len(self._slots), SLICE_SLOTS):
             self._slots[first : first + SLICE_SLOTS] = NONE
             if failure := self.interruption(search, generated):

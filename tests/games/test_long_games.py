@@ -7,26 +7,16 @@ import pytest
 
 import games
 from games.position import BLOCK_BYTES, KEY_BYTES
+from tests.support import first_moves
 
 BLOCK_PLIES = BLOCK_BYTES // KEY_BYTES
 
 
-def first_moves(name, plies, *, looks_ahead=False):
-    """Two players who always take the first legal move, which makes for a very long game."""
-    position = games.load(name).start()
-    while position.ply < plies:
-        if looks_ahead:
-            other = position.play(position.legal_moves()[-1])
-            other.play_all(other.legal_moves()[:1])
-        position = position.play(position.legal_moves()[0])
-    return position
-
-
 def bytes_held(name, plies, **options):
-    first_moves(name, 2)
+    first_moves(games.load(name), 2)
     tracemalloc.start()
     try:
-        position = first_moves(name, plies, **options)
+        position = first_moves(games.load(name), plies, **options)
         assert position.ply == plies
         return tracemalloc.get_traced_memory()[0]
     finally:
@@ -47,7 +37,7 @@ def test_ten_times_the_plies_take_about_ten_times_the_memory(name, plies, looks_
 
 @pytest.mark.parametrize("plies", [20_000, pytest.param(100_000, marks=pytest.mark.slow)])
 def test_a_long_game_has_its_history_and_pickles(plies):
-    position = first_moves("puzzle15", plies)
+    position = first_moves(games.load("puzzle15"), plies)
     trail, twin = position.trail(), pickle.loads(pickle.dumps(position))
     assert [each.ply for each in trail] == list(range(plies + 1))
     assert position.past.tolist() == twin.past.tolist() == [each.key for each in trail[:-1]]
@@ -56,7 +46,7 @@ def test_a_long_game_has_its_history_and_pickles(plies):
 
 def test_no_board_ever_comes_back_in_go():
     seen, longest_ban = {}, 0
-    for position in first_moves("go5", 1600).trail():
+    for position in first_moves(games.load("go5"), 1600).trail():
         seen.setdefault(str(position)[:-2], position.ply)
         fresh = position.game.parse(str(position))
         boards = {move: str(fresh.play(move))[:-2] for move in fresh.legal_moves()[:-1]}
