@@ -12,7 +12,7 @@ from engines.walk import MAX_PLY, NO_TRACE, final_score, frame_at
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
-from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending
+from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending, sign
 
 MAX_PLIES = 512
 PLY = struct(move=np.int32, score=np.int16, is_random=np.bool_, is_last=np.bool_)
@@ -26,7 +26,9 @@ PLAN = struct(
     drawing_score=np.int64,
 )
 NODE_OVERRUN = 16
-PLIES_TO_RESIGN = 4
+PLIES_TO_RESIGN, PLIES_TO_DRAW = 4, 2
+"""A game ends early only once both sides have foreseen the same result for so many plies."""
+NO_VERDICT = 2
 IDLE_PLIES_TO_DRAW = 30
 RESIGNING_SCALES = 3
 PLAYED_OUT = 8
@@ -101,7 +103,7 @@ def _play_game(
     for walk in walks:
         copy_struct(frame_at(walk, 0).state, start)
         walk.root_key_index = 0
-    lopsided_plies = 0
+    verdict, agreeing_plies = NO_VERDICT, 0
     for number in range(MAX_PLIES):
         player = frame_at(walks[0], 0).state.player
         walk, ply = walks[player], plies[number]
@@ -112,8 +114,12 @@ def _play_game(
             _think(rules, walk, shared[player], plan, ply)
             if shared[player].stop_flag[0]:
                 return 0
-            lopsided_plies = lopsided_plies + 1 if abs(ply.score) >= plan.resigning_score else 0
-            if lopsided_plies == PLIES_TO_RESIGN or _agrees_draw(rules, walk, plan, ply):
+            earlier, verdict = verdict, _verdict(rules, walk, plan, ply.score)
+            agreeing_plies = agreeing_plies + 1 if verdict == -earlier else 1
+            if verdict == 0 and agreeing_plies == PLIES_TO_DRAW:
+                ply.score = 0
+                return number + 1
+            if agreeing_plies == PLIES_TO_RESIGN:
                 return number + 1
         if number < plan.opening_plies or chance(dice, plan.slips):
             ply.move, ply.is_random = walk.root_moves[roll(dice, walk.root_move_count)], True
@@ -150,12 +156,12 @@ def _think(rules: Rules, walk: Struct, shared: Shared, plan: Struct, ply: Struct
 
 
 @inline
-def _agrees_draw(rules: Rules, walk: Struct, plan: Struct, ply: Struct) -> bool:
+def _verdict(rules: Rules, walk: Struct, plan: Struct, score: int) -> int:
+    """Return the result that the mover would agree to now: 1, 0 or -1 for it, or `NO_VERDICT`."""
+    if abs(score) >= plan.resigning_score:
+        return sign(score)
     is_idle = rules.reversible_plies(frame_at(walk, 0).state) >= IDLE_PLIES_TO_DRAW
-    if is_idle and abs(ply.score) < plan.drawing_score:
-        ply.score = 0
-        return True
-    return False
+    return 0 if is_idle and abs(score) < plan.drawing_score else NO_VERDICT
 
 
 @inline

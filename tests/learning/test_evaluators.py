@@ -6,6 +6,7 @@ import pytest
 import bots
 import games
 from arena.training.plan import Plan
+from engines.evaluation import tables
 from engines.evaluation.evaluator import Evaluator
 from engines.learning.evolve import Evolution
 from engines.learning.patterns import lay_out
@@ -53,6 +54,40 @@ def test_self_play_records_legal_games_and_their_real_ends():
             winners.add(outcome.winner)
             assert np.sign(plies["score"][-1]) == -(outcome.winner is not None)
     assert winners == {0, 1, None}
+
+
+def duels_cut_short(name, *beliefs):
+    """Play sides whose evaluations are off by these amounts. List cut games' last two claims."""
+    game, claims = games.load(name), []
+    blind, stages = np.zeros(game.encoding.features), game.encoding.stages
+    # A search of one ply negates what is believed of the opponent's position.
+    sides = [
+        tables.pack(linear=blind, constants=np.full(stages, -each), adds_to_handwritten=True)
+        for each in beliefs
+    ]
+    sparring = Sparring([Evaluator.of(game, each) for each in sides], 1, np.zeros(1, np.int64))
+    for seed in range(200):
+        plies = sparring.play(seed)
+        if not game.start().play_all(map(game.move_text, plies["move"][:-1])).outcome():
+            scores = plies["score"][-2:]
+            claims.append((np.sign(scores) * (abs(scores) > game.evaluation_scale)).tolist())
+    return claims
+
+
+def test_a_duel_is_given_up_only_when_both_sides_name_the_same_winner():
+    assert duels_cut_short("tictactoe", 5000, 5000) == []
+    assert duels_cut_short("tictactoe", -5000, -5000) == []
+    agreed = duels_cut_short("tictactoe", 5000, -5000)
+    assert agreed and all(first == -second != 0 for first, second in agreed)
+
+
+@pytest.mark.slow
+def test_a_duel_is_drawn_only_when_both_sides_see_a_draw(monkeypatch):
+    game = games.load("checkers")
+    monkeypatch.setattr(game, "start_text", "B:WK32,K31,K30:BK1,K2,K3")
+    monkeypatch.setattr(game, "opening_plies", 60)  # These leave the game idle for long enough.
+    assert [0, 0] in duels_cut_short("checkers", 0, 0)
+    assert all(first == -second for first, second in duels_cut_short("checkers", 5000, 0))
 
 
 @pytest.mark.parametrize("method", ["td", "nnue(width=16)"])
