@@ -23,6 +23,8 @@ from games.game import Game
 
 FORMAT_VERSION = 1
 LARGEST_UNPACKED = 2**32
+LARGEST_WEIGHT = 1e6
+"""Training gives numbers of up to a few hundred. Far larger ones overflow as they are summed."""
 DAMAGE = (EOFError, ValueError, KeyError, TypeError, IndexError, AttributeError, RuntimeError)
 BAD_ARCHIVE = (*DAMAGE, zipfile.BadZipFile, zlib.error, MemoryError)
 
@@ -69,13 +71,17 @@ class Weights:
             raise InputError(f"{self.source} is damaged: {fault}") from None
 
     def check_layout(self, layout: Mapping[str, tuple[Any, Any]]) -> None:
-        """Make sure that each named array has the given type and shape, and is finite."""
+        """Make sure that it has just these arrays, of these types and shapes, with sane values."""
         for name, (item_type, shape) in layout.items():
             array = self.arrays[name]
             if (array.dtype, array.shape) != (item_type, shape):
                 raise ValueError(f"{name!r} should be {np.dtype(item_type)} of shape {shape}")
             if array.dtype.kind == "f" and not np.isfinite(array).all():
                 raise ValueError(f"{name!r} holds something that is not a number")
+            if array.dtype.kind == "f" and abs(array).max(initial=0) > LARGEST_WEIGHT:
+                raise ValueError(f"{name!r} holds a number beyond {LARGEST_WEIGHT:,.0f}")
+        if extra := sorted(self.arrays.keys() - layout.keys()):
+            raise ValueError(f"the array {quoted(extra[0])} does not belong in it")
 
 
 def shipped(game: Game, purpose: str) -> Path:

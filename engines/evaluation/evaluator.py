@@ -75,7 +75,7 @@ class Evaluator:
             walk[name] = getattr(self, name)
         if self.weights is not None and self.uses_learned:
             learned = walk["learned"]
-            for name in self.weights.arrays.keys() & set(learned.dtype.names) - {"views"}:
+            for name in self.weights.arrays.keys() & set(learned.dtype.names):
                 learned[name] = self.weights.arrays[name]
             learned["views"]["sums"] = self.weights.arrays["biases"]
 

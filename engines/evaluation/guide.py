@@ -9,6 +9,7 @@ from engines.weights import Weights
 from games.compiler import Array, Struct, Token, inline, kernel
 from games.compiler.casts import int64
 from games.encoding import Encoding
+from games.errors import InputError
 
 SMALLEST_PRIOR = 1e-8
 EXPLORATION = 1.5
@@ -20,12 +21,18 @@ class Guide:
     def __init__(self, encoding: Encoding, weights: Weights) -> None:
         residual.check(encoding, weights)
         self._encoding, self._arrays = encoding, weights.arrays
+        self._source = weights.source
 
     def __call__(self, leaves: Array) -> tuple[Array, Array]:
         encoding = self._encoding
         words = np.zeros((len(leaves), encoding.words), np.uint64)
         _describe_leaves(encoding.token, leaves, words)
-        outputs = residual.forward(self._arrays, residual.boards_of(encoding, words))
+        with np.errstate(all="ignore"):
+            outputs = residual.forward(self._arrays, residual.boards_of(encoding, words))
+        if not all(np.isfinite(each).all() for each in outputs):
+            raise InputError(
+                f"{self._source} is damaged: its numbers are so large that they overflow"
+            )
         _find_priors(encoding.token, leaves, np.ascontiguousarray(outputs.logits))
         return residual.search_values(encoding, outputs), leaves["priors"]
 

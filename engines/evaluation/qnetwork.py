@@ -37,8 +37,9 @@ class QNetwork:
         with weights.being_checked():
             width = len(weights.arrays["biases"])
             self._network = network = np.zeros(1, layers_type(encoding, width))[0]
-            for name in network.dtype.names:
-                weights.check_layout({name: (np.float32, network[name].shape)})
+            names = network.dtype.names
+            weights.check_layout({name: (np.float32, network[name].shape) for name in names})
+            for name in names:
                 network[name] = weights.arrays[name]
         work_type = struct(
             state=game.state_type,

@@ -45,11 +45,10 @@ def shapes(encoding: Encoding, blocks: int, channels: int) -> dict[str, tuple[in
 def check(encoding: Encoding, weights: Weights) -> None:
     """Refuse weights that are not a whole network for these planes. Any size of board will do."""
     with weights.being_checked():
-        size = count_blocks(weights.arrays), len(weights.arrays["stem"])
-        for name, shape in shapes(encoding, *size).items():
-            weights.check_layout(
-                {name: (np.float32, shape), f"{name}.bias": (np.float32, shape[:1])}
-            )
+        size = count_blocks(weights.arrays), max(len(weights.arrays["stem"]), 1)
+        layers = shapes(encoding, *size)
+        biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
+        weights.check_layout({name: (np.float32, each) for name, each in (layers | biases).items()})
 
 
 def count_blocks(weights: Mapping[str, Array]) -> int:

@@ -87,6 +87,29 @@ def test_wrong_weights_are_refused(linear, tmp_path, game, changes, cause):
         bot.check(games.load("tictactoe"))
 
 
+@pytest.mark.parametrize(
+    ("name", "purpose", "spec"),
+    [
+        ("checkers", "evaluator", "alphabeta(eval={!r})"),
+        ("othello", "dqn", "dqn(net={!r})"),
+        ("tictactoe", "qlearning", "qlearning(table={!r})"),
+        ("tictactoe", "zero", "zero(net={!r})"),
+    ],
+)
+def test_an_extra_array_or_huge_numbers_are_refused(tmp_path, name, purpose, spec):
+    game = games.load(name)
+    weights = Weights.load(shipped(game, purpose), game, "network", "qnetwork", "qtable", "zero")
+    floats = [key for key, each in weights.arrays.items() if each.dtype.kind == "f"]
+    cases = [({key: np.zeros(3)}, "does not belong") for key in ("notes", "words", "views")]
+    cases += [({key: np.full_like(weights.arrays[key], 3e38)}, "beyond") for key in floats]
+    if purpose == "zero":
+        cases += [({key: np.full_like(weights.arrays[key], 1e5) for key in floats}, "overflow")]
+    for changes, cause in cases:
+        bot = bots.load(spec.format(saved(tmp_path, weights, name, **changes)))
+        with pytest.raises(InputError, match=f"mine.npz is damaged: .*{cause}"):
+            bot.choose(game.start(), Limits(nodes=20))
+
+
 def test_a_file_of_another_kind_format_or_program_is_refused(linear, tmp_path):
     game, path = games.load("tictactoe"), Path(saved(tmp_path, linear, "tictactoe"))
     with pytest.raises(InputError, match="kind 'tables', not 'zero'"):
