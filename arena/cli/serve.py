@@ -32,8 +32,15 @@ def serve(
     limits = bots.Limits(movetime, nodes, depth)
     with bots.load(bot, seed) as player:
         player.check(chosen)
+        if chosen.speaks_uci:
+            _load_blas()
         server = (UciServer if chosen.speaks_uci else GtpServer)(chosen, player, limits, _say)
         server.serve(line.decode(errors="replace").lstrip("\ufeff") for line in sys.stdin.buffer)
+
+
+def _load_blas() -> None:
+    """Compiling loads SciPy's BLAS, which hangs on Windows while another thread reads input."""
+    import scipy.linalg.cython_blas  # noqa: F401
 
 
 def _say(text: str) -> None:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 
 from arena.protocols import version
+from arena.protocols.handicap import spread
 from bots import Bot, Limits
 from games import formats
 from games.errors import InputError
@@ -142,11 +143,16 @@ class GtpServer:
             self._play(player, move)
 
     def do_fixed_handicap(self, count: str) -> str:
-        vertices = self._dialect.handicap(self._game, int(_number(count)))
+        stones = int(_number(count))
+        if len(self._dialect.handicap(self._game, stones)) < stones:
+            raise InputError("invalid number of stones")
+        return self.do_place_free_handicap(count)
+
+    def do_place_free_handicap(self, count: str) -> str:
+        stones = int(_number(count))
+        vertices = spread(self._game, self._dialect.handicap(self._game, stones), stones)
         self.do_set_free_handicap(*vertices)
         return " ".join(vertices)
-
-    do_place_free_handicap = do_fixed_handicap
 
     def do_set_free_handicap(self, *vertices: str) -> None:
         position = self._game.start()

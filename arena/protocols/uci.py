@@ -74,7 +74,8 @@ class UciServer:
         self._say = say
         self._saying = threading.Lock()
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
-        self._turn: Turn | None = None
+        self._turns: list[Turn] = []
+        """Each `go` that had no answer when the last command came, oldest first."""
         self._position: Position | None = None
         takes = () if bot.is_outside else inspect.signature(type(bot)).parameters
         self._values = {OVERHEAD: DEFAULT_OVERHEAD} | {
@@ -89,10 +90,11 @@ class UciServer:
         worker.start()
         self._jobs.put(self._new_game)
         has_quit = not all(self._obey(line.split()) for line in lines)
-        if self._turn and (has_quit or _is_endless(self._turn)):
-            self._turn.end()
+        for turn in self._turns:
+            if has_quit or _is_endless(turn):
+                turn.end()
         self._jobs.put(None)
-        is_owed = self._turn is not None and not self._turn.is_answered
+        is_owed = not all(turn.is_answered for turn in self._turns)
         worker.join(QUIT_SECONDS if has_quit and not is_owed else None)
 
     def _obey(self, words: list[str]) -> bool:
@@ -105,7 +107,8 @@ class UciServer:
         return True
 
     def _command(self, word: str, rest: list[str]) -> bool:
-        turn = self._turn if self._turn and not self._turn.is_answered else None
+        self._turns = [each for each in self._turns if not each.is_answered]
+        turn = self._turns[-1] if self._turns else None
         match word:
             case "uci":
                 self._identify()
@@ -122,15 +125,16 @@ class UciServer:
             case "go":
                 if turn and _is_endless(turn):
                     turn.end()
-                self._turn = Turn(read_go(rest, 0, 0))
-                self._jobs.put(partial(self._go, self._turn, rest))
-            case "stop" if turn:
-                turn.end()
+                self._turns.append(Turn(read_go(rest, 0, 0)))
+                self._jobs.put(partial(self._go, self._turns[-1], rest))
+            case "stop":
+                for each in self._turns:
+                    each.end()
             case "ponderhit" if turn and turn.request.is_pondering:
                 turn.is_hit = True
                 turn.stop.set()
             case _:
-                return word in ("stop", "ponderhit", "debug", "register")
+                return word in ("ponderhit", "debug", "register")
         return True
 
     def _send(self, *lines: str) -> None:

@@ -42,12 +42,14 @@ def read_go(words: list[str], player: int, overhead: float) -> Request:
         seconds = max(given["movetime"] / 1000 - overhead, given["movetime"] / 2000, LEAST_SECONDS)
         limits = Limits(min(seconds, limits.seconds or seconds))
     if "mate" in given:
-        # Pruning can hide a mate at its own depth.
+        # A search that prunes may need more than a mate's own depth to see it.
         given.setdefault("depth", 4 * given["mate"])
-    nodes, depth = (max(given[name], 1) if name in given else None for name in ("nodes", "depth"))
-    limits = replace(limits, nodes=nodes, depth=depth)
     if "infinite" in words:
-        limits = Limits(math.inf, nodes, depth)
+        limits = Limits(math.inf)
+    nodes, depth, mate = (
+        max(given[name], 1) if name in given else None for name in ("nodes", "depth", "mate")
+    )
+    limits = replace(limits, nodes=nodes, depth=depth, mate=mate)
     listed = words[words.index("searchmoves") + 1 :] if "searchmoves" in words else []
     moves = list(takewhile(lambda word: word not in KEYWORDS, listed))
     return Request(limits, moves, "infinite" in words, "ponder" in words)

@@ -50,9 +50,10 @@ class GoDialect(Dialect):
     def handicap(self, game: Game, count: int) -> list[str]:
         assert isinstance(game, Go)
         size = game.size
-        most = 0 if size < 7 else 4 if size == 7 or size % 2 == 0 else 9
-        if not 2 <= count <= most:
+        if not 2 <= count < size**2:
             raise InputError("invalid number of stones")
+        # A board may have fewer usual points than are asked for.
+        count = min(count, 0 if size < 7 else 4 if size == 7 or size % 2 == 0 else 9)
         low = 2 if size < 13 else 3
         middle, high = size // 2, size - 1 - low
         corners = [(low, low), (high, high), (high, low), (low, high)]

@@ -77,6 +77,20 @@ def test_handicaps():
     assert replies == ["= C3 G7", "? board not empty", "=", "? bad vertex list"]
 
 
+@pytest.mark.parametrize(("size", "count"), [(9, 2), (9, 10), (9, 80), (13, 17), (7, 5), (2, 3)])
+def test_a_free_handicap_may_be_any_that_leaves_a_liberty(size, count):
+    script = f"boardsize {size};place_free_handicap {count};showboard;genmove w"
+    _, placed, board, move = talk("go", script)
+    assert len(set(placed.split()[1:])) == board.count("X") == count
+    assert move.startswith("= ")
+
+
+def test_too_large_a_handicap_is_refused():
+    script = "fixed_handicap 10;place_free_handicap 81;place_free_handicap 1;boardsize 5"
+    replies = talk("go", f"{script};fixed_handicap 2")
+    assert replies.count("? invalid number of stones") == 4
+
+
 def test_loadsgf(tmp_path):
     (tmp_path / "a.sgf").write_text("(;SZ[3];B[bb];W[aa])")
     replies = talk("go", f"loadsgf {tmp_path}/a.sgf 2;showboard;loadsgf {tmp_path}/none")

@@ -1,4 +1,6 @@
+import os
 import queue
+import subprocess
 import sys
 import threading
 import time
@@ -114,6 +116,52 @@ def test_searchmoves(gui):
     position = "position fen 4k3/8/8/3q3p/6P1/8/8/3RK3 w - - 0 1"
     assert gui.move(f"{position}\ngo searchmoves d1d4 d1a1 depth 4") == "d1a1"
     assert gui.move("go depth 4") == "d1d5"
+
+
+@pytest.mark.parametrize("limit", ["mate 2", "mate 9", "mate 2 movetime 60000"])
+@pytest.mark.parametrize("lines", [1, 3])
+def test_go_mate_finds_a_mate_that_pruning_hides(gui, limit, lines):
+    position = "position fen kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
+    heard = gui.ask(f"setoption name MultiPV value {lines}\n{position}\ngo {limit}")
+    assert heard[-1].startswith("bestmove a1a6") and " score mate 2 " in heard[-1 - lines]
+
+
+def test_go_mate_ends_where_there_is_none(gui):
+    assert " score cp " in gui.ask("position startpos\ngo mate 2")[-2]
+
+
+@pytest.mark.parametrize("ending", ["stop\nquit", "quit", "stop"])
+@pytest.mark.parametrize("later", ["depth 1", "depth 60\ngo infinite", "ponder depth 60"])
+def test_stop_and_quit_end_every_go_that_is_queued(ending, later):
+    commands, said = f"go depth 60\ngo {later}\n{ending}".split("\n"), []
+    UciServer(CHESS, bots.load("best"), bots.Limits(), said.append).serve(commands)
+    answers = [line.split()[1] for line in said if line.startswith("bestmove")]
+    assert len(answers) == sum(command.startswith("go") for command in commands)
+    assert set(answers) <= set(CHESS.start().legal_moves())
+
+
+def test_no_library_is_loaded_while_a_first_run_waits_for_input(tmp_path):
+    """On Windows, loading SciPy's BLAS hangs while another thread reads standard input."""
+    script = """
+import sys, types
+from arena.cli.serve import serve
+
+def libraries():
+    files = (str(getattr(module, "__file__", "")) for module in [*sys.modules.values()])
+    return {file for file in files if "scipy" in file and file.endswith((".so", ".pyd"))}
+
+def commands():
+    loaded.update(libraries())
+    yield b"go nodes 1"
+
+loaded, sys.stdin = set(), types.SimpleNamespace(buffer=commands())
+serve("chess", "random")
+assert libraries() == loaded, libraries() - loaded
+"""
+    environment = os.environ | {"PLYGROUND_CACHE": str(tmp_path)}
+    command = [sys.executable, "-P", "-c", script]
+    finished = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert finished.returncode == 0 and "bestmove" in finished.stdout, finished.stderr
 
 
 def test_pondering_waits_for_the_gui(gui):
