@@ -40,6 +40,8 @@ class Ladder:
     game: Game
     budget: int
     rungs: list[Rung]
+    idle: list[str]
+    """The refinements that the game uses, but which changed no count in these positions."""
 
     def change(self, index: int) -> float | None:
         """Return a rung's nodes as a share of the one before, at the deepest depth of both."""
@@ -54,13 +56,18 @@ class Ladder:
 def climb(game: Game, seed: int, budget: int) -> Ladder:
     """Count nodes in a few positions from early in the middle game. The counts repeat exactly."""
     positions = [trail[len(trail) // 5] for trail in islice(sample_games(game, seed), POSITIONS)]
-    steps, rungs = list(_steps(game)), []
+    steps = list(_steps(game))
+    rungs: list[Rung] = []
+    idle: list[str] = []
     with announce(f"Adding alpha-beta's refinements one by one in {game}") as activity:
         for name, spec in steps:
-            rungs.append(Rung(name, spec, []))
-            _deepen(rungs[-1], positions, budget)
-            activity.fraction = len(rungs) / len(steps)
-    return Ladder(game, budget, rungs)
+            _deepen(rung := Rung(name, spec, []), positions, budget)
+            if rungs and rung.nodes == rungs[-1].nodes:
+                idle.append(name.removeprefix("+ "))
+            else:
+                rungs.append(rung)
+            activity.fraction = (len(rungs) + len(idle)) / len(steps)
+    return Ladder(game, budget, rungs, idle)
 
 
 def _steps(game: Game) -> Iterator[tuple[str, str]]:

@@ -36,6 +36,12 @@ STOPPED = (
 )
 OURSELVES = "one thread"
 
+COLUMNS = (
+    *("game", "work", "unit", "value", "lowest", "highest", "target"),
+    *("peer", "peer_value", "ratio", "target_ratio", "met", "skipped"),
+)
+"""The keys of a race's result."""
+
 
 @dataclass(frozen=True)
 class Race:

@@ -2,6 +2,7 @@
 
 import json
 import platform
+from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -13,10 +14,19 @@ from arena.bench.session import Findings
 from arena.bench.strength import Strength
 from arena.bench.tables import tabulate
 from arena.pages.spreadsheet import write_csv
+from games.errors import InputError
 from games.files import replacing
 
 FORMAT_VERSION = 1
-PAGE = "bench.html"
+PAGE, STORED = "bench.html", "bench.json"
+PAGE_TITLE = b"<title>Search benchmark"
+TABLES = {
+    "bench.csv": "results",
+    "bench-problems.csv": "problems",
+    "bench-refinements.csv": "refinements",
+    "bench-strength.csv": "strength",
+}
+"""Each spreadsheet, with the key under which `STORED` has its rows."""
 
 
 def summaries(findings: Findings) -> list[dict[str, Any]]:
@@ -24,17 +34,48 @@ def summaries(findings: Findings) -> list[dict[str, Any]]:
     return [run.summary() for runs in findings.runs for run in runs]
 
 
+def check_folder(folder: Path) -> None:
+    """Refuse a folder in which the report would replace a file that no earlier report made."""
+    try:
+        stored = json.loads((folder / STORED).read_bytes())
+        rows = {name: stored[key][:1] for name, key in TABLES.items()}
+        rows["bench.csv"] = [*map(_flat, rows["bench.csv"])]
+        ours = {name for name in rows if rows[name] and has_headings(folder / name, rows[name][0])}
+        ours.add(STORED)
+        if (folder / PAGE).is_file() and PAGE_TITLE in (folder / PAGE).read_bytes():
+            ours.add(PAGE)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        ours = set()
+    for name in (*TABLES, STORED, PAGE):
+        if name not in ours:
+            keep(folder / name)
+
+
+def has_headings(path: Path, headings: Iterable[str]) -> bool:
+    """Say whether a file is a spreadsheet with just these columns."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.readline().rstrip() == ",".join(headings).encode()
+
+
+def keep(path: Path) -> None:
+    """Refuse to go on if anything is at `path`."""
+    if path.exists() or path.is_symlink():
+        raise InputError(f"{path} would be overwritten: choose another folder")
+
+
 def write_report(findings: Findings, folder: Path) -> Path:
     """Write every file, all named `bench*`, and return the path of the page."""
     tables = {
-        "bench": [_flat(summary) for summary in summaries(findings)],
-        "bench-problems": [
+        "results": summaries(findings),
+        "problems": [
             {"game": run.suite.game.name, "suite": run.suite.name, "bot": run.bot, **asdict(trial)}
             for runs in findings.runs
             for run in runs
             for trial in run.trials
         ],
-        "bench-refinements": [
+        "refinements": [
             {
                 "game": ladder.game.spec,
                 "search": rung.name,
@@ -46,20 +87,20 @@ def write_report(findings: Findings, folder: Path) -> Path:
             for rung in ladder.rungs
             for depth, nodes in enumerate(rung.nodes, 1)
         ],
-        "bench-strength": [
+        "strength": [
             {"game": strength.game.spec, **asdict(each)}
             for strength in findings.strengths
             for each in strength.ratings
         ],
     }
-    for name, rows in tables.items():
-        if rows:
-            write_csv(folder / f"{name}.csv", list(rows[0]), (row.values() for row in rows))
-        else:
-            (folder / f"{name}.csv").unlink(missing_ok=True)
-    whole = {name.removeprefix("bench-"): rows for name, rows in list(tables.items())[1:]}
-    with replacing(folder / "bench.json") as file:
-        json.dump({"version": FORMAT_VERSION, "results": summaries(findings), **whole}, file)
+    # Whenever this is interrupted, `STORED` vouches for every spreadsheet that is there.
+    for name in TABLES:
+        (folder / name).unlink(missing_ok=True)
+    with replacing(folder / STORED) as file:
+        json.dump({"version": FORMAT_VERSION, **tables}, file)
+    for name, key in TABLES.items():
+        if rows := [*map(_flat, tables[key])] if key == "results" else tables[key]:
+            write_csv(folder / name, list(rows[0]), (row.values() for row in rows))
     _write_page(findings, folder / PAGE)
     return folder / PAGE
 

@@ -80,10 +80,12 @@ def _ladder(ladder: Ladder) -> Table:
         )
         depth, nodes = str(len(rung.nodes)), compact(rung.nodes[-1])
         rows.append([rung.name, depth, nodes, f"{rung.branching:.1f}", share])
+    idle = f" Left out, as changing no count here: {', '.join(ladder.idle)}." if ladder.idle else ""
     return Table(
         f"{ladder.game}: from minimax through each refinement",
         f"The depth reached in about {compact(ladder.budget)} nodes. The last column compares "
-        "nodes with the row above, at equal depth.",
+        "nodes with the row above, at equal depth. Above 1, an idea looks further, or pays only "
+        f"with those below it.{idle}",
         ["Search", "Depth", "Nodes", "Growth a ply", "Change"],
         rows,
     )

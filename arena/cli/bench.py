@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from arena.bench.tables import Table
 
 PEER_REPEATS = 3
+PEERS_FILE = "peers.csv"
 
 
 def bench(
@@ -83,12 +84,14 @@ def bench(
 
 
 def _measure(request: "Request", out: Path | None, as_json: bool) -> None:
-    from arena.bench.report import summaries, write_report
+    from arena.bench.report import check_folder, summaries, write_report
     from arena.bench.session import Session
     from arena.bench.tables import tabulate
     from games.folders import data_folder
 
     session = Session(request)
+    if out is not None:
+        check_folder(out)
     folder = out or (None if as_json else data_folder("bench"))
     if folder is not None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -104,10 +107,13 @@ def _measure(request: "Request", out: Path | None, as_json: bool) -> None:
 
 
 def _race(request: "Request", cold: bool, out: Path | None, as_json: bool) -> None:
-    from arena.bench.peers import run_races, tabulate_races
+    from arena.bench.peers import COLUMNS, run_races, tabulate_races
+    from arena.bench.report import has_headings, keep
     from arena.pages.spreadsheet import write_csv
 
     if out is not None:
+        if not has_headings(out / PEERS_FILE, COLUMNS):
+            keep(out / PEERS_FILE)
         out.mkdir(parents=True, exist_ok=True)
     results = []
     try:
@@ -119,7 +125,8 @@ def _race(request: "Request", cold: bool, out: Path | None, as_json: bool) -> No
             if as_json:
                 print_json(results)
             if out is not None:
-                write_csv(out / "peers.csv", list(results[0]), (row.values() for row in results))
+                rows = ([row[name] for name in COLUMNS] for row in results)
+                write_csv(out / PEERS_FILE, COLUMNS, rows)
 
 
 def _show(laid_out: "Table", as_json: bool) -> None:

@@ -1,5 +1,6 @@
 import csv
 import json
+from itertools import pairwise
 
 import pytest
 from typer.testing import CliRunner
@@ -9,6 +10,7 @@ from arena.bench import peers, rates
 from arena.bench.ladder import climb
 from arena.bench.strength import rate
 from arena.cli.main import app
+from engines.alphabeta.refinements import can_use
 from tests.support import arena_json, program
 
 NEAR = "tiles\tlength\n1 2 3 4 5 6 0 7 8\t2\n1 2 3 4 0 6 7 5 8\t2\n"
@@ -98,6 +100,31 @@ def test_each_refinement_has_a_rung_and_pruning_saves_nodes():
     assert ladder.change(1) < 0.7
     assert len(last.nodes) > len(minimax.nodes)
     assert "+ killers" in [rung.name for rung in ladder.rungs]
+
+
+@pytest.mark.parametrize("name", ["tictactoe", "checkers", "othello", "chess", "go5"])
+def test_only_refinements_that_change_the_search_are_shown(name):
+    game = games.load(name)
+    rungs = climb(game, seed=0, budget=1000).rungs
+    assert all(below.nodes != above.nodes for below, above in pairwise(rungs))
+    assert all(can_use(game, rung.name.removeprefix("+ ")) for rung in rungs[2:])
+
+
+@pytest.mark.parametrize(
+    "name", ["bench.csv", "bench-strength.csv", "bench.json", "bench.html", "peers.csv"]
+)
+@pytest.mark.parametrize("holds_a_report", [False, True])
+def test_a_file_of_the_users_own_is_never_replaced(tmp_path, name, holds_a_report, monkeypatch):
+    race = peers.Race("tictactoe", "work", "nodes/s", lambda: 1, 1)
+    monkeypatch.setattr(peers, "races", lambda: [race])
+    work = ["--peers"] if name == "peers.csv" else ["--bot", "random", "--count", 1]
+    for _ in range(2 * holds_a_report):
+        bench("tictactoe", *work, "--out", tmp_path)
+    (tmp_path / name).write_text("[1, 2]\n")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(games.InputError, match="would be overwritten"):
+        bench("tictactoe", *work, "--out", tmp_path)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
 def test_the_stronger_bot_is_rated_higher():
