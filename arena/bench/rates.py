@@ -1,6 +1,7 @@
 """Timings of our own code and of other programs. Each function takes one measurement."""
 
 import math
+import os
 import random
 import re
 import subprocess
@@ -18,6 +19,7 @@ from arena.bench.generate import sample_games
 from bots import Limits
 from bots.outside.family import Family
 from bots.outside.link import Link, Log
+from bots.outside.scratch import Scratch
 from engines.search import Search
 from games import system
 from games.errors import InputError
@@ -156,7 +158,7 @@ def command(*arguments: str, is_cold: bool = False) -> float:
         started = perf_counter()
         family = Family(
             [*system.python_command("arena"), *arguments],
-            environment=environment,
+            environment={**os.environ, **environment},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         )
@@ -195,7 +197,8 @@ def _move_rate(play: Callable[[Callable[[Any], Any]], int]) -> float:
 @contextmanager
 def _engine(program: str) -> Iterator[Link]:
     """Start a UCI engine on one thread, without a book."""
-    link = Link([system.find_program(program) or program], {}, ENGINE_MEGABYTES, Log())
+    command, scratch = [system.find_program(program) or program], Scratch()
+    link = Link(command, os.environ, scratch.path, ENGINE_MEGABYTES, Log())
     try:
         link.allow(PATIENCE_SECONDS)
         link.send("uci")
@@ -209,3 +212,4 @@ def _engine(program: str) -> Iterator[Link]:
         yield link
     finally:
         link.family.kill()
+        scratch.remove()

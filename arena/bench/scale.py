@@ -99,6 +99,9 @@ class MadeUpPool:
         winner = int(self._chance.random() >= score_of(lead))
         return Played(job.key, winner, "by lot", 9, 0, job.key, record=self._record, logs=("", ""))
 
+    def ease_off(self) -> bool:
+        return False
+
     def close(self) -> None:
         pass
 

@@ -169,7 +169,7 @@ def test_a_packed_model_scores_as_the_fitted_one_does(model):
 def test_imitation_says_what_is_wrong_with_its_records(records, tmp_path):
     with pytest.raises(InputError, match="give --records"):
         train(tmp_path, "tictactoe", "imitate", 1)
-    with pytest.raises(InputError, match=r"has 0 \(it has games of tictactoe\)"):
+    with pytest.raises(InputError, match=r"has 0 \(game 1: it is of tictactoe, not othello\)"):
         train(tmp_path, "othello", f"imitate(records={str(records)!r})", 1)
 
 
