@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from arena.tournament.cluster import check_version, connect, lost
+from arena.tournament.cluster import SURVEY_SECONDS, check_version, connect, lost
 from arena.tournament.field import code_version
 from arena.training.plan import Plan
 from engines.learning.method import Method
@@ -54,7 +54,8 @@ class Crew:
                 running[pool.submit(self._call, operation, arguments, self.stop_flag)] = key
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            # A lost scheduler ends no job, but shows when the workers are counted again.
+            for future in wait(running, SURVEY_SECONDS, FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
     def aside(self, work: Callable[[], Result]) -> Result:
