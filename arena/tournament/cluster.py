@@ -54,7 +54,8 @@ def connect(address: str) -> Any:
     from distributed import Client
 
     # It would log its own tracebacks about a failure that `lost` puts in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
