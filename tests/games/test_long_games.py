@@ -1,10 +1,13 @@
 """Positions stay small, and right, however long the game."""
 
 import pickle
+import random
 import tracemalloc
+from functools import partial
 
 import pytest
 
+import bots
 import games
 from games.position import BLOCK_BYTES, KEY_BYTES
 from tests.support import first_moves
@@ -12,27 +15,43 @@ from tests.support import first_moves
 BLOCK_PLIES = BLOCK_BYTES // KEY_BYTES
 
 
-def bytes_held(name, plies, **options):
-    first_moves(games.load(name), 2)
+def endless_go(plies):
+    """Two players who never pass by choice, and take back some moves rather than end the game."""
+    position, chance = games.load("go13").start(), random.Random(0)
+    while position.ply < plies or position.outcome():
+        moves = position.legal_moves()
+        position = (
+            position.play(chance.choice(moves[:-1] or moves)) if moves else position.trail()[-50]
+        )
+    return position
+
+
+def with_bytes_held(play, plies):
+    play(2)
     tracemalloc.start()
     try:
-        position = first_moves(games.load(name), plies, **options)
-        assert position.ply == plies
-        return tracemalloc.get_traced_memory()[0]
+        return play(plies), tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(
-    ("name", "plies", "looks_ahead"),
-    [
-        ("puzzle15", 2 * BLOCK_PLIES, True),
-        pytest.param("go13", 10_000, False, marks=pytest.mark.slow),
-    ],
-)
-def test_ten_times_the_plies_take_about_ten_times_the_memory(name, plies, looks_ahead):
-    short, long = (bytes_held(name, each, looks_ahead=looks_ahead) for each in (plies, 10 * plies))
+def test_memory_is_linear_even_for_players_who_look_ahead():
+    play = partial(first_moves, games.load("puzzle15"), looks_ahead=True)
+    (_, short), (_, long) = (with_bytes_held(play, each * BLOCK_PLIES) for each in (2, 20))
     assert long <= 12 * short
+
+
+@pytest.mark.slow
+def test_a_hundred_thousand_plies_of_go_take_linear_memory_and_can_be_searched():
+    (_, short), (position, long) = (with_bytes_held(endless_go, each) for each in (10**4, 10**5))
+    assert long <= 12 * short
+    assert len({str(each)[:-2] for each in position.trail()}) == 1 + sum(
+        move != "pass" for move in position.history
+    )
+    for spec in ("minimax", "alphabeta", "mcts"):
+        line = bots.load(spec).choose(position, bots.Limits(nodes=2000)).line
+        assert position.play_all(line).ply == position.ply + len(line)
+    assert pickle.loads(pickle.dumps(position)).legal_moves() == position.legal_moves()
 
 
 @pytest.mark.parametrize("plies", [20_000, pytest.param(100_000, marks=pytest.mark.slow)])
