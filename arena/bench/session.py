@@ -64,6 +64,7 @@ class Request:
     studies: bool = False
     times: Sequence[float] = ()
     games: int | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         for name, most in (
@@ -106,7 +107,11 @@ class Session:
         if not (request.control.limits().are_set or request.bots or request.suites):
             self._control = TimeControl(request.scale.seconds)
         self._fields = self._choose_fields()
-        self._files = [read_suite(path, game) for game in self._fields for path in request.suites]
+        self._files = [
+            read_suite(path, game, request.encoding)
+            for game in self._fields
+            for path in request.suites
+        ]
 
     def run(self, show: Callable[[list[Run] | Ladder | Strength], None]) -> None:
         """Measure, adding to `findings` and calling `show` as each part is finished."""

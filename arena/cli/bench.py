@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import Depth, Json, Movetime, Nodes
+from arena.cli.options import Depth, Encoding, Json, Movetime, Nodes
 from arena.cli.output import console, print_json, table
 from games.errors import InputError
 
@@ -25,6 +25,7 @@ def bench(
         list[Path] | None,
         typer.Option(metavar="FILE", help="EPD, OBF or a list of puzzles. May be repeated."),
     ] = None,
+    encoding: Encoding = None,
     bot: Annotated[
         list[str] | None, typer.Option("--bot", metavar="BOT", help="May be repeated.")
     ] = None,
@@ -73,7 +74,17 @@ def bench(
     control = TimeControl(movetime, nodes, depth)
     repeats = (PEER_REPEATS if peers else 1) if repeats is None else repeats
     request = Request(
-        game, suite or (), bot or (), control, seed, count, repeats, studies, think or (), games
+        game,
+        suite or (),
+        bot or (),
+        control,
+        seed,
+        count,
+        repeats,
+        studies,
+        think or (),
+        games,
+        encoding,
     )
     if not peers:
         _measure(request, out, as_json)

@@ -62,7 +62,7 @@ class Plan:
     def build(self) -> Method:
         """Make the method, for the game."""
         game, spec = games.load(self.game), parse(self.method)
-        method: Method = spec.build(registry.find(spec.name))
+        method: Method = registry.build(spec)
         method.load_bot = bots.load
         method.attach(game)
         if self.reuse and not method.shard_arrays:

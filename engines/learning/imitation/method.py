@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
@@ -14,6 +13,7 @@ from engines.weights import Arrays, Weights
 from games.activity import announce
 from games.compiler import Array
 from games.errors import InputError
+from games.extras import require
 from games.game import Game
 from games.system import typed_path
 
@@ -41,8 +41,7 @@ class Imitation(Method):
 
     def attach(self, game: Game) -> None:
         super().attach(game)
-        if find_spec("sklearn") is None:
-            raise InputError("imitate needs scikit-learn: pip install 'plyground[train]'")
+        require("sklearn", "scikit-learn", "imitate")
         if self.records is None:
             raise InputError("imitate needs games to learn from: give --records FILE")
 

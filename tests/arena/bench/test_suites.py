@@ -159,10 +159,10 @@ def test_a_puzzle_list_gets_the_goal_that_fits(tmp_path, text, spec):
     [
         ("puzzle8", "tiles,length\n1 2 3 4 5 6 7 0 8,5", "line 2: .* has 1 moves, not 5"),
         ("puzzle8", "tiles,length\n1 2 3 4 5 6 7 0 8,few", "line 2: .* whole number"),
-        ("puzzle8", "1 2 3 4 5 6 7 0 8\n\n8 1 2 0 4 3 7 6 5", "line 3: .* unsolvable"),
+        ("puzzle8", "\n\n8 1 2 0 4 3 7 6 5", "line 3: .* unsolvable"),
         ("puzzle8", "1 2 3 4 5 6 7 0 8 1", "line 1: "),
         ("puzzle8", "", "no positions"),
-        ("puzzle15", f"{KORF_12}\n1 2 3", "line 2: .* the 16 numbers"),
+        ("puzzle15", "1 2 3", "line 1: .* the 16 numbers"),
         (f"puzzle8(goal='{BLANK_FIRST}')", "goal,tiles\n123456780,123456708", "not that of"),
         ("chess", f"{TWO_ROOKS} bm Qh5;", "position 1: illegal move 'Qh5'"),
         ("chess", f"{TWO_ROOKS} dm two;", "dm must be"),
