@@ -262,7 +262,7 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
 
 
 def test_a_launcher_that_stands_before_python_is_no_reason_to_start_again(tmp_path, monkeypatch):
-    launcher = ["sh", "-c", '"$@"; exit', "launcher", sys.executable, "-P", "-m"]
+    launcher = ["/bin/sh", "-c", '"$@"; exit', "launcher", sys.executable, "-P", "-m"]
     monkeypatch.setattr(system, "python_command", lambda module: [*launcher, module])
     (tmp_path / "bot.py").write_text(source(f"print(os.getpid())\n{FIRST_MOVE}"))
     with bots.load(str(tmp_path / "bot.py")) as bot:
