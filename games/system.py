@@ -14,7 +14,8 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
+from io import FileIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -145,25 +146,29 @@ def seconds_waited(pid: int) -> dict[str, float]:
         threads = os.listdir(f"/proc/{pid}/task")  # noqa: PTH208 - this is timed, and quicker
     except OSError:
         return {}
-    return {thread: _run_delay(f"{pid}/task/{thread}") for thread in threads}
+    return {thread: _run_delay(_schedule_file(pid, thread)) for thread in threads}
 
 
 def own_seconds_waited() -> float:
-    """The same for the calling thread."""
-    return _run_delay("thread-self")
+    """The same for the calling thread. It is asked at every move, so the file stays open."""
+    return _run_delay(_own_schedule_file(os.getpid(), threading.get_native_id()))
 
 
-def _run_delay(task: str) -> float:
+def _schedule_file(pid: int, thread: int | str) -> FileIO | None:
     try:
-        file = os.open(f"/proc/{task}/schedstat", os.O_RDONLY)
+        return FileIO(f"/proc/{pid}/task/{thread}/schedstat")
+    except OSError:
+        return None
+
+
+_own_schedule_file = lru_cache(maxsize=16)(_schedule_file)
+
+
+def _run_delay(file: FileIO | None) -> float:
+    try:
+        return 0.0 if file is None else int(os.pread(file.fileno(), 128, 0).split()[1]) / 1e9
     except OSError:
         return 0.0
-    try:
-        return int(os.read(file, 128).split()[1]) / 1e9
-    except OSError:
-        return 0.0
-    finally:
-        os.close(file)
 
 
 def adopt_orphans() -> None:

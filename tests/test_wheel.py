@@ -43,7 +43,7 @@ def test_it_runs_beside_a_users_packages_of_the_same_names_and_writes_nothing_in
     site, tmp_path
 ):
     home = tmp_path / "café du jeu"
-    for package in OUR_PACKAGES - {"arena"}:
+    for package in set(OUR_PACKAGES) - {"arena"}:
         (home / package).mkdir(parents=True)
         (home / package / "__init__.py").write_text("raise SystemExit('ours was hidden')")
     (home / "bots" / "zoë.py").write_text(RANDOM_BOT)
