@@ -148,7 +148,7 @@ class Referee:
             case [forfeit]:
                 self.accept(Answer(self.position, forfeit=forfeit))
             case [first, second]:
-                self._end(Result(None, "double forfeit", None, first, second))
+                self._end(Result(None, first.kind, None, first, second))
 
     def ask(
         self, stop: threading.Event | None = None, report: Callable[[Choice], None] | None = None

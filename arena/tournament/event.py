@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.ratings.sprt import Sprt
 from arena.tournament.field import Entrant, digest
-from arena.tournament.job import Conditions, Job, Opening, Played
+from arena.tournament.job import BOTH, Conditions, Job, Opening, Played
 from arena.tournament.openings import Book
 from arena.tournament.options import Options
 from arena.tournament.pool import Pool
@@ -209,7 +209,8 @@ class Event:
         games = sorted(underway.results.items())
         new = sum(self.store.count(underway.number + leg, played) for leg, played in games)
         self.tally.add([(underway.seats(leg), played) for leg, played in games], len(games) - new)
-        self._repeated_pairs = 0 if new else self._repeated_pairs + 1
+        is_telling = new and any(played.forfeiter != BOTH for _, played in games)
+        self._repeated_pairs = 0 if is_telling else self._repeated_pairs + 1
 
 
 def _append_log(folder: Path, entrant: Entrant, job: Job, text: str) -> None:

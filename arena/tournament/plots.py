@@ -17,7 +17,9 @@ WIDTH = 10
 
 def plot(event: Event, summary: Summary) -> Markup | None:
     """Draw the ratings with their intervals, or for a puzzle, how many each bot solved."""
-    rows = [row for row in summary.standings if row.games]
+    rows = [
+        row for row in summary.standings if row.games and (summary.is_puzzle or row.elo is not None)
+    ]
     if not rows:
         return None
     label = f"Elo, with {event.options.anchor or 'the average'} at 0"

@@ -51,6 +51,7 @@ def write_reports(event: Event, summary: Summary) -> None:
         *RESULT_COLUMNS,
         "forfeited_by",
         "forfeit_reason",
+        "also_forfeited_by",
         "first_seconds",
         "second_seconds",
     ]
@@ -73,11 +74,11 @@ def _results(event: Event) -> Iterator[list[object]]:
         # A spreadsheet would take `1-0` for a date, so a result is given as points.
         is_drawn = not event.game.is_puzzle and row["forfeiter"] != BOTH
         points = {0: 1, 1: 0, None: 0.5 if is_drawn else 0}[row["winner"]]
-        forfeiters = " and ".join(names[player] for player, _, _ in _forfeits_in(row))
+        forfeiter, also, *_ = *(names[player] for player, _, _ in _forfeits_in(row)), None, None
         reason = row["forfeit_reason"] and row["forfeit_reason"].replace(APART, "; ")
         yield [
             *(row["number"], row["round"], *names, points, row["reason"], row["plies"]),
-            *(_rounded(row["seconds"]), forfeiters, reason, *map(_rounded, _seconds_of(row))),
+            *(_rounded(row["seconds"]), forfeiter, reason, also, *map(_rounded, _seconds_of(row))),
         ]
 
 

@@ -92,6 +92,8 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
     elif event.game.is_puzzle:
         rows.sort(key=lambda row: event.schedule.merit(row.place), reverse=True)
         verdict = _puzzle_verdict(rows)
+    elif not any(pairing.samples for pairing in tally.pairings.values()):
+        verdict = "No bot could be loaded."
     elif options.format == "match":
         lead = difference(tally.between(0, 1).evidence())
         rows, verdict = _match_rows(rows, lead), _match_verdict(rows, lead)
@@ -204,7 +206,11 @@ def _rate(event: Event, rows: list[Standing], intervals: bool) -> tuple[list[Sta
     pairings = event.tally.pairings
     ratings = Ratings(
         len(rows),
-        {bots: pairing.evidence() for bots, pairing in pairings.items() if bots[0] < bots[1]},
+        {
+            bots: pairing.evidence()
+            for bots, pairing in pairings.items()
+            if bots[0] < bots[1] and pairing.samples
+        },
         next((row.place for row in rows if row.name == anchor), None),
     )
 
@@ -277,7 +283,7 @@ def _notes(event: Event) -> list[str]:
         return [*notes, f"{len(failing)} bots forfeited {forfeits}. The report says why."]
     for entrant, total in failing:
         forfeits = counted(total.forfeits.total(), "game")
-        reason = "".join(filter(str.isprintable, total.forfeit_reason))
+        reason = "".join(filter(str.isprintable, total.forfeit_reason)).removesuffix(".")
         notes.append(
             f"{entrant.name} forfeited {forfeits} ({next(iter(total.forfeits))}: {reason})."
         )

@@ -41,15 +41,17 @@ class Pairing(Score):
     samples: int = 0
     """The pairs and the lone games."""
     duplicates: int = 0
+    void: int = 0
+    """Games that neither could play, which say nothing about their strength."""
 
     def evidence(self) -> list[float]:
         """Return `pairs`, scaled to add up to the samples that the distinct games are worth.
 
         Leaving the duplicates out would bias the score, since short games repeat the most.
         """
-        if not self.games:
+        if not (games := self.games - self.void):
             return self.pairs
-        scale = 2 * self.samples / self.games * (1 - self.duplicates / self.games)
+        scale = 2 * self.samples / games * max(1 - self.duplicates / games, 0)
         return [count * scale for count in self.pairs]
 
 
@@ -113,13 +115,16 @@ class Tally:
                 if len(seats) == 2:
                     side = bot, seats[1 - player]
                     self.pairings.setdefault(side, Pairing()).add(points)
-                    # For the ratings, a game that neither could play shows them level.
-                    scored[side] = scored.get(side, 0) + (0.5 if is_void else points)
+                    if is_void:
+                        self.pairings[side].void += 1
+                    else:
+                        scored[side] = scored.get(side, 0) + points
                 elif points:
                     self.totals[bot].length += played.plies
                     self.totals[bot].seconds += played.seconds
         for side, points in scored.items():
-            self.pairings[side].pairs[round(4 * points / len(games))] += len(games) / 2
+            real = sum(played.forfeiter != BOTH for _, played in games)
+            self.pairings[side].pairs[round(4 * points / real)] += real / 2
             self.pairings[side].samples += 1
             self.pairings[side].duplicates += duplicates
 

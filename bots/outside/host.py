@@ -171,10 +171,9 @@ class Host:
                 self._libraries.add(name)
 
     def _crash(self, error: BaseException) -> Reply:
-        frames = error.__traceback__
-        while frames is not None and frames.tb_frame.f_code.co_filename == __file__:
-            frames = frames.tb_next
-        text = "".join(traceback.format_exception(type(error), error, frames))
+        report, ours = traceback.TracebackException.from_exception(error), Path(__file__).parent
+        report.stack[:] = [each for each in report.stack if Path(each.filename).parent != ours]
+        text = "".join(report.format())
         print(self._as_at_home(text), end="", file=sys.__stderr__)
         if isinstance(error, ModuleNotFoundError):
             self._observer.explain_absence(f"{error.name}.py")

@@ -176,11 +176,16 @@ def test_bots_that_cannot_load_are_named_before_play_and_give_each_other_nothing
     rows = {row.name: (row.points, row.losses, row.forfeits) for row in summary.standings}
     assert rows == {"random": (4, 0, 0), "ann": (0, 4, 4), "bob": (0, 4, 4)}
     with (summary.folder / "results.csv").open(encoding="utf-8") as file:
-        void = [row for row in csv.DictReader(file) if row["reason"] == "double forfeit"]
-    assert [(row["first_points"], row["forfeited_by"]) for row in void] == [
-        ("0", "ann and bob"),
-        ("0", "bob and ann"),
+        void = [row for row in csv.DictReader(file) if row["also_forfeited_by"]]
+    assert [
+        (row["first_points"], row["forfeited_by"], row["also_forfeited_by"]) for row in void
+    ] == [
+        ("0", "ann", "bob"),
+        ("0", "bob", "ann"),
     ]
+    duel = run("class/ann.py", "class/bob.py", format="match", sprt=[0, 5], page=True)
+    assert (duel.json()["score"], duel.json()["elo"]) == (0, None)
+    assert "No bot could be loaded" in duel.verdict
     assert run("class", "random", games=2).standings == summary.standings
 
 
