@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from arena.phrases import counted
+from arena.wording.numbers import counted
 from engines.search import Limits
 from games.errors import InputError, quoted
 

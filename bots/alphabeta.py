@@ -42,9 +42,9 @@ class AlphaBetaBot(Refinements, Evaluating):
 
     def set_up(self, game: Game) -> None:
         use = self.refinements_for(game)
-        self._may_solve = use["endgames"] and self.lines == 1
-        if self._may_solve:
-            game.prepare_solver()
+        self._solver = game.solver if use["endgames"] and self.lines == 1 else None
+        if self._solver is not None:
+            self._solver.prepare()
         vars(self).pop("engine", None)  # Two tables at once could be more than the system allows.
         self.engine = AlphaBeta(
             self.evaluator(game),
@@ -55,12 +55,11 @@ class AlphaBetaBot(Refinements, Evaluating):
         )
 
     def think(self, position: Position, search: Search) -> Choice:
-        if not (
-            self._may_solve and exact.is_within_reach(position, search, at_any_cost=self.proof)
-        ):
+        solver = self._solver
+        if not (solver and exact.is_within_reach(solver, position, search, at_any_cost=self.proof)):
             return self.engine.think(position, search)
         # A short search first leaves a sound move to play if the solver runs out of time.
         nodes = min(NODES_BEFORE_SOLVING, int(search.node_limit * SHARE_BEFORE_SOLVING) + 1)
         brief = Search(Limits(search.seconds, nodes), search.stop, search.report)
         fallback = replace(self.engine.think(position, brief), exact=None)
-        return exact.solve(position, search, fallback)
+        return exact.solve(solver, position, search, fallback)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from bots.wrapper import Wrapper
+from engines.tuning import tuning_for
 from games.game import Game
-from games.spec import Spec
+from games.plumbing.spec import Spec
 
 
 @dataclass(kw_only=True, eq=False)
@@ -12,4 +13,4 @@ class BestBot(Wrapper):
     """The strongest shipped bot for the game."""
 
     def inner_spec(self, game: Game) -> str | Spec:
-        return game.strongest_bot
+        return "idastar(fallback=True)" if game.is_puzzle else tuning_for(game).search

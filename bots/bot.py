@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from bots.turns import Turns
 from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
 from games.errors import InputError
-from games.spec import Spec
-from games.system import after_fork
+from games.plumbing.spec import Spec
+from games.plumbing.system import after_fork
 
 if TYPE_CHECKING:
     from games.game import Game

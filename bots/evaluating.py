@@ -7,7 +7,7 @@ from bots.bot import Bot
 from engines.evaluation.evaluator import BUILT_IN, Evaluator
 from games.errors import unknown
 from games.game import Game
-from games.system import typed_path
+from games.plumbing.system import typed_path
 
 
 @dataclass(kw_only=True, eq=False)

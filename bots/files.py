@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from games.system import typed_path
+from games.plumbing.system import typed_path
 
 
 def paths(*names: str | None) -> list[Path]:

@@ -11,7 +11,7 @@ from bots.outside.engine import EngineBot
 from bots.outside.link import Link
 from engines.search import Choice, Limits, Search
 from games.game import Game
-from games.gtp import COLOURS, dialect_of
+from games.gtp import COLOURS, Dialect, dialect_of
 from games.position import Position
 
 PASS = "pass"
@@ -30,7 +30,7 @@ class GtpBot(EngineBot):
 
     @classmethod
     def suits(cls, game: Game) -> bool:
-        return game.gtp_dialect is not None
+        return isinstance(game.protocol, Dialect)
 
     def check(self, game: Game) -> None:
         self._dialect = dialect_of(game)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from bots.wrapper import Wrapper
 from engines.search import Candidate, Choice, Limits, Search
+from engines.tuning import tuning_for
 from games.errors import InputError
 from games.game import Game
+from games.plumbing.spec import Spec
 from games.position import Position
-from games.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class LevelBot(Wrapper):
     def _skill(self, game: Game) -> Skill:
         if self.level == TOP_LEVEL:
             return Skill("best")
-        return LADDERS.get(game.strongest_search, LADDERS["alphabeta"])[self.level - 1]
+        return LADDERS.get(tuning_for(game).search, LADDERS["alphabeta"])[self.level - 1]
 
 
 def _within(limits: Limits, skill: Skill) -> Limits:

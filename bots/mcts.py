@@ -1,11 +1,12 @@
 """The bot that plays by Monte Carlo tree search."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from bots.bot import Bot
 from engines.mcts.settings import Settings
 from engines.search import Choice, Search
+from engines.tuning import tuning_for
 from games.errors import check_ranges
 
 if TYPE_CHECKING:
@@ -48,8 +49,8 @@ class MctsBot(Bot):
         check_ranges("mcts", self, RANGES)
 
     def settings(self, game: "Game") -> Settings:
-        """Fill in the options from the game's preferences, which random playouts do without."""
-        preferred: dict[str, Any] = dict(game.preferences.get("mcts", {}))
+        """Fill in the options from the game's tuning, which random playouts do without."""
+        preferred = dict(tuning_for(game).mcts)
         rave = preferred.get("rave", False) if self.rave is None else self.rave
         if self.playout == "random":
             preferred = {}
@@ -80,7 +81,9 @@ class MctsBot(Bot):
 
 def with_resignation(choice: Choice, position: "Position") -> Choice:
     """Offer to resign where a tree search sees no hope, and manners ask for it."""
-    return replace(choice, resigns=_is_hopeless(choice) and position.game.may_resign(position))
+    scoring = position.game.scoring
+    resigns = scoring is not None and _is_hopeless(choice) and scoring.may_resign(position)
+    return replace(choice, resigns=resigns)
 
 
 def _is_hopeless(choice: Choice) -> bool:

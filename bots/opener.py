@@ -11,8 +11,8 @@ from bots.wrapper import Wrapper
 from engines.expert.adviser import Adviser
 from engines.search import Choice, Search
 from games.game import Game
+from games.plumbing.spec import Spec
 from games.position import Position
-from games.spec import Spec
 from games.vocabulary import Book, vocabulary_of
 
 LEAST_SECONDS = 1e-4

@@ -11,7 +11,7 @@ from threading import Event
 from typing import Any
 
 from bots.fault import BotFault
-from bots.outside import compiling, confinement
+from bots.outside import compiling, confinement, processes
 from bots.outside.bot import Launch, OutsideBot, legal_answer, legal_line
 from bots.outside.link import LAST_WORDS_SECONDS, Link
 from bots.outside.own_files import (
@@ -24,9 +24,9 @@ from bots.outside.own_files import (
     version_of,
 )
 from engines.search import DEFAULT_SECONDS, Choice, Search
-from games import system
 from games.errors import InputError
 from games.game import Game
+from games.plumbing import system
 from games.position import Position
 
 IMPORT_SECONDS = 20.0
@@ -82,7 +82,7 @@ class PythonBot(OutsideBot):
     def command_line(self) -> list[str]:
         if self.snapshot is None and not existing_files([str(self.file)]):
             raise InputError(f"there is no bot file {self.path!r}")
-        return system.python_command("bots.outside.host")
+        return processes.python_command("bots.outside.host")
 
     def set_up(self, game: Game) -> None:
         game.start()  # Compiles the rules, for the bot to find in the cache.
@@ -114,7 +114,7 @@ class PythonBot(OutsideBot):
 
     def environment(self) -> dict[str, str]:
         return {
-            **system.python_environment(),
+            **processes.python_environment(),
             **{name: os.environ.get(name, "1") for name in THREAD_COUNTS},
             "PYTHONHASHSEED": "0",
             "PYTHONUNBUFFERED": "1",
@@ -136,8 +136,8 @@ class PythonBot(OutsideBot):
         return self._is_in_order
 
     def last_words(self, link: Link, fault: BotFault) -> None:
-        if fault.kind == "timeout" and system.TRACEBACK_SIGNAL is not None:
-            link.family.process.send_signal(system.TRACEBACK_SIGNAL)
+        if fault.kind == "timeout" and processes.TRACEBACK_SIGNAL is not None:
+            link.family.process.send_signal(processes.TRACEBACK_SIGNAL)
             link.drain(LAST_WORDS_SECONDS)
         link.drain()
 

@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable
 
 from bots.bot import Bot
-from games.registry import Registry
-from games.spec import Spec, parse
+from games.plumbing.registry import Registry
+from games.plumbing.spec import Spec, parse
 
 registry = Registry(
     "bot",

@@ -10,6 +10,7 @@ from bots.outside.engine import LOG, EngineBot
 from bots.outside.link import Link, Stopped
 from bots.outside.own_files import existing_files
 from engines.search import Choice, Limits, Search
+from games.capabilities import UCI
 from games.errors import InputError, quoted, unknown
 from games.game import Game
 from games.position import Position
@@ -64,7 +65,7 @@ class UciBot(EngineBot):
 
     @classmethod
     def suits(cls, game: Game) -> bool:
-        return game.speaks_uci
+        return game.protocol is UCI
 
     def check(self, game: Game) -> None:
         if not self.suits(game):

@@ -7,8 +7,8 @@ from bots.bot import Bot
 from bots.spec import load, read
 from engines.search import Choice, Search
 from games.game import Game
+from games.plumbing.spec import Spec
 from games.position import Position
-from games.spec import Spec
 
 
 @dataclass(kw_only=True, eq=False)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from engines.search import Candidate, Choice, Search
+from games.capabilities import Solver
 from games.position import Position
 
 NODES_A_SECOND = 25_000_000
@@ -13,17 +14,19 @@ LONGEST_SILENCE = 60
 """The solver reports nothing until it is done, so an endless analysis waits no longer for it."""
 
 
-def is_within_reach(position: Position, search: Search, *, at_any_cost: bool) -> bool:
+def is_within_reach(
+    solver: Solver, position: Position, search: Search, *, at_any_cost: bool
+) -> bool:
     """Say whether the solver is likely to finish within the limits. A depth limit rules it out."""
     affordable = min(search.seconds, search.node_limit / NODES_A_SECOND, LONGEST_SILENCE)
     seconds = math.inf if at_any_cost else affordable
-    return search.limits.depth is None and position.game.can_solve(position, seconds)
+    return search.limits.depth is None and solver.can_solve(position, seconds)
 
 
-def solve(position: Position, search: Search, fallback: Choice) -> Choice:
+def solve(solver: Solver, position: Position, search: Search, fallback: Choice) -> Choice:
     """Return the proven best move, or `fallback` if the solver is stopped first."""
     node_limit = search.node_limit - fallback.nodes
-    solution = search.run(lambda: position.game.solve(position, search.stop_flag, node_limit))
+    solution = search.run(lambda: solver.solve(position, search.stop_flag, node_limit))
     nodes = fallback.nodes + solution.nodes
     if solution.value is None:
         return replace(fallback, nodes=nodes)

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from games.errors import InputError
-from games.system import MEGABYTE
+from games.plumbing.system import MEGABYTE
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 ALWAYS_AFFORDABLE = 64

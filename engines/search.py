@@ -7,11 +7,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
 
 from games.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from games.position import Position
 
 Result = TypeVar("Result")
 
@@ -113,6 +116,14 @@ class Choice:
     explanation: str | None = None
     resigns: bool = False
     """The bot would rather resign than play `move`. Whoever runs the game decides."""
+
+
+class Player(Protocol):
+    """What an engine may ask of a bot. See `bots.Bot`."""
+
+    def new_game(self, seed: int) -> None: ...
+    def choose(self, position: "Position", limits: Limits) -> Choice: ...
+    def close(self) -> None: ...
 
 
 class Search:

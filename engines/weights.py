@@ -18,8 +18,8 @@ import numpy as np
 import assets
 from games.compiler import Array
 from games.errors import InputError, quoted
-from games.files import replacing
 from games.game import Game
+from games.plumbing.files import replacing
 
 FORMAT_VERSION = 1
 LARGEST_UNPACKED = 2**32

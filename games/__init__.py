@@ -9,8 +9,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from games.errors import InputError
-from games.registry import Registry
-from games.spec import parse
+from games.plumbing.registry import Registry
+from games.plumbing.spec import parse
 
 if TYPE_CHECKING:
     from games.game import Game

@@ -1,8 +1,7 @@
 """A game as people meet it: text for positions and moves, cells to draw, and clicks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar
@@ -10,23 +9,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from games import load
+from games.capabilities import Cell, EngineProtocol, Scoring, Solver
 from games.compiler import Array, Struct
 from games.encoding import Encoding
 from games.errors import InputError, quoted
 from games.position import Outcome, Position, Stepper
 from games.rules import Rules
 
-Cell = tuple[int, int]
-"""A row and a column of `Position.board`, from the top left."""
-
-
-@dataclass(frozen=True)
-class Solution:
-    """What a game's own solver found. `value` is the mover's exact margin, or None if stopped."""
-
-    value: int | None
-    moves: list[str]
-    nodes: int
+__all__ = ["Cell", "Game"]
 
 
 class Game(ABC):
@@ -46,9 +36,8 @@ class Game(ABC):
     """What an evaluation of 100 stands for."""
     evaluation_scale: ClassVar[int] = 300
     """The evaluation at which the expected result, from -1 to 1, is tanh(1): about 0.76."""
-    preferences: ClassVar[Mapping[str, Mapping[str, Any]]] = MappingProxyType({})
-    """For each search by name, the settings that measured stronger here than its defaults."""
-    strongest_search: ClassVar[str] = "alphabeta"
+    preferences: ClassVar[Mapping[str, Any]] = MappingProxyType({})
+    """A plug-in's tuning, with the keys of `assets/tuning.toml`, where our own games' is."""
     plays_for_margin: ClassVar[bool] = False
     """Whether perfect play seeks the widest margin, in `evaluation_unit`, not the quickest win."""
     opening_plies: ClassVar[int] = 8
@@ -57,10 +46,6 @@ class Game(ABC):
     """Whether equal keys can have different legal moves, as under superko."""
     record_format: ClassVar[str] = "moves"
     """The name, in `games.formats`, of the format in which games are saved."""
-    speaks_uci: ClassVar[bool] = False
-    """Whether its position texts and moves are those of the Universal Chess Interface."""
-    gtp_dialect: ClassVar[str | None] = None
-    """Where to find its `Dialect` of the Go Text Protocol, as `module:class`, if it has one."""
     vocabulary: ClassVar[str | None] = None
     """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
 
@@ -70,9 +55,19 @@ class Game(ABC):
         return self.name
 
     @property
-    def strongest_bot(self) -> str:
-        """The spec of the shipped bot that measured strongest here."""
-        return self.strongest_search
+    def solver(self) -> Solver | None:
+        """Its own exact method for endgames, if it has one."""
+        return None
+
+    @property
+    def scoring(self) -> Scoring | None:
+        """How it is counted, if dead stones are taken off first."""
+        return None
+
+    @property
+    def protocol(self) -> EngineProtocol | None:
+        """How outside engines play it, if any do."""
+        return None
 
     @property
     def is_puzzle(self) -> bool:
@@ -143,33 +138,6 @@ class Game(ABC):
     def can_still_win(self, position: Position, player: int) -> bool:
         """Say whether `player` wins when the opponent's time runs out. If not, it is a draw."""
         return True
-
-    def dead_stones(self, position: Position) -> frozenset[Cell]:
-        """Propose the pieces to take off before counting, in a game where players agree on them."""
-        return frozenset()
-
-    def may_resign(self, position: Position) -> bool:
-        """Say whether manners ask a player who is lost here to resign rather than play on."""
-        return False
-
-    def tables(self) -> Array:
-        """Return the `uint8` array that the `exact_value` hook reads, building it on first use."""
-        return np.zeros(0, np.uint8)
-
-    def can_solve(self, position: Position, seconds: float) -> bool:
-        """Say whether `solve` is likely to finish in time. Only then does it need to exist."""
-        return False
-
-    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
-        """Solve by the game's own exact method, giving up once `stop_flag[0]` is set."""
-        raise NotImplementedError
-
-    def proven_endgames(self, seed: int) -> Iterator[tuple[Position, list[str]]] | None:
-        """In a game that no search can solve, make positions with their only winning moves."""
-        return None
-
-    def prepare_solver(self) -> None:  # noqa: B027 - most games have no solver
-        """Compile `solve`, so that no clock counts the time."""
 
     @cached_property
     def stepper(self) -> Stepper:

@@ -1,9 +1,9 @@
-"""What the Go Text Protocol needs to know about a game. `Game.gtp_dialect` names a subclass."""
+"""What the Go Text Protocol needs to know about a game. `Game.protocol` may be a `Dialect`."""
 
 from abc import ABC, abstractmethod
-from pkgutil import resolve_name
 from typing import ClassVar
 
+from games.capabilities import EngineProtocol
 from games.errors import InputError
 from games.game import Game
 from games.position import Position
@@ -11,7 +11,7 @@ from games.position import Position
 COLOURS = ("black", "white")
 
 
-class Dialect(ABC):
+class Dialect(EngineProtocol, ABC):
     """One game's way of speaking GTP, both to an engine and as one."""
 
     announces_passes: ClassVar[bool] = True
@@ -50,7 +50,6 @@ class Dialect(ABC):
 
 def dialect_of(game: Game) -> Dialect:
     """Return the game's dialect, or say that it has none."""
-    if game.gtp_dialect is None:
+    if not isinstance(dialect := game.protocol, Dialect):
         raise InputError(f"GTP engines do not play {game.name}: see `arena bots {game.name}`")
-    dialect: Dialect = resolve_name(game.gtp_dialect)()
     return dialect

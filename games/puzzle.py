@@ -77,7 +77,6 @@ class Puzzle(Game):
 
     sides = ("Player",)
     evaluation_unit = "moves"
-    strongest_search = "idastar(fallback=True)"
     onward: Onward
     heuristics: ClassVar[tuple[str, ...]]
     """The names that `heuristic` knows, weakest first."""

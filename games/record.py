@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from games.errors import InputError, quoted
+from games.movetree import Node
 from games.position import Position
-from games.tree import Node
 
 UNFINISHED = "*"
 

@@ -118,7 +118,7 @@ def skip_turn(state: Struct) -> None:
 
 @inline
 def exact_value(state: Struct, tables: Array) -> int:
-    """Look the state up in `Game.tables()`: 0, plus or minus about `KNOWN_WIN`, or `UNKNOWN`."""
+    """Look the state up in `Solver.database()`: 0, about `KNOWN_WIN` either way, or `UNKNOWN`."""
     return UNKNOWN
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import games
-from games import extras
+from games.plumbing import extras
 from tests.support import ROOT, arena
 
 PACKAGE = """

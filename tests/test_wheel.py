@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from games.system import OUR_PACKAGES
+from bots.outside.processes import OUR_PACKAGES
 from tests.manual import RANDOM_BOT
 from tests.support import ROOT
 

@@ -11,9 +11,9 @@ import bots
 from arena.bench.suite import Case, Suite, prove
 from bots import Limits
 from engines.search import NO_NODE_LIMIT
-from games.activity import announce
 from games.errors import InputError
 from games.game import Game
+from games.plumbing.activity import announce
 from games.position import Position
 from games.puzzle import Puzzle
 
@@ -68,10 +68,11 @@ def _source(game: Game, seed: int) -> tuple[str, str, Iterator[Case]]:
     if isinstance(game, Puzzle):
         return "shuffles", "reach the goal", _shuffles(game, seed)
     keep = "find a move that keeps the result of perfect play"
-    if (endgames := game.proven_endgames(seed)) is not None:
+    if game.scoring is not None:
+        endgames = game.scoring.proven_endgames(seed)
         cases = (Case("", position, tuple(moves), value=1) for position, moves in endgames)
         return "endgames", keep, cases
-    if type(game).can_solve is not Game.can_solve:
+    if game.solver is not None:
         return "endgames", keep, _from_games(game, seed, _solver_problem, slips=1)
     if prove(game.start(), SMALL_GAME_NODES).exact is not None:
         return "positions", keep, _from_games(game, seed, _searched_problem, slips=1)
@@ -106,12 +107,13 @@ def _without_history(position: Position) -> Position:
 
 
 def _solver_problem(trail: list[Position]) -> Case | None:
-    game = trail[0].game
+    solver = trail[0].game.solver
+    assert solver is not None
 
     def solved(position: Position) -> int | None:
-        return game.solve(position, np.zeros(1, np.int64), NO_NODE_LIMIT).value
+        return solver.solve(position, np.zeros(1, np.int64), NO_NODE_LIMIT).value
 
-    within_reach = [each for each in trail if game.can_solve(each, SOLVER_SECONDS)]
+    within_reach = [each for each in trail if solver.can_solve(each, SOLVER_SECONDS)]
     return _critical(within_reach[:SOLVER_TRIES], solved)
 
 

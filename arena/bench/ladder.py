@@ -8,8 +8,8 @@ import bots
 from arena.bench.generate import sample_games
 from bots.alphabeta import AlphaBetaBot
 from engines.alphabeta.refinements import NAMES
-from games.activity import announce
 from games.game import Game
+from games.plumbing.activity import announce
 from games.position import Position
 
 POSITIONS = 4

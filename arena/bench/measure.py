@@ -8,12 +8,12 @@ from typing import Any
 
 import bots
 from arena.bench.suite import Case, Suite
-from arena.solution import end_of
 from bots import Bot, Choice, Limits
 from bots.fault import BotFault
+from engines.puzzles.solutions import end_of
 from engines.search import NO_NODE_LIMIT
+from games.plumbing.system import resident_megabytes
 from games.position import Position
-from games.system import resident_megabytes
 
 MOST_QUESTIONS = 200
 """How often a bot that gives a puzzle's moves one at a time is asked."""

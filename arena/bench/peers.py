@@ -10,9 +10,9 @@ from arena.bench import rates
 from arena.bench.rates import OPEN_SPIEL
 from arena.bench.session import TOUR_GAMES
 from arena.bench.tables import NOTHING, Table
-from arena.compact import compact
-from games.activity import announce
+from arena.wording.numbers import compact
 from games.errors import unknown
+from games.plumbing.activity import announce
 
 PERFT = {"chess": (6, 1.0), "checkers": (12, 0.8), "othello": (11, 1.0)}
 """Our depth, and the least share of Stockfish's rate at chess depth 6."""

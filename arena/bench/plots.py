@@ -14,9 +14,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from arena.bench.ladder import Ladder
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
-from arena.compact import compact
 from arena.pages.figures import COLOURS, INK, svg
-from arena.phrases import shortened
+from arena.wording.numbers import compact, shortened
 
 MARKERS = "os^Dv"
 DARKENING = 0.8

@@ -14,8 +14,8 @@ import bots
 from arena.bench.suite import Case
 from games.errors import InputError, quoted
 from games.formats.skipped import Skipped
+from games.plumbing.text import numbered_lines, read_text
 from games.puzzle import Puzzle
-from games.text import numbered_lines, read_text
 
 HEADINGS = {
     "position": ("tiles", "position", "puzzle", "state", "board", "start"),

@@ -17,11 +17,11 @@ import bots
 import games
 from arena.bench.generate import sample_games
 from bots import Limits
+from bots.outside import processes
 from bots.outside.family import Family
 from bots.outside.link import Link, Log
 from bots.outside.scratch import Scratch
 from engines.search import Search
-from games import system
 from games.errors import InputError
 from games.perft import Perft
 from games.position import Position
@@ -38,7 +38,7 @@ FAIR_OPTIONS = {"Threads": "1", "Ponder": "false", "OwnBook": "false"}
 
 def is_installed(peer: str) -> bool:
     """Say whether a peer, named by its program or its Python package, can be run."""
-    return bool(find_spec("pyspiel") if peer == OPEN_SPIEL else system.find_program(peer))
+    return bool(find_spec("pyspiel") if peer == OPEN_SPIEL else processes.find_program(peer))
 
 
 def perft(game: str, depth: int) -> float:
@@ -154,10 +154,12 @@ def open_spiel_random_play(game: str) -> float:
 def command(*arguments: str, is_cold: bool = False) -> float:
     """Return the seconds that `arena` takes from start to end; if cold, with an empty cache."""
     with tempfile.TemporaryDirectory(prefix="plyground-") as empty:
-        environment = system.python_environment() | ({"PLYGROUND_CACHE": empty} if is_cold else {})
+        environment = processes.python_environment() | (
+            {"PLYGROUND_CACHE": empty} if is_cold else {}
+        )
         started = perf_counter()
         family = Family(
-            [*system.python_command("arena"), *arguments],
+            [*processes.python_command("arena"), *arguments],
             environment={**os.environ, **environment},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -197,7 +199,7 @@ def _move_rate(play: Callable[[Callable[[Any], Any]], int]) -> float:
 @contextmanager
 def _engine(program: str) -> Iterator[Link]:
     """Start a UCI engine on one thread, without a book."""
-    command, scratch = [system.find_program(program) or program], Scratch()
+    command, scratch = [processes.find_program(program) or program], Scratch()
     link = Link(command, os.environ, scratch.path, ENGINE_MEGABYTES, Log())
     try:
         link.allow(PATIENCE_SECONDS)

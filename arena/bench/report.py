@@ -15,7 +15,7 @@ from arena.bench.strength import Strength
 from arena.bench.tables import tabulate
 from arena.pages.spreadsheet import write_csv
 from games.errors import InputError
-from games.files import replacing
+from games.plumbing.files import replacing
 
 FORMAT_VERSION = 1
 PAGE, STORED = "bench.html", "bench.json"

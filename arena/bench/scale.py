@@ -28,10 +28,10 @@ from arena.ratings.match import score_of
 from arena.tournament.job import Job, Played
 from arena.tournament.options import Options
 from arena.tournament.runner import run
+from bots.outside.processes import own_megabytes
 from games import formats
 from games.formats.movetext import wrapped
 from games.record import Record
-from games.system import own_megabytes
 
 FILE_SIZES = (1000, 10_000)
 DISTINCT_GAMES = 200

@@ -13,9 +13,9 @@ from arena.bench.strength import Strength, rate
 from arena.bench.suite import Suite
 from arena.bench.suite_files import read_suite
 from arena.clock import TimeControl
-from games.activity import announce
 from games.errors import InputError
 from games.game import Game
+from games.plumbing.activity import announce
 from games.puzzle import Puzzle
 
 TWO_PLAYER_BOTS = (

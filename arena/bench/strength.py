@@ -9,8 +9,8 @@ from arena.bench.generate import RANDOM_OPENING_PLIES, sample_games
 from arena.ratings.field import Ratings
 from arena.referee import Referee
 from bots.spec import read
-from games.activity import announce
 from games.game import Game
+from games.plumbing.activity import announce
 from games.position import Position
 
 LONGEST_GAME = 240

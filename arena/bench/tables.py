@@ -6,8 +6,7 @@ from typing import Any
 from arena.bench.ladder import Ladder
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
-from arena.compact import compact
-from arena.phrases import counted, interval_text, signed
+from arena.wording.numbers import compact, counted, interval_text, signed
 
 NOTHING = "-"
 

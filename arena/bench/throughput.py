@@ -20,7 +20,8 @@ from arena.tournament.event import Event
 from arena.tournament.options import Options
 from arena.tournament.runner import Watcher, run
 from arena.tournament.store import FILE_NAME
-from games.system import MEGABYTE, find_program
+from bots.outside.processes import find_program
+from games.plumbing.system import MEGABYTE
 
 WARM_UP = 0.1
 """The share of a run's games that is left out of its rate, while processes start."""

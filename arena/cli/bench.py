@@ -98,7 +98,7 @@ def _measure(request: "Request", out: Path | None, as_json: bool) -> None:
     from arena.bench.report import check_folder, summaries, write_report
     from arena.bench.session import Session
     from arena.bench.tables import tabulate
-    from games.folders import data_folder
+    from games.plumbing.folders import data_folder
 
     session = Session(request)
     if out is not None:

@@ -124,7 +124,7 @@ def tournament(
 ) -> None:
     """Rank a field of bots."""
     from arena.tournament.options import Options, read_options
-    from games.system import typed_path
+    from games.plumbing.system import typed_path
 
     given, as_json = _given(context, "game", "bots"), shared["as_json"]
     if game is None:

@@ -10,8 +10,8 @@ import typer
 
 from arena.cli.options import Encoding, Json
 from arena.cli.output import console, print_json, table
-from games.activity import announce
 from games.errors import InputError
+from games.plumbing.activity import announce
 
 FIELDS = ("game", "plies", "position", "result", "players", "flagged", "warnings")
 MOST_ROWS_LAID_OUT = 500

@@ -8,7 +8,7 @@ import typer
 from arena.cli import bench, compete, files, listing, play, position, serve, train
 from arena.cli.output import show_activities
 from games.errors import InputError, cause
-from games.registry import blame_plug_in
+from games.plumbing.registry import blame_plug_in
 
 BAD_INPUT = 2
 

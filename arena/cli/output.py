@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from games import activity
+from games.plumbing import activity
 
 if TYPE_CHECKING:
     from rich.console import Console

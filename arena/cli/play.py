@@ -7,7 +7,7 @@ import typer
 
 from arena.cli.options import Depth, Encoding, Movetime, Nodes, PositionText, Seed, TimeControl
 from games.errors import InputError, unknown
-from games.spec import parse
+from games.plumbing.spec import parse
 
 PLAYER_HELP = "human, adaptive, or any bot."
 

@@ -46,7 +46,8 @@ def analyse(
 ) -> None:
     """Show a bot's move, value and best line."""
     import bots
-    from arena import clock, describe
+    from arena import clock
+    from arena.wording import choices
 
     start = set_up(game, position, moves)
     control = clock.TimeControl.parse(movetime, tc, nodes, depth)
@@ -65,17 +66,17 @@ def analyse(
         (
             each.move,
             each.visits,
-            describe.verdict(start, each),
-            describe.line_text(start, each.line),
+            choices.verdict(start, each),
+            choices.line_text(start, each.line),
         )
         for each in choice.candidates[:10]
     )
-    print(f"Move   {describe.line_text(start, [choice.move])}")
-    if verdict := describe.verdict(start, choice):
+    print(f"Move   {choices.line_text(start, [choice.move])}")
+    if verdict := choices.verdict(start, choice):
         mover = "" if start.game.is_puzzle else f"{start.game.sides[start.player]}: "
         print(f"Value  {mover}{verdict}")
-    print(f"Line   {describe.line_text(start, choice.line)}")
-    print(f"Work   {describe.effort(choice)}")
+    print(f"Line   {choices.line_text(start, choice.line)}")
+    print(f"Work   {choices.effort(choice)}")
     if choice.explanation:
         print(f"Why    {choice.explanation}")
     if len(choice.candidates) > 1:
@@ -98,7 +99,8 @@ def solve(
 ) -> None:
     """Prove a position's value, or solve a puzzle."""
     import bots
-    from arena import describe, proof
+    from arena.cli import proof
+    from arena.wording import choices
 
     start = set_up(game, position, moves)
     limits = bots.Limits(movetime, nodes, depth)
@@ -118,8 +120,8 @@ def solve(
         return
     print(found.summary)
     if found.moves:
-        print(f"Line   {describe.line_text(start, found.moves)}")
-    print(f"Work   {describe.effort(choice)}")
+        print(f"Line   {choices.line_text(start, found.moves)}")
+    print(f"Work   {choices.effort(choice)}")
 
 
 def perft(

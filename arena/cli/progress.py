@@ -11,11 +11,11 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from arena.cli.output import console, table
-from arena.phrases import counted
 from arena.tournament.event import Event
 from arena.tournament.runner import Watcher
 from arena.tournament.summary import Summary, summarize
 from arena.tournament.tables import match_figures, standings_table
+from arena.wording.numbers import counted
 
 LIVE_SECONDS = 0.25
 LINE_SECONDS = 15.0

@@ -25,16 +25,17 @@ def serve(
     import games
     from arena.protocols.gtp import GtpServer
     from arena.protocols.uci import UciServer
+    from games.capabilities import UCI
 
     chosen = games.load(game)
-    if not chosen.speaks_uci and chosen.gtp_dialect is None:
+    if chosen.protocol is None:
         raise InputError(f"{chosen.name} has no protocol: UCI is for chess, GTP for Go and Othello")
     limits = bots.Limits(movetime, nodes, depth)
     with bots.load(bot, seed) as player:
         player.check(chosen)
-        if chosen.speaks_uci:
+        if chosen.protocol is UCI:
             _load_blas()
-        server = (UciServer if chosen.speaks_uci else GtpServer)(chosen, player, limits, _say)
+        server = (UciServer if chosen.protocol is UCI else GtpServer)(chosen, player, limits, _say)
         server.serve(line.decode(errors="replace").lstrip("\ufeff") for line in sys.stdin.buffer)
 
 

@@ -38,8 +38,8 @@ def train(
     from arena.training.plan import Plan
     from arena.training.report import bot_spec
     from games import load
-    from games.spec import parse
-    from games.system import typed_path, usable_cores
+    from games.plumbing.spec import parse
+    from games.plumbing.system import typed_path, usable_cores
 
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")

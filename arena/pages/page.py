@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from games.files import replacing
+from games.plumbing.files import replacing
 
 
 def write_page(path: Path, template: Path, **values: object) -> None:

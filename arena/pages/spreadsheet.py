@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from games.files import replacing
+from games.plumbing.files import replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -172,9 +172,8 @@ class GtpServer:
             record = next(formats.read(file))
         except (OSError, ValueError):
             raise InputError("cannot load file") from None
-        if (
-            isinstance(record, InputError)
-            or record.start.game.gtp_dialect != self._game.gtp_dialect
+        if isinstance(record, InputError) or type(record.start.game.protocol) is not type(
+            self._game.protocol
         ):
             raise InputError("cannot load file")
         count = None if before_move is None else max(int(_number(before_move)), 1)

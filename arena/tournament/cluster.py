@@ -22,12 +22,12 @@ from arena.tournament.field import Entrant, code_version, digest
 from arena.tournament.job import Job, Played
 from arena.tournament.pool import LocalPool
 from bots.outside.own_files import all_files
-from games import activity
+from bots.outside.processes import is_installed_program
 from games.errors import InputError, quoted
-from games.extras import require
-from games.files import checksum
-from games.spec import Spec, parse
-from games.system import is_installed_program
+from games.plumbing import activity
+from games.plumbing.extras import require
+from games.plumbing.files import checksum
+from games.plumbing.spec import Spec, parse
 
 CONNECT_SECONDS = 10
 SURVEY_SECONDS = 2.0

@@ -18,10 +18,10 @@ from bots.outside.sources import is_bot
 from bots.python import PythonBot
 from bots.spec import read
 from games.errors import InputError, quoted
-from games.files import checksum
 from games.game import Game
-from games.spec import Spec
-from games.system import typed_path
+from games.plumbing.files import checksum
+from games.plumbing.spec import Spec
+from games.plumbing.system import typed_path
 
 ROOT = Path(__file__).parents[2]
 
@@ -88,6 +88,7 @@ def code_version(game: Game) -> str:
     sources += [*(ROOT / "engines").rglob("*.py"), *(ROOT / "bots").glob("*.py")]
     sources += (ROOT / "assets").rglob("*.np[yz]")
     sources += (ROOT / "assets").rglob("*.rules")
+    sources += (ROOT / "assets").glob("*.toml")
     return digest(sorted(map(checksum, sources)))
 
 

@@ -13,8 +13,8 @@ from arena.tournament.field import Entrant, digest
 from arena.tournament.options import Options
 from arena.tournament.store import FILE_NAME, Store, peek
 from games.errors import InputError
-from games.folders import data_folder
-from games.system import typed_path
+from games.plumbing.folders import data_folder
+from games.plumbing.system import typed_path
 
 REPORT_NAMES = ("games.*", "superseded.*", "report.html", "standings.csv", "results.csv")
 

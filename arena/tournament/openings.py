@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import bots
 from arena.tournament.job import Opening
 from arena.tournament.options import NO_OPENINGS, Options
+from engines.tuning import tuning_for
 from games import formats
 from games.errors import InputError
 from games.formats.positions import position_lines
@@ -74,7 +75,7 @@ class Book:
 
     def _most_even(self, candidates: Iterator[Position]) -> Position | None:
         judged: list[tuple[float, Position]] = []
-        nodes = JUDGE_NODES.get(self._game.strongest_search, min(JUDGE_NODES.values()))
+        nodes = JUDGE_NODES.get(tuning_for(self._game).search, min(JUDGE_NODES.values()))
         self._judge.new_game(0)
         for position in candidates:
             choice = self._judge.choose(position, bots.Limits(nodes=nodes))
@@ -90,7 +91,7 @@ class Book:
 
     @cached_property
     def _judge(self) -> bots.Bot:
-        return bots.load(f"{self._game.strongest_search}(memory=2)")
+        return bots.load(f"{tuning_for(self._game).search}(memory=2)")
 
 
 def list_openings(game: Game, options: Options) -> list[Opening] | None:

@@ -13,9 +13,9 @@ from arena.clock import TimeControl
 from arena.ratings.sprt import Model, Sprt
 from games.errors import InputError, quoted, unknown
 from games.formats.format import LONGEST_GAME
-from games.spec import conform
-from games.system import typed_path
-from games.text import read_text
+from games.plumbing.spec import conform
+from games.plumbing.system import typed_path
+from games.plumbing.text import read_text
 
 Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "match"]
 

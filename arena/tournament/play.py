@@ -8,9 +8,9 @@ import bots
 import games
 from arena.clock import TimeControl
 from arena.referee import Answer, Forfeit, Referee, Result, Turn
-from arena.solution import solves, steps
 from arena.tournament.field import Entrant, digest
 from arena.tournament.job import APART, BOTH, Job, Played
+from engines.puzzles.solutions import solves, steps
 from games import formats
 from games.formats.format import LONGEST_GAME
 from games.position import Outcome

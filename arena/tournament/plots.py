@@ -7,9 +7,9 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 
 from arena.pages.figures import COLOURS, INK, svg
-from arena.phrases import shortened
 from arena.tournament.event import Event
 from arena.tournament.summary import Standing, Summary
+from arena.wording.numbers import shortened
 
 INCHES_A_ROW = 0.27
 WIDTH = 10

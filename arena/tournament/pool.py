@@ -17,10 +17,11 @@ import psutil
 
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Played
+from bots.outside import processes
 from bots.outside.family import Family
-from games import system
 from games.errors import InputError
-from games.system import usable_cores
+from games.plumbing import system
+from games.plumbing.system import usable_cores
 
 BOT_MEGABYTES = 250
 """About what an idle bot's process holds."""
@@ -67,12 +68,12 @@ class Worker:
         self.answered = time.monotonic()
         self.family = Family(
             [
-                *system.python_command("arena.tournament.worker"),
+                *processes.python_command("arena.tournament.worker"),
                 str(capacity),
                 str(folder or os.curdir),
             ],
             # Nothing here needs linear algebra, whose threads would only spin.
-            {**os.environ, "OPENBLAS_NUM_THREADS": "1", **system.python_environment()},
+            {**os.environ, "OPENBLAS_NUM_THREADS": "1", **processes.python_environment()},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -205,7 +206,7 @@ class LocalPool:
             self._deaths[job.key] += 1
             if self._deaths[job.key] >= MOST_DEATHS:
                 if worker.running is None or job.culprit is not None:
-                    ending = system.describe_exit(worker.family.process.returncode)
+                    ending = processes.describe_exit(worker.family.process.returncode)
                     raise InputError(f"worker processes keep dying: the last {ending}")
                 worker.jobs[0] = replace(job, culprit=worker.running)
         self._backlog += worker.jobs

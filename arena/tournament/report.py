@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from arena.pages.spreadsheet import write_csv
-from arena.phrases import counted
 from arena.tournament import tables
 from arena.tournament.event import Event
 from arena.tournament.job import APART, BOTH, forfeits_of
 from arena.tournament.summary import Summary
+from arena.wording.numbers import counted
 from games import formats
-from games.files import replacing
+from games.plumbing.files import replacing
 from games.record import result_text
 
 MOST_GAMES_SHOWN = 1000

@@ -16,8 +16,8 @@ from bots.python import PythonBot
 from bots.spec import read
 from bots.wrapper import Wrapper
 from games.game import Game
-from games.spec import Spec
-from games.system import typed_path
+from games.plumbing.spec import Spec
+from games.plumbing.system import typed_path
 
 
 def chain(spec: Spec, game: Game) -> list[bots.Bot]:

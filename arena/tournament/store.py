@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from arena.lock import lock_folder
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Opening, Played
 from games.errors import InputError
+from games.plumbing.folders import lock_folder
 
 FILE_NAME = "results.sqlite"
 FORMAT_VERSION = 2

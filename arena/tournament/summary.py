@@ -7,10 +7,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from arena.clock import TimeControl
-from arena.phrases import counted, signed
 from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
 from arena.tournament.event import Event
+from arena.wording.numbers import counted, signed
 
 SURE = 0.975
 """The likelihood of superiority at which a 95% interval leaves out zero."""

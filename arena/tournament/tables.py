@@ -1,7 +1,7 @@
 """The results as text in rows and columns, alike on the screen and on the page."""
 
-from arena.phrases import interval_text, signed
 from arena.tournament.summary import Standing, Summary
+from arena.wording.numbers import interval_text, signed
 
 
 def points_text(points: float) -> str:

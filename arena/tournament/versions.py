@@ -13,7 +13,7 @@ from arena.tournament.field import Entrant, digest
 from arena.tournament.store import Store
 from bots.outside.own_files import all_files
 from games.errors import InputError
-from games.files import checksum
+from games.plumbing.files import checksum
 
 UNSTEADY = "changed during a run"
 """A state that no file is ever in, so that the games are played again."""

@@ -10,8 +10,8 @@ import traceback
 from contextlib import closing, suppress
 
 from arena.tournament.play import Table
+from bots.outside.processes import private_streams
 from games.errors import InputError
-from games.system import private_streams
 
 
 def main() -> None:

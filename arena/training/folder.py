@@ -6,11 +6,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from arena.lock import lock_folder
 from arena.training.plan import Generation, Plan
 from engines.weights import Arrays, Weights, load_archive, save_archive
 from games.errors import InputError
-from games.files import replacing
+from games.plumbing.files import replacing
+from games.plumbing.folders import lock_folder
 
 LOCK_NAME = ".lock"
 BEST, LEARNER = "best.", "learner."

@@ -16,8 +16,8 @@ from arena.training.folder import Folder
 from arena.training.plan import Generation, Plan, shard_sizes
 from engines.learning.method import Lesson
 from engines.weights import Weights
-from games.activity import Activity, announce
-from games.system import typed_path
+from games.plumbing.activity import Activity, announce
+from games.plumbing.system import typed_path
 
 PLAYING, LEARNING, DUELLING = range(3)
 PLAYING_SHARE = 0.9

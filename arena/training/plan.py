@@ -9,7 +9,7 @@ import bots
 import games
 from engines.learning.method import Method, registry
 from games.errors import InputError
-from games.spec import parse
+from games.plumbing.spec import parse
 
 DEFAULT_MINUTES = 5.0
 STRETCH = 1.4
@@ -63,8 +63,9 @@ class Plan:
         """Make the method, for the game."""
         game, spec = games.load(self.game), parse(self.method)
         method: Method = registry.build(spec)
-        method.load_bot = bots.load
         method.attach(game)
+        if (opponent := method.opponent_wanted()) is not None:
+            method.opponent_bot = bots.load(opponent)
         if self.reuse and not method.shard_arrays:
             raise InputError(f"{spec.name} does not learn from stored games, so it cannot --reuse")
         return method

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.pages.spreadsheet import write_csv
-from arena.phrases import interval_text, signed
 from arena.training.loop import Training
 from arena.training.plan import Generation
+from arena.wording.numbers import interval_text, signed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,6 +8,7 @@ from arena.window.review import Review
 from arena.window.thought import Thought
 from arena.window.workers import Crew, Job
 from bots import Bot, Choice, Limits
+from engines.tuning import tuning_for
 from games.game import Game
 from games.position import Position
 
@@ -37,7 +38,7 @@ class Analyst:
 
     def study(self, position: Position) -> None:
         """Weigh the best few moves, for a few seconds."""
-        spec = SEVERAL_LINES.get(self._game.strongest_search, "best")
+        spec = SEVERAL_LINES.get(tuning_for(self._game).search, "best")
         self._think(spec, position, STUDY_LIMITS, self._hear)
 
     def review(self, review: Review) -> None:

@@ -25,8 +25,8 @@ from arena.window.sound import Speaker
 from arena.window.store import Store
 from arena.window.ui import BODY, LINE_SPACING, Ui
 from arena.window.workers import Crew, Job, import_engines
-from games import activity
 from games.errors import InputError, cause
+from games.plumbing import activity
 
 if TYPE_CHECKING:
     from arena.window.launch import Table

@@ -12,7 +12,7 @@ from arena.window.dialogs import Chooser, Row
 from arena.window.layout import Box
 from arena.window.widgets import Entry
 from arena.window.workers import Job
-from games.system import typed_path
+from games.plumbing.system import typed_path
 
 if TYPE_CHECKING:
     from arena.window.app import App

@@ -1,31 +1,21 @@
 """The end of a game of territory: which stones are dead, and what that makes the score."""
 
 from collections.abc import Iterable
-from typing import Protocol, runtime_checkable
 
 from arena.window.boards.motion import EMPTY, Cell, occupied
-from games.compiler import Array
-from games.position import Outcome, Position
-
-
-@runtime_checkable
-class Territorial(Protocol):
-    """A game that is counted once the dead stones are taken off."""
-
-    def score(self, position: Position, dead: Iterable[Cell]) -> Outcome: ...
-    def territory(self, position: Position, dead: Iterable[Cell]) -> Array: ...
+from games.position import Position
 
 
 class Count:
     """One way of marking the dead stones."""
 
     def __init__(self, position: Position, dead: Iterable[Cell]) -> None:
-        game = position.game
-        assert isinstance(game, Territorial)
+        scoring = position.game.scoring
+        assert scoring is not None
         self.position = position
         self.dead = frozenset(dead)
-        self.outcome = game.score(position, self.dead)
-        self.territory = dict(occupied(game.territory(position, self.dead).tolist()))
+        self.outcome = scoring.score(position, self.dead)
+        self.territory = dict(occupied(scoring.territory(position, self.dead).tolist()))
 
     def toggled(self, cell: Cell) -> "Count":
         """Return the count with the group on `cell` brought to life, or marked dead."""

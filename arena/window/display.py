@@ -5,7 +5,7 @@ import os
 import pygame
 
 from games.errors import InputError
-from games.system import may_have_display
+from games.plumbing.system import may_have_display
 
 SMALLEST_WINDOW = (640, 480)
 SHARE_OF_HEIGHT, SHARE_OF_WIDTH, ASPECT = 0.82, 0.94, 1.5

@@ -17,8 +17,8 @@ from arena.window.dialogs import Row, SearchableChooser
 from arena.window.setup import HUMAN, Setup
 from arena.window.store import SavedGame
 from arena.window.workers import Job
-from games.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
 from games.errors import InputError
+from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
 
 if TYPE_CHECKING:
     from arena.window.app import App

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from arena.phrases import counted
 from arena.window import paint, widgets
 from arena.window.layout import Box
 from arena.window.paint import Point
@@ -11,6 +10,7 @@ from arena.window.review import GRADES, Review
 from arena.window.theme import Colour
 from arena.window.thought import Thought
 from arena.window.ui import SMALL, Ui
+from arena.wording.numbers import counted
 
 THOUGHT_HEIGHT, GRAPH_HEIGHT = 72, 84
 BAR_SECONDS = 0.35

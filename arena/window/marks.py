@@ -5,12 +5,12 @@ from itertools import pairwise
 
 from pygame import Surface, Vector2
 
-from arena.compact import compact
 from arena.window import lettering, paint
 from arena.window.boards.board import Board
 from arena.window.boards.motion import Route
 from arena.window.theme import BETTER, WHITE, Colour, fade, mix
 from arena.window.thought import verdict
+from arena.wording.numbers import compact
 from engines.search import Candidate
 
 MOST_ARROWS = 4

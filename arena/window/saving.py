@@ -10,8 +10,8 @@ from arena.window.dialogs import confirm
 from arena.window.launch import Table
 from arena.window.workers import Job
 from games import formats
-from games.files import replacing
 from games.formats.saving import Draft, in_place, new_file
+from games.plumbing.files import replacing
 from games.record import Record
 
 if TYPE_CHECKING:

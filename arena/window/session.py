@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import partial
 
 from arena.referee import Answer, Forfeit, Result
-from arena.solution import solves
 from arena.window import launch
 from arena.window.boards.motion import Cell
-from arena.window.counting import Count, Territorial
+from arena.window.counting import Count
 from arena.window.launch import Seat, Table
 from arena.window.setup import HUMAN
 from arena.window.store import Store, new_identity
 from arena.window.thought import Thought
 from arena.window.workers import Crew, Job
 from bots import Bot, Choice
+from engines.puzzles.solutions import solves
 from engines.search import DEFAULT_SECONDS
 from games.position import Position
 from games.record import Record
@@ -35,7 +35,7 @@ class Session:
         self.table, self.referee, self.line = table, table.referee, table.line
         self.seats = table.seats
         self.game = self.position.game
-        self.is_territorial = isinstance(self.game, Territorial)
+        self.is_territorial = self.game.scoring is not None
         self.thought: Thought | None = None
         """The latest from a bot that is playing. For a puzzle, its solution."""
         self.trouble: Forfeit | None = None
@@ -311,10 +311,10 @@ class Session:
         position, agreed = self.position, self.table.dead
         self.must_pass = _must_pass(position)
         self.count, self.is_counting = None, False
-        if self.is_territorial and not position.legal_moves():
+        if (scoring := self.game.scoring) and not position.legal_moves():
 
             def propose(job: Job) -> Count:
-                dead = position.game.dead_stones(position) if agreed is None else agreed
+                dead = scoring.dead_stones(position) if agreed is None else agreed
                 return Count(position, dead)
 
             def show(count: Count) -> None:

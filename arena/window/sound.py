@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pygame
 
-from games.system import may_have_sound
+from games.plumbing.system import may_have_sound
 
 SAMPLE_RATE = 22_050
 ATTACK_SECONDS = 0.0015

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from arena.phrases import counted
 from arena.window import widgets
 from arena.window.lettering import TIMES
 from arena.window.session import Session
+from arena.wording.numbers import counted
 from games.position import Outcome
 
 if TYPE_CHECKING:

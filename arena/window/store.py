@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 from arena.window.setup import Setup
 from arena.window.workers import Job, Worker
 from games.errors import InputError, cause
-from games.files import replacing
-from games.folders import data_folder
+from games.plumbing.files import replacing
+from games.plumbing.folders import data_folder
 
 FORMAT = 1
 

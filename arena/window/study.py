@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from games.formats.saving import Place
+from games.movetree import Node
 from games.record import UNFINISHED, Record
-from games.tree import Node
 
 ENDING_TAGS = ("Termination", "Margin")
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from arena.compact import compact
-from arena.describe import line_text
+from arena.wording.choices import line_text
+from arena.wording.numbers import compact
 from bots import Choice
 from engines.search import Candidate
 from games.position import Position

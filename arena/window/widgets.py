@@ -13,7 +13,7 @@ from arena.window.layout import Box
 from arena.window.paint import Point
 from arena.window.theme import WHITE, mix
 from arena.window.ui import BODY, SMALL, Ui
-from games import activity
+from games.plumbing import activity
 
 RADIUS = 8
 PANEL_RADIUS = 12

@@ -13,7 +13,7 @@ from bots.spec import load, registry
 from bots.wrapper import Wrapper
 from games.errors import InputError
 from games.game import Game
-from games.spec import Spec
+from games.plumbing.spec import Spec
 
 Request = tuple[str, tuple[tuple[str, str], ...]]
 """A bot's name, and those of its options that name weights, whose shapes are compiled in."""

@@ -10,9 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from bots.outside import landlock, seccomp
-from games import system
-from games.folders import SHARED_CACHE, cache_folder
+from bots.outside import landlock, processes, seccomp
+from games.plumbing.folders import SHARED_CACHE, cache_folder
 
 PREFIX_PARTS = ("bin", "sbin", "games", "include", "lib", "lib32", "lib64", "libexec", "share")
 """What is read under `/usr`, a virtual environment and the like. Users' work may lie beside it."""
@@ -53,7 +52,7 @@ def clean_environment(scratch: Path) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in kept},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(scratch)),
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), *system.PROGRAM_PATH]),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), *processes.PROGRAM_PATH]),
         "PYTHONUSERBASE": site.getuserbase(),
         "PLYGROUND_CACHE": str(scratch / "cache"),
         "PLYGROUND_DATA": str(scratch / "data"),
@@ -63,7 +62,7 @@ def clean_environment(scratch: Path) -> dict[str, str]:
 
 def libraries() -> list[Path]:
     """List Python, the packages that it can import, and the system's programs and libraries."""
-    found = [*_installed(), *(Path(__file__).parents[2] / name for name in system.OUR_PACKAGES)]
+    found = [*_installed(), *(Path(__file__).parents[2] / name for name in processes.OUR_PACKAGES)]
     for folder in _other_import_folders():
         found += _importable(folder)
     return found
@@ -85,7 +84,7 @@ def _installed() -> list[Path]:
 def _other_import_folders() -> list[Path]:
     """List what `PYTHONPATH` and editable installs add, where users' own files may lie too."""
     inherited = sys.path if sys.flags.safe_path else sys.path[1:]
-    named = [*inherited, *system.python_environment()["PYTHONPATH"].split(os.pathsep)]
+    named = [*inherited, *processes.python_environment()["PYTHONPATH"].split(os.pathsep)]
     folders = dict.fromkeys(Path(each).absolute() for each in named if os.path.isdir(each))  # noqa: PTH112
     return [each for each in folders if not any(map(each.is_relative_to, _installed()))]
 

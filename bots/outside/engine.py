@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from bots.outside import confinement
+from bots.outside import confinement, processes
 from bots.outside.bot import Launch, OutsideBot
 from bots.outside.own_files import existing_files, lay_out, own_files
-from games import system
 from games.errors import InputError, quoted
 from games.game import Game
+from games.plumbing import system
 
 LOG = re.compile(r"(?<![a-z])log(s|file|ging)?(?![a-z])", re.IGNORECASE)
 """In the name of an option or a file, this shows that the engine writes the file."""
@@ -36,7 +36,7 @@ class EngineBot(OutsideBot):
             raise InputError(f"there is no folder {quoted(self.dir)} to run the engine in")
         try:
             is_one_word = self._program(self.command) is not None
-            words = [self.command] if is_one_word else system.split_command(self.command)
+            words = [self.command] if is_one_word else processes.split_command(self.command)
         except ValueError as error:
             raise InputError(f"cannot read the command {quoted(self.command)}: {error}") from None
         program = self._program(words[0]) if words else None
@@ -88,5 +88,7 @@ class EngineBot(OutsideBot):
         return word
 
     def _program(self, name: str) -> str | None:
-        inside = system.find_program(str(self.folder / name)) if Path(name).name != name else None
-        return inside or system.find_program(name)
+        inside = (
+            processes.find_program(str(self.folder / name)) if Path(name).name != name else None
+        )
+        return inside or processes.find_program(name)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from bots.outside import processes
 from bots.outside.warden import Identity, clear_up, environment_of, warden
-from games import system
 
 FEW_PROCESSES = 100
 
@@ -39,27 +39,27 @@ class Family:
     ) -> None:
         """Start `command` with the variables of `environment` alone. `options` go to `Popen`."""
         self._mark = f"PLYGROUND_FAMILY_{secrets.token_hex(8).upper()}"
-        self._newest_pid = system.newest_pid()
+        self._newest_pid = processes.newest_pid()
         self._seen = set(psutil.pids())
         self._descendants: list[psutil.Process] = []
         self._known: list[Identity] = []
         self._members = 1
         warden.watch(self._mark, None)
         variables = {**environment, self._mark: "1"}
-        self.process = subprocess.Popen(command, env=variables, **system.OWN_GROUP, **options)
+        self.process = subprocess.Popen(command, env=variables, **processes.OWN_GROUP, **options)
         warden.watch(self._mark, self.process.pid)
         self._kill = weakref.finalize(
             self, _kill, os.getpid(), self._mark, self.process, self._known
         )
         self._leader = psutil.Process(self.process.pid)
         if megabytes is not None:
-            system.limit_memory(self._leader, megabytes)
+            processes.limit_memory(self._leader, megabytes)
 
     def pause(self) -> None:
         """Take the processor away from every thread of every member."""
         self._set_running(False)
         if newcomers := self._find_newcomers():
-            system.set_running(newcomers, False)
+            processes.set_running(newcomers, False)
 
     def resume(self) -> None:
         """Undo `pause`."""
@@ -78,7 +78,7 @@ class Family:
         for process in (self._leader, *self._descendants):
             with suppress(psutil.Error):
                 seconds += sum(process.cpu_times()[:4])
-                waits |= system.seconds_waited(process.pid)
+                waits |= processes.seconds_waited(process.pid)
         return Usage(self._members, seconds, waits)
 
     def megabytes_used(self) -> float:
@@ -87,7 +87,7 @@ class Family:
         total = 0.0
         for process in (self._leader, *self._descendants):
             with suppress(psutil.Error):
-                total += system.own_megabytes(process)
+                total += processes.own_megabytes(process)
         return total
 
     def kill(self) -> None:
@@ -95,13 +95,13 @@ class Family:
         self._kill()
 
     def _set_running(self, running: bool) -> None:
-        system.set_group_running(self._leader, running)
+        processes.set_group_running(self._leader, running)
         if self._descendants:
-            system.set_running(self._descendants, running)
+            processes.set_running(self._descendants, running)
 
     def _find_newcomers(self) -> list[psutil.Process]:
         """Look among new processes for members, which may have left the process group."""
-        earlier, self._newest_pid = self._newest_pid, system.newest_pid()
+        earlier, self._newest_pid = self._newest_pid, processes.newest_pid()
         if earlier is not None and self._newest_pid is not None:
             if earlier == self._newest_pid:
                 return []
@@ -115,7 +115,7 @@ class Family:
         for pid in sorted(pids - self._seen - members):
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
-                is_kin = process.ppid() in members or system.session_of(pid) == self.process.pid
+                is_kin = process.ppid() in members or processes.session_of(pid) == self.process.pid
                 if is_kin or self._mark in environment_of(process):
                     members.add(pid)
                     newcomers.append(process)
@@ -129,7 +129,7 @@ class Family:
 
     def _may_be_member(self, pid: int) -> bool:
         """Rule out cheaply what has ended, and what is in a session that is not new or ours."""
-        if (session := system.session_of(pid)) is None:
+        if (session := processes.session_of(pid)) is None:
             return False
         is_new = session > 0 and session not in self._seen
         return is_new or session == self.process.pid or bool(self._descendants)

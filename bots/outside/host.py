@@ -30,12 +30,12 @@ from bots.bot import Bot
 from bots.outside import compiling, interpreter
 from bots.outside.confinement import HOW_TO_TRUST
 from bots.outside.observer import Observer
+from bots.outside.processes import TRACEBACK_SIGNAL, adopt_orphans, private_streams
 from bots.python import DETAILS
 from engines.search import Choice, Limits
-from games import activity
 from games.errors import InputError, quoted
+from games.plumbing import activity
 from games.position import Position
-from games.system import TRACEBACK_SIGNAL, adopt_orphans, private_streams
 
 LONGEST_TEXT = 2000
 

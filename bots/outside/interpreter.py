@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from games.system import OUR_PACKAGES
+from bots.outside.processes import OUR_PACKAGES
 
 ALIAS = "__bot_folder__"
 SEMAPHORE_BYTES = 64

@@ -10,9 +10,9 @@ from pathlib import Path
 from time import perf_counter
 
 from bots.fault import BotFault
+from bots.outside import processes
 from bots.outside.family import Family
 from bots.outside.stopwatch import Stopwatch
-from games import system
 
 LOG_BYTES = 2**16
 LONGEST_LINE = 2**20
@@ -62,8 +62,8 @@ class Link:
         process = self.family.process
         assert process.stdin and process.stdout and process.stderr
         self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
-        system.never_block(self._input)
-        self._pipes = system.listen_to(self._output, process.stderr.fileno())
+        processes.never_block(self._input)
+        self._pipes = processes.listen_to(self._output, process.stderr.fileno())
         self._megabytes = megabytes
         self._peak_megabytes = 0.0
         self._lines: deque[bytes] = deque()
@@ -166,5 +166,5 @@ class Link:
         process = self.family.process
         self.drain(LAST_WORDS_SECONDS)
         with suppress(subprocess.TimeoutExpired):
-            return BotFault("crash", f"it {system.describe_exit(process.wait(POLL_SECONDS))}")
+            return BotFault("crash", f"it {processes.describe_exit(process.wait(POLL_SECONDS))}")
         return BotFault("crash", "it closed its connection")

@@ -15,7 +15,7 @@ from typing import Any
 
 from bots.outside import confinement
 from bots.outside.own_files import all_files
-from games.folders import SHARED_CACHE
+from games.plumbing.folders import SHARED_CACHE
 
 STARTS_A_PROGRAM = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn"}
 CHANGES_A_FILE = {"os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.truncate", "os.link"}

@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from bots.outside.processes import OUR_PACKAGES
 from bots.outside.sources import is_bot, read_source
-from games.files import checksum, stamp
-from games.system import MEGABYTE, OUR_PACKAGES
+from games.plumbing.files import checksum, stamp
+from games.plumbing.system import MEGABYTE
 
 MOST_ENTRIES = 2000
 MOST_UNNAMED_MEGABYTES = 100

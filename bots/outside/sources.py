@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from games.files import stamp
+from games.plumbing.files import stamp
 
 ENTRY_POINT = "choose"
 TEST_FILE = re.compile(r"tests?(_.*)?|.*_tests?|conftest", re.IGNORECASE)

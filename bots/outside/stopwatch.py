@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter, thread_time
 
+from bots.outside import processes
 from bots.outside.family import Family
-from games import system
 
 SHORTEST_PAUSE = 0.25
 """If we ourselves did not run for this long, the machine stood still."""
@@ -29,7 +29,7 @@ class Stopwatch:
         """Begin a turn."""
         self._started = self._last_tick = perf_counter()
         self._last_work, self._paused = thread_time(), 0.0
-        self._first, self._own_wait = self._latest, system.own_seconds_waited()
+        self._first, self._own_wait = self._latest, processes.own_seconds_waited()
 
     def tick(self) -> float:
         """Return the seconds since the start, pauses aside. Call it often: gaps count as pauses."""
@@ -47,7 +47,7 @@ class Stopwatch:
         self._latest = latest
         if latest.members != first.members:
             return elapsed
-        waited = system.own_seconds_waited() - self._own_wait
+        waited = processes.own_seconds_waited() - self._own_wait
         waited += sum(each - first.waits.get(thread, 0) for thread, each in latest.waits.items())
         return min(
             max(elapsed - waited, latest.processor_seconds - first.processor_seconds), elapsed
@@ -57,10 +57,10 @@ class Stopwatch:
     def stopped(self) -> Iterator[None]:
         """Leave out the enclosed work, during which the program must be paused."""
         self.tick()
-        own_wait = system.own_seconds_waited()
+        own_wait = processes.own_seconds_waited()
         try:
             yield
         finally:
             self._paused += (now := perf_counter()) - self._last_tick
             self._last_tick, self._last_work = now, thread_time()
-            self._own_wait += system.own_seconds_waited() - own_wait
+            self._own_wait += processes.own_seconds_waited() - own_wait

@@ -17,7 +17,8 @@ from typing import Any
 
 import psutil
 
-from games import system
+from bots.outside import processes
+from games.plumbing import system
 
 IS_WARDEN = "PLYGROUND_WARDEN"
 MOST_SWEEPS = 20
@@ -41,7 +42,7 @@ def clear_up(mark: str, leader: int | None, known: Sequence[Identity]) -> None:
     for _ in range(MOST_SWEEPS):
         found = _relatives(mark, dict(known)) - killed
         if leader is not None:
-            system.kill_group(leader)
+            processes.kill_group(leader)
             leader = None
         for process in found:
             with suppress(psutil.Error):
@@ -98,8 +99,8 @@ class Warden:
                     stdin=far_end,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    env={**os.environ, **system.python_environment(), IS_WARDEN: "1"},
-                    **system.OWN_GROUP,
+                    env={**os.environ, **processes.python_environment(), IS_WARDEN: "1"},
+                    **processes.OWN_GROUP,
                 )
                 os.close(far_end)
             os.write(self._pipe, json.dumps(message).encode() + b"\n")

@@ -17,8 +17,8 @@ from engines.memory import reserving
 from engines.scores import SLOWEST_WIN, WIDEST_MARGIN, WIN
 from engines.search import Choice, Search
 from engines.walk import MAX_PLY, NO_TRACE
+from games.plumbing.system import usable_cores
 from games.position import Position
-from games.system import usable_cores
 
 OVERTIME = 3
 """Under a clock, a depth that has begun may run to this many times the move's budget."""
@@ -49,7 +49,9 @@ class AlphaBeta:
         self._game = game = evaluator.game
         self._line_count = line_count
         self._use = dict(use)
-        endgames = game.tables() if use["endgames"] else np.zeros(0, np.uint8)
+        endgames = (
+            game.solver.database() if game.solver and use["endgames"] else np.zeros(0, np.uint8)
+        )
         megabytes = megabytes if use["table"] else 0
         with reserving(megabytes, "the transposition table", fills=True):
             table = new_table(megabytes)

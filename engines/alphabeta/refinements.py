@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 
+from engines.tuning import tuning_for
 from games import rules
 from games.game import Game
 
@@ -81,7 +82,7 @@ def can_use(game: Game, name: str) -> bool:
     """Say whether a refinement can change the search in a game."""
     if name == "mate_distance":
         return not game.plays_for_margin
-    if name == "endgames" and type(game).can_solve is not Game.can_solve:
+    if name == "endgames" and game.solver is not None:
         return True
     hooks = HOOKS_NEEDED.get(name)
     return not hooks or any(getattr(game.rules, each) is not getattr(rules, each) for each in hooks)
@@ -89,7 +90,7 @@ def can_use(game: Game, name: str) -> bool:
 
 def usual_refinements(game: Game) -> dict[str, bool]:
     """Say which refinements measured best in a game, of those that it can use."""
-    preferred = game.preferences.get("alphabeta", {})
+    preferred = tuning_for(game).alphabeta
     return {
         name: can_use(game, name) and preferred.get(name, name not in OFF_UNLESS_PREFERRED)
         for name in NAMES

@@ -11,8 +11,8 @@ from engines.evaluation.sums import view_type, whole_vectors
 from engines.weights import Weights, shipped
 from games.compiler import Struct, Token, inline, struct
 from games.game import Game
+from games.plumbing.system import typed_path
 from games.rules import Rules
-from games.system import typed_path
 
 BUILT_IN = ("best", "handwritten", "material")
 HEADS = {"network": network, "tables": tables}

@@ -32,6 +32,13 @@ def pack(
     return evaluator_weights("network", rounded, constants, step / FULL**2, adds_to_handwritten)
 
 
+def unpack(weights: Weights) -> tuple[Array, Array, Array, Array]:
+    """Undo `pack`, but for its rounding. Return the rows, biases, outputs and constants."""
+    arrays = weights.arrays
+    outputs = arrays["outputs"] * arrays["gain"] * FULL**2
+    return arrays["rows"] / FULL, arrays["biases"] / FULL, outputs, arrays["constants"]
+
+
 def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[type, object]]:
     """Give the type and shape of each array that follows the first layer."""
     return {"outputs": (np.int16, (encoding.stages, 2, len(arrays["biases"])))}

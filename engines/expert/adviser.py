@@ -14,8 +14,8 @@ from engines.expert.reading import read
 from engines.expert.sentences import Firing, Sentence, Variable, Word, at_line, filled, word
 from games.errors import InputError, cause
 from games.game import Game
+from games.plumbing.text import read_text
 from games.position import Position
-from games.text import read_text
 from games.vocabulary import Vocabulary, vocabulary_of
 
 VERBS = ("play", "consider", "avoid")

@@ -13,7 +13,7 @@ from engines.learning.selfplay import Sparring
 from engines.weights import Arrays, Weights
 from games.compiler import Array
 from games.game import Game
-from games.system import typed_path
+from games.plumbing.system import typed_path
 
 TEST_SAMPLES = 50_000
 

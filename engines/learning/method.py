@@ -6,19 +6,21 @@ stored games, or whose results cannot be compared by a match, leaves those steps
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from engines.search import Player
 from engines.weights import Arrays, Weights
-from games.activity import Activity
 from games.compiler import Array
 from games.encoding import Encoding
 from games.errors import InputError, check_ranges
 from games.game import Game
-from games.registry import Registry
+from games.plumbing.activity import Activity
+from games.plumbing.registry import Registry
+from games.plumbing.spec import Spec
 
 Ranges = dict[str, tuple[float, float]]
 
@@ -86,8 +88,7 @@ class Method(ABC):
     most_games: int = 20_000
 
     game: Game = field(init=False, repr=False)
-    load_bot: Callable[..., Any] = field(init=False, repr=False)
-    """`bots.load`, which the loop hands over, since engines import no bots."""
+    opponent_bot: Player = field(init=False, repr=False)
 
     unit: ClassVar[str] = "games"
     """What the size of a generation counts."""
@@ -109,6 +110,10 @@ class Method(ABC):
             kind = "a puzzle" if game.is_puzzle else "a two-player game"
             raise InputError(f"this method cannot learn {game.name}, {kind}")
         self.game = game
+
+    def opponent_wanted(self) -> str | Spec | None:
+        """Name a bot to learn against, if it needs one. The loop then sets `opponent_bot`."""
+        return None
 
     @property
     def games_in_shard(self) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import network
+from engines.evaluation.evaluator import Evaluator
 from engines.evaluation.features import list_images
 from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
@@ -24,6 +25,8 @@ from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.casts import float32
 from games.compiler.floats import loose_add
 from games.compiler.intrinsics import prefetch
+from games.errors import InputError
+from games.plumbing.system import typed_path
 
 FIRST_SPREAD, FIRST_BIAS = 0.05, 0.3
 SMALLEST_BATCH, LARGEST_BATCH, FEWEST_STEPS = 64, 2048, 1000
@@ -39,6 +42,8 @@ class Nnue(Fitting):
     decay: float = 0.05
     """How fast weights shrink unless samples support them."""
     visits: float = 16
+    start: str | None = None
+    """A network's file to go on from. Any further units begin with no say in the output."""
 
     ranges: ClassVar[Ranges] = Fitting.ranges | {
         "width": (1, 512),
@@ -66,6 +71,20 @@ class Nnue(Fitting):
         self._network = self._adam.parameters
         spread = np.random.default_rng(seed).normal(0, FIRST_SPREAD, (encoding.features, width))
         self._network["rows"], self._network["biases"] = spread, FIRST_BIAS
+        if self.start is not None:
+            self._go_on_from(Weights.load(typed_path(self.start), self.game, "network"))
+
+    def _go_on_from(self, weights: Weights) -> None:
+        Evaluator.of(self.game, weights)  # This checks that the arrays suit the game.
+        rows, biases, outputs, constants = network.unpack(weights)
+        learned, points, width = self._network, reach(self.game), len(biases)
+        if width > len(learned["biases"]):
+            raise InputError(f"{self.start} has {width} units, so the width cannot be {self.width}")
+        learned["rows"][:, :width], learned["biases"][:width] = rows, biases
+        shared = outputs.mean(axis=0)
+        learned["outputs"][:, :width] = shared / points
+        learned["stage_outputs"][..., :width] = (outputs - shared) / points
+        learned["constants"] = constants / points
 
     def test(self, window: Window, count: int) -> float:
         return self._pass(np.zeros(1, self._pass_type)[0], window, count, new_dice(0))

@@ -14,8 +14,8 @@ from engines.mcts.nodes import ROOT, WON
 from engines.mcts.tree import Tree
 from engines.search import NO_NODE_LIMIT, Candidate, Choice, Limits, Search
 from games.compiler import Array
+from games.plumbing.system import usable_cores
 from games.position import Position
-from games.system import usable_cores
 
 SIMULATIONS_PER_PLY = 1000
 """How long a search lasts whose only limit is on depth."""

@@ -1,21 +1,17 @@
 """Checkers for people. Squares are 1 to 32 from the top left; Black starts on 1 to 12."""
 
-from functools import cached_property
-from types import MappingProxyType
-
 import numpy as np
 
-from games.checkers import database, fen, notation, solver
+from games.checkers import fen, notation
 from games.checkers.board import CELL_OF, STATE
 from games.checkers.encoding import ENCODING
-from games.checkers.retrograde import build_database
 from games.checkers.rules import RULES
+from games.checkers.solver import DatabaseSolver
 from games.compiler import Array, Struct
 from games.errors import InputError
-from games.game import Cell, Game, Solution
+from games.game import Cell, Game
 from games.position import Outcome, Position
 from games.rules import DRAWN_BY_RULE, NO_MOVES
-from games.tables import stored_table
 
 
 class Checkers(Game):
@@ -33,9 +29,7 @@ class Checkers(Game):
     vocabulary = "games.checkers.facts:Facts"
     evaluation_unit = "men"
     evaluation_scale = 110
-    preferences = MappingProxyType(
-        {"alphabeta": {"eval_cache": False}, "mcts": {"horizon": 0, "exploration": 0.3}}
-    )
+    solver = DatabaseSolver()
 
     def read_state(self, text: str, state: Struct) -> None:
         fen.read_fen(text, state)
@@ -79,22 +73,3 @@ class Checkers(Game):
 
     def why_illegal(self, position: Position, text: str) -> str:
         return notation.why_illegal(position, text)
-
-    def tables(self) -> Array:
-        return self._database
-
-    def can_solve(self, position: Position, seconds: float) -> bool:
-        return solver.is_covered(position)
-
-    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
-        if not solver.is_covered(position):
-            return Solution(None, [], 0)
-        return solver.Solver(self.tables()).solve(position)
-
-    def prepare_solver(self) -> None:
-        solver.Solver(self.tables())
-
-    @cached_property
-    def _database(self) -> Array:
-        title = "the checkers endgame database"
-        return stored_table("checkers-endgames", database.VERSION, title, build_database)

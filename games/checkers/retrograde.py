@@ -10,7 +10,6 @@ from itertools import combinations
 
 import numpy as np
 
-from games.activity import Activity
 from games.checkers.board import BLACK, DARK, QUIET_PLIES_TO_DRAW, STATE
 from games.checkers.database import (
     COUNTS,
@@ -32,6 +31,7 @@ from games.checkers.moves import (
 )
 from games.compiler import Array, Bits, Struct, inline, kernel, struct
 from games.compiler.intrinsics import byte_swap, copy_struct, reverse_bits
+from games.plumbing.activity import Activity
 
 WORK = struct(state=STATE, other=STATE, head=np.int64, tail=np.int64, moves=(np.int32, MAX_MOVES))
 """Scratch space, and the two ends of the queue of settled positions."""

@@ -1,15 +1,18 @@
 """Perfect play from the endgame database."""
 
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
+from games.capabilities import Solution, Solver
 from games.checkers.board import STATE
-from games.checkers.database import DATABASE_PIECES, SLOWEST_WIN, exact_value
+from games.checkers.database import DATABASE_PIECES, SLOWEST_WIN, VERSION, exact_value
 from games.checkers.moves import MAX_MOVES, count_moves, legal_moves, play
+from games.checkers.retrograde import build_database
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
-from games.game import Solution
+from games.plumbing.tables import stored_table
 from games.position import Position
 from games.rules import KNOWN_WIN
 
@@ -24,18 +27,37 @@ WORK = struct(
 )
 
 
-def is_covered(position: Position) -> bool:
-    """Say whether the database's verdict holds: it cannot know of a repetition in the offing."""
-    state = position.state
-    recent = position.past[::-1][: state.quiet_plies].tolist()
-    return (
-        bool(state.waiter)
-        and int(state.mover | state.waiter).bit_count() <= DATABASE_PIECES
-        and max(Counter(recent).values(), default=0) < 2
-    )
+class DatabaseSolver(Solver):
+    """Looks endgames up."""
+
+    def prepare(self) -> None:
+        _Lookup(self.database())
+
+    def can_solve(self, position: Position, seconds: float) -> bool:
+        """Say whether the database's verdict holds: it cannot know of a coming repetition."""
+        state = position.state
+        recent = position.past[::-1][: state.quiet_plies].tolist()
+        return (
+            bool(state.waiter)
+            and int(state.mover | state.waiter).bit_count() <= DATABASE_PIECES
+            and max(Counter(recent).values(), default=0) < 2
+        )
+
+    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
+        if not self.can_solve(position, 0):
+            return Solution(None, [], 0)
+        return _Lookup(self.database()).solve(position)
+
+    def database(self) -> Array:
+        return self._database
+
+    @cached_property
+    def _database(self) -> Array:
+        title = "the checkers endgame database"
+        return stored_table("checkers-endgames", VERSION, title, build_database)
 
 
-class Solver:
+class _Lookup:
     """Solves one covered position, counting its look-ups as nodes. Compiles when made."""
 
     def __init__(self, tables: Array) -> None:

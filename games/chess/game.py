@@ -1,9 +1,8 @@
 """Chess for people: FEN for positions, UCI for moves, and SAN wherever people read or type."""
 
-from types import MappingProxyType
-
 import numpy as np
 
+from games.capabilities import UCI
 from games.chess import fen
 from games.chess.board import (
     BISHOP,
@@ -37,14 +36,8 @@ class Chess(Game):
     encoding = ENCODING
     record_format = "pgn"
     vocabulary = "games.chess.facts:Facts"
-    speaks_uci = True
+    protocol = UCI
     evaluation_unit = "pawns"
-    preferences = MappingProxyType(
-        {
-            "alphabeta": {"singular": True, "correction": True},
-            "mcts": {"horizon": 0, "exploration": 0.12},
-        }
-    )
 
     def read_state(self, text: str, state: Struct) -> None:
         fen.read(self.start_text if text.lower() == "startpos" else text, state)

@@ -8,9 +8,9 @@ import chess
 import chess.polyglot
 import numpy as np
 
-from games.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES, unpack
 from games.errors import InputError, cause
 from games.formats.skipped import Skipped
+from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES, unpack
 from games.position import Position
 
 ENTRY = np.dtype([("key", ">u8"), ("rest", "V8")])

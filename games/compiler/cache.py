@@ -16,8 +16,8 @@ from numba.core import serialize
 from numba.core.compiler import CompileResult
 
 from games.compiler.fingerprint import fingerprint
-from games.files import replacing
-from games.folders import cache_folder, cached_copies
+from games.plumbing.files import replacing
+from games.plumbing.folders import cache_folder, cached_copies
 
 SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 CHECKSUM_BYTES = 32

@@ -18,12 +18,12 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import typeof_impl
 
-from games.activity import announce
 from games.compiler import cache
 from games.compiler.fingerprint import fingerprint
 from games.compiler.linking import HelperPipeline, KernelPipeline
 from games.compiler.token import is_out_of_date
-from games.folders import cache_lock
+from games.plumbing.activity import announce
+from games.plumbing.folders import cache_lock
 
 # numba's integer and record types follow rules that mypy cannot, so these names are for readers.
 Array: TypeAlias = Any

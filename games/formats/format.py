@@ -9,14 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar
 
-from games.archives import Member
 from games.errors import InputError
 from games.formats.movetext import Entry, entries
 from games.game import Game
+from games.movetree import Node
+from games.plumbing.archives import Member
+from games.plumbing.text import decode, detect_encoding
 from games.position import Position
 from games.record import UNFINISHED, Record, Source
-from games.text import decode, detect_encoding
-from games.tree import Node
 
 LONGEST_GAME = 1_000_000
 """In plies, variations included. It is the same for reading and for writing."""

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from games.archives import unpack
 from games.errors import InputError
 from games.formats.movetext import ESCAPED
 from games.formats.registry import own_format
 from games.game import Game
+from games.plumbing.archives import unpack
+from games.plumbing.text import decode, numbered_lines
 from games.position import Position
-from games.text import decode, numbered_lines
 
 POSITION_SUFFIXES = (".epd", ".fen", ".obf")
 SAMPLE_LINES = 20

@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from games.archives import unpack
 from games.errors import InputError
 from games.formats.format import Format, Sample
 from games.game import Game
-from games.registry import Registry
+from games.plumbing.archives import unpack
+from games.plumbing.registry import Registry
 
 NO_GAMES = "holds no games in PGN, PDN, SGF, GGF, WTHOR, transcripts or move lists"
 NAME_LISTS = (".jou", ".trn")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from games.archives import ARCHIVE_SUFFIXES, Member, compressed, inner_suffix, unpack
 from games.errors import InputError
 from games.formats.format import Sample
 from games.formats.registry import own_format, parts, recognised
+from games.movetree import Node
+from games.plumbing.archives import ARCHIVE_SUFFIXES, Member, compressed, inner_suffix, unpack
 from games.record import Record
-from games.tree import Node
 
 UNWRITTEN_SUFFIXES = (*ARCHIVE_SUFFIXES, ".wtb")
 KEPT: dict[str, Callable[[Node], int]] = {

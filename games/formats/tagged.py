@@ -20,9 +20,9 @@ from games.formats.format import (
 )
 from games.formats.movetext import Entry, Syntax
 from games.game import Game
+from games.movetree import Node
 from games.position import Position
 from games.record import UNFINISHED, Record, Source
-from games.tree import Node
 
 PLACEHOLDERS = frozenset({"", "?", "????.??.??"})
 INTERPRETED = frozenset({"Result", "SetUp", "Game", "GameType", "MoveList"})

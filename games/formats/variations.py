@@ -14,9 +14,9 @@ from games.formats.movetext import (
     split_word,
     written_comment,
 )
+from games.movetree import Node
 from games.position import Position
 from games.record import Record
-from games.tree import Node
 
 GLYPH = re.compile(r"\$(\d{1,9})")
 

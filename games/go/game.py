@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from types import MappingProxyType
 
 import numpy as np
 
+from games.capabilities import EngineProtocol, Scoring
 from games.chance import new_dice
 from games.compiler import Array, Struct
 from games.errors import InputError, quoted
@@ -45,23 +45,8 @@ class Go(Game):
     state_type = STATE
     record_format = "sgf"
     vocabulary = "games.go.facts:Facts"
-    gtp_dialect = "games.go.protocol:GoDialect"
     evaluation_scale = 1500
-    strongest_search = "mcts"
     past_forbids_moves = True
-    preferences = MappingProxyType(
-        {
-            "alphabeta": {"futility": False},
-            "mcts": {
-                "rave": True,
-                "priors": True,
-                "exploration": 0.0,
-                "bias": 0.01,
-                "expand_after": 3,
-                "margin": 0.15,
-            },
-        }
-    )
 
     def __init__(self, size: int = DEFAULT_SIZE, komi: float = DEFAULT_KOMI) -> None:
         if not 2 <= size <= MAX_SIZE:
@@ -83,6 +68,16 @@ class Go(Game):
         if self.komi != DEFAULT_KOMI:
             options.append(f"komi={self.komi!r}".removesuffix(".0"))
         return f"{self.name}({', '.join(options)})" if options else self.name
+
+    @property
+    def scoring(self) -> Scoring:
+        return self
+
+    @property
+    def protocol(self) -> EngineProtocol:
+        from games.go.protocol import GoDialect
+
+        return GoDialect()
 
     def read_state(self, text: str, state: Struct) -> None:
         *rows, side = re.split(r"[\s,/]+", text.upper())

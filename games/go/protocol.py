@@ -40,6 +40,7 @@ class GoDialect(Dialect):
         return game.score(position, game.dead_stones(position)).score or 0
 
     def stones(self, position: Position, status: str) -> list[str]:
+        assert isinstance(position.game, Go)
         dead = position.game.dead_stones(position)
         return [
             vertex

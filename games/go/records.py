@@ -15,8 +15,8 @@ from games.game import Game
 from games.go.sgf_board import apply
 from games.go.sgf_root import game_info, game_of
 from games.go.sgf_tree import comment_of, read_tree, written_tree
+from games.movetree import Node
 from games.record import Record
-from games.tree import Node
 
 VALUE = r"\[(?:[^\\\]]++|\\.)*+\]"
 GAME_START = re.compile(r"\(\s*;", re.ASCII)

@@ -17,8 +17,8 @@ from games.go.sgf_root import (
     root_properties,
     usual_properties,
 )
+from games.movetree import Node
 from games.record import Record
-from games.tree import Node
 
 GLYPHS = {
     1: ("TE", b"1"),

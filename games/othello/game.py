@@ -1,16 +1,16 @@
 """Othello for people. Columns are a to h from the left, and rows 1 to 8 from the top."""
 
 import re
-from types import MappingProxyType
 
 import numpy as np
 
+from games.capabilities import EngineProtocol
 from games.compiler import Array, Struct
 from games.errors import InputError, quoted
-from games.game import Cell, Game, Solution
+from games.game import Cell, Game
 from games.othello.board import CELLS, SIZE
 from games.othello.encoding import ENCODING
-from games.othello.endgame.solver import Solver, is_likely_solved
+from games.othello.endgame.solver import EndgameSolver
 from games.othello.evaluation import evaluate, material, move_promise
 from games.othello.rules import (
     MAX_MOVES,
@@ -59,11 +59,16 @@ class Othello(Game):
     encoding = ENCODING
     record_format = "transcript"
     vocabulary = "games.othello.facts:Facts"
-    gtp_dialect = "games.othello.protocol:OthelloDialect"
     plays_for_margin = True
     evaluation_unit = "discs"
     evaluation_scale = 1200
-    preferences = MappingProxyType({"mcts": {"horizon": 0, "exploration": 0.2}})
+    solver = EndgameSolver()
+
+    @property
+    def protocol(self) -> EngineProtocol:
+        from games.othello.protocol import OthelloDialect
+
+        return OthelloDialect()
 
     def read_state(self, text: str, state: Struct) -> None:
         marks = re.sub(r"[\s,/]", "", text).removesuffix(";").upper().translate(OTHER_MARKS)
@@ -120,15 +125,6 @@ class Othello(Game):
         if position.board.flat[CELL_NAMES.index(text)] != ".":
             return "that cell is taken"
         return f"it flips no disc; {mover} can play {' '.join(moves)}"
-
-    def can_solve(self, position: Position, seconds: float) -> bool:
-        return is_likely_solved(position, seconds)
-
-    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
-        return Solver(position, stop_flag, node_limit).solve()
-
-    def prepare_solver(self) -> None:
-        self.solve(self.start(), np.ones(1, np.int64), 0)
 
 
 def _black_and_white(state: Struct) -> tuple[int, int]:

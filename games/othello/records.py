@@ -11,9 +11,9 @@ from games.formats.format import MainLine, Sample, is_set_up, tree_to_write
 from games.formats.movetext import Entry
 from games.formats.tagged import TaggedFormat
 from games.game import Game
+from games.movetree import Node
 from games.position import Position
 from games.record import UNFINISHED, Record
-from games.tree import Node
 
 PASS = "pass"
 PASSES = frozenset({PASS, "pa", "ps", "--"})

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from struct import Struct
 
-from games.archives import unpack
 from games.formats.format import Sample
 from games.formats.movetext import Entry
 from games.othello.records import OthelloPgn
-from games.text import decode
+from games.plumbing.archives import unpack
+from games.plumbing.text import decode
 
 HEADER = Struct("<4BIHHB3x")
 """The century, year, month and day of the file; two counts; the games' year; the board's size."""

@@ -11,10 +11,10 @@ from games import load
 from games.compiler import Array, Struct
 from games.errors import InputError, quoted
 from games.game import Cell
+from games.plumbing.spec import Spec
 from games.position import Position
 from games.puzzle import Heuristic, Puzzle
 from games.sliding.rules import CELLS, GRID, ONWARD, RULES, STATE, neighbours
-from games.spec import Spec
 
 START_SEED = 1
 LONGEST_SHUFFLE = 1_000_000

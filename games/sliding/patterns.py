@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.activity import Activity
 from games.bits import ONE, without_lowest
 from games.compiler import Array, Bits, Move, Struct, inline, kernel
 from games.compiler.intrinsics import lowest_index
+from games.plumbing.activity import Activity
+from games.plumbing.tables import stored_table
 from games.puzzle import Estimator, Heuristic
 from games.sliding.rules import CELLS, FIELD, GRID, field, neighbours
-from games.tables import stored_table
 
 FORMAT_VERSION = 1
 SPLITS = 2

@@ -1,7 +1,6 @@
 """Tic-tac-toe for people. Columns are a to c from the left, and rows 1 to 3 from the bottom."""
 
 import re
-from types import MappingProxyType
 
 import numpy as np
 
@@ -27,9 +26,6 @@ class TicTacToe(Game):
     state_type = STATE
     vocabulary = "games.tictactoe.facts:Facts"
     encoding = Encoding(rows=3, columns=3, describe=mover_and_waiter, symmetries=turns_and_flips(3))
-    preferences = MappingProxyType(
-        {"alphabeta": {"futility": False, "reductions": False, "mate_distance": False}}
-    )
 
     def read_state(self, text: str, state: Struct) -> None:
         marks = re.sub(r"[\s,/]", "", text).upper()

@@ -5,7 +5,7 @@ import pytest
 from arena.pages.figures import svg
 from arena.pages.page import write_page
 from arena.pages.spreadsheet import write_csv
-from games.files import replacing
+from games.plumbing.files import replacing
 
 NAME = "<script>$x^$ & 中"
 

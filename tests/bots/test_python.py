@@ -15,8 +15,8 @@ import bots
 import games
 from bots import Limits
 from bots.fault import BotFault
+from bots.outside import processes
 from bots.outside.link import LOG_BYTES
-from games import system
 from tests.support import ROOT
 
 GAME = games.load("tictactoe")
@@ -249,7 +249,7 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
         "bot = bots.load('python(\"bot.py\", trusted=True)')\n"
         "bot.choose(games.load('tictactoe').start(), bots.Limits(seconds=99))"
     )
-    environment = os.environ | system.python_environment()
+    environment = os.environ | processes.python_environment()
     runner = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, env=environment)
     try:
         assert eventually(lambda: notes.exists() and notes.read_text().endswith("\n"))
@@ -263,7 +263,7 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
 
 def test_a_launcher_that_stands_before_python_is_no_reason_to_start_again(tmp_path, monkeypatch):
     launcher = ["/bin/sh", "-c", '"$@"; exit', "launcher", sys.executable, "-P", "-m"]
-    monkeypatch.setattr(system, "python_command", lambda module: [*launcher, module])
+    monkeypatch.setattr(processes, "python_command", lambda module: [*launcher, module])
     (tmp_path / "bot.py").write_text(source(f"print(os.getpid())\n{FIRST_MOVE}"))
     with bots.load(str(tmp_path / "bot.py")) as bot:
         first = said(bot)
@@ -273,7 +273,7 @@ def test_a_launcher_that_stands_before_python_is_no_reason_to_start_again(tmp_pa
 
 def test_pipes_can_be_read_without_polling():
     reading, writing = os.pipe()
-    pipes = system.ThreadedPipes(reading)
+    pipes = processes.ThreadedPipes(reading)
     assert pipes.read(0) == []
     os.write(writing, b"text")
     os.close(writing)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import bots
 import games
 from bots import Limits
-from games.spec import Spec, parse
+from games.plumbing.spec import Spec, parse
 
 
 def test_specs_nest_and_have_a_standard_form():

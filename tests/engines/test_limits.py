@@ -138,7 +138,10 @@ def test_whatever_the_bot_and_the_limit_its_report_is_of_a_piece(name, seed):
                 nodes=some_nodes(chance, most),
                 depth=chance.choice([None, None, 1, 2, 5]),
             )
-            reports, may_solve = [], position.game.can_solve(position, 1)
+            reports, may_solve = (
+                [],
+                bool(game_solver := position.game.solver) and game_solver.can_solve(position, 1),
+            )
             choice = bot.choose(position, limits, report=reports.append)
             for each in (*reports, choice):
                 check_is_of_a_piece(position, each, limits)

@@ -6,13 +6,13 @@ import pytest
 
 import bots
 import games
-from games.activity import Activity
 from games.checkers.board import DARK, STATE
 from games.checkers.database import DRAWN, LOST, SIZE, exact_value, index_of
 from games.checkers.moves import MAX_MOVES, legal_moves, play
 from games.checkers.retrograde import build_database
 from games.compiler import inline, kernel
 from games.compiler.intrinsics import byte_swap, copy_struct, popcount
+from games.plumbing.activity import Activity
 from games.rules import MAX_EVALUATION, UNKNOWN
 
 GAME = games.load("checkers")
@@ -30,11 +30,11 @@ def probe(state, tables):
 
 
 def value(position):
-    return probe(position.state, GAME.tables())
+    return probe(position.state, GAME.solver.database())
 
 
 def solve(position):
-    return GAME.solve(position, np.zeros(1, np.int64), 1)
+    return GAME.solver.solve(position, np.zeros(1, np.int64), 1)
 
 
 def random_ending(chance):
@@ -92,7 +92,7 @@ def check_consistency(counts, entries):
 
 
 def test_every_entry_of_up_to_three_pieces_follows_from_its_children():
-    positions = check_consistency([(1, 1), (1, 2), (2, 1)], GAME.tables())
+    positions = check_consistency([(1, 1), (1, 2), (2, 1)], GAME.solver.database())
     assert positions == 64 * 62 + 64 * 62 * 60
 
 
@@ -102,7 +102,7 @@ def test_every_entry_of_four_pieces_follows_from_its_children():
     activity = Activity("building")
     entries = build_database(activity)
     assert activity.fraction == 1
-    assert (entries == GAME.tables()).all()
+    assert (entries == GAME.solver.database()).all()
     positions = check_consistency([(1, 3), (2, 2), (3, 1)], entries)
     assert positions == 64 * 62 * 60 * 58 * 7 // 12
 
@@ -124,7 +124,7 @@ def test_textbook_endings(fen, result):
 def test_only_four_pieces_are_covered():
     position = GAME.parse("B:WK28,K32:BK1,K5,K6")
     assert value(position) == UNKNOWN
-    assert not GAME.can_solve(position, 1)
+    assert not GAME.solver.can_solve(position, 1)
     assert solve(position).value is None
     assert solve(GAME.parse("B:W:B1")).value is None
 
@@ -139,14 +139,14 @@ def with_count(fen, quiet_plies):
 def test_a_win_that_the_count_would_overtake_is_a_draw(fen, distance):
     assert value(with_count(fen, 80 - distance)) > MAX_EVALUATION
     assert value(with_count(fen, 81 - distance)) == 0
-    assert (GAME.tables() % LOST).max() == 52
+    assert (GAME.solver.database() % LOST).max() == 52
 
 
 def test_nothing_is_claimed_once_a_position_has_come_twice():
     there_and_back = ["1-6", "32-28", "6-1", "28-32"]
     position = GAME.parse("B:WK32:BK1,K5").play_all(there_and_back)
-    assert GAME.can_solve(position, 1)
-    assert not GAME.can_solve(position.play("1-6"), 1)
+    assert GAME.solver.can_solve(position, 1)
+    assert not GAME.solver.can_solve(position.play("1-6"), 1)
 
 
 def test_solutions_end_as_they_claim():

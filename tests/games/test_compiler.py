@@ -43,7 +43,7 @@ def run(rules, state):
     "__main__.py": """
 import sys
 import numpy as np
-from games import activity
+from games.plumbing import activity
 from games.compiler import Token, struct
 from toy import engine, helpers
 

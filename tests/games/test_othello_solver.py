@@ -16,7 +16,7 @@ FFO_40 = "O--OOOOX-OOOOOOXOOXXOOOXOOXOOOXXOOOOOOXX---OOOOX----O--X-------- X"
 
 def solve(position, stop_flag=None, node_limit=2**62):
     stop_flag = np.zeros(1, np.int64) if stop_flag is None else stop_flag
-    return OTHELLO.solve(position, stop_flag, node_limit)
+    return OTHELLO.solver.solve(position, stop_flag, node_limit)
 
 
 def endgame(seed, empties):
@@ -99,7 +99,7 @@ def test_the_node_limit_is_obeyed(empties, limit):
 
 
 def test_another_thread_can_stop_it():
-    OTHELLO.prepare_solver()
+    OTHELLO.solver.prepare()
     stop_flag = np.zeros(1, np.int64)
     threading.Timer(0.05, stop_flag.fill, [1]).start()
     started = time.process_time()
@@ -114,7 +114,7 @@ def test_two_threads_repeat_what_one_finds():
 
 
 def test_only_endgames_that_fit_the_time_are_attempted():
-    assert OTHELLO.can_solve(endgame(1, 12), 0.01)
-    assert OTHELLO.can_solve(endgame(1, 20), 1)
-    assert not OTHELLO.can_solve(endgame(1, 26), 1)
-    assert not OTHELLO.can_solve(OTHELLO.start(), math.inf)
+    assert OTHELLO.solver.can_solve(endgame(1, 12), 0.01)
+    assert OTHELLO.solver.can_solve(endgame(1, 20), 1)
+    assert not OTHELLO.solver.can_solve(endgame(1, 26), 1)
+    assert not OTHELLO.solver.can_solve(OTHELLO.start(), math.inf)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from games import activity
-from games.tables import stored_table
+from games.plumbing import activity
+from games.plumbing.tables import stored_table
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, ClassVar
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from arena.phrases import counted
 from arena.window import lettering, paint
 from arena.window.boards.motion import EMPTY, Cell, Grid, Motion, Route, occupied
 from arena.window.paint import Point
 from arena.window.theme import Colour
+from arena.wording.numbers import counted
 
 if TYPE_CHECKING:
     from games.position import Position

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
-from arena.phrases import counted
 from arena.window import paint
 from arena.window.boards.board import Board, Scene, Tally, count, counter, squeezed
 from arena.window.boards.motion import Motion
 from arena.window.theme import WORSE
+from arena.wording.numbers import counted
 
 if TYPE_CHECKING:
     from games.position import Position

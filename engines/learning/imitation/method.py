@@ -10,12 +10,12 @@ from engines.evaluation import tables
 from engines.learning.imitation.positions import feature_matrix, read_positions
 from engines.learning.method import Lesson, Method, Ranges, Report
 from engines.weights import Arrays, Weights
-from games.activity import announce
 from games.compiler import Array
 from games.errors import InputError
-from games.extras import require
 from games.game import Game
-from games.system import typed_path
+from games.plumbing.activity import announce
+from games.plumbing.extras import require
+from games.plumbing.system import typed_path
 
 if TYPE_CHECKING:
     from engines.learning.imitation.models import Model

@@ -1,6 +1,7 @@
 """The methods `value_iteration` and `policy_iteration`, which solve a game and play no games."""
 
 from abc import abstractmethod
+from contextlib import closing
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -12,11 +13,11 @@ from engines.learning.tabular import mdp
 from engines.learning.tabular.graph import MOST_STATES, Graph, explore
 from engines.search import Limits
 from engines.weights import Arrays, Weights
-from games.activity import announce
 from games.compiler import Array
 from games.errors import InputError
 from games.game import Game
-from games.spec import Spec
+from games.plumbing.activity import announce
+from games.plumbing.spec import Spec
 
 OPPONENTS_LIMITS = Limits(nodes=200, seconds=0.1)
 
@@ -43,6 +44,9 @@ class Planning(Method):
         if getattr(self, misplaced) != getattr(Planning, misplaced):
             raise InputError(f"the option {misplaced!r} does not apply to {game.name}")
 
+    def opponent_wanted(self) -> str | Spec | None:
+        return None if str(self.opponent).lower() in ("perfect", "random") else self.opponent
+
     def set_up(self, seed: int) -> None:
         if (graph := explore(self.game)) is None:
             reason = f"has over {MOST_STATES:,} positions, or rules that depend on the past"
@@ -62,7 +66,8 @@ class Planning(Method):
         if str(self.opponent).lower() == "random":
             return 1 / graph.counts[graph.sources]
         habits = np.zeros(len(graph.moves))
-        with self.load_bot(self.opponent, seed) as bot, announce("Asking the opponent") as activity:
+        self.opponent_bot.new_game(seed)
+        with closing(self.opponent_bot) as bot, announce("Asking the opponent") as activity:
             for state in np.repeat(graph.open_states, self.questions):
                 position = self.game.stepper.first_position(graph.states[state])
                 place = position.legal_moves().index(bot.choose(position, OPPONENTS_LIMITS).move)

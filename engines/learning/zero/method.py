@@ -12,9 +12,9 @@ from engines.learning.zero.forest import play_games
 from engines.learning.zero.samples import Examples
 from engines.weights import Arrays, Weights, load_archive
 from games.compiler import Array
-from games.extras import require
 from games.game import Game
-from games.system import typed_path
+from games.plumbing.extras import require
+from games.plumbing.system import typed_path
 
 SIZES = ("blocks", "channels", "simulations", "parallel", "batch", "first_games")
 ON_CPU, ON_GPU = (3, 32, 16, 64, 128, 128), (6, 64, 32, 512, 2048, 8192)

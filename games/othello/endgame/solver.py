@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from games import load
+from games.capabilities import Solution, Solver
 from games.compiler import Array
-from games.game import Solution
 from games.othello.board import CELLS
 from games.othello.endgame.ordering import SOLVER
 from games.othello.endgame.proof import guess, prove
@@ -21,18 +22,27 @@ def count_empties(position: Position) -> int:
     return CELLS - int(state.mover | state.waiter).bit_count()
 
 
-def is_likely_solved(position: Position, seconds: float) -> bool:
-    """Say whether most endgames of this size are solved in that time, on a slow processor."""
-    empties = count_empties(position)
-    needed = SECONDS_AT_20_EMPTIES * GROWTH_PER_EMPTY ** (empties - 20)
-    return empties <= MOST_EMPTIES and needed <= seconds
+class EndgameSolver(Solver):
+    """Othello's exact endgame search."""
+
+    def prepare(self) -> None:
+        self.solve(load("othello").start(), np.ones(1, np.int64), 0)
+
+    def can_solve(self, position: Position, seconds: float) -> bool:
+        """Say whether most endgames of this size are solved in that time, on a slow processor."""
+        empties = count_empties(position)
+        needed = SECONDS_AT_20_EMPTIES * GROWTH_PER_EMPTY ** (empties - 20)
+        return empties <= MOST_EMPTIES and needed <= seconds
+
+    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
+        return _Endgame(position, stop_flag, node_limit).solve()
 
 
 class _Stopped(Exception):
     pass
 
 
-class Solver:
+class _Endgame:
     """One endgame's solving. It shares no memory, so any number can run at once."""
 
     def __init__(self, position: Position, stop_flag: Array, node_limit: int) -> None:

@@ -247,7 +247,7 @@ def test_every_result_has_the_time_that_each_side_used(run):
 )
 def test_nothing_that_a_bot_says_buys_it_time(run, excuse):
     bot = write_bot(
-        "stalls.py", f"{excuse}\n{RANDOM_MOVE}", "import bots\nfrom games import activity"
+        "stalls.py", f"{excuse}\n{RANDOM_MOVE}", "import bots\nfrom games.plumbing import activity"
     )
     summary = run(bot, "random", format="match", games=1, nodes=None, movetime=0.05)
     assert query(summary.folder, "SELECT forfeit FROM games") == [("timeout",)]

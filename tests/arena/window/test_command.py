@@ -11,7 +11,7 @@ import time
 import pytest
 
 from arena.window.setup import seating
-from games.folders import data_folder
+from games.plumbing.folders import data_folder
 from tests.support import arena, program
 
 WIDTH, HEIGHT = 1000, 700

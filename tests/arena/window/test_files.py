@@ -8,7 +8,7 @@ import pytest
 import games
 from arena.window.home import Home
 from games import formats
-from games.folders import data_folder
+from games.plumbing.folders import data_folder
 from tests.support import random_game
 
 TWO_GAMES = """[White "Ann"]\n[Black "Bo"]\n\n1. e4 e5 *\n

@@ -9,7 +9,7 @@ import pytest
 from arena.window import widgets
 from arena.window.panel import clock_text
 from arena.window.status import status_of
-from games.activity import announce
+from games.plumbing.activity import announce
 from tests.arena.window.driver import PATIENCE_SECONDS
 
 ENDLESS = "alphabeta(seconds=600)"

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from games import InputError
-from games.archives import MEGABYTE, compressed
+from games.plumbing.archives import MEGABYTE, compressed
 from tests.games.formats.samples import wthor, wthor_names
 from tests.support import ROOT
 
@@ -62,7 +62,7 @@ def test_an_archives_files_are_read_in_turn_each_in_its_own_format_and_encoding(
 
 
 def test_the_limit_is_on_all_that_an_archive_holds(read, monkeypatch):
-    monkeypatch.setattr("games.archives.LARGEST_FILE_MEGABYTES", 1)
+    monkeypatch.setattr("games.plumbing.archives.LARGEST_FILE_MEGABYTES", 1)
     half = PGN.ljust(MEGABYTE // 2)
     assert len(read(zipped({"a": half, "b": half}))) == 2
     with pytest.raises(InputError, match="larger than 1 MB unpacked"):

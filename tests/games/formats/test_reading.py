@@ -185,7 +185,7 @@ def test_a_file_without_games_is_refused(read, contents):
 
 
 def test_a_huge_file_is_refused(read, monkeypatch):
-    monkeypatch.setattr("games.archives.LARGEST_FILE_MEGABYTES", 1)
+    monkeypatch.setattr("games.plumbing.archives.LARGEST_FILE_MEGABYTES", 1)
     with pytest.raises(InputError, match="larger than 1 MB"):
         read(GOOD_PGN + " " * 2**20)
 

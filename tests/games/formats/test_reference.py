@@ -11,11 +11,11 @@ from sgfmill import sgf
 
 import games
 from games import formats
-from games.archives import Member
 from games.formats.format import Sample
 from games.go.records import Sgf
+from games.plumbing.archives import Member
+from games.plumbing.text import read_text
 from games.record import Record
-from games.text import read_text
 from tests.support import reference, reference_rows
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from games.archives import unpack
 from games.errors import InputError, quoted
+from games.plumbing.archives import unpack
 
 ENCODINGS = (
     "utf-8",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.phrases import counted
+from arena.wording.numbers import counted
 from engines.search import Candidate, Choice
 from games.position import Position
 

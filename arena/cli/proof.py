@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from arena.phrases import counted
-from arena.solution import solves
+from arena.wording.numbers import counted
+from engines.puzzles.solutions import solves
 from engines.search import Choice
 from games.game import Game
 from games.position import Position

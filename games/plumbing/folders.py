@@ -3,8 +3,14 @@
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
+
+from games.errors import InputError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 SHARED_CACHE = "PLYGROUND_SHARED_CACHE"
 
@@ -29,6 +35,19 @@ def cache_lock(name: str) -> AbstractContextManager[object]:
 
     # Apart from the files, because whoever can read a lock can hold it.
     return FileLock(cache_folder("locks") / f"{name}.lock")
+
+
+def lock_folder(folder: Path, refusal: str) -> "BaseFileLock":
+    """Create a folder if need be, and return its lock, held. If another run has it, refuse."""
+    from filelock import FileLock, Timeout
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(refusal) from None
+    return lock
 
 
 def data_folder(name: str) -> Path:

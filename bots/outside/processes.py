@@ -1,7 +1,6 @@
-"""All that differs between operating systems. No other module asks which one it is on."""
+"""Starting, pausing, measuring and hearing other processes, on any operating system."""
 
 import ctypes
-import math
 import os
 import queue
 import select
@@ -12,7 +11,6 @@ import site
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 from io import FileIO
@@ -21,11 +19,12 @@ from typing import Any, BinaryIO
 
 import psutil
 
-MEGABYTE = 2**20
+from games.plumbing.system import MEGABYTE, typed_path
+
+OUR_PACKAGES = ("arena", "assets", "bots", "engines", "games")
 CHUNK_BYTES = 2**16
 DEBIAN_GAMES = "/usr/games"
 PROGRAM_PATH = ("/usr/local/bin", *os.defpath.split(os.pathsep), DEBIAN_GAMES)
-OUR_PACKAGES = ("arena", "assets", "bots", "engines", "games")
 SET_CHILD_SUBREAPER = 36
 PROGRAM_FOLDERS = ("/usr", "/bin", "/opt", "/nix")
 TRACEBACK_SIGNAL: int | None = getattr(signal, "SIGUSR1", None)
@@ -35,40 +34,6 @@ OWN_GROUP: dict[str, Any] = {
     "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
 }
 """The options of `Popen` that give a process a group of its own, which Ctrl-C does not reach."""
-
-
-def usable_cores() -> int:
-    """Count the cores that this process may use, within any container's quota."""
-    process = psutil.Process()
-    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count()
-    with suppress(OSError, ValueError):
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        return min(cores or 1, math.ceil(int(quota) / int(period)))
-    return cores or 1
-
-
-def resident_megabytes() -> float:
-    """Measure this process, after handing back what the C library only keeps in reserve."""
-    with suppress(AttributeError, OSError, TypeError):
-        ctypes.CDLL(None).malloc_trim(0)
-    return psutil.Process().memory_info().rss / MEGABYTE
-
-
-def may_have_display() -> bool:
-    """Rule out a Linux with no desktop."""
-    return not psutil.LINUX or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
-
-
-def may_have_sound() -> bool:
-    """Rule out a Linux with no sound at all, where looking makes ALSA print a page of errors."""
-    runtime = Path(os.environ.get("XDG_RUNTIME_DIR", "/"))
-    signs = (Path("/dev/snd"), runtime / "pulse", runtime / "pipewire-0")
-    return not psutil.LINUX or "PULSE_SERVER" in os.environ or any(map(os.path.exists, signs))
-
-
-def typed_path(text: str) -> Path:
-    """Return the path that a user means, in which `~` is the home folder if there is such."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111 - unlike Path's own, it never raises
 
 
 def find_program(name: str) -> str | None:
@@ -97,7 +62,7 @@ def python_command(module: str) -> list[str]:
 def python_environment() -> dict[str, str]:
     """Return the variables with which `python_command` works from any folder."""
     inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    ours = Path(__file__).parents[1]
+    ours = Path(__file__).parents[2]
     # Naming site-packages would put all that is installed there before the standard library.
     is_installed = str(ours) in (*site.getsitepackages(), site.getusersitepackages())
     folders = [*([] if is_installed else [ours]), *map(Path, inherited)]
@@ -117,12 +82,6 @@ def private_streams() -> tuple[BinaryIO, BinaryIO]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     return reading, writing
-
-
-def after_fork(call: Callable[[], None]) -> None:
-    """Have each forked copy of this process make a call, where processes can fork."""
-    if psutil.POSIX:
-        os.register_at_fork(after_in_child=call)
 
 
 def limit_memory(process: psutil.Process, megabytes: int) -> None:

@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from games.errors import InputError, unknown
-from games.spec import Spec
+from games.plumbing.spec import Spec
 
 SOURCE_LINE = re.compile(r'File "(.+?)", line (\d+)')
 NUMBA_PREAMBLE = "Failed in nopython mode"

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from games.activity import Activity, announce
 from games.compiler import Array
-from games.files import replacing
-from games.folders import cache_folder, cache_lock, cached_copies
+from games.plumbing.activity import Activity, announce
+from games.plumbing.files import replacing
+from games.plumbing.folders import cache_folder, cache_lock, cached_copies
 
 
 def stored_table(name: str, version: int, title: str, build: Callable[[Activity], Array]) -> Array:

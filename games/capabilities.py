@@ -1,0 +1,70 @@
+"""What only some games can do. A `Game` has one of these objects, or None in its place."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from games.compiler import Array
+from games.position import Outcome, Position
+
+Cell: TypeAlias = tuple[int, int]
+"""A row and a column of `Position.board`, from the top left."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What a `Solver` found. `value` is the mover's exact margin, or None if it was stopped."""
+
+    value: int | None
+    moves: list[str]
+    nodes: int
+
+
+class Solver(ABC):
+    """A game's own exact method for its endgames: a special search, or a database."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Compile and build whatever `solve` needs, so that no clock counts the time."""
+
+    @abstractmethod
+    def can_solve(self, position: Position, seconds: float) -> bool:
+        """Say whether `solve` is likely to finish in time."""
+
+    @abstractmethod
+    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
+        """Solve a position, giving up once `stop_flag[0]` is set."""
+
+    def database(self) -> Array:
+        """Return the `uint8` array that the `exact_value` hook reads, building it on first use."""
+        return np.zeros(0, np.uint8)
+
+
+class Scoring(Protocol):
+    """The count at the end of a game of territory, once the players agree on the dead stones."""
+
+    def dead_stones(self, position: Position) -> frozenset[Cell]:
+        """Propose the stones to take off before counting."""
+
+    def score(self, position: Position, dead: Iterable[Cell] = ()) -> Outcome:
+        """Count the board without the stones on the `dead` cells."""
+
+    def territory(self, position: Position, dead: Iterable[Cell] = ()) -> Array:
+        """Return, like `Position.board`, whom each cell counts for."""
+
+    def may_resign(self, position: Position) -> bool:
+        """Say whether manners ask a player who is lost here to resign rather than play on."""
+
+    def proven_endgames(self, seed: int) -> Iterator[tuple[Position, list[str]]]:
+        """Make positions whose count is close, each with its only winning moves."""
+
+
+class EngineProtocol:
+    """How programs that play the game talk: `UCI`, or a `games.gtp.Dialect`."""
+
+
+UCI = EngineProtocol()
+"""The Universal Chess Interface, for a game whose position texts and moves are that protocol's."""
