@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bots.puzzles import InformedBot
-from engines.puzzles.ants import Colony, Habits
+from engines.puzzles.ants import AntColony, ColonySettings
 from engines.puzzles.solver import Solver
 from games.errors import check_ranges
 from games.puzzle import Puzzle
@@ -33,5 +33,7 @@ class AntsBot(InformedBot):
         check_ranges("ants", self, RANGES)
 
     def new_solver(self, puzzle: Puzzle) -> Solver:
-        habits = Habits(self.ants, self.deposit, self.evaporation, self.greed, self.patience)
-        return Colony(puzzle, self.guide(puzzle), habits, self.seed)
+        settings = ColonySettings(
+            self.ants, self.deposit, self.evaporation, self.greed, self.patience
+        )
+        return AntColony(puzzle, self.chosen_heuristic(puzzle), settings, self.seed)

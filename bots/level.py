@@ -17,26 +17,27 @@ from games.position import Position
 class Skill:
     """How little a level sees, and how loosely it picks among the moves that it has weighed.
 
-    A move that looks `looseness` evaluation scales worse is picked e times less often. So weak
-    levels overlook tactics and play second-best moves, but do not throw pieces away at random.
+    It picks by softmax: a move that looks `temperature` evaluation scales worse is picked e times
+    less often. So weak levels overlook tactics and play second-best moves, but do not throw pieces
+    away at random.
     """
 
     spec: str
     depth: int | None = None
     nodes: int | None = None
-    looseness: float = 0.0
+    temperature: float = 0.0
 
 
 SHORT_SIGHTED = "alphabeta(eval=handwritten, lines=64, textbook=True, captures=True)"
 CAREFUL = "alphabeta(eval=handwritten, lines={lines}, late_moves=False, endgames=False)"
 LADDERS = {
     "alphabeta": (
-        Skill(SHORT_SIGHTED, depth=1, looseness=0.25),
-        Skill(SHORT_SIGHTED, depth=2, looseness=0.16),
-        Skill(CAREFUL.format(lines=12), depth=2, looseness=0.09),
-        Skill(CAREFUL.format(lines=8), depth=3, looseness=0.05),
-        Skill(CAREFUL.format(lines=5), depth=5, looseness=0.03),
-        Skill(CAREFUL.format(lines=3), depth=7, looseness=0.012),
+        Skill(SHORT_SIGHTED, depth=1, temperature=0.25),
+        Skill(SHORT_SIGHTED, depth=2, temperature=0.16),
+        Skill(CAREFUL.format(lines=12), depth=2, temperature=0.09),
+        Skill(CAREFUL.format(lines=8), depth=3, temperature=0.05),
+        Skill(CAREFUL.format(lines=5), depth=5, temperature=0.03),
+        Skill(CAREFUL.format(lines=3), depth=7, temperature=0.012),
         Skill("alphabeta(eval=handwritten)", nodes=40_000),
     ),
     "mcts": tuple(Skill("mcts", nodes=nodes) for nodes in (4, 20, 60, 160, 400, 1000, 3000)),
@@ -70,10 +71,10 @@ class LevelBot(Wrapper):
         skill = self._skill(position.game)
         search.limits = _within(search.limits, skill)
         choice = super().think(position, search)
-        if not skill.looseness or not choice.candidates:
+        if not skill.temperature or not choice.candidates:
             return choice
         advantages = [_advantage(each, position.game) for each in choice.candidates]
-        weights = [math.exp((each - max(advantages)) / skill.looseness) for each in advantages]
+        weights = [math.exp((each - max(advantages)) / skill.temperature) for each in advantages]
         [picked] = self._random.choices(choice.candidates, weights)
         known = {name: getattr(picked, name) for name in ("move", "value", "line", "score", "mate")}
         return replace(choice, **known, exact=None)

@@ -93,7 +93,7 @@ class InformedBot(PuzzleBot):
         if self.heuristic.lower() not in names:
             raise unknown(f"{game.name} heuristic", self.heuristic, names)
 
-    def guide(self, puzzle: Puzzle) -> Heuristic:
+    def chosen_heuristic(self, puzzle: Puzzle) -> Heuristic:
         """Return the chosen heuristic."""
         name = self.heuristic.lower()
         name = ("blind", *puzzle.heuristics)[-1] if name == "strongest" else name
@@ -118,12 +118,12 @@ class BestFirstBot(PuzzleBot):
     def priority(self) -> Priority:
         """Say which node to expand next."""
 
-    def guide(self, puzzle: Puzzle) -> Heuristic:
+    def chosen_heuristic(self, puzzle: Puzzle) -> Heuristic:
         """Return the heuristic, of which an uninformed search has none."""
         return BLIND
 
     def new_solver(self, puzzle: Puzzle) -> Solver:
-        return BestFirst(puzzle, self.guide(puzzle), self.priority(), self.memory)
+        return BestFirst(puzzle, self.chosen_heuristic(puzzle), self.priority(), self.memory)
 
     def expansions(self) -> list[Expansion]:
         """List the nodes that the last search expanded, in order, and then the goal if found."""
@@ -185,8 +185,10 @@ class IdaStarBot(InformedBot):
 
     def new_solver(self, puzzle: Puzzle) -> Solver:
         if self.fallback:
-            self._quick = BestFirst(puzzle, self.guide(puzzle), FALLBACK_PRIORITY, FALLBACK_MEMORY)
-        return IdaStar(puzzle, self.guide(puzzle))
+            self._quick = BestFirst(
+                puzzle, self.chosen_heuristic(puzzle), FALLBACK_PRIORITY, FALLBACK_MEMORY
+            )
+        return IdaStar(puzzle, self.chosen_heuristic(puzzle))
 
     def attempt(self, position: Position, search: Search, progress: Progress) -> Attempt:
         if not self.fallback:

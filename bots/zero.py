@@ -1,4 +1,4 @@
-"""The bot that plays by a tree search under a network's guidance, as AlphaZero does."""
+"""The bot that plays by a PUCT tree search under a network's guidance, as AlphaZero does."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +8,7 @@ import numpy as np
 
 from bots.learned import Learned
 from bots.mcts import RANGES, with_resignation
-from engines.evaluation.guide import EXPLORATION, Guide
+from engines.evaluation.guide import EXPLORATION, PolicyValueNetwork
 from engines.mcts.guided import GuidedTree
 from engines.mcts.search import choose
 from engines.mcts.settings import Settings
@@ -42,12 +42,12 @@ class ZeroBot(Learned):
 
     def check(self, game: Game) -> None:
         super().check(game)
-        self._guide(game)
+        self._network(game)
 
     def set_up(self, game: Game) -> None:
         settings = Settings(exploration=self.exploration, megabytes=self.memory)
-        self._tree = GuidedTree(game, settings, self._guide(game), LARGEST_BATCH)
-        # One simulation compiles the guide's kernels before any clock starts.
+        self._tree = GuidedTree(game, settings, self._network(game), LARGEST_BATCH)
+        # One simulation compiles the network's kernels before any clock starts.
         self._tree.move_to(game.start(), None, no_stop := np.zeros(1, np.int64))
         self._tree.grow(1, no_stop)
         self._tree.forget()
@@ -57,9 +57,9 @@ class ZeroBot(Learned):
         with _libraries().limit(limits=1, user_api="blas"):
             return with_resignation(choose([self._tree], position, search), position)
 
-    def _guide(self, game: Game) -> Guide:
+    def _network(self, game: Game) -> PolicyValueNetwork:
         weights = self.weights(game)
-        return Guide(game.require_encoding(), weights)
+        return PolicyValueNetwork(game.require_encoding(), weights)
 
 
 @cache

@@ -14,7 +14,7 @@ from arena.ratings.match import Difference, difference
 from arena.training.crew import Crew
 from arena.training.folder import Folder
 from arena.training.plan import Generation, Plan, shard_sizes
-from engines.learning.method import Lesson
+from engines.learning.method import GenerationContext
 from engines.weights import Weights
 from games.plumbing.activity import Activity, announce
 from games.plumbing.system import typed_path
@@ -95,8 +95,10 @@ class Training:
         self.activity = Activity(f"Generation {number}: learning")
         share = self.plan.share_done(self.seconds, self.games + games)
         seed = self._seed(number, LEARNING)
-        lesson = Lesson(number, seed, games, crew.threads, share, crew.stop_flag, self.activity)
-        found = crew.aside(lambda: method.learn(lesson))
+        context = GenerationContext(
+            number, seed, games, crew.threads, share, crew.stop_flag, self.activity
+        )
+        found = crew.aside(lambda: method.learn(context))
         total = self.games + (found.games or games)
         weights = self.folder.labelled(method.weights(), total)
         loss = None if found.loss is None else float(found.loss)

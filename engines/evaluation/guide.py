@@ -15,8 +15,8 @@ SMALLEST_PRIOR = 1e-8
 EXPLORATION = 1.5
 
 
-class Guide:
-    """Evaluates leaves with NumPy alone."""
+class PolicyValueNetwork:
+    """Gives a batch of leaves their values and their moves' priors, with NumPy alone."""
 
     def __init__(self, encoding: Encoding, weights: Weights) -> None:
         residual.check(encoding, weights)

@@ -1,7 +1,7 @@
 """A Q-network: one hidden layer over a position's features, and an output for each action.
 
-An action's value is the position's own worth plus the action's advantage, so that what is
-learned from one move also tells about the others.
+It is a dueling network: an action's value is the state's value (the array `worth`) plus the
+action's advantage, so that what is learned from one move also tells about the others.
 """
 
 from typing import Any
@@ -50,7 +50,7 @@ class QNetwork:
         self._work = np.zeros(1, work_type)[0]
 
     def values(self, position: Position) -> Array:
-        """Return the worth of each legal move."""
+        """Return the Q-value of each legal move."""
         moves = np.array(position.move_codes(), np.int32)
         self._work["state"], values = position.state, np.zeros(len(moves))
         _value_moves(self._encoding.token, self._network, self._work, moves, values)
@@ -70,6 +70,7 @@ def _value_moves(
 
 @inline
 def activate(network: Struct, features: Array, hidden: Array) -> None:
+    """The forward pass through the hidden layer, whose activation is ReLU."""
     for unit in range(len(hidden)):
         hidden[unit] = network.biases[unit]
     for feature in features:

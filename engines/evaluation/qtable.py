@@ -21,7 +21,7 @@ FEATURE_SEED, ACTION_SEED = 0x51, 0x52
 """Stored tables depend on these."""
 
 
-class Keying:
+class MoveHasher:
     """Gives keys to the moves of one game. It serves one thread."""
 
     def __init__(self, game: Game, *, folds: bool) -> None:
@@ -59,13 +59,13 @@ class QTable:
             layout = {"keys": (np.uint64, size), "values": (np.float32, size)}
             weights.check_layout(layout | {"is_folded": (np.bool_, ())})
         self._keys, self._values = weights.arrays["keys"], weights.arrays["values"]
-        self.keying = Keying(game, folds=bool(weights.arrays["is_folded"]))
+        self.hasher = MoveHasher(game, folds=bool(weights.arrays["is_folded"]))
 
     def values(self, position: Position) -> Array:
-        """Return the worth of each legal move."""
+        """Return the Q-value of each legal move."""
         moves = np.array(position.move_codes(), np.int32)
         states = np.array([position.state], position.game.state_type)
-        return self.look_up(self.keying.keys(states, np.array([0, len(moves)]), moves))
+        return self.look_up(self.hasher.keys(states, np.array([0, len(moves)]), moves))
 
     def look_up(self, keys: Array) -> Array:
         if not len(self._keys):
@@ -89,7 +89,7 @@ def _token(describe: Any, action: Any) -> Token:
 
 @inline
 def _key_plainly(
-    rules: Rules, keying: Token, work: Struct, state: Struct, moves: Array, keys: Array
+    rules: Rules, hasher: Token, work: Struct, state: Struct, moves: Array, keys: Array
 ) -> None:
     for place in range(len(moves)):
         keys[place] = scramble(rules.key(state) + uint64(moves[place]))
@@ -97,10 +97,10 @@ def _key_plainly(
 
 @inline
 def _key_folded(
-    rules: Rules, keying: Token, work: Struct, state: Struct, moves: Array, keys: Array
+    rules: Rules, hasher: Token, work: Struct, state: Struct, moves: Array, keys: Array
 ) -> None:
-    """Hash the board and the move under every symmetry, and take the least."""
-    keying.describe(state, int64(state.player), work.words)
+    """Zobrist-hash the board and the move under every symmetry, and take the least."""
+    hasher.describe(state, int64(state.player), work.words)
     images = len(work.board_keys)
     for image in range(images):
         work.board_keys[image] = 0
@@ -108,7 +108,7 @@ def _key_folded(
         for image in range(images):
             work.board_keys[image] += work.feature_keys[feature, image]
     for place in range(len(moves)):
-        action_keys, least = work.action_keys[keying.action(state, moves[place])], ~uint64(0)
+        action_keys, least = work.action_keys[hasher.action(state, moves[place])], ~uint64(0)
         for image in range(images):
             least = min(least, work.board_keys[image] ^ action_keys[image])
         keys[place] = scramble(least)
@@ -117,7 +117,7 @@ def _key_folded(
 @kernel
 def _key_all(
     rules: Rules,
-    keying: Token,
+    hasher: Token,
     work: Struct,
     states: Array,
     first_moves: Array,
@@ -126,4 +126,4 @@ def _key_all(
 ) -> None:
     for number in range(len(states)):
         own = slice(first_moves[number], first_moves[number + 1])
-        keying.key_moves(rules, keying, work, states[number], moves[own], keys[own])
+        hasher.key_moves(rules, hasher, work, states[number], moves[own], keys[own])

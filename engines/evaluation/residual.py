@@ -1,4 +1,4 @@
-"""A residual convolutional network that gives a policy, a value and each cell's owner.
+"""A residual convolutional network (ResNet) with policy, value and ownership heads.
 
 `forward` is written once for NumPy's arrays, with which bots play, and torch's tensors, with
 which it is trained. Boards are laid out by row, column and channel.
@@ -63,7 +63,7 @@ def boards_of(encoding: Encoding, words: Array) -> Array:
 
 
 def convolve(boards: Array, weights: Array, biases: Array) -> Array:
-    """Apply 3x3 filters in NumPy: lay each cell's neighbourhood out as a row, and multiply."""
+    """Apply 3x3 filters in NumPy by im2col: lay each neighbourhood out as a row, and multiply."""
     count, rows, columns, channels = boards.shape
     padded = np.zeros((count, rows + 2, columns + 2, channels), np.float32)
     padded[:, 1:-1, 1:-1] = boards
@@ -88,7 +88,7 @@ def forward(
     trunk = filtered("stem", boards)
     for block in range(count_blocks(weights)):
         inner = filtered(f"first.{block}", trunk.clip(min=0)).clip(min=0)
-        # Pooling tells every cell about the whole board, which filters alone reach slowly.
+        # Global pooling tells every cell about the whole board, which filters alone reach slowly.
         whole = dense(f"pooled.{block}", inner.mean((1, 2)))[:, None, None]
         trunk = trunk + filtered(f"second.{block}", inner) + whole
     cells = trunk.clip(min=0).reshape(len(boards), -1, trunk.shape[-1])

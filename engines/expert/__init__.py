@@ -1,4 +1,4 @@
-"""An expert system: facts, if-then rules, and the two ways to reason with them.
+"""An expert system: facts, if-then (production) rules, and forward and backward chaining.
 
 Read in this order: sentences, reading, matching, forward, backward, explanation, adviser.
 """

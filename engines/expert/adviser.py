@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from engines.expert.explanation import Explainer
-from engines.expert.knowledge import Chaining, Knowledge
+from engines.expert.knowledge import Chaining, KnowledgeBase
 from engines.expert.lines import CONTINUES, REACHED, Lines
 from engines.expert.matching import Sensors, firings
 from engines.expert.reading import read
@@ -37,7 +37,7 @@ class Adviser:
             self._lines = Lines(file.lines, game)
             start = game.start()
             fixed = self._sensors(start, fixed=True)
-            self.knowledge = Knowledge(file, self.sensors(start), fixed)
+            self.knowledge = KnowledgeBase(file, self.sensors(start), fixed)
             self.rules = {
                 verb: [rule for rule in file.rules if rule.conclusion[:2] == ("we", verb)]
                 for verb in VERBS
@@ -122,7 +122,7 @@ class Advice:
 
     @cached_property
     def plays(self) -> dict[str, Firing]:
-        """The moves of the first `we play` rule that names a legal one."""
+        """Conflict resolution by rule order: the first `we play` rule that names a legal move."""
         return next(filter(None, self._moves_by_rule("play")), {})
 
     @cached_property

@@ -7,7 +7,7 @@ proved gets the answers found so far, and the proof is repeated until it finds n
 from dataclasses import dataclass, field
 from functools import partial
 
-from engines.expert.matching import Memory, firings, match
+from engines.expert.matching import WorkingMemory, firings, match
 from engines.expert.sentences import Sentence
 from engines.expert.strata import RuleIndex
 
@@ -16,7 +16,7 @@ DEEPEST_RECURSION = 40
 
 
 @dataclass
-class Attempt:
+class ProofPass:
     """One pass over a goal and its subgoals."""
 
     waiting: list[Sentence]
@@ -28,7 +28,7 @@ class Attempt:
 class Prover:
     """Answers goals, and adds to the memory only what they need."""
 
-    def __init__(self, rules: RuleIndex, memory: Memory) -> None:
+    def __init__(self, rules: RuleIndex, memory: WorkingMemory) -> None:
         self._rules, self._memory = rules, memory
         self._settled: set[Sentence] = set()
         self._depth = 0
@@ -36,33 +36,33 @@ class Prover:
     def prove(self, goal: Sentence) -> list[Sentence]:
         """List every fact that answers the goal and follows from the rules."""
         while goal not in self._settled and self._rules.concluding(goal):
-            known, attempt = len(self._memory), Attempt([goal])
-            while attempt.waiting:
-                if (next_goal := attempt.waiting.pop()) not in attempt.tried:
-                    self._try_rules(next_goal, attempt)
-            if attempt.is_complete or known == len(self._memory):
-                self._settled |= attempt.tried
+            known, proof = len(self._memory), ProofPass([goal])
+            while proof.waiting:
+                if (next_goal := proof.waiting.pop()) not in proof.tried:
+                    self._try_rules(next_goal, proof)
+            if proof.is_complete or known == len(self._memory):
+                self._settled |= proof.tried
         return self._memory.find(goal)
 
-    def _answers_so_far(self, attempt: Attempt, goal: Sentence) -> list[Sentence]:
-        if goal in attempt.unfinished:
-            attempt.is_complete = False
-        elif goal not in self._settled and goal not in attempt.tried:
+    def _answers_so_far(self, proof: ProofPass, goal: Sentence) -> list[Sentence]:
+        if goal in proof.unfinished:
+            proof.is_complete = False
+        elif goal not in self._settled and goal not in proof.tried:
             if self._depth < DEEPEST_RECURSION:
-                self._try_rules(goal, attempt)
+                self._try_rules(goal, proof)
             else:
-                attempt.waiting.append(goal)
-                attempt.is_complete = False
+                proof.waiting.append(goal)
+                proof.is_complete = False
         return self._memory.find(goal)
 
-    def _try_rules(self, goal: Sentence, attempt: Attempt) -> None:
-        attempt.tried.add(goal)
-        attempt.unfinished.add(goal)
+    def _try_rules(self, goal: Sentence, proof: ProofPass) -> None:
+        proof.tried.add(goal)
+        proof.unfinished.add(goal)
         self._depth += 1
-        find = partial(self._answers_so_far, attempt)
+        find = partial(self._answers_so_far, proof)
         for rule in self._rules.concluding(goal):
             if (start := match(rule.conclusion, goal, {})) is not None:
                 for firing in firings(rule, start, self._memory, find, self.prove):
                     self._memory.add(firing.conclusion, firing)
         self._depth -= 1
-        attempt.unfinished.remove(goal)
+        proof.unfinished.remove(goal)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from engines.expert.matching import Memory
+from engines.expert.matching import WorkingMemory
 from engines.expert.sentences import Condition, Firing, Sentence, Word, filled
 
 PANEL_CHARACTERS = 135
@@ -12,7 +12,7 @@ PANEL_CHARACTERS = 135
 class Explainer:
     """Puts into words the reasons that a memory holds."""
 
-    def __init__(self, memory: Memory, spell: Callable[[Word], str]) -> None:
+    def __init__(self, memory: WorkingMemory, spell: Callable[[Word], str]) -> None:
         self._memory, self._spell = memory, spell
 
     def briefly(self, firing: Firing, lead: str = "") -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engines.expert.matching import Memory, firings
+from engines.expert.matching import WorkingMemory, firings
 from engines.expert.sentences import Rule
 
 
-def chain_forward(strata: Sequence[Sequence[Rule]], memory: Memory) -> None:
+def chain_forward(strata: Sequence[Sequence[Rule]], memory: WorkingMemory) -> None:
     """Fire each stratum's rules until they add nothing.
 
     Cyclic rules end, because rules make no new words, and so only finitely many facts.

@@ -7,7 +7,7 @@ from typing import Literal
 
 from engines.expert.backward import Prover
 from engines.expert.forward import chain_forward
-from engines.expert.matching import Find, Memory, Sensors
+from engines.expert.matching import Find, Sensors, WorkingMemory
 from engines.expert.reading import RuleFile, read
 from engines.expert.sentences import ANY, Condition, Rule, Sentence, at_line, overlap
 from engines.expert.strata import RuleIndex, stratify
@@ -25,10 +25,11 @@ rule Inherited exception
   if ?thing is-a ?kind and ?kind lacks ?trait then ?thing lacks ?trait
 """
 BUILT_IN = [replace(rule, line=0) for rule in read(SEMANTIC_NET).rules]
+"""The semantic net: `is-a` is transitive, and a thing inherits its kinds' traits."""
 MOST_SUGGESTIONS_WEIGHED = 2000
 
 
-class Knowledge:
+class KnowledgeBase:
     """What is true in every situation, and the rules that say what is true in each.
 
     `changing` lists the goals that a situation's sensors will answer. All that does not depend
@@ -38,10 +39,10 @@ class Knowledge:
     def __init__(
         self, file: RuleFile, changing: Collection[Sentence] = (), fixed: Sensors | None = None
     ) -> None:
-        self.lasting = Memory(fixed)
+        self.lasting = WorkingMemory(fixed)
         for fact in file.facts:
             self.lasting.add(fact)
-        self._check_for_slips(file, [*changing, *(fixed or ())])
+        self._check_conditions_can_match(file, [*changing, *(fixed or ())])
         self._strata: list[list[Rule]] = []
         unsettled = set(changing)
         for stratum in stratify([*BUILT_IN, *file.rules]):
@@ -53,15 +54,15 @@ class Knowledge:
                 chain_forward([stratum], self.lasting)
         self._index = RuleIndex(rule for stratum in self._strata for rule in stratum)
 
-    def consult(self, sensors: Sensors, chaining: Chaining) -> tuple[Memory, Find]:
+    def consult(self, sensors: Sensors, chaining: Chaining) -> tuple[WorkingMemory, Find]:
         """Return the memory of one situation, and the function that answers goals in it."""
-        memory = Memory(sensors, self.lasting)
+        memory = WorkingMemory(sensors, self.lasting)
         if chaining == "backward":
             return memory, Prover(self._index, memory).prove
         chain_forward(self._strata, memory)
         return memory, memory.find
 
-    def _check_for_slips(self, file: RuleFile, sensed: list[Sentence]) -> None:
+    def _check_conditions_can_match(self, file: RuleFile, sensed: list[Sentence]) -> None:
         """Refuse a condition that nothing could ever match, which is usually a misspelling."""
         index = RuleIndex([*BUILT_IN, *file.rules])
         conditions = {each.goal: each for rule in file.rules[::-1] for each in rule.conditions}

@@ -12,7 +12,7 @@ CONTINUES = (ANY, "continues", ANY)
 REACHED = ("game", "reached", ANY)
 MOST_MOVES = 20_000
 
-Turn = dict[Cell, Cell]
+Symmetry = dict[Cell, Cell]
 """Where each cell goes when the board is turned or flipped."""
 
 
@@ -26,15 +26,15 @@ class Lines:
         for line in lines:
             if (moves := moves + len(line.moves)) > MOST_MOVES:
                 raise at_line(line.line, f"the lines may have at most {MOST_MOVES:,} moves in all")
-        start, turns = game.start(), _turns(game)
-        ends: dict[Word, list[Position]] = {None: [start] * (1 + len(turns))}
+        start, symmetries = game.start(), _symmetries(game)
+        ends: dict[Word, list[Position]] = {None: [start] * (1 + len(symmetries))}
         for line in lines:
             try:
                 if line.name in ends:
                     raise InputError(f"there is already a line named {quoted(line.name)}")
                 if line.after not in ends:
                     raise unknown("earlier line", str(line.after), map(str, list(ends)[1:]))
-                ends[line.name] = self._add(line, ends[line.after], turns)
+                ends[line.name] = self._add(line, ends[line.after], symmetries)
             except InputError as error:
                 raise at_line(line.line, error) from None
 
@@ -45,15 +45,17 @@ class Lines:
         for earlier in position.trail():
             yield from self._ends.get(earlier.key, ())
 
-    def _add(self, line: Line, images: list[Position], turns: list[Turn]) -> list[Position]:
+    def _add(
+        self, line: Line, images: list[Position], symmetries: list[Symmetry]
+    ) -> list[Position]:
         """Play a line as it is written, in `images[0]`, and turned in each of the others."""
         for written in line.moves:
             first, *others = images
             move = first.standard_move(written)
-            route = first.game.clicks(first, move) if turns else ()
+            route = first.game.clicks(first, move) if symmetries else ()
             moves = [move]
-            for image, turn in zip(others, turns, strict=True):
-                moves.append(_move_along(image, tuple(turn[cell] for cell in route)))
+            for image, symmetry in zip(others, symmetries, strict=True):
+                moves.append(_move_along(image, tuple(symmetry[cell] for cell in route)))
             for image, each in zip(images, moves, strict=True):
                 self._next.setdefault(image.key, []).append((word(each), "continues", line.name))
             images = [image.play(each) for image, each in zip(images, moves, strict=True)]
@@ -62,7 +64,7 @@ class Lines:
         return images
 
 
-def _turns(game: Game) -> list[Turn]:
+def _symmetries(game: Game) -> list[Symmetry]:
     """List the game's symmetries that leave the starting board as it is, but for the identity."""
     if game.encoding is None:
         return []

@@ -27,7 +27,7 @@ Sensors = Mapping[Sentence, Callable[[], Iterable[Sentence]]]
 """For each goal that the world answers, the function that lists its facts."""
 
 
-class Table:
+class FactIndex:
     """The facts of one relation and length, with an index for each kind of goal asked so far."""
 
     def __init__(self) -> None:
@@ -49,16 +49,18 @@ class Table:
         return index.get(tuple([goal[place] for place in places]), [])
 
 
-class Memory:
+class WorkingMemory:
     """The facts known so far, and the reason for each, on top of a `lasting` memory.
 
     A sensor is read only when a goal first needs it, so facts that no rule reaches cost nothing.
     """
 
-    def __init__(self, sensors: Sensors | None = None, lasting: "Memory | None" = None) -> None:
+    def __init__(
+        self, sensors: Sensors | None = None, lasting: "WorkingMemory | None" = None
+    ) -> None:
         self._lasting = lasting
         self._reasons: dict[Sentence, Firing | None] = {}
-        self._tables: dict[tuple[Word, int], Table] = {}
+        self._by_relation: dict[tuple[Word, int], FactIndex] = {}
         self._sensors = sensors or {}
         self._unread: dict[Word, list[Sentence]] = {}
         for goal in self._sensors:
@@ -75,9 +77,9 @@ class Memory:
         """Learn a fact. Only its first reason is kept, so no fact ever explains itself."""
         if fact not in self:
             self._reasons[fact] = reason
-            if (key := (fact[RELATION], len(fact))) not in self._tables:
-                self._tables[key] = Table()
-            self._tables[key].add(fact)
+            if (key := (fact[RELATION], len(fact))) not in self._by_relation:
+                self._by_relation[key] = FactIndex()
+            self._by_relation[key].add(fact)
 
     def find(self, goal: Sentence) -> list[Sentence]:
         """List the known facts that answer a goal."""
@@ -88,9 +90,9 @@ class Memory:
                     self.add(fact)
         if ANY not in goal:
             return [goal] if goal in self else []
-        table = self._tables.get((goal[RELATION], len(goal)))
+        index = self._by_relation.get((goal[RELATION], len(goal)))
         lasting = [] if self._lasting is None else self._lasting.find(goal)
-        return lasting + (table.find(goal) if table else [])
+        return lasting + (index.find(goal) if index else [])
 
     def reason(self, fact: Sentence) -> Firing | None:
         """Return the use of a rule that led to a fact, or None if the fact was given."""
@@ -110,7 +112,7 @@ class Memory:
 
 
 def match(pattern: Sentence, fact: Sentence, bindings: Bindings) -> Bindings | None:
-    """Extend `bindings` so that the pattern becomes the fact, or return None if it cannot."""
+    """Unification with a fact: extend `bindings` so that the pattern becomes it, or return None."""
     extended = dict(bindings)
     for expected, actual in zip(pattern, fact, strict=True):
         if actual is ANY:
@@ -122,7 +124,9 @@ def match(pattern: Sentence, fact: Sentence, bindings: Bindings) -> Bindings | N
     return extended
 
 
-def firings(rule: Rule, start: Bindings, memory: Memory, find: Find, settle: Find) -> list[Firing]:
+def firings(
+    rule: Rule, start: Bindings, memory: WorkingMemory, find: Find, settle: Find
+) -> list[Firing]:
     """List every way to satisfy a rule's conditions.
 
     `find` may return only the answers so far. `settle` must return all there will ever be,
@@ -149,6 +153,7 @@ def _matches(pattern: Sentence, facts: Sequence[Sentence], bindings: Bindings) -
 
 
 def _holds(condition: Condition, bindings: Bindings, settle: Find) -> bool:
+    """Check a comparison, or look for a fact that defeats a `not` (negation as failure)."""
     goal = filled(condition.sentence, bindings)
     if not condition.is_comparison:
         return any(match(condition.sentence, fact, bindings) is not None for fact in settle(goal))

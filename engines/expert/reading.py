@@ -29,12 +29,12 @@ MOST_WORDS = 12
 
 JOINERS = ("if", "and", "then")
 RESERVED = (*JOINERS, "not", "or", ",", ":")
-TOKEN = re.compile(r'#.*|"(?P<quoted>[^"]*)"|(?P<plain>[,:"]|[<>=!]?=|[<>]|[^\s,:"<>=!]+|!)')
+LEXEME = re.compile(r'#.*|"(?P<quoted>[^"]*)"|(?P<plain>[,:"]|[<>=!]?=|[<>]|[^\s,:"<>=!]+|!)')
 TYPOGRAPHY = str.maketrans("\u201c\u201d\u201e\u2019", '"""\'')
 NOT_A_MOVE = re.compile(r"^([0-9]+\.+|[.!?]+$)")
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     """A word as it was written. In quotes it is never a keyword."""
 
     text: str
@@ -79,29 +79,29 @@ def read(text: str) -> RuleFile:
     return reader.file
 
 
-def _statements(text: str) -> Iterator[list[Token]]:
+def _statements(text: str) -> Iterator[list[Lexeme]]:
     """Group the words of the file into facts, rules and lines of moves."""
-    statement: list[Token] = []
+    statement: list[Lexeme] = []
     margin = 0
     for number, line in enumerate(text.translate(TYPOGRAPHY).split("\n"), 1):
-        if not (tokens := _tokens(line, number)):
+        if not (lexemes := _lexemes(line, number)):
             continue
         indent = len(line) - len(line.lstrip())
-        if statement and not _goes_on(statement, tokens[0], is_indented=indent > margin):
+        if statement and not _goes_on(statement, lexemes[0], is_indented=indent > margin):
             yield statement
             statement = []
         if not statement:
             margin = indent
-        if tokens[0].keyword == "rule":  # A name may have any words, up to `: if`.
-            pairs = [(each.keyword, following.keyword) for each, following in pairwise(tokens)]
-            end = pairs.index((":", "if")) + 1 if (":", "if") in pairs else len(tokens)
-            tokens[1:end] = [each._replace(keyword=None) for each in tokens[1:end]]
-        statement += tokens
+        if lexemes[0].keyword == "rule":  # A name may have any words, up to `: if`.
+            pairs = [(each.keyword, following.keyword) for each, following in pairwise(lexemes)]
+            end = pairs.index((":", "if")) + 1 if (":", "if") in pairs else len(lexemes)
+            lexemes[1:end] = [each._replace(keyword=None) for each in lexemes[1:end]]
+        statement += lexemes
     if statement:
         yield statement
 
 
-def _goes_on(statement: list[Token], first: Token, *, is_indented: bool) -> bool:
+def _goes_on(statement: list[Lexeme], first: Lexeme, *, is_indented: bool) -> bool:
     """Say whether a line of the file that starts with `first` belongs to the statement above."""
     kind = statement[0].keyword
     if kind == "line":
@@ -111,21 +111,21 @@ def _goes_on(statement: list[Token], first: Token, *, is_indented: bool) -> bool
     return kind in ("rule", "if") and first.keyword in ("and", "then")
 
 
-def _tokens(line: str, number: int) -> list[Token]:
-    tokens = []
-    for found in TOKEN.finditer(line):
+def _lexemes(line: str, number: int) -> list[Lexeme]:
+    lexemes = []
+    for found in LEXEME.finditer(line):
         if found["plain"] == '"':
             raise at_line(number, "a quotation mark is not closed")
         if found["plain"]:
-            tokens.append(Token(found["plain"], number, found["plain"].casefold()))
+            lexemes.append(Lexeme(found["plain"], number, found["plain"].casefold()))
         elif found["quoted"] is not None:
-            tokens.append(Token(" ".join(found["quoted"].split()), number, None))
-    if tokens and (last := tokens[-1]).keyword and last.text.endswith("."):
-        tokens[-1:] = _tokens(last.text.rstrip("."), number)
-    return tokens
+            lexemes.append(Lexeme(" ".join(found["quoted"].split()), number, None))
+    if lexemes and (last := lexemes[-1]).keyword and last.text.endswith("."):
+        lexemes[-1:] = _lexemes(last.text.rstrip("."), number)
+    return lexemes
 
 
-def _check_format(statement: list[Token]) -> None:
+def _check_format(statement: list[Lexeme]) -> None:
     words = [word(each.text) for each in statement]
     line = statement[0].line if statement else 1
     if len(words) != 2 or words[0] != "format":
@@ -138,13 +138,13 @@ class _Reader:
     def __init__(self) -> None:
         self.file = RuleFile()
 
-    def facts(self, tokens: list[Token]) -> None:
+    def facts(self, lexemes: list[Lexeme]) -> None:
         """Read a fact, which may have several subjects with commas between them."""
         last = 0
-        while last + 2 < len(tokens) and tokens[last + 1].keyword == ",":
+        while last + 2 < len(lexemes) and lexemes[last + 1].keyword == ",":
             last += 2
-        rest = tokens[last + 1 :]
-        for subject in tokens[: last + 1 : 2]:
+        rest = lexemes[last + 1 :]
+        for subject in lexemes[: last + 1 : 2]:
             fact = self._sentence([subject, *rest], subject.line)
             if variables(fact) or fact[RELATION] in COMPARISONS:
                 raise at_line(
@@ -152,8 +152,8 @@ class _Reader:
                 )
             self.file.facts.append(fact)
 
-    def line(self, tokens: list[Token]) -> None:
-        number, shape = tokens[0].line, [each.keyword for each in tokens[2:5]]
+    def line(self, lexemes: list[Lexeme]) -> None:
+        number, shape = lexemes[0].line, [each.keyword for each in lexemes[2:5]]
         is_branch = shape[::2] == ["after", ":"]
         if not is_branch and shape[:1] != [":"]:
             raise at_line(
@@ -161,11 +161,11 @@ class _Reader:
                 "write `line NAME: MOVES` or `line NAME after OTHER: MOVES`,"
                 " with quotes around a name of several words",
             )
-        name, after = self._word(tokens[1]), self._word(tokens[3]) if is_branch else None
+        name, after = self._word(lexemes[1]), self._word(lexemes[3]) if is_branch else None
         if variables((name, after)):
             raise at_line(number, "a line's name cannot be a variable")
         # Signs were split off as words, but in e8=Q! they are part of the move.
-        written = " ".join(each.text for each in tokens[5 if is_branch else 3 :])
+        written = " ".join(each.text for each in lexemes[5 if is_branch else 3 :])
         written = written.replace(" = ", "=").replace(" ,", " ")
         moves = tuple(filter(None, (NOT_A_MOVE.sub("", each) for each in written.split())))
         if not moves:
@@ -174,15 +174,15 @@ class _Reader:
         if is_branch:
             self.file.facts.append((name, "is-a", after))
 
-    def rule(self, tokens: list[Token]) -> None:
-        number = tokens[0].line
-        clauses: list[list[Token]] = []
-        for token in tokens:
-            if token.keyword in JOINERS or not clauses:
+    def rule(self, lexemes: list[Lexeme]) -> None:
+        number = lexemes[0].line
+        clauses: list[list[Lexeme]] = []
+        for lexeme in lexemes:
+            if lexeme.keyword in JOINERS or not clauses:
                 clauses.append([])
-            clauses[-1].append(token)
+            clauses[-1].append(lexeme)
         name = ""
-        if tokens[0].keyword == "rule":
+        if lexemes[0].keyword == "rule":
             name = " ".join(each.text for each in clauses.pop(0)[1:])
         joiners = [clause[0].keyword for clause in clauses]
         if joiners[:1] != ["if"] or [each for each in joiners[1:] if each != "and"] != ["then"]:
@@ -199,15 +199,15 @@ class _Reader:
             if len(self.file.rules) > MOST_RULES:
                 raise at_line(number, f"a file may have at most {MOST_RULES} rules")
 
-    def _condition(self, clause: list[Token]) -> Condition:
+    def _condition(self, clause: list[Lexeme]) -> Condition:
         joiner, *words = clause
         is_negated = bool(words) and words[0].keyword == "not"
         return Condition(self._sentence(words[is_negated:], joiner.line), joiner.line, is_negated)
 
-    def _sentence(self, tokens: list[Token], line: int) -> Sentence:
-        if not 2 <= len(tokens) <= MOST_WORDS:
+    def _sentence(self, lexemes: list[Lexeme], line: int) -> Sentence:
+        if not 2 <= len(lexemes) <= MOST_WORDS:
             raise at_line(line, f"a sentence has 2 to {MOST_WORDS} words, like `a1 is-a corner`")
-        sentence = tuple(map(self._word, tokens))
+        sentence = tuple(map(self._word, lexemes))
         if type(sentence[RELATION]) is Variable:
             raise at_line(line, "the second word is the relation, and cannot be a variable")
         signs = [place for place, each in enumerate(sentence) if each in COMPARISONS]
@@ -215,16 +215,16 @@ class _Reader:
             raise at_line(line, "a comparison has one word on each side, like `?count < 10`")
         return sentence
 
-    def _word(self, token: Token) -> Word:
-        if token.keyword in (*RESERVED, "==", "!"):
+    def _word(self, lexeme: Lexeme) -> Word:
+        if lexeme.keyword in (*RESERVED, "==", "!"):
             advice = {
                 "not": "it goes at the start of a condition",
                 "or": "write a rule for each case",
                 "==": "write =",
-            }.get(token.keyword, "put it in quotes if it is part of a name")
-            raise at_line(token.line, f"{quoted(token.text)} is out of place: {advice}")
-        self.file.spellings.setdefault(word(token.text), token.text)
-        return word(token.text)
+            }.get(lexeme.keyword, "put it in quotes if it is part of a name")
+            raise at_line(lexeme.line, f"{quoted(lexeme.text)} is out of place: {advice}")
+        self.file.spellings.setdefault(word(lexeme.text), lexeme.text)
+        return word(lexeme.text)
 
 
 def _given_values(conditions: Iterable[Condition]) -> set[Word]:

@@ -1,4 +1,4 @@
-"""Sorts rules into strata, so that `not` only ever asks about what is already settled."""
+"""Stratified negation: orders the rules so that `not` only asks about what is already settled."""
 
 from collections.abc import Iterable, Sequence
 

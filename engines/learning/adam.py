@@ -1,4 +1,7 @@
-"""Adam with weight decay: each weight steps by its recent gradient, over that gradient's size."""
+"""The AdamW optimiser: stochastic gradient descent with momentum and decoupled weight decay.
+
+Each weight steps by the moving average of its gradient, over the root of that of its square.
+"""
 
 import math
 from typing import Any
@@ -10,8 +13,8 @@ from engines.weights import Arrays
 from games.compiler import Array, kernel
 from games.compiler.casts import float32
 
-MEAN_RATE, SQUARE_RATE = np.float32(0.1), np.float32(0.001)
-NEGLIGIBLE = np.float32(1e-8)
+ONE_MINUS_BETA1, ONE_MINUS_BETA2 = np.float32(0.1), np.float32(0.001)
+EPSILON = np.float32(1e-8)
 
 
 class Adam:
@@ -28,9 +31,9 @@ class Adam:
         """Use up `scale` times a flat gradient, which is left at zero for the next batch."""
         self._steps += 1
         # The averages start from zero, so at first they are too small.
-        warmth = math.sqrt(1 - (1 - float(SQUARE_RATE)) ** self._steps)
-        warmth /= 1 - (1 - float(MEAN_RATE)) ** self._steps
-        factors = map(np.float32, (scale, rate * warmth, 1 - rate * self._decay))
+        bias_correction = math.sqrt(1 - (1 - float(ONE_MINUS_BETA2)) ** self._steps)
+        bias_correction /= 1 - (1 - float(ONE_MINUS_BETA1)) ** self._steps
+        factors = map(np.float32, (scale, rate * bias_correction, 1 - rate * self._decay))
         _step(self._flat, gradient, *self._moments, *factors)
 
     def checkpoint(self) -> Arrays:
@@ -45,16 +48,16 @@ class Adam:
 def _step(
     weights: Array,
     gradient: Array,
-    means: Array,
-    squares: Array,
+    first_moments: Array,
+    second_moments: Array,
     scale: float,
     rate: float,
-    kept: float,
+    decay_factor: float,
 ) -> None:
     for index in range(len(weights)):
-        # Adding a speck keeps idle averages out of the tiny numbers that processors are slow on.
-        slope = gradient[index] * scale + NEGLIGIBLE * NEGLIGIBLE
-        means[index] += MEAN_RATE * (slope - means[index])
-        squares[index] += SQUARE_RATE * (slope * slope - squares[index])
-        step = rate * means[index] / (float32(math.sqrt(squares[index])) + NEGLIGIBLE)
-        weights[index], gradient[index] = kept * weights[index] - step, 0
+        # The tiny addend keeps idle averages from becoming denormal, which processors are slow on.
+        slope = gradient[index] * scale + EPSILON * EPSILON
+        first_moments[index] += ONE_MINUS_BETA1 * (slope - first_moments[index])
+        second_moments[index] += ONE_MINUS_BETA2 * (slope * slope - second_moments[index])
+        step = rate * first_moments[index] / (float32(math.sqrt(second_moments[index])) + EPSILON)
+        weights[index], gradient[index] = decay_factor * weights[index] - step, 0

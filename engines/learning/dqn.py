@@ -1,7 +1,8 @@
-"""Deep Q-learning: Q-learning with a network in the table's place.
+"""Deep Q-learning (DQN): Q-learning with a network in the table's place.
 
-Two things keep it steady. It learns from moves drawn at random from a *replay* memory, not from
-each as it is played. And its targets come from a copy of the network that is seldom updated.
+Two things keep it stable. With *experience replay*, it learns from transitions drawn at random
+from a replay buffer, not from each move as it is played. And its targets come from a *target
+network*, a copy of the network that is seldom updated.
 """
 
 from dataclasses import dataclass
@@ -14,8 +15,8 @@ from engines.evaluation.features import list_features, list_images
 from engines.evaluation.qnetwork import action_value, activate, layers_type
 from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
-from engines.learning.method import Lesson, Method, Ranges, Report
-from engines.learning.samples import Ring, Window, draw
+from engines.learning.method import GenerationContext, Method, Ranges, Report
+from engines.learning.samples import ReplayBuffer, ReplayWindow, sample_index
 from engines.weights import Arrays, Weights
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
@@ -24,8 +25,8 @@ from games.compiler.intrinsics import copy_struct
 from games.rules import ONGOING, Rules, ending, reward
 
 MAX_PLIES = 400
-BATCH, STEPS_PER_COPY = 256, 100
-FIRST_SPREAD, DECAY, LEAST_RATE = 0.1, 0.02, 0.05
+BATCH, TARGET_UPDATE_STEPS = 256, 100
+INITIAL_DEVIATION, WEIGHT_DECAY, LEAST_RATE = 0.1, 0.02, 0.05
 TEST_GAMES = 500
 
 
@@ -42,7 +43,7 @@ class DeepQLearning(Method):
     visits: float = 3
     """How many moves are replayed for each one played."""
     memory: float = 64
-    """The replay memory's size in megabytes."""
+    """The replay buffer's size in megabytes."""
 
     bot = "dqn(net={})"
     ranges: ClassVar[Ranges] = {
@@ -55,10 +56,12 @@ class DeepQLearning(Method):
     def set_up(self, seed: int) -> None:
         game, encoding, width = self.game, self.encoding, whole_vectors(self.width)
         layers = layers_type(encoding, width)
-        self._adam = Adam(layers, DECAY)
+        self._adam = Adam(layers, WEIGHT_DECAY)
         self._network = network = self._adam.parameters
-        network["rows"] = np.random.default_rng(seed).normal(0, FIRST_SPREAD, network["rows"].shape)
-        turn_type = struct(
+        network["rows"] = np.random.default_rng(seed).normal(
+            0, INITIAL_DEVIATION, network["rows"].shape
+        )
+        transition_type = struct(
             words=(np.uint64, encoding.words),
             actions=(np.uint16, game.rules.max_moves),
             count=np.uint16,
@@ -66,10 +69,10 @@ class DeepQLearning(Method):
             is_last=np.bool_,
             reward=np.int8,
         )
-        self._replay = Ring(turn_type, self.memory)
+        self._replay = ReplayBuffer(transition_type, self.memory)
         work_type = struct(
             gradient=layers,
-            lagging=layers,
+            target_network=layers,
             hidden=(np.float32, width),
             start=game.state_type,
             state=game.state_type,
@@ -82,36 +85,37 @@ class DeepQLearning(Method):
         self._works = np.zeros(1, work_type)
         self._works["start"] = game.start().state
 
-    def learn(self, lesson: Lesson) -> Report:
+    def learn(self, generation: GenerationContext) -> Report:
         work, replay, encoding = self._works[0], self._replay, self.encoding
-        work["dice"], gradient = new_dice(lesson.seed), self._works["gradient"].view(np.float32)
-        rate = self.rate * max(1 - lesson.share_done, LEAST_RATE)
-        images, owed = (encoding.feature_images, encoding.action_images), 0.0
+        work["dice"], gradient = new_dice(generation.seed), self._works["gradient"].view(np.float32)
+        rate = self.rate * max(1 - generation.share_done, LEAST_RATE)
+        images, steps_due = (encoding.feature_images, encoding.action_images), 0.0
         losses: list[float] = []
-        for number in range(lesson.games):
-            if lesson.stop_flag[0]:
+        for number in range(generation.games):
+            if generation.stop_flag[0]:
                 break
-            lesson.activity.fraction, work["total"] = number / lesson.games, replay.total
+            generation.activity.fraction, work["total"] = number / generation.games, replay.total
             self._play(replay.ring, self.exploration, self.exploration)
-            owed += self.visits * (work["total"] - replay.total) / BATCH
+            steps_due += self.visits * (work["total"] - replay.total) / BATCH
             replay.total = int(work["total"])
-            while len(losses) < owed:
-                if len(losses) % STEPS_PER_COPY == 0:
-                    work["lagging"] = self._network
+            while len(losses) < steps_due:
+                if len(losses) % TARGET_UPDATE_STEPS == 0:
+                    work["target_network"] = self._network
                 window = replay.latest(replay.total)
                 losses.append(_add_gradients(self._network, work, images, window, self.discount))
                 self._adam.step(gradient, 1 / BATCH, rate)
         return Report(fmean(losses or [0]), {"Against random, %": self._against_random()})
 
-    def _play(self, turns: Array, *explorations: float) -> int:
+    def _play(self, transitions: Array, *epsilons: float) -> int:
         token, work = self.encoding.token, self._works[0]
-        odds = float(explorations[0]), float(explorations[1])
-        return _play_game(self.game.rules, token, self._network, work, turns, odds)
+        by_player = float(epsilons[0]), float(epsilons[1])
+        return _play_game(self.game.rules, token, self._network, work, transitions, by_player)
 
     def _against_random(self) -> float:
-        turns = self._replay.ring[:1].copy()
+        transitions = self._replay.ring[:1].copy()
         lead = sum(
-            self._play(turns, 0, 1) - self._play(turns, 1, 0) for _ in range(TEST_GAMES // 2)
+            self._play(transitions, 0, 1) - self._play(transitions, 1, 0)
+            for _ in range(TEST_GAMES // 2)
         )
         return 50 + 50 * lead / TEST_GAMES
 
@@ -120,7 +124,7 @@ class DeepQLearning(Method):
         return Weights("qnetwork", {name: network[name].copy() for name in network.dtype.names})
 
     def checkpoint(self) -> Arrays:
-        """The replay memory is left out: it soon fills again."""
+        """The replay buffer is left out: it soon fills again."""
         return self._adam.checkpoint()
 
     def restore(self, checkpoint: Arrays) -> None:
@@ -133,48 +137,49 @@ def _play_game(
     encoding: Token,
     network: Struct,
     work: Struct,
-    turns: Array,
-    explorations: tuple[float, float],
+    transitions: Array,
+    epsilons: tuple[float, float],
 ) -> int:
-    """Play a game into the ring `turns`. Return 1, 0 or -1 for player 0."""
+    """Play an epsilon-greedy game into the replay buffer. Return 1, 0 or -1 for player 0."""
     state, ply = work.state, 0
     copy_struct(state, work.start)
     count = rules.legal_moves(state, work.past[:0], work.moves)
     while True:
-        turn = turns[work.total % len(turns)]
-        _note_choices(encoding, work, turn, count)
-        if chance(work.dice, explorations[state.player]):
-            place = int64(roll(work.dice, turn.count))
+        transition = transitions[work.total % len(transitions)]
+        _record_choices(encoding, work, transition, count)
+        if chance(work.dice, epsilons[state.player]):
+            place = int64(roll(work.dice, transition.count))
         else:
-            place = _best_action(network, work, turn)[0]
-        turn.taken, work.past[ply] = turn.actions[place], rules.key(state)
+            place = _best_action(network, work, transition)[0]
+        transition.taken, work.past[ply] = transition.actions[place], rules.key(state)
         rules.play(state, work.moves[place])
         work.total, ply = work.total + 1, ply + 1
         count = rules.legal_moves(state, work.past[:ply], work.moves)
         end = ending(rules, state, work.past[:ply], count)
-        turn.is_last = end != ONGOING or ply == MAX_PLIES
-        turn.reward = -reward(rules, state, end)
-        if turn.is_last:
-            return int64(turn.reward) if state.player else -int64(turn.reward)
+        transition.is_last = end != ONGOING or ply == MAX_PLIES
+        transition.reward = -reward(rules, state, end)
+        if transition.is_last:
+            return int64(transition.reward) if state.player else -int64(transition.reward)
 
 
 @inline
-def _note_choices(encoding: Token, work: Struct, turn: Struct, count: int) -> None:
+def _record_choices(encoding: Token, work: Struct, transition: Struct, count: int) -> None:
     """Describe the position, and keep its sensible moves, or else its first."""
-    encoding.describe(work.state, int64(work.state.player), turn.words)
+    encoding.describe(work.state, int64(work.state.player), transition.words)
     kept = 0
     for move in work.moves[:count]:
-        work.moves[kept], turn.actions[kept] = move, encoding.action(work.state, move)
+        work.moves[kept], transition.actions[kept] = move, encoding.action(work.state, move)
         kept += encoding.is_sensible(work.state, move)
-    turn.count = max(kept, 1)
+    transition.count = max(kept, 1)
 
 
 @inline
-def _best_action(network: Struct, work: Struct, turn: Struct) -> tuple[int, float]:
-    activate(network, work.features[: list_features(turn.words, work.features)], work.hidden)
+def _best_action(network: Struct, work: Struct, transition: Struct) -> tuple[int, float]:
+    """Return the place of the greedy action, and its Q-value."""
+    activate(network, work.features[: list_features(transition.words, work.features)], work.hidden)
     best, highest = 0, -np.inf
-    for place in range(turn.count):
-        value = action_value(network, work.hidden, turn.actions[place])
+    for place in range(transition.count):
+        value = action_value(network, work.hidden, transition.actions[place])
         if value > highest:
             best, highest = int64(place), value
     return best, highest
@@ -182,19 +187,25 @@ def _best_action(network: Struct, work: Struct, turn: Struct) -> tuple[int, floa
 
 @kernel
 def _add_gradients(
-    network: Struct, work: Struct, images: tuple[Array, Array], window: Window, discount: float
+    network: Struct,
+    work: Struct,
+    images: tuple[Array, Array],
+    window: ReplayWindow,
+    discount: float,
 ) -> float:
-    """Replay a batch of moves, each turned by a random symmetry. Return the mean squared error."""
-    turns, total = window[0], 0.0
+    """Replay a minibatch, each move turned by a random symmetry. Return the mean squared error."""
+    transitions, total = window[0], 0.0
     for _ in range(BATCH):
-        index, image = draw(window, work.dice), roll(work.dice, len(images[0]))
-        turn, target = turns[index], float(turns[index].reward)
-        if not turn.is_last:
-            reply = _best_action(work.lagging, work, turns[(index + 1) % len(turns)])[1]
+        index, image = sample_index(window, work.dice), roll(work.dice, len(images[0]))
+        transition, target = transitions[index], float(transitions[index].reward)
+        if not transition.is_last:  # The Bellman target. The next position is the opponent's.
+            reply = _best_action(
+                work.target_network, work, transitions[(index + 1) % len(transitions)]
+            )[1]
             target = -discount * min(max(reply, -1), 1)
-        features = work.features[: list_images(turn.words, images[0][image], work.features)]
+        features = work.features[: list_images(transition.words, images[0][image], work.features)]
         activate(network, features, work.hidden)
-        action = images[1][image, turn.taken]
+        action = images[1][image, transition.taken]
         error = action_value(network, work.hidden, action) - target
         total += error * error
         _backward(network, work, features, action, float32(error))
@@ -203,6 +214,7 @@ def _add_gradients(
 
 @inline
 def _backward(network: Struct, work: Struct, features: Array, action: int, error: float) -> None:
+    """Backpropagation: add one transition's gradient to `work.gradient`."""
     hidden, gradient = work.hidden, work.gradient
     for unit in range(len(hidden)):
         gradient.worth[unit] += error * hidden[unit]

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation.evaluator import HEADS, Evaluator
-from engines.learning.method import Lesson, Method, Ranges, Report, seeds
-from engines.learning.samples import Samples, Window, reach
+from engines.learning.method import GenerationContext, Method, Ranges, Report, seeds
+from engines.learning.samples import ReplayWindow, Samples, output_scale
 from engines.learning.selfplay import Sparring
 from engines.weights import Arrays, Weights
 from games.compiler import Array
@@ -19,8 +19,8 @@ TEST_SAMPLES = 50_000
 
 
 @dataclass(kw_only=True, eq=False)
-class Searching(Method):
-    """Its weights are an evaluator, and prove themselves in games of shallow alpha-beta."""
+class EvaluatorMethod(Method):
+    """Learns an evaluator, and compares two of them in games of shallow alpha-beta."""
 
     nodes: int = 400
     """No further depth begins once the search for a move has used this many."""
@@ -32,19 +32,19 @@ class Searching(Method):
         super().attach(game)
         _ = self.encoding
 
-    def sparring(self, players: list[Weights], stop_flag: Array) -> Sparring:
+    def self_play(self, players: list[Weights], stop_flag: Array) -> Sparring:
         evaluators = [Evaluator.of(self.game, weights) for weights in players]
         return Sparring(evaluators, self.nodes, stop_flag)
 
     def duel(
         self, first: Weights, second: Weights, seed: int, pairs: int, stop_flag: Array
     ) -> list[int]:
-        sparring = self.sparring([first, second], stop_flag)
-        return [sparring.play_pair(each) for each in seeds(seed, pairs)]
+        self_play = self.self_play([first, second], stop_flag)
+        return [self_play.play_pair(each) for each in seeds(seed, pairs)]
 
 
 @dataclass(kw_only=True, eq=False)
-class Fitting(Searching):
+class ValueFitting(EvaluatorMethod):
     """Fits an evaluator to what searches with that same evaluator went on to find."""
 
     trace: float = 0.7
@@ -63,7 +63,7 @@ class Fitting(Searching):
     """An evaluator's file, which plays the first generation in place of one that knows nothing."""
 
     shard_arrays = ("plies",)
-    ranges: ClassVar[Ranges] = Searching.ranges | {
+    ranges: ClassVar[Ranges] = EvaluatorMethod.ranges | {
         "trace": (0, 1),
         "slips": (0, 1),
         "visits": (0.01, 10_000),
@@ -80,34 +80,34 @@ class Fitting(Searching):
         return Weights.load(typed_path(self.teacher), self.game, *HEADS)
 
     def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
-        sparring = self.sparring([weights], stop_flag)
-        played = [sparring.play(each, slips=self.slips) for each in seeds(seed, games)]
+        self_play = self.self_play([weights], stop_flag)
+        played = [self_play.play(each, slips=self.slips) for each in seeds(seed, games)]
         return {"plies": np.concatenate(played)}
 
     def remember(self, shard: Arrays) -> None:
         self.samples.add(shard["plies"])
 
-    def learn(self, lesson: Lesson) -> Report:
-        fresh, window = self.samples.next_lesson(self.window)
+    def learn(self, generation: GenerationContext) -> Report:
+        fresh, window = self.samples.take_new(self.window)
         if fresh <= 0:
             return Report()
         # Nothing has been fitted to the new games yet, so they make a fair test.
-        loss = self.test(self.samples.latest(fresh), min(fresh, TEST_SAMPLES))
-        self.fit(window, int(self.visits * fresh) + 1, lesson)
+        loss = self.validation_loss(self.samples.latest(fresh), min(fresh, TEST_SAMPLES))
+        self.fit(window, int(self.visits * fresh) + 1, generation)
         return Report(loss)
 
     @property
     def handwritten_weight(self) -> float:
         """What a point of the hand-written evaluation adds to the output."""
-        return self.adds_to_handwritten / reach(self.game)
+        return self.adds_to_handwritten / output_scale(self.game)
 
     @abstractmethod
-    def test(self, window: Window, count: int) -> float:
+    def validation_loss(self, window: ReplayWindow, count: int) -> float:
         """Return the mean squared error on `count` samples."""
 
     @abstractmethod
-    def fit(self, window: Window, count: int, lesson: Lesson) -> None:
-        """Descend the gradient on `count` samples."""
+    def fit(self, window: ReplayWindow, count: int, generation: GenerationContext) -> None:
+        """Do stochastic gradient descent on `count` samples."""
 
     def restore(self, checkpoint: Arrays) -> None:
-        self.samples.mark_taught()
+        self.samples.mark_fitted()

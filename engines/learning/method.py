@@ -1,8 +1,9 @@
 """What a learning method gives to the one training loop.
 
 Each *generation*, the loop has the latest weights `play` some games, lets the method
-`remember` them and `learn`, and has the new `weights` `duel` the best. A method that needs no
-stored games, or whose results cannot be compared by a match, leaves those steps out.
+`remember` them and `learn`, and has the new `weights` `duel` the best so far, which is AlphaGo
+Zero's gating match. A method that needs no stored games, or whose results cannot be compared by
+a match, leaves those steps out.
 """
 
 from abc import ABC, abstractmethod
@@ -43,8 +44,8 @@ registry = Registry(
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """What one generation asks of a method."""
+class GenerationContext:
+    """What the training loop tells a method about the generation that it is to learn from."""
 
     number: int
     """Counted from 1."""
@@ -68,7 +69,7 @@ class Report:
     figures: Mapping[str, float] = field(default_factory=dict)
     """Further measures, by a name fit to print. Each is shown and plotted."""
     games: int | None = None
-    """How many games were learned from, if not `Lesson.games`."""
+    """How many games were learned from, if not `GenerationContext.games`."""
     is_finished: bool = False
     """Whether nothing is left to learn, so that the run may end early."""
 
@@ -137,7 +138,7 @@ class Method(ABC):
         raise NotImplementedError
 
     @abstractmethod
-    def learn(self, lesson: Lesson) -> Report:
+    def learn(self, generation: GenerationContext) -> Report:
         """Do a generation's fitting."""
 
     @abstractmethod

@@ -1,4 +1,8 @@
-"""Lays out the pattern tables of a game: which cells index which table, and which entries tie."""
+"""Lays out a game's pattern tables, also called an n-tuple network.
+
+The pieces on a group of cells, read as the digits of a number, index a table of weights. Entries
+that a symmetry relates share one weight.
+"""
 
 from dataclasses import dataclass
 
@@ -16,7 +20,7 @@ class Patterns:
     """By feature and placing: what the feature adds to the placing's index."""
     offsets: Array
     """By placing: where its table begins."""
-    twins: Array
+    canonical: Array
     """By entry: the first entry that a symmetry makes equal to it."""
 
 
@@ -24,13 +28,15 @@ def lay_out(encoding: Encoding, groups: tuple[tuple[int, ...], ...]) -> Patterns
     """Give a table to each group that is not an image of an earlier one."""
     base = encoding.piece_planes + 1
     placings: dict[frozenset[int], tuple[Array, int]] = {}
-    twins = [np.zeros(1, np.int64)]  # A spare entry, so that there is a table without any group.
+    canonical = [
+        np.zeros(1, np.int64)
+    ]  # A spare entry, so that there is a table without any group.
     for group in groups:
         if frozenset(group) not in placings:
-            offset, images = sum(map(len, twins)), encoding.cell_images[:, group]
+            offset, images = sum(map(len, canonical)), encoding.cell_images[:, group]
             for image in images:
                 placings.setdefault(frozenset(image.tolist()), (image, offset))
-            twins.append(offset + _twins(images, base))
+            canonical.append(offset + _canonical_entries(images, base))
     digits = np.zeros((encoding.features, len(placings)), np.uint16)
     for number, (cells, _) in enumerate(placings.values()):
         place_values = base ** np.arange(len(cells))[::-1]
@@ -38,10 +44,10 @@ def lay_out(encoding: Encoding, groups: tuple[tuple[int, ...], ...]) -> Patterns
             range(1, base), place_values
         )
     offsets = np.array([offset for _, offset in placings.values()], np.uint32)
-    return Patterns(digits, offsets, np.concatenate(twins).astype(np.uint32))
+    return Patterns(digits, offsets, np.concatenate(canonical).astype(np.uint32))
 
 
-def _twins(images: Array, base: int) -> Array:
+def _canonical_entries(images: Array, base: int) -> Array:
     """A symmetry that maps a group onto itself only reorders the digits of its index."""
     cells = images[0].tolist()
     indices = np.arange(base ** len(cells)).reshape([base] * len(cells))

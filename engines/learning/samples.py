@@ -17,16 +17,16 @@ from games.encoding import Encoding
 from games.game import Game
 from games.rules import Rules
 
-Window = tuple[Array, int, int]
-"""A ring, how many records were ever added to it, and how many of the latest to use."""
+ReplayWindow = tuple[Array, int, int]
+"""A replay buffer's array, how many records were ever added, and how many of the latest to use."""
 
-MARGIN_REACH = 4
+MARGIN_SCALES = 4
 """Where the margin matters, values stay nearly proportional to it for this many scales."""
 
 
-def reach(game: Game) -> int:
+def output_scale(game: Game) -> int:
     """Return the score that a learner's output of 1 stands for. A value is the output's tanh."""
-    return game.evaluation_scale * (MARGIN_REACH if game.plays_for_margin else 1)
+    return game.evaluation_scale * (MARGIN_SCALES if game.plays_for_margin else 1)
 
 
 def sample_type(encoding: Encoding) -> np.dtype[Any]:
@@ -38,31 +38,33 @@ def sample_type(encoding: Encoding) -> np.dtype[Any]:
     )
 
 
-class Ring:
-    """The latest records, in an array that never outgrows its memory."""
+class ReplayBuffer:
+    """The latest records, in a ring buffer that never outgrows its memory."""
 
     def __init__(self, item_type: np.dtype[Any], megabytes: float) -> None:
         self.ring = np.zeros(max(int(megabytes * 2**20) // item_type.itemsize, 1), item_type)
         self.total = 0
         """How many were ever added."""
-        self._taught = 0
+        self._fitted = 0
 
-    def latest(self, count: int) -> Window:
-        """Return a window on the last `count` records, for `draw`."""
+    def latest(self, count: int) -> ReplayWindow:
+        """Return a window on the last `count` records, for `sample_index`."""
         return self.ring, self.total, min(count, self.total, len(self.ring))
 
-    def next_lesson(self, share: float) -> tuple[int, Window]:
-        """Count the records added since the last lesson, and return a window on the latest
-        `share` of all, which is never too small for those."""
-        fresh, self._taught = self.total - self._taught, self.total
-        return fresh, self.latest(max(fresh, int(share * self.total)))
+    def take_new(self, share: float) -> tuple[int, ReplayWindow]:
+        """Count the records added since the last call, and return a window to learn from.
 
-    def mark_taught(self) -> None:
-        """Say that all records so far were in earlier lessons, as when a run resumes."""
-        self._taught = self.total
+        The window holds the latest `share` of all records, and at least the new ones.
+        """
+        new, self._fitted = self.total - self._fitted, self.total
+        return new, self.latest(max(new, int(share * self.total)))
+
+    def mark_fitted(self) -> None:
+        """Count none of the records so far as new, as when a run resumes."""
+        self._fitted = self.total
 
 
-class Samples(Ring):
+class Samples(ReplayBuffer):
     """Positions to fit an evaluator to."""
 
     def __init__(self, game: Game, encoding: Encoding, trace: float, megabytes: float) -> None:
@@ -73,9 +75,9 @@ class Samples(Ring):
         """Add the quiet positions of games that `selfplay` recorded."""
         game = self._game
         values = self._values(plies["score"])
-        mix_in_later_values(plies, values, self._trace)
+        td_lambda_returns(plies, values, self._trace)
         start = game.start().state
-        self.total = _replay(
+        self.total = _add_samples(
             game.rules,
             self._encoding.token,
             (start, start.copy()),
@@ -90,18 +92,19 @@ class Samples(Ring):
         if self._game.plays_for_margin:
             margins = scores - np.sign(scores) * DECIDED
             scores = np.where(abs(scores) >= DECIDED, 100 * margins, scores)
-        return np.tanh(scores / np.float32(reach(self._game)))
+        return np.tanh(scores / np.float32(output_scale(self._game)))
 
 
 @kernel
-def mix_in_later_values(plies: Array, values: Array, trace: float) -> None:
+def td_lambda_returns(plies: Array, values: Array, trace: float) -> None:
+    """Replace each ply's value by its TD(lambda) return. A random move cuts the trace."""
     for index in range(len(plies) - 2, -1, -1):
         if not (plies[index].is_last or plies[index].is_random):
             values[index] += trace * (-values[index + 1] - values[index])
 
 
 @kernel
-def _replay(
+def _add_samples(
     rules: Rules,
     encoding: Token,
     states: tuple[Struct, Struct],
@@ -110,6 +113,7 @@ def _replay(
     ring: Array,
     total: int,
 ) -> int:
+    """Play the stored games through, adding their quiet positions. Return the new total."""
     start, state = states
     for index in range(len(plies)):
         ply = plies[index]
@@ -135,7 +139,7 @@ def fill_sample(
 
 
 @inline
-def draw(window: Window, dice: Array) -> int:
+def sample_index(window: ReplayWindow, dice: Array) -> int:
     """Return the index in the ring of a random one of a window's samples."""
     ring, total, count = window
     return (total - 1 - int64(roll(dice, count))) % len(ring)

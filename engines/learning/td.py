@@ -1,7 +1,8 @@
 """Temporal-difference learning of pattern tables, after Samuel's checkers player.
 
 The evaluator is a sum of weights: one for each feature present, and one from each pattern's
-table. Learning nudges each of those weights towards what the search went on to find.
+table. Learning moves each of those weights towards the TD(lambda) return, which `samples.py`
+works out from what the search went on to find.
 """
 
 import math
@@ -13,10 +14,10 @@ import numpy as np
 from engines.evaluation import tables
 from engines.evaluation.features import list_features
 from engines.evaluation.sums import whole_vectors
-from engines.learning.fitting import Fitting
-from engines.learning.method import Lesson, Ranges
+from engines.learning.fitting import ValueFitting
+from engines.learning.method import GenerationContext, Ranges
 from engines.learning.patterns import lay_out
-from engines.learning.samples import Window, draw, reach
+from engines.learning.samples import ReplayWindow, output_scale, sample_index
 from engines.weights import Arrays, Weights
 from games.chance import new_dice
 from games.compiler import Array, Struct, inline, kernel, struct
@@ -26,13 +27,13 @@ TERMS = 8
 """An entry is one term for the whole game, plus others that each fade in and out by stage."""
 LEARNED = ("entries", "constants", "linear", "planes")
 PLANE_SHARE = 0.1
-"""A plane's weight is nudged once for each of its pieces, so each nudge is smaller."""
+"""A plane's weight is updated once for each of its pieces, so each update is smaller."""
 STEPS = 20
 """The learning rate falls in this many steps in each generation."""
 
 
 @dataclass(kw_only=True, eq=False)
-class TemporalDifference(Fitting):
+class TemporalDifference(ValueFitting):
     """Pattern tables and linear weights, by temporal differences. Quick, and needs no torch."""
 
     nodes: int = 60
@@ -42,7 +43,7 @@ class TemporalDifference(Fitting):
     rate: float = 0.3
     """The share of a sample's error that one step removes, at first."""
 
-    ranges: ClassVar[Ranges] = Fitting.ranges | {"rate": (0, 1)}
+    ranges: ClassVar[Ranges] = ValueFitting.ranges | {"rate": (0, 1)}
 
     def set_up(self, seed: int) -> None:
         super().set_up(seed)
@@ -51,13 +52,13 @@ class TemporalDifference(Fitting):
         count = len(layout.offsets)
         width = whole_vectors(count)
         model_type = struct(
-            entries=(np.float32, (len(layout.twins), TERMS)),
+            entries=(np.float32, (len(layout.canonical), TERMS)),
             constants=(np.float32, encoding.stages),
             linear=(np.float32, encoding.features),
             planes=(np.float32, encoding.planes),  # Added to `linear`: a piece's worth anywhere.
             blends=(np.float32, (encoding.stages, TERMS)),
             digits=(np.uint16, (encoding.features, width)),
-            feature_twins=(np.uint16, encoding.features),
+            canonical_features=(np.uint16, encoding.features),
             features=(np.uint16, encoding.features),
             indices=(np.uint16, width),
             used=(np.uint32, width),
@@ -65,32 +66,38 @@ class TemporalDifference(Fitting):
         )
         self._model = model = np.zeros(1, model_type)[0]
         model["blends"], model["digits"][:, :count] = _blends(encoding.stages), layout.digits
-        model["feature_twins"] = encoding.feature_images.min(axis=0)
+        model["canonical_features"] = encoding.feature_images.min(axis=0)
 
-    def test(self, window: Window, count: int) -> float:
-        return self._descend(window, count, 0.0, new_dice(0))
+    def validation_loss(self, window: ReplayWindow, count: int) -> float:
+        return self._gradient_descent(window, count, 0.0, new_dice(0))
 
-    def fit(self, window: Window, count: int, lesson: Lesson) -> None:
-        dice = new_dice(lesson.seed)
+    def fit(self, window: ReplayWindow, count: int, generation: GenerationContext) -> None:
+        dice = new_dice(generation.seed)
         for step in range(STEPS):
-            lesson.activity.fraction = step / STEPS
-            if not lesson.stop_flag[0]:
-                self._descend(window, count // STEPS + 1, self.rate * (1 - step / STEPS), dice)
+            generation.activity.fraction = step / STEPS
+            if not generation.stop_flag[0]:
+                self._gradient_descent(
+                    window, count // STEPS + 1, self.rate * (1 - step / STEPS), dice
+                )
 
-    def _descend(self, window: Window, count: int, rate: float, dice: Array) -> float:
-        places = self._layout.offsets, self._layout.twins
-        return _descend(self._model, places, window, count, rate, self.handwritten_weight, dice)
+    def _gradient_descent(
+        self, window: ReplayWindow, count: int, rate: float, dice: Array
+    ) -> float:
+        places = self._layout.offsets, self._layout.canonical
+        return _gradient_descent(
+            self._model, places, window, count, rate, self.handwritten_weight, dice
+        )
 
     def weights(self) -> Weights:
-        model, layout, points = self._model, self._layout, reach(self.game)
-        by_plane = model["linear"][model["feature_twins"]].reshape(len(model["planes"]), -1)
+        model, layout, points = self._model, self._layout, output_scale(self.game)
+        by_plane = model["linear"][model["canonical_features"]].reshape(len(model["planes"]), -1)
         linear = (by_plane + model["planes"][:, None]).ravel()
         return tables.pack(
             linear=points * linear,
             constants=points * model["constants"],
             digits=layout.digits,
             offsets=layout.offsets,
-            entries=points * model["blends"] @ model["entries"][layout.twins].T,
+            entries=points * model["blends"] @ model["entries"][layout.canonical].T,
             precision=points / 1000,
             adds_to_handwritten=self.adds_to_handwritten,
         )
@@ -112,39 +119,39 @@ def _blends(stages: int) -> Array:
 
 
 @kernel
-def _descend(
+def _gradient_descent(
     model: Struct,
     places: tuple[Array, Array],
-    window: Window,
+    window: ReplayWindow,
     count: int,
     rate: float,
     handwritten_weight: float,
     dice: Array,
 ) -> float:
-    """Learn from random samples, one at a time. Return their mean squared error."""
+    """Stochastic gradient descent, one random sample at a time. Return the mean squared error."""
     total, pattern_count = 0.0, len(places[0])
     for _ in range(count):
-        sample = window[0][draw(window, dice)]
+        sample = window[0][sample_index(window, dice)]
         features = model.features[: list_features(sample.words[0], model.features)]
         _find_entries(model, places, features)
         output = _output(model, features, model.used[:pattern_count], sample.stage)
         error = sample.target - math.tanh(output + handwritten_weight * sample.handwritten)
         total += error * error
-        nudge = float32(rate * error / (pattern_count + len(features) + 1))
-        _nudge(model, features, model.used[:pattern_count], sample.stage, nudge)
+        change = float32(rate * error / (pattern_count + len(features) + 1))
+        _update_weights(model, features, model.used[:pattern_count], sample.stage, change)
     return total / count
 
 
 @inline
 def _find_entries(model: Struct, places: tuple[Array, Array], features: Array) -> None:
-    offsets, twins = places
+    offsets, canonical = places
     for pattern in range(len(model.indices)):
         model.indices[pattern] = 0
     for feature in features:
         for pattern in range(len(model.indices)):
             model.indices[pattern] += model.digits[feature, pattern]
     for pattern in range(len(offsets)):
-        model.used[pattern] = twins[offsets[pattern] + model.indices[pattern]]
+        model.used[pattern] = canonical[offsets[pattern] + model.indices[pattern]]
 
 
 @inline
@@ -158,19 +165,23 @@ def _output(model: Struct, features: Array, entries: Array, stage: int) -> float
     for term in range(TERMS):
         output += model.terms[term] * model.blends[stage, term]
     for feature in features:
-        output += model.linear[model.feature_twins[feature]] + model.planes[_plane(model, feature)]
+        output += (
+            model.linear[model.canonical_features[feature]] + model.planes[_plane(model, feature)]
+        )
     return output
 
 
 @inline
-def _nudge(model: Struct, features: Array, entries: Array, stage: int, nudge: float) -> None:
-    model.constants[stage] += nudge
+def _update_weights(
+    model: Struct, features: Array, entries: Array, stage: int, change: float
+) -> None:
+    model.constants[stage] += change
     for feature in features:
-        model.linear[model.feature_twins[feature]] += nudge
-        model.planes[_plane(model, feature)] += PLANE_SHARE * nudge
+        model.linear[model.canonical_features[feature]] += change
+        model.planes[_plane(model, feature)] += PLANE_SHARE * change
     for entry in entries:
         for term in range(TERMS):
-            model.entries[entry, term] += nudge * model.blends[stage, term]
+            model.entries[entry, term] += change * model.blends[stage, term]
 
 
 @inline

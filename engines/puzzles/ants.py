@@ -1,4 +1,4 @@
-"""Ant colony optimisation: many random walks, each drawn towards where short ones went before.
+"""Ant colony optimisation (ACO): many random walks, each drawn towards where short ones went.
 
 An ant picks each move by its *pheromone* and by how much nearer the goal it looks. After each
 round of ants, all pheromone evaporates a little, and the best walks lay more along their moves.
@@ -19,10 +19,10 @@ from games.position import Position
 from games.puzzle import Estimator, Heuristic, Puzzle
 from games.rules import Rules
 
-PLACES = 2**15
+SLOTS = 2**15
 """Pheromone lies in a table, by a hash of the position and the move."""
 LONGEST_WALK = 1000
-FAINTEST = 1.0
+BASE_PHEROMONE = 1.0
 """The attraction of a move with no pheromone."""
 DETOUR = 8
 """An ant turns back once its walk must be this much longer than the best solution."""
@@ -31,7 +31,7 @@ UNSOLVED = 10**6
 
 
 @dataclass(frozen=True)
-class Habits:
+class ColonySettings:
     ants: int
     deposit: float
     evaporation: float
@@ -41,8 +41,10 @@ class Habits:
     """The search ends after this many rounds without a shorter solution."""
 
 
-class Colony(Solver):
-    def __init__(self, puzzle: Puzzle, heuristic: Heuristic, habits: Habits, seed: int) -> None:
+class AntColony(Solver):
+    def __init__(
+        self, puzzle: Puzzle, heuristic: Heuristic, settings: ColonySettings, seed: int
+    ) -> None:
         super().__init__(puzzle, heuristic)
         walk_type = struct(
             cost=np.int64,
@@ -56,8 +58,8 @@ class Colony(Solver):
             walk=walk_type,
             rounds_best=walk_type,
             best=walk_type,
-            pheromone=(np.float32, PLACES),
-            met_at=(np.uint16, PLACES),  # By a hash of a position, its place in the walk.
+            pheromone=(np.float32, SLOTS),
+            met_at=(np.uint16, SLOTS),  # By a hash of a position, its place in the walk.
             options=(np.int32, puzzle.rules.max_moves),
             attractions=(np.float64, puzzle.rules.max_moves),
             dice=(np.uint64, 1),
@@ -66,8 +68,8 @@ class Colony(Solver):
             deposit=np.float64,
         )
         self._colony = colony = np.zeros(1, colony_type)[0]
-        self._habits, colony["dice"] = habits, new_dice(seed)
-        colony["greed"], colony["deposit"] = habits.greed, habits.deposit
+        self._settings, colony["dice"] = settings, new_dice(seed)
+        colony["greed"], colony["deposit"] = settings.greed, settings.deposit
         self._send = _send_ants.prepare(
             self.rules, self.estimator, self.tables, colony, 0, np.zeros(1, np.int64)
         )
@@ -77,25 +79,25 @@ class Colony(Solver):
         colony["start"], colony["pheromone"], colony["steps"] = position.state, 0, 0
         colony["best"]["cost"], colony["step_limit"] = UNSOLVED**2, search.node_limit
         colony["longest"] = min(depth or LONGEST_WALK, LONGEST_WALK)
-        failure = search.run(lambda: self._forage(search, progress))
+        failure = search.run(lambda: self._run_rounds(search, progress))
         best, steps = colony["best"], int(colony["steps"])
         if best["cost"] >= UNSOLVED:
             return Attempt(steps, 0, failure=failure or f"the ants found that {none_within(depth)}")
         return Attempt(steps, int(best["length"]), best["moves"][: best["length"]].tolist())
 
-    def _forage(self, search: Search, progress: Progress) -> str | None:
-        colony, habits, idle_rounds = self._colony, self._habits, 0
+    def _run_rounds(self, search: Search, progress: Progress) -> str | None:
+        colony, settings, idle_rounds = self._colony, self._settings, 0
         is_bounded = search.limits.seconds or search.limits.nodes
         while not (interruption := self.interruption(search, int(colony["steps"]))):
             cost = colony["best"]["cost"]
             self._send(
-                self.rules, self.estimator, self.tables, colony, habits.ants, search.stop_flag
+                self.rules, self.estimator, self.tables, colony, settings.ants, search.stop_flag
             )
-            colony["pheromone"] *= 1 - habits.evaporation
+            colony["pheromone"] *= 1 - settings.evaporation
             idle_rounds = idle_rounds + 1 if colony["best"]["cost"] == cost else 0
             if not idle_rounds:
                 progress(int(colony["steps"]), int(colony["best"]["length"]))
-            elif idle_rounds % habits.patience == 0:
+            elif idle_rounds % settings.patience == 0:
                 if cost < UNSOLVED or not is_bounded:
                     return "the ants gave up"
                 colony["pheromone"] = 0  # The trails lead nowhere, so start afresh.
@@ -110,19 +112,19 @@ def _send_ants(
     for _ in range(ants):
         if atomic_load(stop_flag, 0):
             break  # The walks that were finished still count.
-        _wander(rules, estimator, tables, colony)
-    _lay_pheromone(colony, colony.rounds_best)
+        _construct_solution(rules, estimator, tables, colony)
+    _deposit_pheromone(colony, colony.rounds_best)
     if colony.rounds_best.cost < colony.best.cost:
         copy_struct(colony.best, colony.rounds_best)
 
 
 @inline
-def _wander(rules: Rules, estimator: Estimator, tables: Array, colony: Struct) -> None:
+def _construct_solution(rules: Rules, estimator: Estimator, tables: Array, colony: Struct) -> None:
     """Send one ant. Its walk counts up to where it came nearest the goal."""
     state, walk = colony.state, colony.walk
     copy_struct(state, colony.start)
     walk.length, walk.keys[0] = 0, rules.key(state)
-    colony.met_at[walk.keys[0] % uint64(PLACES)] = 0
+    colony.met_at[walk.keys[0] % uint64(SLOTS)] = 0
     estimate = estimator.estimate(state, tables)
     for _ in range(min(colony.longest, colony.step_limit - colony.steps)):
         study = estimator.study(state, estimate, tables)
@@ -130,8 +132,8 @@ def _wander(rules: Rules, estimator: Estimator, tables: Array, colony: Struct) -
         for place in range(count):
             move = colony.options[place]
             gain = estimate - estimator.estimate_after(study, move, tables)
-            scent = FAINTEST + colony.pheromone[_place(walk.keys[walk.length], move)]
-            colony.attractions[place] = scent * math.exp(colony.greed * gain)
+            pheromone = BASE_PHEROMONE + colony.pheromone[_slot(walk.keys[walk.length], move)]
+            colony.attractions[place] = pheromone * math.exp(colony.greed * gain)
         move = _step(rules, colony, count)
         estimate = estimator.estimate_after(study, move, tables)
         is_solved = estimate == 0 and rules.count_moves(state, walk.keys[:0], colony.options) == 0
@@ -146,19 +148,19 @@ def _wander(rules: Rules, estimator: Estimator, tables: Array, colony: Struct) -
 def _step(rules: Rules, colony: Struct, count: int) -> Move:
     """Make a move, drawn by attraction. An ant that comes full circle forgets the loop."""
     state, walk = colony.state, colony.walk
-    move = colony.options[_draw(colony.attractions[:count], colony.dice)]
+    move = colony.options[_roulette_wheel(colony.attractions[:count], colony.dice)]
     rules.play(state, move)
     key, walk.moves[walk.length] = rules.key(state), move
-    earlier = int64(colony.met_at[key % uint64(PLACES)])
+    earlier = int64(colony.met_at[key % uint64(SLOTS)])
     is_loop = earlier <= walk.length and walk.keys[earlier] == key
     walk.length = earlier if is_loop else walk.length + 1
-    walk.keys[walk.length], colony.met_at[key % uint64(PLACES)] = key, walk.length
+    walk.keys[walk.length], colony.met_at[key % uint64(SLOTS)] = key, walk.length
     colony.steps += 1
     return move
 
 
 @inline
-def _draw(attractions: Array, dice: Array) -> int:
+def _roulette_wheel(attractions: Array, dice: Array) -> int:
     total = 0.0
     for attraction in attractions:
         total += attraction
@@ -170,13 +172,13 @@ def _draw(attractions: Array, dice: Array) -> int:
 
 
 @inline
-def _lay_pheromone(colony: Struct, walk: Struct) -> None:
-    """Lay the most for a walk as good as the best so far."""
+def _deposit_pheromone(colony: Struct, walk: Struct) -> None:
+    """Deposit the most for a walk as good as the best so far."""
     amount = colony.deposit * min(colony.best.cost / walk.cost, 1)
     for step in range(walk.length):
-        colony.pheromone[_place(walk.keys[step], walk.moves[step])] += amount
+        colony.pheromone[_slot(walk.keys[step], walk.moves[step])] += amount
 
 
 @inline
-def _place(key: Bits, move: Move) -> Bits:
-    return scramble(key + uint64(move)) % uint64(PLACES)
+def _slot(key: Bits, move: Move) -> Bits:
+    return scramble(key + uint64(move)) % uint64(SLOTS)

@@ -1,7 +1,11 @@
-"""Best-first search: always expand the waiting node of the lowest priority, the newest first.
+"""Best-first search: always expand the open node of the lowest priority, the newest first.
 
 Four classic searches differ only in that priority, from the depth g and the estimate h:
-breadth-first has g, depth-first 0, greedy h, and A* g + h, or g + wh when weighted.
+breadth-first search (BFS) has g, depth-first search (DFS) 0, greedy best-first search h, and
+A* g + h, or g + wh when weighted.
+
+The *open list*, or frontier, holds the nodes that are still to be expanded. The *closed list*
+is those whose `order` says that they have been. One hash index, `slots`, finds duplicates in both.
 """
 
 from dataclasses import dataclass
@@ -29,8 +33,8 @@ NO_PAST = np.zeros(0, np.uint64)
 
 NONE, ROOT = 0, 1
 """Nodes are numbered from 1, so that zeroed memory links to none."""
-WAITING, SUPERSEDED = 0, -1
-"""A node's `turn` until it is expanded, and once a shorter way to its position is known."""
+OPEN, SUPERSEDED = 0, -1
+"""A node's `order` until it is expanded, and once a shorter way to its position is known."""
 
 FRONTIER = struct(
     depth_weight=np.int64,
@@ -45,7 +49,7 @@ FRONTIER = struct(
     lowest=np.int64,
     newest=(np.int32, PRIORITIES),
 )
-"""Priorities are small integers, so each has a stack of nodes: `newest`, linked by `older`."""
+"""The open list is a bucket queue: each priority has a stack, `newest`, linked by `older`."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ class BestFirst(Solver):
     ) -> None:
         super().__init__(puzzle, heuristic)
         self.priority, self.memory = priority, memory
-        links = dict.fromkeys(("parent", "older", "move", "depth", "estimate", "turn"), np.int32)
+        links = dict.fromkeys(("parent", "older", "move", "depth", "estimate", "order"), np.int32)
         self._node_type = struct(state=puzzle.state_type, **links)
         self._frontier = np.zeros(1, FRONTIER)[0]
         self._moves = np.zeros(puzzle.rules.max_moves, np.int32)
@@ -108,7 +112,7 @@ class BestFirst(Solver):
     def expansions(self) -> list[Expansion]:
         """List the nodes that the last search expanded, in order, and then the goal if found."""
         nodes, goal = self._nodes[: self._frontier["stored"] + 1], self._frontier["solution"]
-        order = sorted(np.flatnonzero(nodes["turn"] > WAITING), key=lambda n: nodes["turn"][n])
+        order = sorted(np.flatnonzero(nodes["order"] > OPEN), key=lambda n: nodes["order"][n])
         order += [goal] if goal else []
         places = {number: place for place, number in enumerate(order)}
         return [
@@ -187,15 +191,15 @@ def _expand(
     moves: Array,
     last_node: int,
 ) -> None:
-    """Expand nodes until there is a solution, none is waiting, or room or `last_node` is passed."""
+    """Expand nodes until there is a solution, none is open, or room or `last_node` is passed."""
     room = min(len(nodes), len(slots) // 2) - rules.max_moves
     while frontier.generated <= last_node and frontier.stored < room:
-        number = _take_best(frontier, nodes)
+        number = _pop_open_list(frontier, nodes)
         if number == NONE:
             return
         node = nodes[number]
         frontier.expanded += 1
-        node.turn = frontier.expanded
+        node.order = frontier.expanded
         came_from = rules.key(nodes[max(node.parent, ROOT)].state)
         study = estimator.study(node.state, np.int64(node.estimate), tables)
         for move in moves[: rules.legal_moves(node.state, NO_PAST, moves)]:
@@ -206,28 +210,28 @@ def _expand(
                 continue
             frontier.generated += 1
             child.parent, child.move = number, move
-            child.depth, child.turn = node.depth + 1, WAITING
+            child.depth, child.order = node.depth + 1, OPEN
             child.estimate = estimator.estimate_after(study, move, tables)
-            if _admit(rules, frontier, nodes, slots) and onward.is_solved(child.state):
+            if _push_open_list(rules, frontier, nodes, slots) and onward.is_solved(child.state):
                 frontier.solution = frontier.stored
                 return
 
 
 @inline
-def _take_best(frontier: Struct, nodes: Array) -> int:
+def _pop_open_list(frontier: Struct, nodes: Array) -> int:
     while frontier.lowest < PRIORITIES:
         number = frontier.newest[frontier.lowest]
         if number == NONE:
             frontier.lowest += 1
             continue
         frontier.newest[frontier.lowest] = nodes[number].older
-        if nodes[number].turn != SUPERSEDED:
+        if nodes[number].order != SUPERSEDED:
             return int(number)
     return NONE
 
 
 @inline
-def _admit(rules: Rules, frontier: Struct, nodes: Array, slots: Array) -> bool:
+def _push_open_list(rules: Rules, frontier: Struct, nodes: Array, slots: Array) -> bool:
     """Store the node being made, unless it is too deep or its position was reached as quickly."""
     number = frontier.stored + 1
     node = nodes[number]
@@ -235,14 +239,14 @@ def _admit(rules: Rules, frontier: Struct, nodes: Array, slots: Array) -> bool:
         return False
     slot = _slot_of(rules, nodes, slots, rules.key(node.state))
     if slots[slot] != NONE:
-        twin = nodes[slots[slot]]
-        if twin.depth <= node.depth or not frontier.reopens:
+        duplicate = nodes[slots[slot]]
+        if duplicate.depth <= node.depth or not frontier.reopens:
             return False
-        if twin.turn == WAITING:
-            twin.turn = SUPERSEDED
+        if duplicate.order == OPEN:
+            duplicate.order = SUPERSEDED
     slots[slot] = frontier.stored = number
     frontier.deepest = max(frontier.deepest, node.depth)
-    # A goal ends the search when it is made, so a node that waits needs at least one more move.
+    # A goal ends the search when it is made, so an open node needs at least one more move.
     estimate = int(frontier.estimate_weight * max(node.estimate, 1))
     priority = min(frontier.depth_weight * node.depth + estimate, PRIORITIES - 1)
     node.older, frontier.newest[priority] = frontier.newest[priority], number

@@ -1,7 +1,8 @@
-"""Iterative-deepening A*: depth-first searches under a rising bound on the solution's length.
+"""Iterative-deepening A* (IDA*): depth-first searches under a rising bound on the length.
 
-A node is cut off when its depth plus its estimate exceeds the bound, and the least such sum is
-the next bound. So the first solution is a shortest one, and memory grows only with its length.
+A node is cut off when f = g + h, its depth plus its estimate, exceeds the bound, and the least
+such f is the next bound. With an admissible heuristic the first solution is therefore a shortest
+one, and memory grows only with its length.
 """
 
 from dataclasses import replace
@@ -21,7 +22,7 @@ NO_BOUND = 2**30
 
 BRANCH = struct(move=np.uint32, depth=np.uint16, estimate=np.uint16)
 """A move that is within the bound and still to be played."""
-TALLY = struct(
+ITERATION = struct(
     nodes=np.int64, bound=np.int64, next_bound=np.int64, waiting=np.uint64, solved_at=np.int64
 )
 
@@ -33,12 +34,12 @@ class IdaStar(Solver):
         super().__init__(puzzle, heuristic)
         self._path = np.zeros(LONGEST_SOLUTION + 1, struct(state=puzzle.state_type, move=np.uint64))
         self._stack = np.zeros((LONGEST_SOLUTION + 1) * puzzle.rules.max_moves, BRANCH)
-        self._tally = np.zeros(1, TALLY)[0]
+        self._iteration = np.zeros(1, ITERATION)[0]
         self._arguments = (
             *(puzzle.onward, self.estimator, self.tables),
-            *(self._path, self._stack, self._tally),
+            *(self._path, self._stack, self._iteration),
         )
-        self._explore = _explore.prepare(*self._arguments, 0)
+        self._bounded_search = _bounded_search.prepare(*self._arguments, 0)
 
     def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
         return self._deepen(position, search, progress, nodes=1, depth_limit=search.limits.depth)
@@ -64,52 +65,52 @@ class IdaStar(Solver):
         nodes: int,
         depth_limit: int | None,
     ) -> Attempt:
-        tally = self._tally
+        iteration = self._iteration
         self._path["state"][0] = position.state
         bound, estimates = self.estimates(position)
         deepest = LONGEST_SOLUTION if depth_limit is None else min(depth_limit, LONGEST_SOLUTION)
-        tally["nodes"], tally["solved_at"] = nodes, 0
+        iteration["nodes"], iteration["solved_at"] = nodes, 0
         while bound <= deepest:
-            tally["bound"], tally["next_bound"] = bound, NO_BOUND
+            iteration["bound"], iteration["next_bound"] = bound, NO_BOUND
             for move, estimate in zip(position.move_codes(), estimates, strict=True):
                 failure = self._try_first_move(move, estimate, search)
-                nodes = int(tally["nodes"])
-                if length := int(tally["solved_at"]):
+                nodes = int(iteration["nodes"])
+                if length := int(iteration["solved_at"]):
                     moves = self._path["move"][1 : length + 1].tolist()
                     return Attempt(nodes, length, moves, is_shortest=True)
                 if failure:
                     return Attempt(nodes, bound, failure=failure)
             progress(nodes, bound)
-            bound = int(tally["next_bound"])
+            bound = int(iteration["next_bound"])
         return Attempt(nodes, deepest, failure=none_within(deepest))
 
     def _try_first_move(self, move: int, estimate: int, search: Search) -> str | None:
         """Search all that lies within the bound below one move, or say what interrupted it."""
-        tally = self._tally
-        if failure := self.interruption(search, int(tally["nodes"])):
+        iteration = self._iteration
+        if failure := self.interruption(search, int(iteration["nodes"])):
             return failure
-        tally["nodes"] += 1
-        if 1 + estimate > tally["bound"]:
-            tally["next_bound"] = min(tally["next_bound"], 1 + estimate)
+        iteration["nodes"] += 1
+        if 1 + estimate > iteration["bound"]:
+            iteration["next_bound"] = min(iteration["next_bound"], 1 + estimate)
             return None
-        self._stack[0], tally["waiting"] = (move, 1, estimate), 1
+        self._stack[0], iteration["waiting"] = (move, 1, estimate), 1
         while not failure:
-            end = self.slice_end(search, int(tally["nodes"]), SLICE_NODES)
-            self._explore(*self._arguments, end)
-            if tally["solved_at"] or not tally["waiting"]:
+            end = self.slice_end(search, int(iteration["nodes"]), SLICE_NODES)
+            self._bounded_search(*self._arguments, end)
+            if iteration["solved_at"] or not iteration["waiting"]:
                 break
-            failure = self.interruption(search, int(tally["nodes"]))
+            failure = self.interruption(search, int(iteration["nodes"]))
         return failure
 
 
 @kernel
-def _explore(
+def _bounded_search(
     onward: Onward,
     estimator: Estimator,
     tables: Array,
     path: Array,
     stack: Array,
-    tally: Struct,
+    iteration: Struct,
     last_node: int,
 ) -> None:
     """Work through the stack until it is empty, the puzzle is solved or `last_node` is passed.
@@ -117,8 +118,8 @@ def _explore(
     Whether a child is within the bound is a coin toss to the processor, so nothing branches on
     it: every child is written to the stack, and only those within the bound raise its top.
     """
-    nodes, waiting, bound = tally.nodes, tally.waiting, tally.bound
-    least_excess = np.uint64(tally.next_bound - bound - 1)
+    nodes, waiting, bound = iteration.nodes, iteration.waiting, iteration.bound
+    least_excess = np.uint64(iteration.next_bound - bound - 1)
     while waiting and nodes <= last_node:
         waiting -= ONE
         branch = stack[waiting]
@@ -127,8 +128,8 @@ def _explore(
         onward.step(path[depth - ONE].state, last, step.state)
         step.move = last
         if onward.is_solved(step.state):
-            tally.solved_at = depth
-            nodes -= _never_reached(onward, path, tally.solved_at)
+            iteration.solved_at = depth
+            nodes -= _never_reached(onward, path, iteration.solved_at)
             break
         moves, count = onward.moves(step.state, last)
         study = estimator.study(step.state, np.int64(branch.estimate), tables)
@@ -142,8 +143,8 @@ def _explore(
             # Within the bound this is negative, which as an unsigned number is never the least.
             least_excess = min(least_excess, np.uint64(estimate - allowance))
         nodes += count
-    tally.nodes, tally.waiting = nodes, waiting
-    tally.next_bound = bound + 1 + np.int64(least_excess)
+    iteration.nodes, iteration.waiting = nodes, waiting
+    iteration.next_bound = bound + 1 + np.int64(least_excess)
 
 
 @inline

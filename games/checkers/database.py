@@ -1,11 +1,13 @@
-"""The endgame database: its layout, and looking a position up.
+"""The endgame database, or tablebase: its layout, and looking a position up.
 
 An entry is one byte. It says who wins with best play, and in how many plies the winner forces a
-capture, a man's move or the end of the game: any of these stops the 40-move rule's count.
+capture, a man's move or the end of the game: any of these stops the 40-move rule's count. This
+is the distance to zeroing (DTZ).
 
 Each side is described as its own player sees the board, so colour does not matter. Its pieces
 are one word, men on dark cells and kings on light ones, and the word's rank among all with as
-many bits numbers it. There is a block of entries for each pair of piece counts.
+many bits numbers it (the combinatorial number system). There is a block of entries for each pair
+of piece counts.
 """
 
 from itertools import product

@@ -37,7 +37,7 @@ def _row_pair_scores(by_square: Array) -> Array:
     return by_cell.reshape(4, 2, 8).sum(axis=1) @ is_set.T
 
 
-def _placement_tables() -> Array:
+def _piece_square_tables() -> Array:
     """Tabulate where men and kings stand, by colour, kind, pair of rows and byte."""
     men, kings = ([_score(pair) for pair in kind] for kind in (weights.MAN, weights.KING))
     black = np.array([_row_pair_scores(men), _row_pair_scores(kings)])
@@ -49,7 +49,7 @@ def _placement_tables() -> Array:
     return np.ascontiguousarray([black, black[:, ::-1, mirrored]], np.int32)
 
 
-PLACEMENT = _placement_tables()
+PIECE_SQUARE_TABLES = _piece_square_tables()
 MEN, KINGS = range(2)
 SAFE_MOVES = np.array(
     [_score(weights.SAFE_MOVES[min(count, len(weights.SAFE_MOVES) - 1)]) for count in range(65)],
@@ -67,11 +67,11 @@ EVEN_ROWS = np.uint64(0x00FF00FF00FF00FF)
 
 
 @inline
-def _placement(pieces: Bits, colour: int, kind: int) -> int:
+def _piece_square(pieces: Bits, colour: int, kind: int) -> int:
     folded = pieces | pieces >> 8
     score = 0
     for pair in range(4):
-        score += PLACEMENT[colour, kind, pair, folded >> np.uint64(16 * pair) & BYTE]
+        score += PIECE_SQUARE_TABLES[colour, kind, pair, folded >> np.uint64(16 * pair) & BYTE]
     return score
 
 
@@ -129,9 +129,11 @@ def evaluate(state: Struct) -> int:
     is_black = state.player == BLACK
     black, white = (state.mover, state.waiter) if is_black else (state.waiter, state.mover)
     kings = state.kings
-    score = _placement(black & ~kings, BLACK, MEN) - _placement(white & ~kings, WHITE, MEN)
+    score = _piece_square(black & ~kings, BLACK, MEN) - _piece_square(white & ~kings, WHITE, MEN)
     if kings:
-        score += _placement(black & kings, BLACK, KINGS) - _placement(white & kings, WHITE, KINGS)
+        score += _piece_square(black & kings, BLACK, KINGS) - _piece_square(
+            white & kings, WHITE, KINGS
+        )
         score += FIRST_KING * (int(black & kings != NOTHING) - int(white & kings != NOTHING))
     own, crowned = black | byte_swap(white), kings | byte_swap(kings)
     score += _activity(own, crowned, DARK if is_black else ~DARK)
@@ -142,11 +144,12 @@ def evaluate(state: Struct) -> int:
         home_rows = EVEN_ROWS if is_black else ~EVEN_ROWS
         score += OPPOSITION * (2 * (popcount((black | white) & home_rows) & 1) - 1)
     score += LEAD * (int(mine > theirs) - int(mine < theirs))
-    return _blend(score, mine + theirs)
+    return _taper(score, mine + theirs)
 
 
 @inline
-def _blend(score: int, pieces: int) -> int:
+def _taper(score: int, pieces: int) -> int:
+    """Tapered evaluation: blend a score's two sums by the number of pieces left."""
     when_full = np.int16(score)
     when_empty = (score - when_full) >> HALF
     return when_empty + ((when_full - when_empty) * pieces * (2**HALF // FULL_BOARD) >> HALF)

@@ -49,7 +49,7 @@ def build_database(activity: Activity) -> Array:
         work.head = work.tail = size
         for movers, waiters in groups:
             _first_pass(movers, waiters, entries, escapes, queue, work)
-        _spread(entries, escapes, queue, work)
+        _propagate_backwards(entries, escapes, queue, work)
         done += size
         activity.fraction = done / SIZE
     return entries
@@ -83,7 +83,7 @@ def _first_pass(
             if not _set_up(state, mover, reverse_bits(waiter)):
                 continue
             index = index_of(state)
-            entries[index], escapes[index] = _judge(entries, work)
+            entries[index], escapes[index] = _first_entry(entries, work)
             if entries[index] == LOST:
                 work.head -= 1
                 copy_struct(queue[work.head], state)
@@ -103,7 +103,7 @@ def _set_up(state: Struct, black: Bits, white: Bits) -> bool:
 
 
 @inline
-def _judge(entries: Array, work: Struct) -> tuple[int, int]:
+def _first_entry(entries: Array, work: Struct) -> tuple[int, int]:
     """Return an entry as far as lower stages tell, and how many moves may yet avoid a loss."""
     child = work.other
     count = legal_moves(work.state, entries[:0], work.moves)
@@ -122,7 +122,7 @@ def _judge(entries: Array, work: Struct) -> tuple[int, int]:
 
 
 @kernel
-def _spread(entries: Array, escapes: Array, queue: Array, work: Struct) -> None:
+def _propagate_backwards(entries: Array, escapes: Array, queue: Array, work: Struct) -> None:
     """Settle the positions one king's step before each settled one, until there are no more."""
     while work.head < work.tail:
         state, parent = queue[work.head], work.other

@@ -1,4 +1,4 @@
-"""What the pieces do: how freely they move, where they stand, and what they threaten."""
+"""What the pieces do: mobility, outposts and open files, threats and king safety."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ from games.chess.board import (
 )
 from games.chess.moves import king_square
 from games.chess.pawns import KING_FILES, below, seen_by, whole_files
-from games.chess.placement import pair
+from games.chess.piece_square import pair
 from games.compiler import Array, Bits, Struct, inline
 from games.compiler.intrinsics import lowest_index, popcount
 
@@ -100,7 +100,7 @@ KING_FLANKS |= KING_FLANKS << np.uint64(8) | KING_FLANKS >> np.uint64(8)
 """The wider surroundings of a king, in which an attack gathers."""
 
 
-class Reach(NamedTuple):
+class AttackMaps(NamedTuple):
     """The squares that one side attacks, and what they add up to."""
 
     pawns: Bits
@@ -115,25 +115,27 @@ class Reach(NamedTuple):
 
 
 @inline
-def survey(state: Struct, side: int) -> Reach:
+def attack_maps(state: Struct, side: int) -> AttackMaps:
     own, enemy, all_pawns = state.sides[side], state.sides[side ^ 1], state.pieces[PAWN]
     pawns, king = pawn_attacks(all_pawns & own, side), KING_ATTACKS[king_square(state, side)]
     stuck = own & (state.pieces[KING] | all_pawns & rotate(occupied(state), -forward(side)))
     room = ~(stuck | pawn_attacks(all_pawns & enemy, side ^ 1))
     sums = (pawns | king, pawns & king, 0, 0)
-    knights, sums = _survey_kind(state, side, KNIGHT, room, sums)
-    bishops, sums = _survey_kind(state, side, BISHOP, room, sums)
-    rooks, sums = _survey_kind(state, side, ROOK, room, sums)
-    queens, sums = _survey_kind(state, side, QUEEN, room, sums)
-    return Reach(pawns, knights, bishops, rooks, queens, *sums)
+    knights, sums = _attacks_of_kind(state, side, KNIGHT, room, sums)
+    bishops, sums = _attacks_of_kind(state, side, BISHOP, room, sums)
+    rooks, sums = _attacks_of_kind(state, side, ROOK, room, sums)
+    queens, sums = _attacks_of_kind(state, side, QUEEN, room, sums)
+    return AttackMaps(pawns, knights, bishops, rooks, queens, *sums)
 
 
 Sums = tuple[Bits, Bits, int, int]
-"""The last four fields of a `Reach`, while they are being added up."""
+"""The last four fields of a `AttackMaps`, while they are being added up."""
 
 
 @inline
-def _survey_kind(state: Struct, side: int, kind: int, room: Bits, sums: Sums) -> tuple[Bits, Sums]:
+def _attacks_of_kind(
+    state: Struct, side: int, kind: int, room: Bits, sums: Sums
+) -> tuple[Bits, Sums]:
     once, twice, mobility, danger = sums
     zone = KING_ZONES[king_square(state, side ^ 1)]
     pieces, reached = state.pieces[kind] & state.sides[side], NOTHING
@@ -153,12 +155,12 @@ def _survey_kind(state: Struct, side: int, kind: int, room: Bits, sums: Sums) ->
 
 
 @inline
-def posts(state: Struct, side: int, reach: Reach) -> int:
+def posts(state: Struct, side: int, ours: AttackMaps) -> int:
     """Score where the pieces stand among the pawns."""
     own, pawns = state.sides[side], state.pieces[PAWN]
     knights, bishops = state.pieces[KNIGHT] & own, state.pieces[BISHOP] & own
     beyond_pawns = ~below(beside(seen_by(side, pawns & ~own)))
-    outposts = seen_by(side, beyond_pawns & OUTPOST_RANKS) & reach.pawns
+    outposts = seen_by(side, beyond_pawns & OUTPOST_RANKS) & ours.pawns
     dark = DARK_SQUARES if bishops & DARK_SQUARES else NOTHING
     light = ~DARK_SQUARES if bishops & ~DARK_SQUARES else NOTHING
     free_rooks = state.pieces[ROOK] & own & ~whole_files(pawns & own)
@@ -178,7 +180,7 @@ def posts(state: Struct, side: int, reach: Reach) -> int:
 
 
 @inline
-def threats(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
+def threats(state: Struct, side: int, ours: AttackMaps, theirs: AttackMaps) -> int:
     enemy, pawns = state.sides[side ^ 1], state.pieces[PAWN]
     minors = enemy & (state.pieces[KNIGHT] | state.pieces[BISHOP])
     rooks, queens = enemy & state.pieces[ROOK], enemy & state.pieces[QUEEN]
@@ -197,7 +199,7 @@ def threats(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
 
 
 @inline
-def king_attack(state: Struct, side: int, ours: Reach, theirs: Reach) -> int:
+def king_safety(state: Struct, side: int, ours: AttackMaps, theirs: AttackMaps) -> int:
     """Score this side's attack on the other king, which grows faster than its parts."""
     own, king = state.sides[side], king_square(state, side ^ 1)
     weak = ours.once & ~theirs.twice & (~theirs.once | KING_ATTACKS[king] | theirs.queens)

@@ -1,7 +1,8 @@
 """Which squares each piece attacks.
 
 Sliders use kindergarten bitboards: a multiplication gathers the six inner squares of one line
-into an index. The tables take 8 KB, so they stay in the nearest cache beside a search.
+into an index. The tables take 8 KB, far less than those of magic bitboards, so they stay in the
+nearest cache beside a search.
 """
 
 from collections.abc import Iterator

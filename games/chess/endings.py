@@ -1,4 +1,4 @@
-"""Endings in which counting misleads: mating a bare king, and leads that do not win."""
+"""Endings in which counting misleads: mop-up against a bare king, and scaling of drawish leads."""
 
 from games.chess.attacks import DISTANCE
 from games.chess.board import (
@@ -14,7 +14,7 @@ from games.chess.board import (
     ROOK,
 )
 from games.chess.moves import king_square
-from games.chess.placement import INNER_FILE, INNER_RANK
+from games.chess.piece_square import INNER_FILE, INNER_RANK
 from games.compiler import Struct, inline
 from games.compiler.intrinsics import popcount
 
@@ -26,7 +26,7 @@ NEAR_AN_EDGE = 20 * (6 - INNER_FILE - INNER_RANK) + 15 * (3 - INNER_FILE.clip(ma
 NEAR_A_DARK_CORNER = 60 * abs(7 - FILE - RANK)
 
 CERTAIN = 64
-"""The scale on which `winning_chances` answers."""
+"""The scale on which `scale_factor` answers."""
 SLIM_CHANCES = 10
 CHANCES_WITHOUT_PAWNS, CHANCES_PER_PAWN = 42, 6
 OPPOSITE_BISHOP_CHANCES, OPPOSITE_BISHOP_CHANCES_PER_PAWN = 18, 4
@@ -45,7 +45,7 @@ def can_force_mate(state: Struct, side: int) -> bool:
 
 
 @inline
-def mating_progress(state: Struct, side: int) -> int:
+def mop_up(state: Struct, side: int) -> int:
     """Reward driving the bare king to where it can be mated, and following it there."""
     own, king, prey = state.sides[side], king_square(state, side), king_square(state, side ^ 1)
     progress = WON_ENDING + KINGS_APART * DISTANCE[king, prey]
@@ -56,7 +56,7 @@ def mating_progress(state: Struct, side: int) -> int:
 
 
 @inline
-def winning_chances(state: Struct, side: int) -> int:
+def scale_factor(state: Struct, side: int) -> int:
     """Say how much of this side's lead counts, out of `CERTAIN`."""
     own, bishops = state.sides[side], state.pieces[BISHOP]
     pawn_count = popcount(own & state.pieces[PAWN])

@@ -108,13 +108,13 @@ def _generate(state: Struct, moves: Array, mode: int) -> int:
     pieces = diagonal_sliders(state) & own
     while pieces:
         origin = lowest_index(pieces)
-        targets = bishop_attacks(origin, blockers) & _leeway(state, king, origin)
+        targets = bishop_attacks(origin, blockers) & _pin_ray(state, king, origin)
         count = _add(moves, count, _move_from(state, origin), targets & wanted, mode)
         pieces = without_lowest(pieces)
     pieces = straight_sliders(state) & own
     while pieces:
         origin = lowest_index(pieces)
-        targets = rook_attacks(origin, blockers) & _leeway(state, king, origin)
+        targets = rook_attacks(origin, blockers) & _pin_ray(state, king, origin)
         count = _add(moves, count, _move_from(state, origin), targets & wanted, mode)
         pieces = without_lowest(pieces)
     return int64(count)
@@ -126,7 +126,7 @@ def _move_from(state: Struct, origin: int) -> Move:
 
 
 @inline
-def _leeway(state: Struct, king: int, origin: int) -> Bits:
+def _pin_ray(state: Struct, king: int, origin: int) -> Bits:
     return RAYS[king, origin] if state.pinned & bit(origin) else EVERYWHERE
 
 

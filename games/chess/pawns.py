@@ -8,7 +8,7 @@ import numpy as np
 from games.bits import NOTHING, bit, without_lowest
 from games.chess.attacks import DISTANCE, beside
 from games.chess.board import FILES, KING, PAWN, RANKS, occupied
-from games.chess.placement import pair
+from games.chess.piece_square import pair
 from games.compiler import Bits, Struct, inline
 from games.compiler.casts import uint64
 from games.compiler.intrinsics import byte_swap, lowest_index, popcount

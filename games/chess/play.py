@@ -1,4 +1,8 @@
-"""Changing a state: playing a move, and keeping the key, the checks and the pins up to date."""
+"""Changing a state: playing a move, and keeping the key, the checks and the pins up to date.
+
+The key is made by Zobrist hashing: it is the XOR of a random number for each piece on its square,
+so a move updates it incrementally.
+"""
 
 import numpy as np
 
@@ -31,14 +35,14 @@ from games.chess.board import (
     target_of,
 )
 from games.chess.moves import en_passant_capturers, king_square
-from games.chess.placement import PLACEMENT
+from games.chess.piece_square import PIECE_SQUARE_TABLES
 from games.compiler import Bits, Move, Struct, inline, kernel, routine
 from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import lowest_index
 
-PIECE_KEYS = random_keys(1, 2, 6, 64)
-EN_PASSANT_KEYS = random_keys(2, 64) * (np.arange(64) > 0)
-TURN_KEY = random_keys(3, 1)[0]
+ZOBRIST_PIECES = random_keys(1, 2, 6, 64)
+ZOBRIST_EN_PASSANT = random_keys(2, 64) * (np.arange(64) > 0)
+ZOBRIST_TURN = random_keys(3, 1)[0]
 
 
 @routine
@@ -69,6 +73,7 @@ def play(state: Struct, move: Move) -> None:
 
 @inline
 def skip_turn(state: Struct) -> None:
+    """Make a null move."""
     state.clock = 0  # Nothing that stood before a null move counts as repeated after it.
     _hand_over(state)
 
@@ -84,7 +89,7 @@ def settle(state: Struct) -> Bits:
     for square in range(64):
         if state.kinds[square] != EMPTY:
             _put(state, int64(black >> square & 1), int64(state.kinds[square]), square)
-    state.key ^= scramble(state.castling) ^ (TURN_KEY if player else NOTHING)
+    state.key ^= scramble(state.castling) ^ (ZOBRIST_TURN if player else NOTHING)
     _find_checks_and_pins(state)
     if passed:
         _offer_en_passant(state, passed)
@@ -94,14 +99,14 @@ def settle(state: Struct) -> Bits:
 @inline
 def _lift(state: Struct, side: int, kind: int, square: int) -> None:
     _toggle(state, side, kind, square)
-    state.placement -= PLACEMENT[side, kind, square]
+    state.placement -= PIECE_SQUARE_TABLES[side, kind, square]
     state.kinds[square] = EMPTY
 
 
 @inline
 def _put(state: Struct, side: int, kind: int, square: int) -> None:
     _toggle(state, side, kind, square)
-    state.placement += PLACEMENT[side, kind, square]
+    state.placement += PIECE_SQUARE_TABLES[side, kind, square]
     state.kinds[square] = kind
 
 
@@ -109,12 +114,12 @@ def _put(state: Struct, side: int, kind: int, square: int) -> None:
 def _toggle(state: Struct, side: int, kind: int, square: int) -> None:
     state.pieces[kind] ^= bit(square)
     state.sides[side] ^= bit(square)
-    state.key ^= PIECE_KEYS[side, kind, square]
+    state.key ^= ZOBRIST_PIECES[side, kind, square]
 
 
 @inline
 def _hand_over(state: Struct) -> None:
-    state.key ^= TURN_KEY ^ EN_PASSANT_KEYS[state.en_passant]
+    state.key ^= ZOBRIST_TURN ^ ZOBRIST_EN_PASSANT[state.en_passant]
     state.en_passant = 0
     state.player ^= 1
     _find_checks_and_pins(state)
@@ -126,7 +131,7 @@ def _offer_en_passant(state: Struct, target: int) -> None:
     neighbours = PAWN_ATTACKS[state.player ^ 1, target] & state.sides[state.player]
     if neighbours & state.pieces[PAWN] and en_passant_capturers(state, target):
         state.en_passant = target
-        state.key ^= EN_PASSANT_KEYS[target]
+        state.key ^= ZOBRIST_EN_PASSANT[target]
 
 
 @inline

@@ -27,13 +27,13 @@ from games.chess.board import (
     target_of,
 )
 from games.chess.moves import king_square
-from games.chess.placement import PLACEMENT, VALUES
+from games.chess.piece_square import PIECE_SQUARE_TABLES, VALUES
 from games.compiler import Array, Move, Struct, inline, routine
 from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import lowest_index
 
 PROMISE_PER_CENTIPAWN = 32
-PROMISES = PROMISE_PER_CENTIPAWN * PLACEMENT.astype(np.int16).astype(np.int32)
+PROMISES = PROMISE_PER_CENTIPAWN * PIECE_SQUARE_TABLES.astype(np.int16).astype(np.int32)
 PROMISES[BLACK] *= -1
 CHECK_PROMISE = 20_000
 _LINES = (KNIGHT_ATTACKS, BISHOP_LINES, ROOK_LINES, BISHOP_LINES | ROOK_LINES, 0 * ROOK_LINES)
@@ -56,15 +56,16 @@ GAINS = np.where(WINNINGS > 0, WINNINGS - np.arange(len(WINNINGS))[:, None] % 8,
 
 @inline
 def gain(state: Struct, move: Move) -> int:
-    """Rank the most valuable victim first, and for equal victims the least valuable attacker."""
+    """MVV-LVA: rank the most valuable victim first, and then the least valuable attacker."""
     return int64(GAINS[nature_of(move), state.kinds[target_of(move)]])
 
 
 @routine
 def exchange_loss(state: Struct, move: Move) -> int:
-    """Play out the captures on the move's target, cheapest piece first. Pins are ignored.
+    """Static exchange evaluation (SEE): play out the captures on the move's target.
 
-    Either side may stop, so `floor` and `ceiling` hold what each has been able to settle for.
+    Each side captures with its cheapest piece, and pins are ignored. Either side may stop, so
+    `floor` and `ceiling` hold what each has been able to settle for.
     """
     origin, target = origin_of(move), uint64(target_of(move))
     balance = int64(WINNINGS[nature_of(move), state.kinds[target]])

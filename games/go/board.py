@@ -4,9 +4,11 @@ A *point* is `row * 16 + column`, counted from 1 at the bottom left, so that a b
 surrounds a board of any size. A move is a point, or `PASS`.
 
 A group does not list its liberties. Its *tally* adds up, for every side of every stone that faces
-an empty point, 1, the point and the point's square. One addition keeps that up to date, and it
-answers the two questions that matter: the count is 0 when the group is captured, and the points
-are all the same one when count * (sum of squares) = sum * sum.
+an empty point (a *pseudo-liberty*), 1, the point and the point's square. One addition keeps that
+up to date, and it answers the two questions that matter: the count is 0 when the group is
+captured, and the group is in atari when count * (sum of squares) = sum * sum.
+
+`board_key` is made by Zobrist hashing: it is the XOR of a random number for each stone.
 """
 
 import numpy as np
@@ -31,7 +33,7 @@ PATTERN_BITS = (0, 0x001, 0x100, 0x101)
 SUM_SHIFT, SQUARES_SHIFT, STONES_SHIFT = 10, 28, 54
 ONE_STONE = 1 << STONES_SHIFT
 LIBERTY = np.array([1 | each << SUM_SHIFT | each**2 << SQUARES_SHIFT for each in range(POINTS)])
-STONE_KEYS = random_keys(0x60, EDGE, POINTS)
+ZOBRIST_STONES = random_keys(0x60, EDGE, POINTS)
 
 STATE = struct(
     board_key=np.uint64,
@@ -78,7 +80,7 @@ def stone_count(tally: int) -> int:
 
 
 @inline
-def contacts(tally: int) -> int:
+def pseudo_liberties(tally: int) -> int:
     """Count a group's liberties, each once for every stone that touches it."""
     return tally & (1 << SUM_SHIFT) - 1
 
@@ -92,7 +94,7 @@ def liberty_sum(tally: int) -> int:
 def in_atari(tally: int) -> bool:
     """Say whether a group has at most one liberty."""
     squares = (tally & ONE_STONE - 1) >> SQUARES_SHIFT
-    return contacts(tally) * squares == liberty_sum(tally) * liberty_sum(tally)
+    return pseudo_liberties(tally) * squares == liberty_sum(tally) * liberty_sum(tally)
 
 
 @inline
@@ -119,7 +121,7 @@ def is_playable(state: Struct, point: int, colour: int) -> bool:
 def set_colour(state: Struct, point: int, colour: int) -> None:
     """Put a colour on an empty point, or take the same colour off again."""
     state.colour[point] ^= colour
-    state.board_key ^= STONE_KEYS[colour & EDGE, point]
+    state.board_key ^= ZOBRIST_STONES[colour & EDGE, point]
     bits = PATTERN_BITS[BLACK] if colour == BLACK else PATTERN_BITS[WHITE]
     for step in AROUND:
         state.pattern[beside(point, -step)] ^= bits
@@ -200,7 +202,7 @@ def play(state: Struct, move: Move) -> None:
     empties_before, enemy = state.empty_count, colour ^ OTHER_COLOUR
     for step in SIDES:
         neighbour = beside(point, step)
-        if (state.colour[neighbour] == enemy) & (contacts(tally_at(state, neighbour)) == 0):
+        if (state.colour[neighbour] == enemy) & (pseudo_liberties(tally_at(state, neighbour)) == 0):
             remove_group(state, neighbour, enemy)
     if state.empty_count == empties_before + 1:
         captured = state.empties[empties_before]
@@ -212,7 +214,7 @@ def play(state: Struct, move: Move) -> None:
 def key_after(state: Struct, point: int) -> Bits:
     """Return the `board_key` that the mover's stone on this point would lead to."""
     colour, enemy = mover(state), mover(state) ^ OTHER_COLOUR
-    key = state.board_key ^ STONE_KEYS[colour, point]
+    key = state.board_key ^ ZOBRIST_STONES[colour, point]
     seen = (0, 0, 0)
     for step in SIDES:
         neighbour = beside(point, step)
@@ -220,6 +222,6 @@ def key_after(state: Struct, point: int) -> Bits:
         if state.colour[neighbour] == enemy and in_atari(state.tally[group]) and group not in seen:
             seen = (group, seen[0], seen[1])
             for _ in range(stone_count(state.tally[group])):
-                key ^= STONE_KEYS[enemy, stone]
+                key ^= ZOBRIST_STONES[enemy, stone]
                 stone = int64(state.next_stone[stone])
     return key

@@ -12,10 +12,10 @@ from games.go.board import (
     SIDES,
     WIDTH,
     beside,
-    contacts,
     empty_around,
     in_atari,
     mover,
+    pseudo_liberties,
     stone_count,
 )
 from games.go.scoring import colours_touching, sign_of
@@ -46,7 +46,7 @@ def weakness(tally: int, is_movers: bool) -> int:
     """Estimate what a group's shortage of liberties costs. A capture swings each point by two."""
     if in_atari(tally):
         return stone_count(tally) * (POINT // 2 if is_movers else 2 * POINT) + POINT
-    return LIBERTY_VALUE * max(ENOUGH_LIBERTIES - contacts(tally), 0) // 2
+    return LIBERTY_VALUE * max(ENOUGH_LIBERTIES - pseudo_liberties(tally), 0) // 2
 
 
 @inline

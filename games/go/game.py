@@ -19,7 +19,7 @@ from games.go.board import (
     POINTS,
     STATE,
     WIDTH,
-    contacts,
+    pseudo_liberties,
 )
 from games.go.encoding import encoding
 from games.go.rules import RULES
@@ -90,7 +90,9 @@ class Go(Game):
         self._set_up(state, np.array([[MARKS.index(mark) for mark in row] for row in rows]))
         state.player = "XO".index(side)
         groups = state.group[self._points]
-        if smothered := groups[(groups > 0) & (contacts(state.tally[groups]) == 0)].tolist():
+        if smothered := groups[
+            (groups > 0) & (pseudo_liberties(state.tally[groups]) == 0)
+        ].tolist():
             raise InputError(f"the group at {self.move_text(smothered[0])} has no liberty")
 
     def _set_up(self, state: Struct, colours: Array) -> int:

@@ -1,4 +1,4 @@
-"""How to finish a game of Go quickly. Playouts know simple ko, but not superko.
+"""Go's playout policies, light (`random_move`) and heavy. They know simple ko, but not superko.
 
 A playout judges a position well when it gives the obvious answer to each move, so that what is
 alive stays alive. `playout_move` looks for such answers near the last move, most urgent first.
@@ -16,10 +16,10 @@ from games.go.board import (
     SIDES,
     WIDTH,
     beside,
-    contacts,
     in_atari,
     is_playable,
     mover,
+    pseudo_liberties,
     swap_empties,
     tally_at,
 )
@@ -122,9 +122,12 @@ def liberty_answers(state: Struct, last: int, moves: Array) -> int:
         stone = beside(last, step)
         colour = int64(state.colour[stone])
         if step == 0 or colour == mover(state):
-            before = contacts(tally_at(state, stone))
+            before = pseudo_liberties(tally_at(state, stone))
             for point in two_liberties(state, stone):
-                if point != NOWHERE and contacts(tally_after(state, point, colour)) > before:
+                if (
+                    point != NOWHERE
+                    and pseudo_liberties(tally_after(state, point, colour)) > before
+                ):
                     count = add_if_safe(state, point, moves, count)
     return count
 

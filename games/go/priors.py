@@ -1,4 +1,4 @@
-"""What a move looks worth before any search, counted in playouts won or lost."""
+"""Priors for MCTS: what a move looks worth before any search, counted in playouts won or lost."""
 
 import numpy as np
 

@@ -38,7 +38,7 @@ def has_held_stone(state: Struct, point: int) -> bool:
 
 @inline
 def repeats_board(state: Struct, point: int, past: Array) -> bool:
-    """Say whether a stone on this point would bring back an earlier board."""
+    """Positional superko: say whether a stone on this point would bring back an earlier board."""
     if not has_held_stone(state, point):
         return False
     board_key, matches = key_after(state, point), 0

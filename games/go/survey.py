@@ -12,8 +12,8 @@ from games.go.board import (
     EMPTY,
     PATTERN_BITS,
     POINTS,
-    STONE_KEYS,
     WHITE,
+    ZOBRIST_STONES,
     add_empty,
     beside,
     place_stone,
@@ -26,7 +26,7 @@ from games.go.scoring import count_area, sign_of
 @kernel
 def set_up(state: Struct, colours: Array) -> int:
     """Lay a colour on every point of a blank state, capturing nothing. Returns `count_area`."""
-    state.board_key = STONE_KEYS[EMPTY, state.lines]
+    state.board_key = ZOBRIST_STONES[EMPTY, state.lines]
     for point in range(POINTS):
         if colours[point] == EDGE:
             state.colour[point] = EDGE

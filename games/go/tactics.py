@@ -17,13 +17,13 @@ from games.go.board import (
     SIDES,
     WIDTH,
     beside,
-    contacts,
     empty_around,
     in_atari,
     is_playable,
     liberty_sum,
     mover,
     play,
+    pseudo_liberties,
     stone_count,
     tally_at,
 )
@@ -38,7 +38,7 @@ KILLING_SPREAD = (0, 0, 1, 6, 11, 20)
 @inline
 def last_liberty(tally: int) -> int:
     """Return the liberty of a group in atari."""
-    return int64(np.uint32(liberty_sum(tally)) // np.uint32(contacts(tally))) & (POINTS - 1)
+    return int64(np.uint32(liberty_sum(tally)) // np.uint32(pseudo_liberties(tally))) & (POINTS - 1)
 
 
 @inline
@@ -61,7 +61,7 @@ def two_liberties(state: Struct, stone: int) -> tuple[int, int]:
     """Return the liberties of a group that has exactly two, or else `NOWHERE` twice."""
     tally = tally_at(state, stone)
     first = second = NOWHERE
-    if contacts(tally) > 6 or in_atari(tally):
+    if pseudo_liberties(tally) > 6 or in_atari(tally):
         return NOWHERE, NOWHERE
     for _ in range(stone_count(tally)):
         if empty_around(state, stone) & SIDE_BITS:

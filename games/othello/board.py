@@ -54,7 +54,7 @@ def open_cells(mover: Bits, waiter: Bits) -> Bits:
     """Return the cells on which the mover may place a disc."""
     stride = load_lanes(STRIDES)
     discs = load_lanes(FLIPPABLE) & waiter
-    # A run is at most six discs long: grow it by one, one, two and two.
+    # A parallel-prefix fill. A run is at most six discs long: grow it by one, one, two and two.
     pairs_up = discs & discs << stride
     pairs_down = pairs_up >> stride
     up, down = discs & mover << stride, discs & mover >> stride

@@ -18,13 +18,13 @@ from games.othello.stability import anchored_discs
 
 DISC = 100
 
-MOVE = 85
+MOBILITY = 85
 OWN_CORNER_MOVE = 330
 THEIR_CORNER_MOVE = 240
 FRONTIER_DISC = -135
 STABLE_DISC = 95
 EDGE_DISC = -35
-LAST_MOVE = 200
+PARITY = 200
 # These count once for each empty cell, because corners matter less as the board fills.
 # The X cell touches its corner diagonally, and the C cells touch it along the edges.
 CORNER = 28
@@ -32,8 +32,8 @@ X_CELL_OF_EMPTY_CORNER = -14
 C_CELL_OF_EMPTY_CORNER = -2
 
 # For ordering moves.
-FUTURE_MOVE = 30
-USUAL_RESTRAINT = -1400
+POTENTIAL_MOBILITY = 30
+USUAL_MOBILITY_RANK = -1400
 PROMISE_UNIT = 16
 
 
@@ -60,11 +60,11 @@ def estimate(mover: Bits, waiter: Bits, moves: Bits) -> int:
     empty, replies = ~(mover | waiter), open_cells(waiter, mover)
     if not moves | replies:
         return DISC * final_margin(mover, waiter)
-    parity = LAST_MOVE * popcount(~empty) // CELLS
+    parity = PARITY * popcount(~empty) // CELLS
     score = (
         _worth(mover, empty)
         - _worth(waiter, empty)
-        + MOVE * (popcount(moves) - popcount(replies))
+        + MOBILITY * (popcount(moves) - popcount(replies))
         + OWN_CORNER_MOVE * popcount(moves & CORNERS)
         - THEIR_CORNER_MOVE * popcount(replies & CORNERS)
         + (parity if popcount(empty) & 1 else -parity)
@@ -83,10 +83,10 @@ def material(state: Struct) -> int:
 
 
 @inline
-def restraint(mover: Bits, waiter: Bits, moves: Bits) -> int:
-    """Rate quickly how few choices the waiter's last move has left, now and for later."""
+def mobility_rank(mover: Bits, waiter: Bits, moves: Bits) -> int:
+    """Rate the waiter's last move by how little mobility and potential mobility it has left."""
     choices = popcount(moves) + popcount(moves & CORNERS)
-    return -DISC * choices - FUTURE_MOVE * popcount(neighbours(waiter) & ~(mover | waiter))
+    return -DISC * choices - POTENTIAL_MOBILITY * popcount(neighbours(waiter) & ~(mover | waiter))
 
 
 @inline
@@ -94,4 +94,6 @@ def move_promise(state: Struct, move: Move) -> int:
     if move == PASS:
         return 0
     theirs, mine = after_move(state.mover, state.waiter, np.uint64(move))
-    return PROMISE_UNIT * (restraint(theirs, mine, open_cells(theirs, mine)) - USUAL_RESTRAINT)
+    return PROMISE_UNIT * (
+        mobility_rank(theirs, mine, open_cells(theirs, mine)) - USUAL_MOBILITY_RANK
+    )

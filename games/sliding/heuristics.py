@@ -1,4 +1,8 @@
-"""Lower bounds on the moves that a sliding puzzle still needs."""
+"""Admissible heuristics: lower bounds on the moves that a sliding puzzle still needs.
+
+Misplaced tiles and Manhattan distance add up a cost for each tile. Linear conflict adds up a cost
+for each row and column. The pattern databases are in `patterns.py`.
+"""
 
 from functools import cache
 
@@ -16,6 +20,7 @@ FIRST_CHANGE = CELLS * CELLS
 
 @inline
 def tile_costs(state: Struct, tables: Array) -> int:
+    """Count misplaced tiles or Manhattan distance, whichever the tables hold."""
     total = 0
     for cell in range(CELLS):
         total += tables[np.uint64(cell * CELLS) + field(state.tiles, cell)]
@@ -42,7 +47,7 @@ def _transposed(tiles: Bits) -> Bits:
 
 
 @inline
-def _line_costs(tiles: Bits, tables: Array) -> int:
+def _linear_conflict(tiles: Bits, tables: Array) -> int:
     columns = _transposed(tiles)
     total = 0
     for line in range(GRID):
@@ -53,8 +58,8 @@ def _line_costs(tiles: Bits, tables: Array) -> int:
 
 
 @inline
-def line_costs(state: Struct, tables: Array) -> int:
-    return _line_costs(state.tiles, tables)
+def linear_conflict(state: Struct, tables: Array) -> int:
+    return _linear_conflict(state.tiles, tables)
 
 
 @inline
@@ -63,11 +68,11 @@ def keep_tiles(state: Struct, estimate: int, tables: Array) -> Bits:
 
 
 @inline
-def line_costs_after(tiles: Bits, move: Move, tables: Array) -> int:
-    return _line_costs(tiles_after(tiles, move), tables)
+def linear_conflict_after(tiles: Bits, move: Move, tables: Array) -> int:
+    return _linear_conflict(tiles_after(tiles, move), tables)
 
 
-def _line_cost_tables(blank_home: int) -> Array:
+def _linear_conflict_tables(blank_home: int) -> Array:
     """Tabulate Manhattan distance with linear conflicts, for all that a row or column can hold.
 
     A line pays for its tiles' steps to their home lines. Of the tiles that are already in their
@@ -90,7 +95,9 @@ def _line_cost_tables(blank_home: int) -> Array:
 
 
 TILE_COSTS = Estimator(estimate=tile_costs, study=keep_estimate, estimate_after=tile_costs_after)
-LINE_COSTS = Estimator(estimate=line_costs, study=keep_tiles, estimate_after=line_costs_after)
+LINEAR_CONFLICT = Estimator(
+    estimate=linear_conflict, study=keep_tiles, estimate_after=linear_conflict_after
+)
 
 
 @cache
@@ -101,7 +108,7 @@ def build(name: str, width: int, blank_home: int) -> Heuristic:
 
         return pattern_heuristic(width, blank_home)
     if name == "conflict":
-        return Heuristic(LINE_COSTS, _line_cost_tables(blank_home))
+        return Heuristic(LINEAR_CONFLICT, _linear_conflict_tables(blank_home))
     rows, columns = np.divmod(np.arange(CELLS), GRID)
     distances = abs(rows[:, None] - rows) + abs(columns[:, None] - columns)
     costs = {"manhattan": distances, "misplaced": np.sign(distances)}[name]

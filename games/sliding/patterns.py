@@ -4,7 +4,7 @@ The tiles are split into groups. A group's database holds, for each placement of
 fewest moves *of those tiles* that bring them home. No move counts twice, so the groups add up.
 The estimate is the greater of two such sums, from splits at right angles to each other.
 
-A *view* is one split's three database indices packed into a word, four bits to a tile.
+One split's three database indices are packed into a word, four bits to a tile.
 """
 
 import math
@@ -35,17 +35,17 @@ Group = tuple[int, ...]
 
 class Databases(NamedTuple):
     places: Array
-    """By cell, tile and split: the bits that the tile on that cell adds to the view."""
+    """By cell, tile and split: the bits that the tile on that cell adds to the packed indices."""
     starts: Array
     """By split and group: where its database starts in `distances`."""
     distances: Array
 
 
 @inline
-def _total(view: Bits, split: int, tables: Databases) -> int:
+def _total(indices: Bits, split: int, tables: Databases) -> int:
     total = 0
     for group in range(GROUPS):
-        index = view >> np.uint64(group * GROUP_BITS) & GROUP_MASK
+        index = indices >> np.uint64(group * GROUP_BITS) & GROUP_MASK
         total += tables.distances[tables.starts[split, group] + index]
     return total
 
@@ -71,10 +71,10 @@ def estimate(state: Struct, tables: Databases) -> int:
 
 
 @inline
-def estimate_after(views: tuple[Bits, Bits], move: Move, tables: Databases) -> int:
+def estimate_after(splits: tuple[Bits, Bits], move: Move, tables: Databases) -> int:
     tile, source, target = field(move, 0), field(move, 1), field(move, 2)
-    first = views[0] ^ _place(source, tile, 0, tables) ^ _place(target, tile, 0, tables)
-    second = views[1] ^ _place(source, tile, 1, tables) ^ _place(target, tile, 1, tables)
+    first = splits[0] ^ _place(source, tile, 0, tables) ^ _place(target, tile, 0, tables)
+    second = splits[1] ^ _place(source, tile, 1, tables) ^ _place(target, tile, 1, tables)
     return max(_total(first, 0, tables), _total(second, 1, tables))
 
 
@@ -89,29 +89,30 @@ def pattern_heuristic(width: int, blank_home: int) -> Heuristic:
     databases: list[Array] = []
     for split in range(SPLITS):
         for number, group in enumerate(_split(width, blank_home, transposed=bool(split))):
-            shape, turn = min(
-                (tuple(sorted(turn[cell] for cell in group)), turn) for turn in _turns(width)
+            shape, symmetry = min(
+                (tuple(sorted(symmetry[cell] for cell in group)), symmetry)
+                for symmetry in _symmetries(width)
             )
             if shape not in shape_starts:
                 shape_starts[shape] = sum(map(len, databases))
                 databases.append(_database(width, shape))
             starts[split, number] = shape_starts[shape]
             for tile in group:
-                shift = number * GROUP_BITS + 4 * shape.index(turn[tile])
-                places[:, tile, split] = [cell << shift for cell in turn]
+                shift = number * GROUP_BITS + 4 * shape.index(symmetry[tile])
+                places[:, tile, split] = [cell << shift for cell in symmetry]
     return Heuristic(PATTERNS, Databases(places.ravel(), starts, np.concatenate(databases)))
 
 
-def _turns(width: int) -> list[Group]:
+def _symmetries(width: int) -> list[Group]:
     """List the board's eight symmetries, each as the cell to which it takes every cell."""
-    turns = []
+    symmetries = []
     grid = np.arange(CELLS).reshape(GRID, GRID)
     for side in (grid[:width, :width], grid[:width, :width].T):
         for quarters in range(4):
             turned = grid.copy()
             turned[:width, :width] = np.rot90(side, quarters)
-            turns.append(tuple(turned.ravel().tolist()))
-    return turns
+            symmetries.append(tuple(turned.ravel().tolist()))
+    return symmetries
 
 
 def _split(width: int, blank_home: int, *, transposed: bool) -> list[Group]:
@@ -148,7 +149,7 @@ def _build(width: int, homes: Group, activity: Activity) -> Array:
     placements = math.perm(width**2, len(homes))
     distance = reached = 0
     while frontier.any():
-        reached += _spread(
+        reached += _expand_frontier(
             len(homes), board, _beside(width), distance, distances, seen, frontier, following
         )
         activity.fraction = reached / placements
@@ -169,7 +170,7 @@ def _flood(cells: Bits, free: Bits) -> Bits:
 
 
 @kernel
-def _spread(
+def _expand_frontier(
     tiles: int,
     board: Bits,
     beside: Array,

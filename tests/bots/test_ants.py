@@ -18,7 +18,8 @@ def lengths(spec, count, name="puzzle8"):
 
 def test_ants_find_solutions_with_no_loops_near_the_shortest():
     found, shortest = lengths("ants", 12), lengths("idastar", 12)
-    assert sum(shortest) <= sum(found) < 1.3 * sum(shortest)
+    # A solution that is not the shortest is at least two moves longer. Allow one such each.
+    assert sum(shortest) <= sum(found) <= sum(shortest) + 2 * len(found)
     assert found[:3] == lengths("ants", 3)
 
 
@@ -32,5 +33,6 @@ def test_without_a_solution_the_ants_say_so(limits):
     choice = bots.load("ants(patience=3)").choose(position, limits)
     assert choice.move in position.legal_moves()
     assert (choice.value, choice.exact) == (None, None)
-    assert choice.nodes <= (limits.nodes or choice.nodes)
+    if limits.nodes:
+        assert choice.nodes <= limits.nodes
     assert choice.explanation.startswith("No solution was found")

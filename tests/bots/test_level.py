@@ -13,7 +13,7 @@ def test_best_plays_every_game(name):
 def test_a_weak_level_varies_with_its_seed_and_repeats_with_it():
     start = games.load("chess").start()
     moves = [bots.load("level(1)", seed).choose(start).move for seed in (*range(8), 0)]
-    assert len(set(moves)) > 3
+    assert len(set(moves)) > 3  # Most of the 20 first moves look nearly as good as the best.
     assert moves[0] == moves[-1]
 
 

@@ -6,6 +6,8 @@ import pytest
 import bots
 import games
 from bots import Limits
+from bots.puzzles import FALLBACK_PRIORITY
+from engines.puzzles.idastar import SLICE_NODES
 from tests.support import reference_rows
 
 KORF = "puzzle15(goal='0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15')"
@@ -91,6 +93,7 @@ def test_korfs_hundred_are_solved_optimally(step):
 @pytest.mark.parametrize("nodes", [1, 6, 90])
 def test_a_node_limit_holds_and_is_explained(spec, nodes):
     choice = bots.load(spec).choose(hardest(), Limits(nodes=nodes))
+    # A node has up to four children, and is expanded only if all of them fit.
     assert nodes - 4 <= choice.nodes <= nodes
     assert choice.move in hardest().legal_moves()
     assert (choice.exact, choice.value) == (None, None)
@@ -117,19 +120,22 @@ def test_time_limits_and_stop_requests_end_a_search(spec):
 
     choice = bots.load(spec).choose(hardest(), NO_LIMIT, stop=stop, report=report)
     assert "stopped" in choice.explanation
-    assert 0 < reports[0].nodes <= choice.nodes < reports[0].nodes + 50_000
+    # A search looks for the request between slices, of which IDA*'s are the longest.
+    assert 0 < reports[0].nodes <= choice.nodes < reports[0].nodes + SLICE_NODES
 
 
 def test_breadth_first_stops_at_its_memory_limit_and_says_so():
     choice = bots.load("bfs(memory=8)").choose(hardest(), NO_LIMIT)
     assert "memory limit of 8 MB" in choice.explanation
-    assert 100_000 < choice.nodes < 300_000
+    # A node takes 56 bytes with its share of the index. Duplicates are counted, but not stored.
+    stored = 8 * 2**20 // 56
+    assert stored < choice.nodes < 2 * stored
 
 
 def test_best_gives_some_solution_when_it_cannot_prove_the_shortest():
     choice = solve("best", hardest(), Limits(nodes=300_000))
     assert choice.exact is None
-    assert 80 <= len(choice.line) <= 160
+    assert 80 <= len(choice.line) <= FALLBACK_PRIORITY.estimate * 80
     assert "may be a shorter" in choice.explanation
 
 
@@ -148,7 +154,7 @@ def test_without_a_solution_a_bot_does_not_shuffle_one_tile_back_and_forth():
     bot, position = bots.load("idastar(nodes=1)"), hardest()
     for _ in range(30):
         position = position.play(bot.choose(position).move)
-    assert len(set(position.trail())) > 25
+    assert len(set(position.trail())) == 31
 
 
 def test_a_stars_expansions_form_a_tree_in_order_of_cost():

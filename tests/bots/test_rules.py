@@ -175,6 +175,7 @@ def test_the_inner_bot_gets_the_time_that_is_left_and_proves_no_loss_from_a_shor
     monkeypatch.setattr(Advice, "pick", lambda self, chance: time.sleep(0.05))
     choice = bots.load(OPENER).choose(after("chess", "a3 a6"), Limits(9, 77, clock=60, increment=1))
     [limits] = given
+    # The rules were made to take 0.05 seconds.
     assert limits.seconds < 8.96 and limits.clock < 59.96 and limits.nodes == 77
     assert (choice.mate, choice.exact, choice.resigns) == (None, None, False)
 
@@ -226,6 +227,7 @@ def test_a_polyglot_book_is_played_by_weight(tmp_path):
     spec = write_book(tmp_path / "x.bin", [*entries, (ready, "e1h1", 1)])
     bot = bots.load(spec, seed=1)
     moves = [bot.choose(after("chess")).move for _ in range(60)]
+    # By weight, 54 ± 2.3 of the 60 are b3. If the weights were ignored, 30 ± 3.9 would be.
     assert set(moves) == {"b2b3", "g2g3"} and moves.count("b2b3") > 45
     castling = bot.choose(after("chess", ready))
     assert castling.move == "e1g1"

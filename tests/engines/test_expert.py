@@ -14,7 +14,7 @@ from engines.expert.backward import Prover
 from engines.expert.explanation import Explainer
 from engines.expert.forward import chain_forward
 from engines.expert.knowledge import BUILT_IN
-from engines.expert.matching import Memory
+from engines.expert.matching import WorkingMemory
 from engines.expert.reading import read
 from engines.expert.strata import RuleIndex, stratify
 from games import InputError
@@ -35,7 +35,7 @@ PLAY = "if ?m is legal then we play ?m\n"
 
 def reasoner(text, direction):
     file = read(f"format 1\n{text}")
-    rules, memory = [*BUILT_IN, *file.rules], Memory()
+    rules, memory = [*BUILT_IN, *file.rules], WorkingMemory()
     strata = stratify(rules)
     for fact in file.facts:
         memory.add(fact)

@@ -290,4 +290,4 @@ def test_random_games_agree_with_open_spiel():
             compared += 1
         if state.is_terminal() and any(state.returns()):
             assert position.outcome().winner == state.returns().index(1)
-    assert compared > 3000
+    assert compared > 60 * 50  # The games were played out: a random one lasts over 50 plies.

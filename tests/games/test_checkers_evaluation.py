@@ -56,6 +56,7 @@ def test_hooks_agree_with_the_text_of_the_game():
 
 
 def test_the_start_is_level_and_the_extremes_are_in_range():
+    # A man is worth 100. The start is level but for the turn, and the others are 11 pieces apart.
     assert abs(evaluation(GAME.start())) < 15
     assert 1000 < evaluation(GAME.parse("B:W32:BK9-20")) < MAX_EVALUATION
     assert -MAX_EVALUATION < evaluation(GAME.parse("W:W32:B1-12")) < -1000

@@ -87,7 +87,7 @@ def test_random_games_agree_with_python_chess(game, count):
         assert position.outcome().reason == reason
         assert position.outcome().winner == (int(board.turn) if reason == "checkmate" else None)
         reasons.add(reason)
-    assert len(reasons) >= 3
+    assert len(reasons) >= 3  # The games met several of the ways to end.
 
 
 def test_an_en_passant_square_counts_only_when_the_capture_is_legal(game):

@@ -7,6 +7,7 @@ import pytest
 import bots
 import games
 from games.chess.rules import RULES
+from games.chess.tactics import CHECK_PROMISE
 from games.compiler import kernel
 from games.rules import MAX_EVALUATION, MOVE_SLOTS
 from tests.support import random_game
@@ -104,6 +105,7 @@ def test_gains_and_exchanges(sample):
                 chess.PAWN if board.is_en_passant(move) else board.piece_type_at(move.to_square)
             )
             won = VALUES[victim] + (VALUES[move.promotion] - 100 if move.promotion else 0)
+            # MVV-LVA takes off the attacker's kind, from 0 for a pawn to 5 for the king.
             assert won - 6 < gain <= won if won else gain == 0
             assert 0 <= slot < MOVE_SLOTS
             after = board.copy(stack=False)
@@ -128,7 +130,7 @@ def test_checks_promise_most(sample):
             if not (board.is_capture(move) or move.promotion or board.is_castling(move)):
                 after = board.copy(stack=False)
                 after.push(move)
-                assert (judge(position, move.uci())[3] > 10_000) == (
+                assert (judge(position, move.uci())[3] > CHECK_PROMISE // 2) == (
                     move.to_square in after.checkers()
                 )
 
@@ -153,6 +155,7 @@ def test_the_evaluation_is_bounded():
     for turn, sign in (("w", 1), ("b", -1)):
         for shield in ("8", "pp6"):
             fen = f"k7/{shield}/8/8/8/8/2QQQQ1Q/2QQQRRK {turn} - -"
+            # Eight queens and two rooks are worth over 8,000, so this is far from a wrapped sum.
             assert 5000 < sign * evaluation(fen) <= MAX_EVALUATION
 
 
@@ -183,7 +186,7 @@ def test_the_evaluation_prefers(better, worse):
     ],
 )
 def test_a_lead_that_cannot_win_counts_little(board):
-    assert abs(evaluation(f"{board} w - -")) < 60
+    assert abs(evaluation(f"{board} w - -")) < 60  # In material, each leads by at least 175.
 
 
 @pytest.mark.parametrize(

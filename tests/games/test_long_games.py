@@ -13,6 +13,8 @@ from games.position import BLOCK_BYTES, KEY_BYTES
 from tests.support import first_moves
 
 BLOCK_PLIES = BLOCK_BYTES // KEY_BYTES
+LINEAR_GROWTH = 12
+"""For ten times the plies, with a fifth to spare. Quadratic growth would make it 100."""
 
 
 def endless_go(plies):
@@ -38,13 +40,13 @@ def with_bytes_held(play, plies):
 def test_memory_is_linear_even_for_players_who_look_ahead():
     play = partial(first_moves, games.load("puzzle15"), looks_ahead=True)
     (_, short), (_, long) = (with_bytes_held(play, each * BLOCK_PLIES) for each in (2, 20))
-    assert long <= 12 * short
+    assert long <= LINEAR_GROWTH * short
 
 
 @pytest.mark.slow
 def test_a_hundred_thousand_plies_of_go_take_linear_memory_and_can_be_searched():
     (_, short), (position, long) = (with_bytes_held(endless_go, each) for each in (10**4, 10**5))
-    assert long <= 12 * short
+    assert long <= LINEAR_GROWTH * short
     assert len({str(each)[:-2] for each in position.trail()}) == 1 + sum(
         move != "pass" for move in position.history
     )

@@ -68,7 +68,8 @@ def test_stable_discs_never_flip():
                 own = discs(position, mark)
                 assert own & stable == stable
                 stable |= _stable(np.uint64(own), np.uint64(discs(position, ".")))
-            assert stable == own or "." in position.board
+            if "." not in position.board:
+                assert stable == own
 
 
 def test_a_random_move_is_any_legal_move_equally_often():
@@ -78,4 +79,5 @@ def test_a_random_move_is_any_legal_move_equally_often():
         state, moves = position.state, position.move_codes() or (NO_MOVE,)
         drawn = Counter(_random_move(OTHELLO.rules, state, dice) for _ in range(300 * len(moves)))
         assert drawn.keys() == set(moves)
+        # A count's standard deviation is at most 17, so these bounds lie over 4.5 of them away.
         assert all(220 < count < 380 for count in drawn.values())

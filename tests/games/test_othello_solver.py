@@ -1,6 +1,5 @@
 import math
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -95,6 +94,7 @@ def test_the_ffo_endgames(suite, count):
 def test_the_node_limit_is_obeyed(empties, limit):
     solution = solve(endgame(1, empties), node_limit=limit)
     assert (solution.value, solution.moves) == (None, [])
+    # The limit is not checked within the last six empty cells, whose tree has under 2,000 nodes.
     assert limit <= solution.nodes < limit + 2_000
 
 
@@ -102,9 +102,8 @@ def test_another_thread_can_stop_it():
     OTHELLO.solver.prepare()
     stop_flag = np.zeros(1, np.int64)
     threading.Timer(0.05, stop_flag.fill, [1]).start()
-    started = time.process_time()
-    assert solve(endgame(1, 34), stop_flag).value is None
-    assert time.process_time() - started < 2
+    assert solve(endgame(1, 34), stop_flag).value is None  # Left alone, this would take hours.
+    assert solve(endgame(1, 34), stop_flag).nodes == 0
 
 
 def test_two_threads_repeat_what_one_finds():

@@ -35,6 +35,14 @@ def score(game, first, second, pairs, opening_plies=4):
     return points / (2 * pairs)
 
 
+def beyond_luck(pairs):
+    """Return a `score` that a bot no better than its rival reaches less than once in 700 matches.
+
+    It is three standard errors above a half, taking no game for a draw, which is the worst case.
+    """
+    return 0.5 + 3 * 0.5 / (2 * pairs) ** 0.5
+
+
 def lost_lines(moves_of):
     """Try every opposing line of tic-tac-toe, from both sides, against each move it might make."""
     lost = []

@@ -8,13 +8,14 @@ import games
 from arena.training.plan import Plan
 from engines.evaluation import tables
 from engines.evaluation.evaluator import Evaluator
-from engines.learning.evolve import Evolution
+from engines.learning.evolve import GENES_PER_SCALE, Evolution
 from engines.learning.patterns import lay_out
-from engines.learning.samples import mix_in_later_values
+from engines.learning.samples import td_lambda_returns
 from engines.learning.selfplay import PLY, Sparring
+from engines.weights import Weights, shipped
 from games import InputError, formats
 from games.record import Record
-from tests.learning.support import bits_of, encoded, score, train, trained_bot
+from tests.learning.support import beyond_luck, bits_of, encoded, score, train, trained_bot
 from tests.learning.test_weights import from_scratch
 from tests.support import random_game, reference
 
@@ -25,7 +26,7 @@ def test_a_target_mixes_in_later_values_up_to_a_random_move_or_the_end():
     plies = np.zeros(5, PLY)
     plies["is_random"][1], plies["is_last"][4] = True, True
     values = np.float32([0, 0.5, 0, 0, -1])
-    mix_in_later_values(plies, values, 0.5)
+    td_lambda_returns(plies, values, 0.5)
     assert values.tolist() == [-0.25, 0.5, -0.25, 0.5, -1]
 
 
@@ -34,7 +35,7 @@ def test_symmetric_positions_share_their_pattern_entries():
     layout = lay_out(game.encoding, game.encoding.cell_groups())
     features = np.flatnonzero(bits_of(encoded(random_game(game, 3, 40))[0]))
     entries = [
-        sorted(layout.twins[layout.offsets + layout.digits[image[features]].sum(axis=0)])
+        sorted(layout.canonical[layout.offsets + layout.digits[image[features]].sum(axis=0)])
         for image in game.encoding.feature_images
     ]
     assert len(entries[0]) == 46
@@ -44,10 +45,10 @@ def test_symmetric_positions_share_their_pattern_entries():
 def test_self_play_records_legal_games_and_their_real_ends():
     game, method = games.load("tictactoe"), Plan("tictactoe", "td").build()
     method.set_up(0)
-    sparring = Sparring([Evaluator.of(game, method.weights())], 10, np.zeros(1, np.int64))
+    self_play = Sparring([Evaluator.of(game, method.weights())], 10, np.zeros(1, np.int64))
     winners = set()
     for seed in range(100):
-        plies = sparring.play(seed, slips=0.3)
+        plies = self_play.play(seed, slips=0.3)
         end = game.start().play_all(map(game.move_text, plies["move"][:-1]))
         assert plies["is_last"].tolist() == [False] * end.ply + [True]
         if outcome := end.outcome():
@@ -65,9 +66,9 @@ def duels_cut_short(name, *beliefs):
         tables.pack(linear=blind, constants=np.full(stages, -each), adds_to_handwritten=True)
         for each in beliefs
     ]
-    sparring = Sparring([Evaluator.of(game, each) for each in sides], 1, np.zeros(1, np.int64))
+    self_play = Sparring([Evaluator.of(game, each) for each in sides], 1, np.zeros(1, np.int64))
     for seed in range(200):
-        plies = sparring.play(seed)
+        plies = self_play.play(seed)
         if not game.start().play_all(map(game.move_text, plies["move"][:-1])).outcome():
             scores = plies["score"][-2:]
             claims.append((np.sign(scores) * (abs(scores) > game.evaluation_scale)).tolist())
@@ -94,21 +95,43 @@ def test_a_duel_is_drawn_only_when_both_sides_see_a_draw(monkeypatch):
 def test_one_ply_with_a_learned_evaluator_beats_one_without(method, tmp_path):
     training = train(tmp_path, "tictactoe", method, 6000)
     learner, blind = trained_bot(training, depth=1), bots.load("alphabeta(eval=material, depth=1)")
-    assert score("tictactoe", learner, blind, 30, opening_plies=2) > 0.6
+    assert score("tictactoe", learner, blind, 100, opening_plies=2) > beyond_luck(100)
 
 
 def test_backpropagation_agrees_with_finite_differences(tmp_path):
     method = train(tmp_path, "tictactoe", "nnue(width=16)", 200).method
-    work, window = np.zeros(1, method._pass_type)[0], method.samples.latest(500)
-    method._pass(work, window, 300, games.chance.new_dice(0))
+    work, window = np.zeros(1, method._work_type)[0], method.samples.latest(500)
+    method._backpropagate(work, window, 300, games.chance.new_dice(0))
     for layer in ("rows", "biases", "outputs", "stage_outputs", "constants"):
         weights, gradient = method._network[layer].reshape(-1), work["gradient"][layer].ravel()
         place, losses = abs(gradient).argmax(), []
         for step in (0.002, -0.004):
             weights[place] += step
-            losses.append(300 * method.test(window, 300) / 2)
+            losses.append(300 * method.validation_loss(window, 300) / 2)
         weights[place] += 0.002
+        # The loss is summed from 32-bit floats, and a step may cross a unit's clipping point.
         assert (losses[0] - losses[1]) / 0.004 == pytest.approx(gradient[place], rel=0.05)
+
+
+def test_a_wider_network_begins_by_evaluating_as_the_one_that_it_starts_from(tmp_path):
+    game = games.load("checkers")
+    path = shipped(game, "evaluator")
+    narrow = Weights.load(path, game, "network")
+    width = len(narrow.arrays["biases"])
+
+    def first_weights(width):
+        method = Plan("checkers", f"nnue(start={str(path)!r}, width={width}, memory=1)").build()
+        method.set_up(0)
+        return method.weights()
+
+    wide, positions = first_weights(2 * width), random_game(game, 1).trail()
+    expected = [from_scratch(narrow, each) for each in positions]
+    assert len(wide.arrays["biases"]) == 2 * width
+    assert len({encoded(each)[2] for each in positions}) > 1 < len(set(expected))
+    # A score is cut to a whole number, so the last bit of a float can move it by 1.
+    assert [from_scratch(wide, each) for each in positions] == pytest.approx(expected, abs=1)
+    with pytest.raises(InputError, match=f"has {width} units, so the width cannot be {width // 2}"):
+        first_weights(width // 2)
 
 
 def test_breeding_climbs_towards_whatever_wins_the_duels(tmp_path, monkeypatch):
@@ -127,7 +150,9 @@ def test_breeding_climbs_towards_whatever_wins_the_duels(tmp_path, monkeypatch):
         )
         for rate in (0.25, 0)
     )
-    assert mutating > 2 * inbred > 100
+    # Selection alone climbs from about 0 only as far as the first population's best genes allow.
+    one_gene = games.load("tictactoe").evaluation_scale / GENES_PER_SCALE
+    assert mutating > 2 * inbred and inbred > one_gene
 
 
 @pytest.fixture(scope="module")
@@ -163,6 +188,7 @@ def test_a_packed_model_scores_as_the_fitted_one_does(model):
     outputs = fitted(features)
     weights = fitted.pack(points := 300 / abs(outputs).max(), 1)
     packed = [from_scratch(weights, each) for each in positions[:100]]
+    # Packing rounds each weight and tabulates each unit. That may cost 2% of the largest score.
     assert packed == pytest.approx(points * outputs[:100], abs=6)
 
 
@@ -178,13 +204,15 @@ def test_imitation_says_what_is_wrong_with_its_records(records, tmp_path):
 def test_imitation_of_tournament_othello(model, tmp_path):
     spec = f"imitate(records={str(reference('othello/wthor_2021.pgn'))!r}, model={model})"
     figures = train(tmp_path, "othello", spec, 1).history[-1].figures
+    # Guessing the winners of 314 games has a standard error of 2.8 points.
     assert figures["Held-out accuracy, %"] > figures["Guessing the commoner result, %"] + 3
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "count", "rival", "least"),
-    [("td", 15_000, "handwritten", 0.6), ("evolve", 50_000, "material", 0.8)],
+    # Counting discs is so poor an evaluation that merely beating it would show little.
+    [("td", 15_000, "handwritten", beyond_luck(100)), ("evolve", 50_000, "material", 0.8)],
 )
 def test_othello_is_learned_from_nothing(method, count, rival, least, tmp_path):
     learner = trained_bot(train(tmp_path, "othello", method, count, threads=2), depth=3)
@@ -196,4 +224,5 @@ def test_othello_is_learned_from_nothing(method, count, rival, least, tmp_path):
 @pytest.mark.parametrize("game", ["chess", "checkers", "othello", "go5"])
 def test_the_defaults_learn_each_game(game, method, tmp_path):
     history = train(tmp_path, game, method, 2000, threads=2).history
+    # 150 Elo is a score of 70% against the first weights, which know nothing.
     assert max(row.elo for row in history if row.is_promoted) > 150

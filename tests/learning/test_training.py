@@ -10,7 +10,7 @@ import pytest
 
 from arena.training.loop import Training
 from arena.training.plan import Generation, Plan, shard_sizes
-from engines.learning.fitting import Searching
+from engines.learning.fitting import EvaluatorMethod
 from engines.scores import DECIDED
 from engines.weights import load_archive
 from games import InputError
@@ -72,7 +72,7 @@ def test_a_run_goes_on_after_a_kill_as_if_nothing_had_happened(stop):
 
 
 def test_the_latest_weights_play_even_if_they_lost_their_duel(monkeypatch):
-    monkeypatch.setattr(Searching, "duel", lambda *arguments: [0] * arguments[4])
+    monkeypatch.setattr(EvaluatorMethod, "duel", lambda *arguments: [0] * arguments[4])
     training = train(Path("run"), "tictactoe", "td(first_games=100, growth=1, nodes=1)", 200)
     assert not any(row.is_promoted for row in training.history)
     assert load_archive(Path("run/best.npz"))[1]["games"] == 0
@@ -86,9 +86,10 @@ def test_the_elo_counts_lost_duels_as_well_as_won_ones(monkeypatch):
         """Every other generation is lucky, whoever its rival is."""
         return [3 if first.about["games"] % 80 else 1] * pairs
 
-    monkeypatch.setattr(Searching, "duel", duel)
+    monkeypatch.setattr(EvaluatorMethod, "duel", duel)
     history = train(Path("run"), "tictactoe", SMALL, 160).history
     assert [row.is_promoted for row in history] == [True, False, True, False]
+    # Three half points of four are a score of 75%, which is a lead of 190.8 Elo.
     assert [row.elo for row in history] == pytest.approx([190.8, 0, 190.8, 0], abs=0.1)
 
 
@@ -148,6 +149,7 @@ def test_generations_grow_and_the_last_fits_the_time():
         games = size + (history[-1].games if history else 0)
         history.append(Generation(len(history) + 1, games / 100, games))
     assert np.diff([0] + [row.games for row in history])[:3].tolist() == [200, 260, 338]
+    # Games take 0.01 s here, so the last generation is cut to end within a second of the limit.
     assert 59 < history[-1].seconds <= 60
     assert sum(shard_sizes(method, 12_345)) == 12_345
 

@@ -8,10 +8,13 @@ import pytest
 
 import bots
 import games
-from engines.evaluation.qtable import Keying
+from engines.evaluation.qtable import MoveHasher
 from engines.learning.tabular import mdp
 from engines.learning.tabular.graph import explore
 from tests.learning.support import best_moves, lost_lines, score, train, trained_bot
+
+ROUTS_RANDOM = 0.85
+"""An untrained bot scores a half against `random`, and one that has mastered a game nearly 1."""
 
 
 @cache
@@ -52,8 +55,11 @@ def test_both_iterations_agree_that_slipping_costs_moves(tmp_path):
     ]
     by_value, by_policy = (run.method.values for run in runs)
     assert all(run.history[-1].is_last for run in runs)
+    # Each stops at a change of 1e-6, and what is left adds up over the moves of a solution.
     assert abs(by_value - by_policy).max() < 1e-3
-    assert 22 < -by_value.mean() < 25
+    # A slip loses at most two moves, so each move gains at least 1 - 2 * 0.05 on average.
+    without_slips = -mdp.puzzle_process(graph_of("puzzle8"), 0).solve().mean()
+    assert without_slips < -by_value.mean() < without_slips / 0.9
     position = games.load("puzzle8").parse("8 6 7 2 5 4 3 0 1")
     line = trained_bot(runs[1]).choose(position).line
     assert (len(line), position.play_all(line).outcome().reason) == (31, "solved")
@@ -84,7 +90,7 @@ def test_tictactoe_against_a_given_opponent(method, tmp_path):
 def test_symmetric_moves_share_a_key():
     game, graph = games.load("tictactoe"), graph_of("tictactoe")
     edges = graph.states, graph.first_edges, graph.moves
-    plain, folded = (Keying(game, folds=folds).keys(*edges) for folds in (False, True))
+    plain, folded = (MoveHasher(game, folds=folds).keys(*edges) for folds in (False, True))
     assert (len(set(plain)), len(set(folded)), len(set(folded[:9]))) == (16_167, 2_096, 3)
 
 
@@ -98,13 +104,14 @@ def test_q_learning_never_loses_tictactoe(tmp_path):
 def test_the_table_keeps_within_its_memory(tmp_path):
     figures = train(tmp_path, "tictactoe", "qlearning(memory=0.0078125)", 4000).history[-1].figures
     assert figures["Entries"] == 512
-    assert 25 < figures["Optimal moves, %"] < 100
+    untrained = train(tmp_path / "untrained", "tictactoe", "qlearning", 1).history[-1].figures
+    assert untrained["Optimal moves, %"] < figures["Optimal moves, %"] < 100
 
 
 def test_q_learning_wins_tiny_go(tmp_path):
     game = "go(size=3, komi=0.5)"
     bot = trained_bot(train(tmp_path, game, "qlearning", 20_000))
-    assert score(game, bot, bots.load("random", 0), 50, opening_plies=0) > 0.85
+    assert score(game, bot, bots.load("random", 0), 50, opening_plies=0) > ROUTS_RANDOM
 
 
 def test_an_untrained_table_admits_that_it_has_no_solution(tmp_path):
@@ -117,8 +124,8 @@ def test_an_untrained_table_admits_that_it_has_no_solution(tmp_path):
 
 def test_deep_q_learning_beats_random_play_without_search(tmp_path):
     training = train(tmp_path, "tictactoe", "dqn(width=64)", 20_000)
-    assert score("tictactoe", trained_bot(training), bots.load("random", 0), 100, 0) > 0.8
-    assert score("othello", bots.load("dqn", 0), bots.load("random", 0), 40) > 0.85
+    assert score("tictactoe", trained_bot(training), bots.load("random", 0), 100, 0) > ROUTS_RANDOM
+    assert score("othello", bots.load("dqn", 0), bots.load("random", 0), 40) > ROUTS_RANDOM
 
 
 @pytest.mark.slow
@@ -126,6 +133,7 @@ def test_q_learning_solves_the_eight_puzzle(tmp_path):
     training = train(tmp_path, "puzzle8", "qlearning", 1_500_000)
     game, bot, exact = games.load("puzzle8"), trained_bot(training), bots.load("idastar")
     positions = [game.shuffle(seed) for seed in range(500)]
+    # Starts are drawn at random, so a few of the 181,440 positions have still been seldom met.
     assert (
         np.mean([len(bot.choose(each).line) == exact.choose(each).exact for each in positions])
         > 0.98

@@ -53,12 +53,15 @@ def test_updating_move_by_move_gives_the_score_from_scratch(name, tmp_path):
     weights = Weights.load(shipped(game, "evaluator"), game, "network", "tables")
     path = saved(tmp_path, weights, name, adds_to_handwritten=np.array(False))
     bot = bots.load(f"minimax(eval={path!r}, depth=2)")
+    compared = 0
     for position in random_game(game, 5, 44).trail()[2:-4:6]:
         replies = [position.play(move) for move in position.legal_moves()]
         leaves = [[reply.play(move) for move in reply.legal_moves()] for reply in replies]
         if all(row and all(leaf.legal_moves() for leaf in row) for row in leaves):
             expected = max(min(from_scratch(weights, leaf) for leaf in row) for row in leaves)
             assert round(100 * bot.choose(position).score) == expected
+            compared += 1
+    assert compared
 
 
 def test_a_file_decides_the_play_and_is_read_again_once_it_changes(linear, tmp_path):

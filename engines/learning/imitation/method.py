@@ -1,4 +1,4 @@
-"""The `imitate` method: learn who is winning from a file of games, and test on unseen ones."""
+"""The `imitate` method: supervised learning of who wins, tested by k-fold cross-validation."""
 
 import warnings
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from engines.evaluation import tables
 from engines.learning.imitation.positions import feature_matrix, read_positions
-from engines.learning.method import Lesson, Method, Ranges, Report
+from engines.learning.method import GenerationContext, Method, Ranges, Report
 from engines.weights import Arrays, Weights
 from games.compiler import Array
 from games.errors import InputError
@@ -53,14 +53,14 @@ class Imitation(Method):
         linear, constants = np.zeros(encoding.features), np.zeros(encoding.stages)
         self._weights = tables.pack(linear=linear, constants=constants)
 
-    def learn(self, lesson: Lesson) -> Report:
-        positions, random = self._positions, np.random.default_rng(lesson.seed)
+    def learn(self, generation: GenerationContext) -> Report:
+        positions, random = self._positions, np.random.default_rng(generation.seed)
         games = int(positions.games.max()) + 1
         folds = (random.permutation(games) % self.folds)[positions.games]
         right = 0
         for fold in range(self.folds):
-            lesson.activity.fraction = fold / (self.folds + 1)
-            if lesson.stop_flag[0]:
+            generation.activity.fraction = fold / (self.folds + 1)
+            if generation.stop_flag[0]:
                 return Report()
             seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
             foresees_win = self._outputs(self._fit(seen, random), unseen) > 0

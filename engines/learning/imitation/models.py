@@ -17,7 +17,7 @@ HIDDEN_UNITS, CENTRES, EPOCHS = 31, 127, 8
 CLUSTERED = 5000
 """How many of the positions, which come shuffled, are used to place the centres."""
 STEPS = 2048
-"""How finely a unit's curve is tabulated."""
+"""How finely a unit's activation function is tabulated."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,14 @@ class Model:
     inputs: Array | None = None
     """By feature and unit."""
     biases: Array | None = None
-    curve: Callable[[Array], Array] = np.positive
+    activation: Callable[[Array], Array] = np.positive
     outputs: Array | None = None
 
     def __call__(self, features: Array) -> Array:
         output = features @ self.linear + self.constant
         if self.inputs is None:
             return output
-        return output + self.curve(features @ self.inputs + self.biases) @ self.outputs
+        return output + self.activation(features @ self.inputs + self.biases) @ self.outputs
 
     def pack(self, points: float, stages: int) -> Weights:
         """Make an evaluator worth `points` for an output of 1. Each unit becomes a table."""
@@ -50,7 +50,7 @@ class Model:
         digits = np.rint(self.inputs / steps).astype(int)
         lowest, size = digits.clip(max=0).sum(axis=0), abs(digits).sum(axis=0).max() + 1
         sums = (lowest + np.arange(size)[:, None]) * steps + self.biases
-        entries = points * (self.curve(sums) * self.outputs).T.reshape(1, -1)
+        entries = points * (self.activation(sums) * self.outputs).T.reshape(1, -1)
         offsets = size * np.arange(len(steps))
         return tables.pack(
             **common, digits=digits, starts=-lowest, offsets=offsets, entries=entries
@@ -73,13 +73,13 @@ def perceptron(features: Array, wins: Array, seed: int) -> Model:
 
 
 def svm(features: Array, wins: Array, seed: int) -> Model:
-    """A linear support vector machine: the line with the widest margin."""
+    """A linear support vector machine (SVM): the line with the widest margin."""
     fitted = LinearSVC(C=0.01, dual=False, tol=0.01, random_state=seed).fit(features, wins)
     return Model(fitted.coef_[0], fitted.intercept_[0])
 
 
 def mlp(features: Array, wins: Array, seed: int) -> Model:
-    """A multilayer perceptron, by backpropagation."""
+    """A multilayer perceptron (MLP), by backpropagation."""
     fitted = MLPClassifier(
         (HIDDEN_UNITS,),
         alpha=2,
@@ -94,7 +94,7 @@ def mlp(features: Array, wins: Array, seed: int) -> Model:
 
 
 def rbf(features: Array, wins: Array, seed: int) -> Model:
-    """A radial basis function network: each unit answers to positions near a typical one."""
+    """A radial basis function (RBF) network: Gaussian units around k-means centres."""
     clustered = features[:CLUSTERED].toarray()
     count = min(CENTRES, len(clustered))
     clusters = KMeans(count, max_iter=EPOCHS, random_state=seed).fit(clustered)

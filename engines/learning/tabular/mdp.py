@@ -1,8 +1,9 @@
-"""Small games as Markov decision processes, and the two classic ways to solve one.
+"""Small games as Markov decision processes (MDPs), and the two classic ways to solve one.
 
-A move's value is its reward, plus the values of the states it may lead to, each times its chance.
-Value iteration applies that equation to the best move of every state until nothing changes.
-Policy iteration fixes one move for each state, works out what they are worth, and picks again.
+By the Bellman equation, a move's value is its reward plus the values of the states that it may
+lead to, each times its probability. Value iteration applies that to the best move of every state
+until nothing changes. Policy iteration fixes one move for each state, works out what they are
+worth, and picks again. Both are dynamic programming.
 """
 
 from dataclasses import dataclass
@@ -13,25 +14,26 @@ from scipy import sparse
 from engines.learning.tabular.graph import Graph
 from games.compiler import Array
 
-SETTLED = 1e-6
-GIVING_UP = -1000.0
+TOLERANCE = 1e-6
+INITIAL_VALUE = -1000.0
 """What a state is worth before policy iteration has a move for it: less than any real plan."""
 UNDECIDED = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Process:
+class MarkovDecisionProcess:
     graph: Graph
     rewards: Array
     """By edge."""
-    chances: Array
-    """A sparse matrix, by edge and by the state in which the next decision falls."""
+    transitions: Array
+    """Sparse transition probabilities, by edge and by the state of the next decision."""
 
     def edge_values(self, values: Array) -> Array:
-        return self.rewards + self.chances @ values
+        """Return the Q-values that these state values imply."""
+        return self.rewards + self.transitions @ values
 
     def sweep(self, values: Array) -> Array:
-        """Take one step of value iteration."""
+        """Take one step of value iteration: a Bellman update of every state."""
         return self.graph.best_values(self.edge_values(values))
 
     def solve(self) -> Array:
@@ -39,44 +41,48 @@ class Process:
         values = np.zeros(len(self.graph.states))
         while True:
             earlier, values = values, self.sweep(values)
-            if abs(values - earlier).max() < SETTLED:
+            if abs(values - earlier).max() < TOLERANCE:
                 return values
 
     def evaluate(self, policy: Array, values: Array) -> Array:
-        """Refine `values` to what following a policy, an edge for each open state, is worth."""
+        """Policy evaluation: refine `values` to those of a policy, an edge for each open state."""
         deciding, edges = self.graph.open_states[policy != UNDECIDED], policy[policy != UNDECIDED]
-        rewards, chances, values = self.rewards[edges], self.chances[edges], values.copy()
+        rewards, transitions, values = self.rewards[edges], self.transitions[edges], values.copy()
         while len(edges):
-            earlier, values[deciding] = values[deciding], rewards + chances @ values
-            if abs(values[deciding] - earlier).max() < SETTLED:
+            earlier, values[deciding] = values[deciding], rewards + transitions @ values
+            if abs(values[deciding] - earlier).max() < TOLERANCE:
                 break
         return values
 
     def improve(self, policy: Array, values: Array) -> Array:
-        """Switch each state to its best move, if that is really better than its present one."""
+        """Policy improvement: switch each state to its best move, if that is really better."""
         edge_values = self.edge_values(values)
         best = self.graph.best_edges(edge_values)
-        present = np.where(policy == UNDECIDED, GIVING_UP, edge_values[policy])
-        return np.where(edge_values[best] > present + 10 * SETTLED, best, policy)
+        present = np.where(policy == UNDECIDED, INITIAL_VALUE, edge_values[policy])
+        return np.where(edge_values[best] > present + 10 * TOLERANCE, best, policy)
 
 
-def puzzle_process(graph: Graph, slip: float) -> Process:
+def puzzle_process(graph: Graph, slip: float) -> MarkovDecisionProcess:
     """Each move costs 1. With the chance `slip`, a random move is made in its place."""
-    slips = _by_edge(graph, graph.sources) @ _replies(graph, 1 / graph.counts[graph.sources])
-    chances = (1 - slip) * _by_edge(graph, graph.targets) + slip * slips
-    chances.eliminate_zeros()
-    return Process(graph, np.full(len(graph.moves), -1.0), chances)
+    random_moves = _by_edge(graph, graph.sources) @ _replies(graph, 1 / graph.counts[graph.sources])
+    transitions = (1 - slip) * _by_edge(graph, graph.targets) + slip * random_moves
+    transitions.eliminate_zeros()
+    return MarkovDecisionProcess(graph, np.full(len(graph.moves), -1.0), transitions)
 
 
-def perfect_process(graph: Graph) -> Process:
+def perfect_process(graph: Graph) -> MarkovDecisionProcess:
     """Against a perfect opponent, whatever the next state is worth to it, it costs us."""
-    return Process(graph, -graph.results[graph.targets], -_by_edge(graph, graph.targets))
+    return MarkovDecisionProcess(
+        graph, -graph.results[graph.targets], -_by_edge(graph, graph.targets)
+    )
 
 
-def opposed_process(graph: Graph, habits: Array) -> Process:
-    """The opponent is part of the world: it takes each edge with the chance that `habits` gives."""
-    chances = _by_edge(graph, graph.targets) @ _replies(graph, habits)
-    return Process(graph, chances @ graph.results - graph.results[graph.targets], chances)
+def opposed_process(graph: Graph, opponent_policy: Array) -> MarkovDecisionProcess:
+    """The opponent is part of the environment. Its policy is the chance that it takes each edge."""
+    transitions = _by_edge(graph, graph.targets) @ _replies(graph, opponent_policy)
+    return MarkovDecisionProcess(
+        graph, transitions @ graph.results - graph.results[graph.targets], transitions
+    )
 
 
 def _by_edge(graph: Graph, states: Array) -> Array:

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import qtable
-from engines.learning.method import Lesson, Method, Ranges, Report
+from engines.learning.method import GenerationContext, Method, Ranges, Report
 from engines.learning.tabular import mdp
 from engines.learning.tabular.graph import MOST_STATES, Graph, explore
 from engines.search import Limits
@@ -32,7 +32,7 @@ class Planning(Method):
     opponent: str | Spec = "perfect"
     """In a game for two: `perfect`, or any bot."""
     questions: int = 1
-    """How often that bot is asked about each position, to estimate its habits."""
+    """How often that bot is asked about each position, to estimate its policy."""
 
     player_counts = (1, 2)
     bot = "qlearning(table={})"
@@ -56,28 +56,28 @@ class Planning(Method):
         elif str(self.opponent).lower() == "perfect":
             self.process = mdp.perfect_process(graph)
         else:
-            self.process = mdp.opposed_process(graph, self._habits(graph, seed))
+            self.process = mdp.opposed_process(graph, self._opponent_policy(graph, seed))
         self.values = np.zeros(len(graph.states))
-        keying = qtable.Keying(self.game, folds=False)
-        self._keys = keying.keys(graph.states, graph.first_edges, graph.moves)
+        hasher = qtable.MoveHasher(self.game, folds=False)
+        self._keys = hasher.keys(graph.states, graph.first_edges, graph.moves)
 
-    def _habits(self, graph: Graph, seed: int) -> Array:
+    def _opponent_policy(self, graph: Graph, seed: int) -> Array:
         """Return the chance that the opponent takes each edge."""
         if str(self.opponent).lower() == "random":
             return 1 / graph.counts[graph.sources]
-        habits = np.zeros(len(graph.moves))
+        opponent_policy = np.zeros(len(graph.moves))
         self.opponent_bot.new_game(seed)
         with closing(self.opponent_bot) as bot, announce("Asking the opponent") as activity:
             for state in np.repeat(graph.open_states, self.questions):
                 position = self.game.stepper.first_position(graph.states[state])
                 place = position.legal_moves().index(bot.choose(position, OPPONENTS_LIMITS).move)
-                habits[graph.first_edges[state] + place] += 1 / self.questions
+                opponent_policy[graph.first_edges[state] + place] += 1 / self.questions
                 activity.fraction = state / len(graph.states)
-        return habits
+        return opponent_policy
 
-    def learn(self, lesson: Lesson) -> Report:
+    def learn(self, generation: GenerationContext) -> Report:
         steps, change = 0, np.inf
-        while steps < lesson.games and change >= mdp.SETTLED and not lesson.stop_flag[0]:
+        while steps < generation.games and change >= mdp.TOLERANCE and not generation.stop_flag[0]:
             earlier = self.values
             self.step()
             steps, change = steps + 1, abs(self.values - earlier).max()
@@ -85,7 +85,7 @@ class Planning(Method):
             figures = {"Mean moves": -self.values.mean(), "Most moves": -self.values.min()}
         else:
             figures = {"Value of the start": self.values[0]}
-        return Report(change, figures, steps, is_finished=change < mdp.SETTLED)
+        return Report(change, figures, steps, is_finished=change < mdp.TOLERANCE)
 
     @abstractmethod
     def step(self) -> None:
@@ -121,7 +121,7 @@ class PolicyIteration(Planning):
         super().set_up(seed)
         open_states = self.process.graph.open_states
         self._policy = np.full(len(open_states), mdp.UNDECIDED)
-        self.values[open_states] = mdp.GIVING_UP
+        self.values[open_states] = mdp.INITIAL_VALUE
 
     def step(self) -> None:
         self._policy = self.process.improve(self._policy, self.values)

@@ -1,5 +1,7 @@
-"""Q-learning: play mostly the move that the table likes best, and after each move set its value
-to the reward, or else to what the table now thinks of the position that it led to.
+"""Tabular Q-learning: off-policy learning of each move's value, by trial and error.
+
+After each move, its value moves towards the reward, or else towards the best value in the position
+that it led to.
 
 In a game for two, one table plays both sides, and the opponent's gain is the mover's loss.
 """
@@ -10,9 +12,9 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import qtable
-from engines.learning.method import Lesson, Method, Ranges, Report
+from engines.learning.method import GenerationContext, Method, Ranges, Report
+from engines.learning.tabular.grading import Grader
 from engines.learning.tabular.graph import explore
-from engines.learning.tabular.truth import Truth
 from engines.weights import Arrays, Weights
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Bits, Struct, Token, inline, kernel, struct
@@ -54,7 +56,7 @@ class QLearning(Method):
     def set_up(self, seed: int) -> None:
         game, moves = self.game, self.game.rules.max_moves
         self._table = np.zeros(int(self.memory * 2**20) // ENTRY.itemsize, ENTRY)
-        self._keying = qtable.Keying(game, folds=True)
+        self._hasher = qtable.MoveHasher(game, folds=True)
         episode_type = struct(
             first=game.state_type,
             start=game.state_type,
@@ -72,24 +74,28 @@ class QLearning(Method):
         episode["is_puzzle"] = game.is_puzzle
         for name in ("exploration", "rate", "discount"):
             episode[name] = getattr(self, name)
-        self._truth = Truth(game, graph, self._keying) if (graph := explore(game)) else None
+        self._grader = Grader(game, graph, self._hasher) if (graph := explore(game)) else None
 
-    def learn(self, lesson: Lesson) -> Report:
-        episode, keying = self._episode, self._keying
-        episode["dice"], episode["updates"], episode["squared_errors"] = new_dice(lesson.seed), 0, 0
-        for done in range(0, lesson.games, GAMES_AT_A_TIME):
-            lesson.activity.fraction = done / lesson.games
-            count = 0 if lesson.stop_flag[0] else min(GAMES_AT_A_TIME, lesson.games - done)
-            _play_games(keying.rules, keying.token, keying.work, episode, self._table, count)
+    def learn(self, generation: GenerationContext) -> Report:
+        episode, hasher = self._episode, self._hasher
+        episode["dice"], episode["updates"], episode["squared_errors"] = (
+            new_dice(generation.seed),
+            0,
+            0,
+        )
+        for done in range(0, generation.games, GAMES_AT_A_TIME):
+            generation.activity.fraction = done / generation.games
+            count = 0 if generation.stop_flag[0] else min(GAMES_AT_A_TIME, generation.games - done)
+            _play_games(hasher.rules, hasher.token, hasher.work, episode, self._table, count)
         weights = self.weights()
-        grades = self._truth.grade(weights) if self._truth else {}
+        grades = self._grader.grade(weights) if self._grader else {}
         loss = episode["squared_errors"] / max(episode["updates"], 1)
         is_perfect = bool(grades) and min(grades.values()) == 100
         return Report(loss, {"Entries": len(weights.arrays["keys"])} | grades, None, is_perfect)
 
     def weights(self) -> Weights:
         used = self._table[self._table["visits"] > 0]
-        return qtable.pack(used["key"], used["value"], self._keying.is_folded)
+        return qtable.pack(used["key"], used["value"], self._hasher.is_folded)
 
     def checkpoint(self) -> Arrays:
         places = np.flatnonzero(self._table["visits"])
@@ -101,8 +107,9 @@ class QLearning(Method):
 
 @kernel
 def _play_games(
-    rules: Rules, keying: Token, work: Struct, episode: Struct, table: Array, games: int
+    rules: Rules, hasher: Token, work: Struct, episode: Struct, table: Array, games: int
 ) -> None:
+    """Play episodes by the epsilon-greedy policy, updating the table after each move."""
     state = episode.state
     for _ in range(games):
         if episode.is_puzzle:
@@ -113,12 +120,12 @@ def _play_games(
             count = rules.legal_moves(state, episode.past[:ply], episode.moves)
             end = ending(rules, state, episode.past[:ply], count)
             if end == ONGOING:
-                keying.key_moves(rules, keying, work, state, episode.moves[:count], episode.keys)
-                place, worth = _best_move(table, episode.keys[:count], episode.dice)
+                hasher.key_moves(rules, hasher, work, state, episode.moves[:count], episode.keys)
+                place, value = _best_move(table, episode.keys[:count], episode.dice)
             else:
-                place, worth = 0, float(reward(rules, state, end))
+                place, value = 0, float(reward(rules, state, end))
             if ply > 0:
-                _update(table, episode, last_key, worth if episode.is_puzzle else -worth)
+                _bellman_update(table, episode, last_key, value if episode.is_puzzle else -value)
             if end != ONGOING:
                 break
             if chance(episode.dice, episode.exploration):
@@ -129,7 +136,7 @@ def _play_games(
 
 @inline
 def _shuffle_start(rules: Rules, episode: Struct) -> None:
-    """Let a puzzle's start wander, so that sooner or later every position is one."""
+    """Exploring starts: let a puzzle's start wander, so that in time every position is one."""
     for _ in range(SHUFFLE_PLIES):
         count = rules.legal_moves(episode.start, episode.past[:0], episode.moves)
         if count:
@@ -152,14 +159,15 @@ def _best_move(table: Array, keys: Array, dice: Array) -> tuple[int, float]:
 
 
 @inline
-def _update(table: Array, episode: Struct, key: Bits, next_worth: float) -> None:
+def _bellman_update(table: Array, episode: Struct, key: Bits, next_value: float) -> None:
+    """Move a Q-value towards the discounted value of what followed, by the learning rate."""
     entry = _entry_for(table, key)
     if entry.key != key:
         entry.key, entry.value, entry.visits = key, 0, 0
-    error = episode.discount * next_worth - entry.value
-    entry.value += episode.rate * error
+    td_error = episode.discount * next_value - entry.value
+    entry.value += episode.rate * td_error
     entry.visits += entry.visits < 2**31
-    episode.squared_errors += error * error
+    episode.squared_errors += td_error * td_error
     episode.updates += 1
 
 

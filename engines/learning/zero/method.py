@@ -6,10 +6,10 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import residual
-from engines.learning.method import Lesson, Method, Ranges, Report, seeds
+from engines.learning.method import GenerationContext, Method, Ranges, Report, seeds
 from engines.learning.selfplay import pair_points
-from engines.learning.zero.forest import play_games
 from engines.learning.zero.samples import Examples
+from engines.learning.zero.selfplay import play_games
 from engines.weights import Arrays, Weights, load_archive
 from games.compiler import Array
 from games.game import Game
@@ -65,7 +65,7 @@ class Zero(Method):
 
     def attach(self, game: Game) -> None:
         require("torch", "torch", "training zero")
-        from engines.learning.zero.descent import HAS_GPU
+        from engines.learning.zero.training import HAS_GPU
 
         if game.require_encoding().cells > SMALL_BOARD and not HAS_GPU:
             self.parallel = self.parallel or PARALLEL_ON_LARGE_BOARD
@@ -78,14 +78,14 @@ class Zero(Method):
         return self.parallel, self.parallel
 
     def set_up(self, seed: int) -> None:
-        from engines.learning.zero.descent import Learner, first_weights
+        from engines.learning.zero.training import Trainer, initial_weights
 
         if self.start is None:
-            arrays = first_weights(self.encoding, self.blocks, self.channels, seed)
+            arrays = initial_weights(self.encoding, self.blocks, self.channels, seed)
         else:
             arrays = load_archive(typed_path(self.start))[0]
             residual.check(self.encoding, Weights("zero", arrays, source=self.start))
-        self._learner = Learner(self.encoding, arrays)
+        self._trainer = Trainer(self.encoding, arrays)
         self._examples = Examples(self.game, self.encoding, self.trace, self.memory)
 
     def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
@@ -103,38 +103,40 @@ class Zero(Method):
         return list(map(pair_points, games[::2], games[1::2]))
 
     def _play(self, players: list[Weights], seeds: list[int], stop_flag: Array) -> Array:
-        from engines.learning.zero.descent import Network
+        from engines.learning.zero.training import Network
 
-        judges = [Network(self.encoding, each.arrays).judge for each in players]
-        return play_games(self.game, self.encoding, judges, seeds, self.simulations, stop_flag)
+        networks = [Network(self.encoding, each.arrays).evaluate for each in players]
+        return play_games(self.game, self.encoding, networks, seeds, self.simulations, stop_flag)
 
     def remember(self, shard: Arrays) -> None:
         self._examples.add(shard)
 
-    def learn(self, lesson: Lesson) -> Report:
-        examples, random = self._examples, np.random.default_rng(lesson.seed)
-        fresh, window = examples.next_lesson(self.window)
+    def learn(self, generation: GenerationContext) -> Report:
+        examples, random = self._examples, np.random.default_rng(generation.seed)
+        fresh, window = examples.take_new(self.window)
         if fresh <= 0:
             return Report()
-        self._learner.use_threads(lesson.threads)
-        loss = self._learner.test(examples.batch(examples.latest(fresh), TEST_SIZE, random))
+        self._trainer.use_threads(generation.threads)
+        loss = self._trainer.validation_loss(
+            examples.batch(examples.latest(fresh), TEST_SIZE, random)
+        )
         steps = int(self.visits * fresh) // self.batch + 1
-        rate = self.rate * min(max((1 - lesson.share_done) / FADING_SHARE, LEAST_RATE), 1)
+        rate = self.rate * min(max((1 - generation.share_done) / FADING_SHARE, LEAST_RATE), 1)
         for step in range(steps):
-            lesson.activity.fraction = step / steps
-            if not lesson.stop_flag[0]:
-                self._learner.step(examples.batch(window, self.batch, random), rate)
+            generation.activity.fraction = step / steps
+            if not generation.stop_flag[0]:
+                self._trainer.step(examples.batch(window, self.batch, random), rate)
         return Report(loss)
 
     def weights(self) -> Weights:
-        return Weights("zero", self._learner.arrays())
+        return Weights("zero", self._trainer.arrays())
 
     def checkpoint(self) -> Arrays:
         """The optimiser's averages are left out: a short warm-up rebuilds them."""
-        return self._learner.arrays()
+        return self._trainer.arrays()
 
     def restore(self, checkpoint: Arrays) -> None:
-        from engines.learning.zero.descent import Learner
+        from engines.learning.zero.training import Trainer
 
-        self._examples.mark_taught()
-        self._learner = Learner(self.encoding, checkpoint)
+        self._examples.mark_fitted()
+        self._trainer = Trainer(self.encoding, checkpoint)

@@ -1,12 +1,12 @@
-"""Turns stored games into what the network should have said at each move."""
+"""Turns stored games into the network's training targets: policy, value and ownership."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from engines.evaluation.residual import boards_of
-from engines.learning.samples import Ring, Window, mix_in_later_values
-from engines.learning.zero.forest import CERTAIN, MAX_PLIES
+from engines.learning.samples import ReplayBuffer, ReplayWindow, td_lambda_returns
+from engines.learning.zero.selfplay import CERTAIN, MAX_PLIES
 from engines.weights import Arrays
 from games.compiler import Array, Struct, Token, inline, kernel, struct
 from games.compiler.casts import int64
@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     owners: Array
 
 
-class Examples(Ring):
+class Examples(ReplayBuffer):
     """The latest positions of self-play, with the search's policy and the game's outcome."""
 
     def __init__(self, game: Game, encoding: Encoding, trace: float, megabytes: float) -> None:
@@ -52,13 +52,13 @@ class Examples(Ring):
     def add(self, shard: Arrays) -> None:
         plies, replay = shard["plies"], self._replay
         values = plies["score"] / np.float32(CERTAIN)
-        mix_in_later_values(plies, values, self._trace)
+        td_lambda_returns(plies, values, self._trace)
         replay["shares_read"] = 0
         _add(self._rules, self._encoding.token, replay, plies, values, shard["shares"], self.ring)
         self.total = int(replay["total"])
 
-    def batch(self, window: Window, size: int, random: np.random.Generator) -> Batch:
-        """Draw examples, and turn or flip them all by a random symmetry."""
+    def batch(self, window: ReplayWindow, size: int, random: np.random.Generator) -> Batch:
+        """Draw a minibatch, augmented by turning or flipping it all by a random symmetry."""
         ring, total, count = window
         encoding = self._encoding
         drawn = ring[(total - 1 - random.integers(count, size=size)) % len(ring)]
@@ -86,7 +86,7 @@ def _add(
     copy_struct(replay.state, replay.start)
     for index in range(len(plies)):
         if plies[index].is_last:
-            _note_owners(encoding, replay, ring, first)
+            _store_owners(encoding, replay, ring, first)
             number, first = 0, replay.total
             copy_struct(replay.state, replay.start)
             continue
@@ -95,7 +95,7 @@ def _add(
             example.value, example.player = values[index], replay.state.player
             encoding.describe(replay.state, int64(replay.state.player), example.words)
             count = rules.legal_moves(replay.state, replay.keys[:number], replay.moves)
-            _note_policy(encoding, replay, example, count, shares)
+            _store_policy(encoding, replay, example, count, shares)
             replay.total += 1
         replay.keys[number] = rules.key(replay.state)
         rules.play(replay.state, plies[index].move)
@@ -103,7 +103,7 @@ def _add(
 
 
 @inline
-def _note_policy(
+def _store_policy(
     encoding: Token, replay: Struct, example: Struct, count: int, shares: Array
 ) -> None:
     for action in range(len(example.shares)):
@@ -116,7 +116,7 @@ def _note_policy(
 
 
 @inline
-def _note_owners(encoding: Token, replay: Struct, ring: Array, first: int) -> None:
+def _store_owners(encoding: Token, replay: Struct, ring: Array, first: int) -> None:
     encoding.owners(replay.state, replay.owners)
     for number in range(first, replay.total):
         example = ring[number % len(ring)]

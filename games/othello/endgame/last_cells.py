@@ -45,7 +45,7 @@ FLIP_COUNTS = np.array(
 
 @inline
 def odd_quadrants(empty: Bits) -> Bits:
-    """Return the quarters with an odd number of empty cells, where the mover may play last."""
+    """Parity: return the quarters with an odd number of empties, where the mover may play last."""
     odd = NOTHING
     while empty:
         odd ^= QUADRANTS[lowest_index(empty)]

@@ -10,7 +10,7 @@ from games.bits import NOTHING, ONE, without_lowest
 from games.compiler import Array, Bits, Struct, inline, routine, struct
 from games.compiler.intrinsics import atomic_load, lowest_index, popcount
 from games.othello.board import CELLS, after_move, open_cells
-from games.othello.evaluation import DISC, estimate, restraint
+from games.othello.evaluation import DISC, estimate, mobility_rank
 from games.othello.rules import MAX_MOVES
 
 CHILD = struct(mover=np.uint64, waiter=np.uint64, moves=np.uint64, cell=np.int32, rank=np.int32)
@@ -47,7 +47,9 @@ def list_children(children: Array, mover: Bits, waiter: Bits, moves: Bits, odd: 
         theirs, mine = after_move(mover, waiter, cell)
         replies = open_cells(theirs, mine)
         child.mover, child.waiter, child.moves, child.cell = theirs, mine, replies, cell
-        child.rank = restraint(theirs, mine, replies) + ODD_QUADRANT * np.int64(odd >> cell & ONE)
+        child.rank = mobility_rank(theirs, mine, replies) + ODD_QUADRANT * np.int64(
+            odd >> cell & ONE
+        )
 
 
 @inline

@@ -16,7 +16,7 @@ from games.othello.endgame.ordering import (
     must_stop,
     take_best,
 )
-from games.othello.endgame.table import home, look_up, store
+from games.othello.endgame.table import first_slot, probe, store
 from games.othello.evaluation import DISC
 from games.othello.rules import PASS
 from games.othello.stability import stable_discs
@@ -24,7 +24,7 @@ from games.rules import NO_MOVE
 
 # Each refinement pays only from some number of empty cells.
 TABLE_EMPTIES = 7
-CHILD_LOOK_UP_EMPTIES = 10
+CHILD_PROBE_EMPTIES = 10
 LOOK_AHEAD_EMPTIES = 12
 
 UNSTABLE_ALLOWANCE = 16
@@ -34,22 +34,24 @@ LOOK_WINDOW = 18 * DISC
 
 
 @inline
-def _ceiling(mover: Bits, waiter: Bits, bar: int) -> int:
-    """Bound the margin from above: the mover will never own the waiter's stable discs."""
+def _stability_bound(mover: Bits, waiter: Bits, bar: int) -> int:
+    """For the stability cut-off: the mover will never own the waiter's stable discs."""
     if CELLS - 2 * popcount(waiter) + UNSTABLE_ALLOWANCE > bar:
         return CELLS
     return CELLS - 2 * popcount(stable_discs(waiter, ~(mover | waiter)))
 
 
 @inline
-def _consult_table(solver: Struct, table: Array, children: Array, empties: int, bar: int) -> int:
-    """Enhanced transposition cut-off: the table may already show that some move beats the bar."""
+def _transposition_cutoff(
+    solver: Struct, table: Array, children: Array, empties: int, bar: int
+) -> int:
+    """Enhanced transposition cut-off (ETC): the table may show that some move beats the bar."""
     if empties > TABLE_EMPTIES:
         for child in children:
-            prefetch(table, home(table, child.mover, child.waiter))
-    if empties >= CHILD_LOOK_UP_EMPTIES:
+            prefetch(table, first_slot(table, child.mover, child.waiter))
+    if empties >= CHILD_PROBE_EMPTIES:
         for child in children:
-            _, upper, _ = look_up(table, child.mover, child.waiter)
+            _, upper, _ = probe(table, child.mover, child.waiter)
             if -upper > bar:
                 solver.move = child.cell
                 return -upper
@@ -89,10 +91,10 @@ def _search(
         margin = -_search(solver, table, stop_flag, waiter, mover, replies, odd, -bar)
         solver.move = PASS
         return margin
-    ceiling = _ceiling(mover, waiter, bar)
+    ceiling = _stability_bound(mover, waiter, bar)
     if ceiling < bar:
         return ceiling
-    lower, upper, move = look_up(table, mover, waiter)
+    lower, upper, move = probe(table, mover, waiter)
     if not lower < bar < upper:
         solver.move = move
         return lower if lower > bar else upper
@@ -101,7 +103,7 @@ def _search(
     children = solver.children[np.uint64(empties)][: popcount(moves)]
     list_children(children, mover, waiter, moves, odd)
     solver.nodes += len(children)
-    margin = _consult_table(solver, table, children, empties, bar)
+    margin = _transposition_cutoff(solver, table, children, empties, bar)
     if margin > bar:
         return margin
     has_move = move != NO_MOVE

@@ -56,13 +56,13 @@ class _Endgame:
     def solve(self) -> Solution:
         """Return the exact margin and a best line to the end, or no value if stopped first."""
         try:
-            margin = self._margin()
+            margin = self._mtdf()
             line = self._best_line(margin)
         except _Stopped:
             return Solution(None, [], int(self._solver["nodes"]))
         return Solution(margin, line, int(self._solver["nodes"]))
 
-    def _margin(self) -> int:
+    def _mtdf(self) -> int:
         state = self._position.state
         margin = guess(self._solvers, self._stop_flag, state.mover, state.waiter)
         lower, upper = -CELLS, CELLS

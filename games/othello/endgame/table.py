@@ -25,7 +25,7 @@ def new_table(empties: int) -> Array:
 
 
 @inline
-def home(table: Array, mover: Bits, waiter: Bits) -> Bits:
+def first_slot(table: Array, mover: Bits, waiter: Bits) -> Bits:
     """Return the first of the two slots in which a position may be kept."""
     mixed = (mover ^ mover >> HALF_WORD) * STEP + (waiter ^ waiter >> HALF_WORD) * MIXER
     return mixed >> INDEX_SHIFT & np.uint64(len(table) - 2)
@@ -37,9 +37,9 @@ def _holds(entry: Struct, mover: Bits, waiter: Bits) -> bool:
 
 
 @inline
-def look_up(table: Array, mover: Bits, waiter: Bits) -> tuple[int, int, int]:
+def probe(table: Array, mover: Bits, waiter: Bits) -> tuple[int, int, int]:
     """Return a lower and an upper bound on the margin, and the best move known."""
-    slot = home(table, mover, waiter)
+    slot = first_slot(table, mover, waiter)
     entry = table[slot + np.uint64(_holds(table[slot + ONE], mover, waiter))]
     if _holds(entry, mover, waiter):
         return entry.lower, entry.upper, entry.move
@@ -49,7 +49,7 @@ def look_up(table: Array, mover: Bits, waiter: Bits) -> tuple[int, int, int]:
 @inline
 def store(table: Array, mover: Bits, waiter: Bits, lower: int, upper: int, move: int) -> None:
     """Keep bounds, in place of the position's old ones or else of the position nearer the end."""
-    slot = home(table, mover, waiter)
+    slot = first_slot(table, mover, waiter)
     first, second = table[slot], table[slot + ONE]
     empties = popcount(~(mover | waiter))
     use_second = _holds(second, mover, waiter) or (

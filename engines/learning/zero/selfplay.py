@@ -1,6 +1,7 @@
-"""Plays many games at once, a tree for each, so that the network sees one large batch.
+"""Gumbel AlphaZero's self-play: many games at once, so that the network sees one large batch.
 
-A *round* has every unfinished game reach one leaf, evaluates those together, and backs them up.
+Each game has its own search tree. A *round* selects one leaf of every unfinished game, evaluates
+those leaves together, and backs them up.
 """
 
 from collections.abc import Callable, Sequence
@@ -28,11 +29,11 @@ MAX_PLIES = 300
 CERTAIN = 10_000
 """The recorded score of a win, and the recorded share of a move that is sure to be played."""
 
-Judge = Callable[[Array], tuple[Array, Array]]
+BatchEvaluation = Callable[[Array], tuple[Array, Array]]
 """Takes a stack of described positions, and returns their values and their logits."""
 
 
-class Forest(NamedTuple):
+class ParallelGames(NamedTuple):
     """A row of each array belongs to one game."""
 
     games: Array
@@ -45,25 +46,27 @@ class Forest(NamedTuple):
 def play_games(
     game: Game,
     encoding: Encoding,
-    judges: Sequence[Judge],
+    networks: Sequence[BatchEvaluation],
     seeds: Sequence[int],
     simulations: int,
     stop_flag: Array,
 ) -> Array:
-    """Play a game for each seed, which fixes its opening. Judges take turns at being player 0."""
-    forest = _plant(game, encoding, seeds, simulations)
-    games, token = forest.games, encoding.token
-    reach_leaves = _reach_leaves.prepare(game.rules, token, forest)
-    while not stop_flag[0] and reach_leaves(game.rules, token, forest):
-        movers = forest.works["root_state"]["player"].astype(int)
-        whose = (np.arange(len(games)) + movers) % len(judges)
-        for number, judge in enumerate(judges):
+    """Play a game for each seed, which fixes its opening. Networks take turns as player 0."""
+    parallel = _new_games(game, encoding, seeds, simulations)
+    games, token = parallel.games, encoding.token
+    select_leaves = _select_leaves.prepare(game.rules, token, parallel)
+    while not stop_flag[0] and select_leaves(game.rules, token, parallel):
+        movers = parallel.works["root_state"]["player"].astype(int)
+        whose = (np.arange(len(games)) + movers) % len(networks)
+        for number, evaluate in enumerate(networks):
             if len(waiting := np.flatnonzero((whose == number) & ~games["is_over"])):
-                _answer(token, forest, waiting, *judge(games["words"][waiting]))
+                _expand_and_back_up(token, parallel, waiting, *evaluate(games["words"][waiting]))
     return games
 
 
-def _plant(game: Game, encoding: Encoding, seeds: Sequence[int], simulations: int) -> Forest:
+def _new_games(
+    game: Game, encoding: Encoding, seeds: Sequence[int], simulations: int
+) -> ParallelGames:
     count = len(seeds)
     game_type = struct(
         is_over=np.bool_,
@@ -86,22 +89,22 @@ def _plant(game: Game, encoding: Encoding, seeds: Sequence[int], simulations: in
     works["root_state"], works["dice"] = game.start().state, [new_dice(seed) for seed in seeds]
     nodes = np.zeros((count, (simulations + 1) * game.rules.max_moves + 1), NODE)
     keys = np.zeros((count, MAX_PLIES + simulations + 1), np.uint64)
-    return Forest(games, works, nodes, keys, halving_schedule(simulations))
+    return ParallelGames(games, works, nodes, keys, halving_schedule(simulations))
 
 
 @kernel
-def _reach_leaves(rules: Rules, encoding: Token, forest: Forest) -> int:
+def _select_leaves(rules: Rules, encoding: Token, parallel: ParallelGames) -> int:
     """Take each game on until it needs the network. Count those that do."""
     waiting = 0
-    for number in range(len(forest.games)):
-        game, work = forest.games[number], forest.works[number]
-        nodes, keys = forest.nodes[number], forest.keys[number]
+    for number in range(len(parallel.games)):
+        game, work = parallel.games[number], parallel.works[number]
+        nodes, keys = parallel.nodes[number], parallel.keys[number]
         game.leaf_move_count = 0
         while not (game.is_over or game.leaf_move_count):
             if work.used == 0:
                 _begin_move(rules, game, work, nodes, keys)
             else:
-                _simulate_or_move(rules, game, work, nodes, keys, forest.schedule)
+                _simulate_or_move(rules, game, work, nodes, keys, parallel.schedule)
         if not game.is_over:
             encoding.describe(work.state, int64(work.state.player), game.words)
             waiting += 1
@@ -109,12 +112,14 @@ def _reach_leaves(rules: Rules, encoding: Token, forest: Forest) -> int:
 
 
 @kernel
-def _answer(encoding: Token, forest: Forest, waiting: Array, values: Array, logits: Array) -> None:
+def _expand_and_back_up(
+    encoding: Token, parallel: ParallelGames, waiting: Array, values: Array, logits: Array
+) -> None:
     for row, number in enumerate(waiting):
-        game, work = forest.games[number], forest.works[number]
+        game, work = parallel.games[number], parallel.works[number]
         moves = work.moves[: game.leaf_move_count]
         fill_priors(encoding, work.state, moves, logits[row], work.ratings)
-        absorb(forest.nodes[number], work, game.leaf, moves, work.ratings, values[row])
+        absorb(parallel.nodes[number], work, game.leaf, moves, work.ratings, values[row])
         if game.leaf == ROOT:
             game.root_value = values[row]
 
@@ -159,6 +164,7 @@ def _simulate_or_move(
 
 @inline
 def _record_policy(game: Struct, logits: Array) -> None:
+    """Store the search's improved policy, which is the policy head's training target."""
     softmax(logits, 0.0)
     for share in logits:
         game.shares[game.share_count] = CERTAIN * share

@@ -1,4 +1,4 @@
-"""The residual network in torch: quick evaluation of large batches, and gradient descent."""
+"""Training the residual network in torch, and evaluating large batches with it for self-play."""
 
 import math
 
@@ -15,17 +15,18 @@ from games.encoding import Encoding, no_owners
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 HAS_GPU = DEVICE.type == "cuda"
 POLICY_WEIGHT, VALUE_WEIGHT, OWNERSHIP_WEIGHT = 1.0, 1.5, 2.0
-DECAY, WARM_UP_STEPS, LARGEST_GRADIENT = 0.03, 50, 2.0
-IMPOSSIBLE = -1e4
-SILENT_AT_FIRST = ("second", "pooled", "policy", "pass", "value", "ownership")
+WEIGHT_DECAY, WARM_UP_STEPS, LARGEST_GRADIENT = 0.03, 50, 2.0
+MASKED_LOGIT = -1e4
+ZERO_INITIALISED = ("second", "pooled", "policy", "pass", "value", "ownership")
 """Each block starts by passing its input on, so the network needs no normalising layers."""
 
 
-def first_weights(encoding: Encoding, blocks: int, channels: int, seed: int) -> Arrays:
+def initial_weights(encoding: Encoding, blocks: int, channels: int, seed: int) -> Arrays:
+    """He initialisation, except for the layers that start at zero."""
     random, arrays = np.random.default_rng(seed), {}
     for name, shape in residual.shapes(encoding, blocks, channels).items():
-        spread = 0 if name.startswith(SILENT_AT_FIRST) else math.sqrt(2 / shape[1])
-        arrays[name] = random.normal(0, spread, shape).astype(np.float32)
+        deviation = 0 if name.startswith(ZERO_INITIALISED) else math.sqrt(2 / shape[1])
+        arrays[name] = random.normal(0, deviation, shape).astype(np.float32)
         arrays[f"{name}.bias"] = np.zeros(shape[0], np.float32)
     return arrays
 
@@ -44,7 +45,7 @@ class Network:
             outputs = residual.forward(self.weights, _tensor(boards), _convolve, torch.hstack)
         return residual.Outputs(*(each.float() for each in outputs))
 
-    def judge(self, words: Array) -> tuple[Array, Array]:
+    def evaluate(self, words: Array) -> tuple[Array, Array]:
         with torch.inference_mode():
             found = self.outputs(residual.boards_of(self.encoding, words))
         outputs = residual.Outputs(*(each.cpu().numpy() for each in found))
@@ -54,23 +55,24 @@ class Network:
         return {name: each.detach().cpu().numpy().copy() for name, each in self.weights.items()}
 
 
-class Learner(Network):
+class Trainer(Network):
     """A network with its optimiser."""
 
     def __init__(self, encoding: Encoding, arrays: Arrays) -> None:
         super().__init__(encoding, arrays)
         self._parameters = [each.requires_grad_() for each in self.weights.values()]
-        self._optimiser = torch.optim.AdamW(self._parameters, weight_decay=DECAY, fused=True)
+        self._optimiser = torch.optim.AdamW(self._parameters, weight_decay=WEIGHT_DECAY, fused=True)
         self._steps = 0
 
     def use_threads(self, threads: int) -> None:
         torch.set_num_threads(threads)
 
-    def test(self, batch: Batch) -> float:
+    def validation_loss(self, batch: Batch) -> float:
         with torch.inference_mode():
             return float(self._loss(batch))
 
     def step(self, batch: Batch, rate: float) -> None:
+        """Take a step of AdamW, with learning-rate warm-up and gradient clipping."""
         self._steps += 1
         self._optimiser.param_groups[0]["lr"] = rate * min(self._steps / WARM_UP_STEPS, 1)
         self._optimiser.zero_grad()
@@ -79,16 +81,17 @@ class Learner(Network):
         self._optimiser.step()
 
     def _loss(self, batch: Batch) -> torch.Tensor:
+        """AlphaZero's policy and value losses, and KataGo's auxiliary loss on ownership."""
         outputs, shares = self.outputs(batch.boards), _tensor(batch.shares)
-        logits = outputs.logits.masked_fill(shares < 0, IMPOSSIBLE)
+        logits = outputs.logits.masked_fill(shares < 0, MASKED_LOGIT)
         loss = POLICY_WEIGHT * functional.cross_entropy(logits, shares.clip(min=0))
-        loss += VALUE_WEIGHT * _surprise(outputs.value, batch.values)
+        loss += VALUE_WEIGHT * _binary_cross_entropy(outputs.value, batch.values)
         if self.encoding.owners is not no_owners:
-            loss += OWNERSHIP_WEIGHT * _surprise(outputs.ownership, batch.owners)
+            loss += OWNERSHIP_WEIGHT * _binary_cross_entropy(outputs.ownership, batch.owners)
         return loss
 
 
-def _surprise(outputs: torch.Tensor, targets: Array) -> torch.Tensor:
+def _binary_cross_entropy(outputs: torch.Tensor, targets: Array) -> torch.Tensor:
     """The cross-entropy between `tanh(outputs)` and targets from -1 to 1."""
     return functional.binary_cross_entropy_with_logits(2 * outputs, (_tensor(targets) + 1) / 2)
 

@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from engines.evaluation.qtable import Keying, QTable
+from engines.evaluation.qtable import MoveHasher, QTable
 from engines.learning.tabular import mdp
 from engines.learning.tabular.graph import Graph
 from engines.weights import Weights
 from games.game import Game
 
 
-class Truth:
-    def __init__(self, game: Game, graph: Graph, keying: Keying) -> None:
+class Grader:
+    """Knows every optimal move of a game."""
+
+    def __init__(self, game: Game, graph: Graph, hasher: MoveHasher) -> None:
         process = mdp.puzzle_process(graph, 0) if game.is_puzzle else mdp.perfect_process(graph)
         self._game, self._graph, self._values = game, graph, process.solve()
         self._is_optimal = process.edge_values(self._values) == self._values[graph.sources]
-        self._keys = keying.keys(graph.states, graph.first_edges, graph.moves)
+        self._keys = hasher.keys(graph.states, graph.first_edges, graph.moves)
 
     def grade(self, weights: Weights) -> dict[str, float]:
         """Give percentages of all positions. A tie counts only if every tied move is optimal."""

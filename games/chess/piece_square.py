@@ -1,4 +1,4 @@
-"""What each piece is worth on each square, whatever stands around it.
+"""Piece-square tables: what each piece is worth on each square, whatever stands around it.
 
 Every term of the evaluation is a *pair*: its worth in the middlegame and in the endgame, in
 centipawns, packed into one integer so that one addition adds both.
@@ -60,5 +60,5 @@ def _for_white() -> Array:
 
 
 _WHITE = _for_white()
-PLACEMENT = np.array([_WHITE, -_WHITE[:, np.arange(64) ^ 56]])
+PIECE_SQUARE_TABLES = np.array([_WHITE, -_WHITE[:, np.arange(64) ^ 56]])
 """By side, kind and square, from White's point of view."""
