@@ -1,16 +1,27 @@
-"""Turns a `memory=` that the system cannot supply into one clear line."""
+"""Allocates a search's memory, or says in one clear line that the system cannot supply it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import psutil
 
+from games.compiler import Array
 from games.errors import InputError
 from games.plumbing.system import MEGABYTE
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 ALWAYS_AFFORDABLE = 64
+CACHE_LINE = 64
+
+
+def aligned_zeros(count: int, item_type: Any) -> Array:
+    """Allocate an array that starts on a cache line."""
+    size = count * np.dtype(item_type).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(item_type)
 
 
 @contextmanager

@@ -8,59 +8,63 @@ from dataclasses import replace
 import numpy as np
 
 from engines import scores
+from engines.alphabeta.stack import (
+    generate_moves,
+    is_draw,
+    leaf_score,
+    make_move,
+    node_at,
+    terminal_score,
+    update_pv,
+    visit,
+)
+from engines.alphabeta.state import (
+    MAX_PLY,
+    SearchState,
+    allow_last_look,
+    new_search_state,
+    principal_variation,
+    set_root,
+)
+from engines.alphabeta.trace import NO_TRACE, report_move
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import INFINITY, WIDEST_MARGIN
 from engines.search import Choice, Search
-from engines.walk import (
-    MAX_PLY,
-    NO_TRACE,
-    adopt_line,
-    allow_last_look,
-    best_line,
-    final_score,
-    frame_at,
-    horizon_score,
-    is_draw,
-    list_moves,
-    new_walk,
-    record,
-    start_walk,
-    step,
-    visit,
-)
-from games.compiler import Array, Struct, kernel, routine
+from games.compiler import Array, kernel, routine
 from games.position import Position
 from games.rules import Rules
 
 
 @routine
 def minimax(
-    rules: Rules, walk: Struct, stop_flag: Array, trace: Array, ply: int, depth: int
+    rules: Rules, thread: SearchState, stop_flag: Array, trace: Array, ply: int, depth: int
 ) -> int:
-    if not visit(walk, ply, stop_flag) or (ply > 0 and is_draw(rules, walk, ply)):
+    if not visit(thread, ply, stop_flag) or (ply > 0 and is_draw(rules, thread, ply)):
         return 0
     if depth == 0:
-        return horizon_score(rules, walk, ply)
-    count = list_moves(rules, walk, ply)
+        return leaf_score(rules, thread, ply)
+    count = generate_moves(rules, thread, ply)
     if count == 0:
-        return final_score(rules, walk, ply)
+        return terminal_score(rules, thread, ply)
     best = -INFINITY
-    for move in frame_at(walk, ply).moves[:count]:
-        step(rules, walk, ply, move)
-        score = -minimax(rules, walk, stop_flag, trace, ply + 1, depth - 1)
-        if walk.stopped:
+    for move in node_at(thread, ply).moves[:count]:
+        make_move(rules, thread, ply, move)
+        score = -minimax(rules, thread, stop_flag, trace, ply + 1, depth - 1)
+        if thread.stopped:
             break
-        record(walk, trace, ply, move, score, -INFINITY, INFINITY)
+        report_move(thread, trace, ply, move, score, -INFINITY, INFINITY)
         if score > best:
             best = score
-            adopt_line(walk, ply, move, score)
+            update_pv(thread, ply, move, score)
     return best
 
 
 @kernel
-def _from_root(rules: Rules, walk: Struct, stop_flag: Array, trace: Array, depth: int) -> int:
-    walk.guesses = walk.traced = 0
-    return minimax(rules, walk, stop_flag, trace, 0, depth)
+def _from_root(
+    rules: Rules, thread: SearchState, stop_flag: Array, trace: Array, depth: int
+) -> int:
+    thread.estimates = thread.traced = 0
+    return minimax(rules, thread, stop_flag, trace, 0, depth)
 
 
 class Minimax:
@@ -69,28 +73,30 @@ class Minimax:
     def __init__(self, evaluator: Evaluator) -> None:
         self.trace = NO_TRACE
         """Set this to an array of `TRACE_STEP` to have the last depth recorded."""
-        self.walk = new_walk(evaluator, {})
+        self.thread = new_search_state(evaluator)
         self._rules = evaluator.rules
-        self._run = _from_root.prepare(self._rules, self.walk, np.zeros(1, np.int64), self.trace, 0)
+        self._run = _from_root.prepare(
+            self._rules, self.thread, np.zeros(1, np.int64), self.trace, 0
+        )
 
     def think(self, position: Position, search: Search) -> Choice:
         """Return the best move at the greatest depth that could be finished."""
         return search.run(lambda: self._deepen(position, search))
 
     def _deepen(self, position: Position, search: Search) -> Choice:
-        game, walk = position.game, self.walk
-        start_walk(walk, position, search.node_limit)
+        game, thread = position.game, self.thread
+        set_root(thread, position, search.node_limit)
         choice = Choice(position.legal_moves()[0])
         for depth in search.depths(MAX_PLY, one_by_one=False):
-            score = self._run(self._rules, walk, search.stop_flag, self.trace, depth)
-            if walk["stopped"] and depth == 1:
-                score = self._run(self._rules, walk, allow_last_look(walk), self.trace, depth)
-            if walk["stopped"]:
+            score = self._run(self._rules, thread, search.stop_flag, self.trace, depth)
+            if thread.stopped and depth == 1:
+                score = self._run(self._rules, thread, allow_last_look(thread), self.trace, depth)
+            if thread.stopped:
                 break
-            is_proven = abs(score) > WIDEST_MARGIN or not walk["guesses"]
-            best = scores.candidate(game, score, best_line(walk))
-            choice = scores.choice([best], depth, int(walk["nodes"]), is_proven=is_proven)
+            is_proven = abs(score) > WIDEST_MARGIN or not thread.estimates
+            best = scores.candidate(game, score, principal_variation(thread))
+            choice = scores.choice([best], depth, int(thread.nodes), is_proven=is_proven)
             search.report(choice)
             if is_proven:
                 break
-        return replace(choice, nodes=int(walk["nodes"]))
+        return replace(choice, nodes=int(thread.nodes))

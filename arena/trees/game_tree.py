@@ -11,8 +11,8 @@ from arena.trees.drawing import MOST_NODES, Node, Picture
 from bots.alphabeta import AlphaBetaBot
 from bots.minimax import MinimaxBot
 from engines import scores
+from engines.alphabeta.trace import TRACE_STEP
 from engines.search import Choice, Limits
-from engines.walk import TRACE_STEP
 from games.errors import InputError
 from games.position import Position
 
@@ -41,8 +41,8 @@ def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice,
     bot.prepare(position.game)
     bot.engine.trace = steps = np.zeros(MOST_NODES, TRACE_STEP)
     choice = bot.choose(position, Limits(depth=depth, nodes=100 * MOST_NODES))
-    count = int(bot.engine.walk["traced"])
-    if count == MOST_NODES or bot.engine.walk["stopped"]:
+    count = int(bot.engine.thread.traced)
+    if count == MOST_NODES or bot.engine.thread.stopped:
         raise InputError(f"the tree has over {MOST_NODES:,} nodes: give a lower --depth")
     moves = _nest(steps[:count].tolist())
     value = _value_text(position, max(step.score for step in moves))

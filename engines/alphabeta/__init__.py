@@ -1,1 +1,4 @@
-"""Alpha-beta search. Read `tree.py` first; `engine.py` drives it, and the rest refine it."""
+"""Alpha-beta search. `search.py` is the algorithm, step by step, and `state.py` is its memory.
+
+`deepening.py` and `engine.py` drive it from Python. The other files hold its refinements.
+"""

@@ -4,12 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from engines.alphabeta.refinements import SELECTIVE
-from engines.alphabeta.tree import search_root
-from engines.alphabeta.workspace import Shared, new_workspace
+from engines.alphabeta.search import search_root
+from engines.alphabeta.state import (
+    SearchState,
+    Shared,
+    allow_last_look,
+    new_refined_state,
+    principal_variation,
+    set_root,
+    set_root_moves,
+)
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import DECIDED, INFINITY, WIDEST_MARGIN, WIN
-from engines.walk import allow_last_look, best_line, set_root_moves, start_walk
-from games.compiler import Struct, kernel
+from games.compiler import kernel
 from games.position import Position
 from games.rules import NO_MOVE, Rules
 
@@ -18,9 +25,9 @@ ASPIRATION_DEPTH = 5
 
 @kernel
 def _search_root(
-    rules: Rules, walk: Struct, shared: Shared, depth: int, alpha: int, beta: int
+    rules: Rules, thread: SearchState, shared: Shared, depth: int, alpha: int, beta: int
 ) -> int:
-    return search_root(rules, walk, shared, depth, alpha, beta)
+    return search_root(rules, thread, shared, depth, alpha, beta)
 
 
 @dataclass(frozen=True)
@@ -34,11 +41,11 @@ class Line:
     """Whether the score rests on no estimate."""
 
 
-class Deepener:
+class IterativeDeepening:
     """One thread's search, and the best lines that it has found so far."""
 
     def __init__(self, evaluator: Evaluator, use: Mapping[str, bool], shared: Shared) -> None:
-        self.walk = new_workspace(evaluator, use)
+        self.thread = new_refined_state(evaluator, use)
         self.lines: list[Line] = []
         """All are of one depth."""
         self._rules = evaluator.rules
@@ -46,27 +53,29 @@ class Deepener:
         self._root_moves: tuple[int, ...] = ()
         self._ceiling = INFINITY
         """The most that the last depth's best move can be worth at this depth."""
-        self._search_root = _search_root.prepare(self._rules, self.walk, shared, 0, 0, 0)
+        self._search_root = _search_root.prepare(self._rules, self.thread, shared, 0, 0, 0)
 
     @property
     def is_stopped(self) -> bool:
         """Whether a limit or a request has ended this search."""
-        return bool(self.walk["stopped"])
+        return bool(self.thread.stopped)
 
     def start(self, position: Position, shared: Shared, node_limit: int) -> None:
         """Turn to a new position. What was learned about moves carries over."""
-        start_walk(self.walk, position, node_limit)
+        set_root(self.thread, position, node_limit)
         self._shared = shared
         self._root_moves = position.move_codes()
         self.lines = []
 
     def deepen(self, depth: int, line_count: int = 1) -> None:
-        """Find the best lines at `depth`: each is the best once those before it are left out."""
+        """Find the best lines at `depth` (MultiPV): each is the best without those before it."""
         found: list[Line] = []
         earlier = self.lines
         for _ in range(min(line_count, len(self._root_moves))):
             taken = {line.moves[0] for line in found}
-            set_root_moves(self.walk, tuple(move for move in self._root_moves if move not in taken))
+            set_root_moves(
+                self.thread, tuple(move for move in self._root_moves if move not in taken)
+            )
             if line := self._best_line(depth, earlier[0] if earlier else None):
                 found.append(line)
                 earlier = [each for each in earlier if each.moves[0] != line.moves[0]]
@@ -78,34 +87,34 @@ class Deepener:
 
     def take_last_look(self, line_count: int) -> None:
         """Having been stopped at the very start, try to finish the first depth all the same."""
-        self._shared = self._shared._replace(stop_flag=allow_last_look(self.walk))
+        self._shared = self._shared._replace(stop_flag=allow_last_look(self.thread))
         self.deepen(1, line_count)
-        self.walk["stopped"] = True
+        self.thread.stopped = True
 
-    def shorten(self) -> None:
+    def shorten_mate(self) -> None:
         """Look at every move for a quicker end than the one found, which pruning may have hid."""
         found = self.lines[0]
         for plies in range(2 - (found.score > 0), WIN - abs(found.score), 2):
-            if self.find_end(plies, found.depth) or self.is_stopped:
+            if self.find_mate(plies, found.depth) or self.is_stopped:
                 break
 
-    def find_end(self, plies: int, depth: int) -> bool:
+    def find_mate(self, plies: int, depth: int) -> bool:
         """Look at every move for a win in an odd number of plies, or a loss in an even number.
 
         If there is one, it becomes the best line, and counts as a result of `depth`.
         """
-        use = self.walk["use"]
+        use = self.thread.use
         usual = use.copy()
         for name in (*SELECTIVE, "table_scores", "extensions", "singular", "quiescence"):
             use[name] = False
-        set_root_moves(self.walk, self._root_moves)
+        set_root_moves(self.thread, self._root_moves)
         # The winner asks whether any move wins by then; the loser, whether any lasts longer.
         wins = plies % 2 == 1
         bar = WIN - plies - 1 if wins else plies - WIN
         is_found = self._search(plies, bar, bar + 1) == wins and not self.is_stopped
         if is_found:
             self._search(plies, *((bar, INFINITY) if wins else (-INFINITY, bar + 1)))
-        self.walk["use"] = usual
+        self.thread.use = usual
         if not is_found or self.is_stopped:
             return False
         line = self._line(depth)
@@ -125,39 +134,41 @@ class Deepener:
         return line.score > self._ceiling and line.moves[0] != known.moves[0] and not others
 
     def _best_line(self, depth: int, earlier: Line | None) -> Line | None:
-        """Search in a window around the earlier score, widening it until the score is inside.
+        """Search in an aspiration window around the earlier score, widening it until one is inside.
 
         If stopped, return the best of the moves searched, unless its score is only a bound. A
         forced win is kept all the same.
         """
-        self.walk["root_hash_move"] = earlier.moves[0] if earlier else NO_MOVE
-        alpha, beta, reach = -INFINITY, INFINITY, int(self.walk["margin"]) // 4 + 1
-        aspires = self.walk["use"]["aspiration"] and depth >= ASPIRATION_DEPTH
+        self.thread.root_hash_move = earlier.moves[0] if earlier else NO_MOVE
+        alpha, beta, delta = -INFINITY, INFINITY, int(self.thread.margin) // 4 + 1
+        aspires = self.thread.use.aspiration and depth >= ASPIRATION_DEPTH
         if aspires and earlier and abs(earlier.score) < DECIDED:
-            alpha, beta = earlier.score - reach, earlier.score + reach
+            alpha, beta = earlier.score - delta, earlier.score + delta
         win, self._ceiling = None, INFINITY
         while True:
             line = self._line(depth) if self._search(depth, alpha, beta) else None
-            if earlier and self.walk["root_hash_move"] == earlier.moves[0]:
-                self._ceiling = min(self._ceiling, int(self.walk["root_hash_ceiling"]))
+            if earlier and self.thread.root_hash_move == earlier.moves[0]:
+                self._ceiling = min(self._ceiling, int(self.thread.root_hash_ceiling))
             if line and line.score < beta:
                 return line
             if line and line.score > WIDEST_MARGIN:
                 win = replace(line, is_exhaustive=False)
             if self.is_stopped:
                 return win
-            reach *= 2
+            delta *= 2
             if line:
-                self.walk["root_hash_move"] = line.moves[0]
-                beta = line.score + reach if line.score + reach < DECIDED else INFINITY
+                self.thread.root_hash_move = line.moves[0]
+                beta = line.score + delta if line.score + delta < DECIDED else INFINITY
             else:
-                alpha = alpha - reach if reach < DECIDED // 8 else -INFINITY
+                alpha = alpha - delta if delta < DECIDED // 8 else -INFINITY
 
     def _search(self, depth: int, alpha: int, beta: int) -> bool:
         """Search the root, and say whether a move scored above `alpha`."""
-        self._search_root(self._rules, self.walk, self._shared, depth, alpha, beta)
-        return bool(self.walk["frames"]["line_length"][0])
+        self._search_root(self._rules, self.thread, self._shared, depth, alpha, beta)
+        return bool(self.thread.stack["pv_length"][0])
 
     def _line(self, depth: int) -> Line:
-        is_exhaustive = not (self.walk["guesses"] or self.is_stopped)
-        return Line(int(self.walk["root_score"]), best_line(self.walk), depth, is_exhaustive)
+        is_exhaustive = not (self.thread.estimates or self.is_stopped)
+        return Line(
+            int(self.thread.root_score), principal_variation(self.thread), depth, is_exhaustive
+        )

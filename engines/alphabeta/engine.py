@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 
 from engines import scores
-from engines.alphabeta.deepening import Deepener
-from engines.alphabeta.mates import MateHunt
+from engines.alphabeta.deepening import IterativeDeepening
+from engines.alphabeta.mates import MateSearch
 from engines.alphabeta.refinements import SELECTIVE
-from engines.alphabeta.table import AGES, new_table
-from engines.alphabeta.workspace import Shared
+from engines.alphabeta.state import MAX_PLY, Shared
+from engines.alphabeta.trace import NO_TRACE
+from engines.alphabeta.transposition import AGES, new_table
 from engines.evaluation.evaluator import Evaluator
 from engines.memory import reserving
 from engines.scores import SLOWEST_WIN, WIDEST_MARGIN, WIN
 from engines.search import Choice, Search
-from engines.walk import MAX_PLY, NO_TRACE
 from games.plumbing.system import usable_cores
 from games.position import Position
 
@@ -31,8 +31,8 @@ NODES_FOR_A_THREAD = 2000
 class AlphaBeta:
     """Alpha-beta for one game. Its table and move histories last from move to move.
 
-    Extra threads search the same position and help only by filling the shared table. There are
-    no more of them than cores, since the rest would only take time from the one that answers.
+    Extra threads search the same position and help only by filling the shared table (Lazy SMP).
+    There are no more of them than cores: the rest would only take time from the one that answers.
     """
 
     def __init__(
@@ -57,30 +57,33 @@ class AlphaBeta:
             table = new_table(megabytes)
         self._shared = Shared(table, endgames, np.zeros(1, np.int64), NO_TRACE)
         threads = min(threads, usable_cores()) if threads > 1 else 1
-        self._threads = [Deepener(evaluator, use, self._shared) for _ in range(threads)]
-        self._at_work = self._threads
-        self.walk = self._threads[0].walk
+        self._searches = [IterativeDeepening(evaluator, use, self._shared) for _ in range(threads)]
+        self._at_work = self._searches
+        self.thread = self._searches[0].thread
 
     def think(self, position: Position, search: Search) -> Choice:
         """Search deeper and deeper until a limit is reached or nothing is left to find."""
-        self._at_work = self._threads[: max(search.node_limit // NODES_FOR_A_THREAD, 1)]
+        self._at_work = self._searches[: max(search.node_limit // NODES_FOR_A_THREAD, 1)]
         main, *helpers = self._at_work
         shared = self._shared._replace(stop_flag=search.stop_flag)
-        for thread in self._threads:
-            thread.walk["age"] = (thread.walk["age"] + 1) % AGES
-        for thread in self._at_work:
-            own = shared._replace(trace=self.trace) if thread is main else shared
-            thread.start(position, own, search.node_limit // len(self._at_work))
+        for each in self._searches:
+            each.thread.age = (each.thread.age + 1) % AGES
+        for each in self._at_work:
+            own = shared._replace(trace=self.trace) if each is main else shared
+            each.start(position, own, search.node_limit // len(self._at_work))
         budget = search.seconds
         search.allow_overtime(OVERTIME)
-        helping = [partial(_help, helper, number) for number, helper in enumerate(helpers)]
-        choice = search.run(partial(self._lead, position, search, budget), *helping)
+        helping = [partial(_helper_thread, helper, number) for number, helper in enumerate(helpers)]
+        choice = search.run(partial(self._main_thread, position, search, budget), *helping)
         return replace(choice, nodes=self._nodes())
 
-    def _lead(self, position: Position, search: Search, budget: float) -> Choice:
-        main = self._threads[0]
+    def _main_thread(self, position: Position, search: Search, budget: float) -> Choice:
+        main = self._searches[0]
         choice = Choice(position.legal_moves()[0])
-        has_stood, hunt = 0, MateHunt(main, search.limits.mate or 0, len(position.legal_moves()))
+        stability, mate_search = (
+            0,
+            MateSearch(main, search.limits.mate or 0, len(position.legal_moves())),
+        )
         depths = search.depths(MAX_PLY, one_by_one=self._use["deepening"])
         for depth in depths:
             main.deepen(depth, self._line_count)
@@ -92,24 +95,24 @@ class AlphaBeta:
                 _is_final(line.score, depth) or line.is_exhaustive for line in main.lines
             )
             if is_final and self._may_end_sooner():
-                main.shorten()
+                main.shorten_mate()
             elif search.limits.mate and not is_final:
-                is_final = hunt.follow(depth, is_last=depth == depths[-1])
+                is_final = mate_search.follow(depth, is_last=depth == depths[-1])
             earlier, choice = choice, self._choice()
             search.report(choice)
-            has_stood = has_stood + 1 if choice.move == earlier.move else 0
-            if main.is_stopped or is_final or _should_move(position, search, budget, has_stood):
+            stability = stability + 1 if choice.move == earlier.move else 0
+            if main.is_stopped or is_final or is_time_to_move(position, search, budget, stability):
                 break
         return choice
 
     def _may_end_sooner(self) -> bool:
-        score = self._threads[0].lines[0].score
+        score = self._searches[0].lines[0].score
         # A quicker loss for the best line alone would rank it below the others.
         is_forced = score >= SLOWEST_WIN or (score <= -SLOWEST_WIN and self._line_count == 1)
         return is_forced and any(self._use[name] for name in SELECTIVE)
 
     def _choice(self) -> Choice:
-        lines = self._threads[0].lines
+        lines = self._searches[0].lines
         is_sound = not (
             self._game.past_forbids_moves and self._use["table"] and self._use["table_scores"]
         )
@@ -118,10 +121,10 @@ class AlphaBeta:
         return scores.choice(candidates, lines[0].depth, self._nodes(), is_proven=is_proven)
 
     def _nodes(self) -> int:
-        return sum(int(thread.walk["nodes"]) for thread in self._at_work)
+        return sum(int(each.thread.nodes) for each in self._at_work)
 
 
-def _help(helper: Deepener, number: int) -> None:
+def _helper_thread(helper: IterativeDeepening, number: int) -> None:
     """Every other helper skips alternate depths, so that the threads spread out."""
     for depth in range(1, MAX_PLY + 1, 1 + number % 2):
         helper.deepen(depth)
@@ -134,9 +137,12 @@ def _is_final(score: int, depth: int) -> bool:
     return WIN - abs(score) <= depth
 
 
-def _should_move(position: Position, search: Search, budget: float, has_stood: int) -> bool:
-    """Under a clock, time saved now can be spent later."""
+def is_time_to_move(position: Position, search: Search, budget: float, stability: int) -> bool:
+    """Time management: under a clock, time saved now can be spent later.
+
+    `stability` is the number of depths for which the best move has not changed.
+    """
     if search.limits.clock is None:
         return False
-    share = BUDGET_SHARES[min(has_stood // 2, len(BUDGET_SHARES) - 1)]
+    share = BUDGET_SHARES[min(stability // 2, len(BUDGET_SHARES) - 1)]
     return len(position.legal_moves()) == 1 or search.elapsed >= share * budget

@@ -1,13 +1,15 @@
 """Move ordering. Alpha-beta skips the most when it tries the best move first.
 
-The order is: the hash move, captures that do not lose material, killers, other quiet moves by
-their history, and losing captures. Most nodes need only one or two moves, so none are sorted,
-and the quiet moves are not even rated until their turn comes.
+The order is: the hash move; captures that do not lose material by static exchange evaluation
+(SEE), the most valuable victim first (MVV-LVA, by the game's `gain`); killer moves; other quiet
+moves by the history heuristic; and losing captures. Most nodes need only one or two moves, so none
+are sorted, and the quiet moves are not even rated until their turn comes.
 """
 
 import numpy as np
 
-from games.compiler import Move, Struct, inline
+from engines.alphabeta.state import RATING_BLOCK, SearchState, StackEntry
+from games.compiler import Move, inline
 from games.rules import NO_MOVE, Rules
 
 CAPTURE, KILLER, QUIET, LOSING_CAPTURE = 400_000, 200_000, 150_000, -400_000
@@ -17,8 +19,6 @@ MAX_HISTORY = 16_384
 INDEX_BITS = 10
 LAST_INDEX = (1 << INDEX_BITS) - 1
 TAKEN = -(2**31)
-BLOCK = 32
-"""Ratings are scanned in whole blocks, so their array has this many places to spare."""
 
 NONE_RATED, CAPTURES_RATED, ALL_RATED = range(3)
 
@@ -29,112 +29,116 @@ def _packed(index: int, rating: int) -> int:
 
 
 @inline
-def _rate_captures(rules: Rules, walk: Struct, frame: Struct) -> None:
+def _rate_captures(rules: Rules, thread: SearchState, node: StackEntry) -> None:
     """Rate captures and killers. All the other moves get the stand-in `QUIET`."""
-    frame.stage = CAPTURES_RATED
-    count, hash_move, ranks_captures = frame.move_count, frame.hash_move, walk.use.captures
-    first_killer, second_killer = frame.killers[0], frame.killers[1]
+    node.stage = CAPTURES_RATED
+    count, hash_move, ranks_captures = node.move_count, node.hash_move, thread.use.captures
+    first_killer, second_killer = node.killers[0], node.killers[1]
     for index in range(np.uint64(count)):
-        move = np.int64(frame.moves[index])
-        gain = rules.gain(frame.state, move) * ranks_captures
+        move = np.int64(node.moves[index])
+        gain = rules.gain(node.state, move) * ranks_captures
         rating = KILLER + 1 if move == first_killer else KILLER if move == second_killer else QUIET
         rating = _packed(index, CAPTURE + gain if gain > 0 else rating)
-        frame.ratings[index] = TAKEN if move == hash_move else rating
-    for spare in range(BLOCK):
-        frame.ratings[np.uint64(count + spare)] = TAKEN
+        node.ratings[index] = TAKEN if move == hash_move else rating
+    for spare in range(RATING_BLOCK):
+        node.ratings[np.uint64(count + spare)] = TAKEN
 
 
 @inline
-def _rate_quiet_moves(rules: Rules, walk: Struct, frame: Struct) -> None:
-    """Say how well each has done: anywhere, and after each of the last two moves."""
-    frame.stage = ALL_RATED
-    player, takes_hints = np.uint64(frame.state.player), walk.use.hints
-    anywhere = walk.history[player]
-    as_reply = walk.reply_history[0, player, frame.last_slots[0]]
-    as_sequel = walk.reply_history[1, player, frame.last_slots[1]]
-    for index in range(np.uint64(frame.move_count)):
-        if frame.ratings[index] >> INDEX_BITS == QUIET:
-            move = np.int64(frame.moves[index])
-            slot = np.uint64(rules.move_slot(frame.state, move))
-            promise = rules.move_promise(frame.state, move) if takes_hints else 0
-            record = anywhere[slot] + as_reply[slot] + as_sequel[slot]
-            frame.ratings[index] = _packed(index, promise + record)
+def _rate_quiet_moves(rules: Rules, thread: SearchState, node: StackEntry) -> None:
+    """Add up their history, and their continuation history after each of the last two moves."""
+    node.stage = ALL_RATED
+    player, takes_hints = np.uint64(node.state.player), thread.use.hints
+    anywhere = thread.history[player]
+    as_reply = thread.continuation_history[0, player, node.last_slots[0]]
+    as_sequel = thread.continuation_history[1, player, node.last_slots[1]]
+    for index in range(np.uint64(node.move_count)):
+        if node.ratings[index] >> INDEX_BITS == QUIET:
+            move = np.int64(node.moves[index])
+            slot = np.uint64(rules.move_slot(node.state, move))
+            promise = rules.move_promise(node.state, move) if takes_hints else 0
+            history = anywhere[slot] + as_reply[slot] + as_sequel[slot]
+            node.ratings[index] = _packed(index, promise + history)
 
 
 @inline
-def _highest_rating(frame: Struct) -> int:
+def _highest_rating(node: StackEntry) -> int:
     highest = np.int32(TAKEN)
-    for index in range(np.uint64(frame.move_count + BLOCK - 1 & -BLOCK)):
-        highest = max(highest, frame.ratings[index])
+    for index in range(np.uint64(node.move_count + RATING_BLOCK - 1 & -RATING_BLOCK)):
+        highest = max(highest, node.ratings[index])
     return int(highest)
 
 
 @inline
-def _is_listed(frame: Struct, move: Move) -> bool:
+def _is_listed(node: StackEntry, move: Move) -> bool:
     matches = 0
-    for index in range(np.uint64(frame.move_count)):
-        matches += frame.moves[index] == np.int32(move)
+    for index in range(np.uint64(node.move_count)):
+        matches += node.moves[index] == np.int32(move)
     return matches > 0
 
 
 @inline
-def begin_moves(frame: Struct, count: int, hash_move: Move) -> None:
-    """Get ready to hand out the frame's first `count` moves."""
-    frame.move_count, frame.stage, frame.tried_count = count, NONE_RATED, 0
+def begin_moves(node: StackEntry, count: int, hash_move: Move) -> None:
+    """Get ready to hand out the node's first `count` moves."""
+    node.move_count, node.stage, node.quiet_count = count, NONE_RATED, 0
     # Two positions can share a key, so a hash move is only played if it is legal here.
-    is_legal = hash_move != NO_MOVE and _is_listed(frame, hash_move)
-    frame.hash_move = hash_move if is_legal else NO_MOVE
+    is_legal = hash_move != NO_MOVE and _is_listed(node, hash_move)
+    node.hash_move = hash_move if is_legal else NO_MOVE
 
 
 @inline
-def next_move(rules: Rules, walk: Struct, frame: Struct, number: int) -> tuple[Move, int]:
+def next_move(rules: Rules, thread: SearchState, node: StackEntry, number: int) -> tuple[Move, int]:
     """Hand out the most promising move left, and its rating. `number` counts from 0."""
-    if number == 0 and frame.hash_move != NO_MOVE:
-        return frame.hash_move, CAPTURE
-    if frame.stage == NONE_RATED:
-        _rate_captures(rules, walk, frame)
+    if number == 0 and node.hash_move != NO_MOVE:
+        return node.hash_move, CAPTURE
+    if node.stage == NONE_RATED:
+        _rate_captures(rules, thread, node)
     while True:
-        highest = _highest_rating(frame)
+        highest = _highest_rating(node)
         index, rating = LAST_INDEX - (highest & LAST_INDEX), highest >> INDEX_BITS
-        move = np.int64(frame.moves[np.uint64(index)])
-        if rating == QUIET and frame.stage != ALL_RATED:
-            _rate_quiet_moves(rules, walk, frame)
-        elif rating >= CAPTURE and walk.use.exchange and rules.exchange_loss(frame.state, move) > 0:
-            frame.ratings[np.uint64(index)] = _packed(index, rating - CAPTURE + LOSING_CAPTURE)
+        move = np.int64(node.moves[np.uint64(index)])
+        if rating == QUIET and node.stage != ALL_RATED:
+            _rate_quiet_moves(rules, thread, node)
+        elif (
+            rating >= CAPTURE and thread.use.exchange and rules.exchange_loss(node.state, move) > 0
+        ):
+            node.ratings[np.uint64(index)] = _packed(index, rating - CAPTURE + LOSING_CAPTURE)
         else:
-            frame.ratings[np.uint64(index)] = TAKEN
+            node.ratings[np.uint64(index)] = TAKEN
             return move, rating
 
 
 @inline
-def nudged(record: int, bonus: int, bound: int) -> int:
-    """Add less as a record nears its bound, so that old results fade."""
-    return record + bonus - int(record * abs(bonus) / bound)
+def with_gravity(history: int, bonus: int, bound: int) -> int:
+    """History gravity: add less as a total nears its bound, so that old results fade."""
+    return history + bonus - int(history * abs(bonus) / bound)
 
 
 @inline
-def _credit(walk: Struct, frame: Struct, slot: int, bonus: int) -> None:
-    player = np.uint64(frame.state.player)
-    walk.history[player, slot] = nudged(walk.history[player, slot], bonus, MAX_HISTORY)
+def _update_history(thread: SearchState, node: StackEntry, slot: int, bonus: int) -> None:
+    player = np.uint64(node.state.player)
+    thread.history[player, slot] = with_gravity(thread.history[player, slot], bonus, MAX_HISTORY)
     for plies_ago in range(2):
-        replies = walk.reply_history[plies_ago, player, frame.last_slots[plies_ago]]
-        replies[slot] = nudged(replies[slot], bonus, MAX_HISTORY)
+        replies = thread.continuation_history[plies_ago, player, node.last_slots[plies_ago]]
+        replies[slot] = with_gravity(replies[slot], bonus, MAX_HISTORY)
 
 
 @inline
-def note_quiet_move(frame: Struct, slot: int) -> None:
-    frame.tried_slots[np.uint64(frame.tried_count)] = slot
-    frame.tried_count += 1
+def note_quiet_move(node: StackEntry, slot: int) -> None:
+    node.quiet_slots[np.uint64(node.quiet_count)] = slot
+    node.quiet_count += 1
 
 
 @inline
-def learn_from_cutoff(walk: Struct, frame: Struct, move: Move, depth: int) -> None:
+def update_killers_and_history(
+    thread: SearchState, node: StackEntry, move: Move, depth: int
+) -> None:
     """Reward the quiet move just tried, which caused a cut-off, and blame those before it."""
-    if walk.use.killers and move != frame.killers[0]:
-        frame.killers[1] = frame.killers[0]
-        frame.killers[0] = move
-    if walk.use.history:
+    if thread.use.killers and move != node.killers[0]:
+        node.killers[1] = node.killers[0]
+        node.killers[0] = move
+    if thread.use.history:
         bonus = min(200 * depth - 100, 2000)
-        for index in range(frame.tried_count):
-            is_last = index == frame.tried_count - 1
-            _credit(walk, frame, frame.tried_slots[index], bonus if is_last else -bonus)
+        for index in range(node.quiet_count):
+            is_last = index == node.quiet_count - 1
+            _update_history(thread, node, node.quiet_slots[index], bonus if is_last else -bonus)

@@ -1,74 +1,79 @@
-"""The search beyond the horizon. It plays out captures, so that no exchange is cut in half."""
+"""Quiescence search: beyond the horizon, play out captures, so that no exchange is cut in half."""
 
-from engines.alphabeta.correction import corrected
+from engines.alphabeta import proof
 from engines.alphabeta.ordering import LOSING_CAPTURE, begin_moves, next_move
-from engines.alphabeta.selectivity import is_hopeless_capture
-from engines.alphabeta.table import evaluation, further
-from engines.alphabeta.workspace import Shared
-from engines.scores import DECIDED, INFINITY
-from engines.walk import (
-    MAX_PLY,
-    adopt_line,
-    final_score,
-    frame_at,
-    horizon_score,
+from engines.alphabeta.selectivity import delta_pruning
+from engines.alphabeta.stack import (
+    generate_moves,
     is_draw,
-    list_moves,
-    step,
+    leaf_score,
+    make_move,
+    node_at,
+    terminal_score,
+    update_pv,
     visit,
 )
-from games.compiler import Struct, inline, routine
+from engines.alphabeta.state import MAX_PLY, SearchState, Shared
+from engines.alphabeta.static_evaluation import corrected_evaluation
+from engines.alphabeta.transposition import further
+from engines.scores import DECIDED, INFINITY
+from games.compiler import inline, routine
 from games.rules import NO_MOVE, UNKNOWN, Rules
 
 
 @routine
-def quiesce(rules: Rules, walk: Struct, shared: Shared, ply: int, alpha: int, beta: int) -> int:
-    known = enter(rules, walk, shared, ply)
+def quiescence_search(
+    rules: Rules, thread: SearchState, shared: Shared, ply: int, alpha: int, beta: int
+) -> int:
+    known = enter_node(rules, thread, shared, ply)
     if known != UNKNOWN:
         return known
-    if not walk.use.quiescence or ply >= MAX_PLY:
-        return horizon_score(rules, walk, ply)
-    frame = frame_at(walk, ply)
-    is_forced = rules.is_forced(frame.state)
+    if not thread.use.quiescence or ply >= MAX_PLY:
+        return leaf_score(rules, thread, ply)
+    node = node_at(thread, ply)
+    is_forced = rules.is_forced(node.state)
     if is_forced:
-        best, count = -INFINITY, list_moves(rules, walk, ply)
+        best, count = -INFINITY, generate_moves(rules, thread, ply)
         if count == 0:
-            return final_score(rules, walk, ply)
+            return terminal_score(rules, thread, ply)
     else:
-        # The mover may decline every capture, so it is worth at least its evaluation.
-        walk.guesses += 1
-        best = frame.evaluation = corrected(rules, walk, frame, evaluation(rules, walk, ply))
-        count = rules.tactical_moves(frame.state, frame.moves) if best < beta else 0
-    begin_moves(frame, count, NO_MOVE)
+        # Stand pat: the mover may decline every capture, so it is worth at least its evaluation.
+        thread.estimates += 1
+        best = node.static_evaluation = corrected_evaluation(rules, thread, ply)
+        count = rules.tactical_moves(node.state, node.moves) if best < beta else 0
+    begin_moves(node, count, NO_MOVE)
     for number in range(count):
         alpha = max(alpha, best)
-        move, rating = next_move(rules, walk, frame, number)
-        if best > -DECIDED and (rating < LOSING_CAPTURE // 2 or rules.gain(frame.state, move) <= 0):
-            walk.guesses += 1
-            if walk.use.captures:
+        move, rating = next_move(rules, thread, node, number)
+        # Leave out losing captures, and quiet evasions once one has been found that does not lose.
+        is_idle = best > -DECIDED and (
+            rating < LOSING_CAPTURE // 2 or rules.gain(node.state, move) <= 0
+        )
+        if proof.unproven(thread, is_idle):
+            if thread.use.captures:
                 break  # The moves come in order, so no better one is left.
             continue
-        if not is_forced and is_hopeless_capture(rules, walk, frame, move, alpha):
+        if not is_forced and delta_pruning(rules, thread, node, move, alpha):
             continue
-        step(rules, walk, ply, move)
-        best = max(best, -quiesce(rules, walk, shared, ply + 1, -beta, -alpha))
-        if walk.stopped or best >= beta:
+        make_move(rules, thread, ply, move)
+        best = max(best, -quiescence_search(rules, thread, shared, ply + 1, -beta, -alpha))
+        if thread.stopped or best >= beta:
             break
         if best > alpha:
-            adopt_line(walk, ply, move, best)
+            update_pv(thread, ply, move, best)
     return best
 
 
 @inline
-def enter(rules: Rules, walk: Struct, shared: Shared, ply: int) -> int:
+def enter_node(rules: Rules, thread: SearchState, shared: Shared, ply: int) -> int:
     """Count a node. Return its score if that needs no search, and otherwise `UNKNOWN`."""
-    if not visit(walk, ply, shared.stop_flag):
+    if not visit(thread, ply, shared.stop_flag):
         return 0
     if ply == 0:
         return UNKNOWN
-    state = frame_at(walk, ply).state
-    if is_draw(rules, walk, ply):
-        walk.draws += rules.reversible_plies(state) > 0
+    state = node_at(thread, ply).state
+    if is_draw(rules, thread, ply):
+        thread.path_draws += rules.reversible_plies(state) > 0
         return 0
-    known = rules.exact_value(state, shared.endgames) if walk.use.endgames else UNKNOWN
+    known = rules.exact_value(state, shared.endgame_database) if thread.use.endgames else UNKNOWN
     return UNKNOWN if known == UNKNOWN else further(known, ply)

@@ -1,17 +1,24 @@
-"""Which lines deserve less than the full depth, and which more. These are bets, not proofs."""
+"""Pruning, reductions and extensions: which lines get less than the full depth, and which more.
+
+Unlike the beta cut-off, each of these can be wrong. They pay because they seldom are. In all of
+them, `number` is how many moves were tried before this one, and `lead` is how far the mover's
+evaluation is above beta.
+"""
 
 import numpy as np
 
-from engines.alphabeta import table
+from engines.alphabeta import proof
 from engines.alphabeta.ordering import CAPTURE, KILLER, LOSING_CAPTURE, MAX_HISTORY
+from engines.alphabeta.stack import node_at
+from engines.alphabeta.state import SearchState, StackEntry
+from engines.alphabeta.transposition import LOWER_BOUND, NOT_FOUND, bound_of, depth_of, score_of
 from engines.scores import DECIDED
-from engines.walk import frame_at
-from games.compiler import Move, Struct, inline
+from games.compiler import Move, inline
 from games.rules import NO_MOVE, Rules
 
-HORIZON = 7
+PRUNING_DEPTH = 7
 """Evaluations and move counts may prune only within this many plies of the horizon."""
-SHORT_HORIZON = 4
+UNVERIFIED_DEPTH = 4
 """Further away a null move, where allowed, tests a lead, which may be the bait of a sacrifice."""
 SINGULAR_DEPTH = 6
 
@@ -21,83 +28,100 @@ REDUCTIONS = (0.75 + np.outer(_LOGS, _LOGS) / 2.25).astype(np.int8)
 
 
 @inline
-def is_far_ahead(rules: Rules, walk: Struct, frame: Struct, depth: int, lead: int) -> bool:
-    """Reverse futility: the opponent could not catch up in the plies that remain."""
-    if depth > SHORT_HORIZON and walk.use.null_move and rules.may_skip(frame.state):
-        return False
-    is_enough = 2 * lead >= walk.margin * (2 * depth - frame.is_improving)
-    return walk.use.futility and depth <= HORIZON and is_enough
-
-
-@inline
-def null_move_depth(rules: Rules, walk: Struct, frame: Struct, depth: int, lead: int) -> int:
-    """Return how deep to search after skipping the turn, or -1 if that is not worth trying."""
-    if not walk.use.null_move or frame.follows_null_move or depth < 3 or lead < 0:
-        return -1
-    if not rules.may_skip(frame.state):
-        return -1
-    return max(depth - 4 - depth // 4 - min(lead // (3 * walk.margin), 2), 0)
-
-
-@inline
-def has_tried_enough(walk: Struct, frame: Struct, rating: int, number: int, depth: int) -> bool:
-    """Late-move pruning: near the horizon, the last of many quiet moves are not worth a look."""
-    enough = (4 + depth * depth) >> (not frame.is_improving)
-    may_stop = walk.use.late_moves and walk.use.captures and not frame.is_principal
-    return may_stop and rating < KILLER and number >= enough
-
-
-@inline
-def is_hopeless(
-    rules: Rules, walk: Struct, ply: int, move: Move, number: int, depth: int, alpha: int
+def reverse_futility_pruning(
+    rules: Rules, thread: SearchState, node: StackEntry, depth: int, lead: int
 ) -> bool:
-    """Say whether the move just played is too unlikely to reach alpha to be searched."""
-    frame = frame_at(walk, ply)
-    if frame_at(walk, ply + 1).is_forced and depth > 1:
+    """Say whether the opponent could not catch up in the plies that remain."""
+    if depth > UNVERIFIED_DEPTH and thread.use.null_move and rules.may_skip(node.state):
         return False
-    is_quiet = rules.gain(frame.state, move) <= 0
-    reach = walk.margin * (max(depth - _usual_reduction(depth, number), 0) + 2)
-    if walk.use.futility and is_quiet and frame.evaluation + reach <= alpha < DECIDED:
-        return not frame_at(walk, ply + 1).is_forced
-    return walk.use.late_moves and rules.exchange_loss(frame.state, move) > walk.margin * depth
+    is_enough = 2 * lead >= thread.margin * (2 * depth - node.is_improving)
+    return proof.unproven(thread, thread.use.futility and depth <= PRUNING_DEPTH and is_enough)
 
 
 @inline
-def is_hopeless_capture(rules: Rules, walk: Struct, frame: Struct, move: Move, alpha: int) -> bool:
-    """In quiescence: even the material that the move wins would not reach alpha."""
-    reach = rules.gain(frame.state, move) + 3 * walk.margin
-    return walk.use.futility and frame.evaluation + reach <= alpha
+def null_move_depth(
+    rules: Rules, thread: SearchState, node: StackEntry, depth: int, lead: int
+) -> int:
+    """Return how deep to search after a null move, or -1 if none is worth trying."""
+    if not thread.use.null_move or node.follows_null_move or depth < 3 or lead < 0:
+        return -1
+    if not rules.may_skip(node.state):
+        return -1
+    return max(depth - 4 - depth // 4 - min(lead // (3 * thread.margin), 2), 0)
 
 
 @inline
-def is_unpromising(walk: Struct, frame: Struct, ply: int, depth: int) -> bool:
+def late_move_pruning(
+    thread: SearchState, node: StackEntry, rating: int, number: int, depth: int
+) -> bool:
+    """Say whether so many quiet moves have failed that the rest are not worth a look."""
+    enough = (4 + depth * depth) >> (not node.is_improving)
+    may_stop = thread.use.late_moves and thread.use.captures and not node.is_pv_node
+    return proof.unproven(thread, may_stop and rating < KILLER and number >= enough)
+
+
+@inline
+def prunes_move(
+    rules: Rules, thread: SearchState, ply: int, move: Move, number: int, depth: int, alpha: int
+) -> bool:
+    """Say whether the move just made is too unlikely to reach alpha to be searched."""
+    node, child = node_at(thread, ply), node_at(thread, ply + 1)
+    if child.is_forced and depth > 1:
+        return False
+    # Futility pruning: a quiet move cannot make up so much in so few plies.
+    is_quiet = rules.gain(node.state, move) <= 0
+    reach = thread.margin * (max(depth - _usual_reduction(depth, number), 0) + 2)
+    if thread.use.futility and is_quiet and node.static_evaluation + reach <= alpha < DECIDED:
+        return proof.unproven(thread, not child.is_forced)
+    # SEE pruning: by static exchange evaluation, the move gives away too much material.
+    loses = thread.use.late_moves and rules.exchange_loss(node.state, move) > thread.margin * depth
+    return proof.unproven(thread, loses)
+
+
+@inline
+def delta_pruning(
+    rules: Rules, thread: SearchState, node: StackEntry, move: Move, alpha: int
+) -> bool:
+    """Say whether even the material that a capture wins would not reach alpha."""
+    reach = rules.gain(node.state, move) + 3 * thread.margin
+    return thread.use.futility and node.static_evaluation + reach <= alpha
+
+
+@inline
+def internal_iterative_reduction(thread: SearchState, entry: int, ply: int, depth: int) -> bool:
     """A position that the last depth never reached is unlikely to matter, so it gets a ply less."""
-    return walk.use.reductions and walk.use.hash_move and frame.is_new and depth > 3 and ply > 0
+    is_on = thread.use.reductions and thread.use.hash_move
+    return is_on and entry == NOT_FOUND and depth > 3 and ply > 0
 
 
 @inline
-def may_be_singular(walk: Struct, frame: Struct, entry: int, ply: int, depth: int) -> bool:
+def tries_singular_search(
+    thread: SearchState, node: StackEntry, entry: int, ply: int, depth: int
+) -> bool:
     """Say whether the hash move is well enough tried to test whether it stands alone."""
-    if not walk.use.singular or depth < SINGULAR_DEPTH or not 0 < ply < 2 * walk.root_depth:
+    if not thread.use.singular or depth < SINGULAR_DEPTH or not 0 < ply < 2 * thread.root_depth:
         return False
-    is_tried = table.bound_of(entry) & table.LOWER_BOUND and table.depth_of(entry) >= depth - 3
-    return bool(is_tried) and frame.hash_move != NO_MOVE and abs(table.score_of(entry, 0)) < DECIDED
+    is_tried = bound_of(entry) & LOWER_BOUND != 0 and depth_of(entry) >= depth - 3
+    is_open = node.hash_move != NO_MOVE and abs(score_of(entry, 0)) < DECIDED
+    return proof.unproven(thread, is_tried and is_open)
 
 
 @inline
-def singular_extension(walk: Struct, frame: Struct, lead: int, over_beta: int) -> int:
-    """Give more depth to a move with a `lead` over all others, and less to one of several."""
-    if lead <= 0:
-        return -int(over_beta >= 0 or frame.expects_cutoff)
-    return 1 + (lead > walk.margin // 3 and not frame.is_principal)
+def singular_extension(thread: SearchState, node: StackEntry, gap: int, over_beta: int) -> int:
+    """Give more depth to a move with a `gap` to all others, and less to one of several."""
+    if gap <= 0:
+        return -int(over_beta >= 0 or node.is_cut_node)
+    return 1 + (gap > thread.margin // 3 and not node.is_pv_node)
 
 
 @inline
-def extension(walk: Struct, frame: Struct, child: Struct, ply: int, number: int) -> int:
-    """Give a singular or a forcing move more depth, unless the line is already very long."""
-    if number == 0 and frame.hash_extension != 0:
-        return frame.hash_extension
-    return int(walk.use.extensions and child.is_forced and ply < 2 * walk.root_depth)
+def extension(
+    thread: SearchState, node: StackEntry, child: StackEntry, ply: int, number: int
+) -> int:
+    """Return the singular extension, or a check extension unless the line is already very long."""
+    if number == 0 and node.hash_move_extension != 0:
+        return node.hash_move_extension
+    return int(thread.use.extensions and child.is_forced and ply < 2 * thread.root_depth)
 
 
 @inline
@@ -106,12 +130,14 @@ def _usual_reduction(depth: int, number: int) -> int:
 
 
 @inline
-def reduction(walk: Struct, frame: Struct, rating: int, number: int, depth: int) -> int:
-    """Say how many plies shallower to search a move at first."""
-    if not walk.use.reductions or depth < 3 or number <= frame.is_principal or rating >= CAPTURE:
+def late_move_reduction(
+    thread: SearchState, node: StackEntry, rating: int, number: int, depth: int
+) -> int:
+    """Late move reductions (LMR): say how many plies shallower to search a move at first."""
+    if not thread.use.reductions or depth < 3 or number <= node.is_pv_node or rating >= CAPTURE:
         return 0
     plies = _usual_reduction(depth, number)
-    plies += frame.expects_cutoff - frame.is_principal + (not frame.is_improving)
+    plies += node.is_cut_node - node.is_pv_node + (not node.is_improving)
     if rating >= KILLER or rating < LOSING_CAPTURE // 2:
         plies -= 1
     else:

@@ -1,4 +1,8 @@
-"""Chooses how a search judges positions, and fits that into its walk."""
+"""The evaluator: how every search scores a position without looking ahead.
+
+A search keeps a record of the type `Evaluator.state_type`, has the evaluator `install` itself
+there, and passes that record and `Evaluator.rules` to the compiled `evaluate`.
+"""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -7,21 +11,42 @@ from typing import Any
 import numpy as np
 
 from engines.evaluation import network, tables
-from engines.evaluation.sums import view_type, whole_vectors
+from engines.evaluation.accumulator import accumulator_type, whole_vectors
 from engines.weights import Weights, shipped
-from games.compiler import Struct, Token, inline, struct
+from games.compiler import Struct, Token, inline, record_type, struct
 from games.game import Game
 from games.plumbing.system import typed_path
-from games.rules import Rules
+from games.rules import Rules, bounded
 
 BUILT_IN = ("best", "handwritten", "material")
 HEADS = {"network": network, "tables": tables}
-"""What follows the first layer, for each kind of weights that can judge a position."""
-NOTHING_LEARNED = struct(nothing=np.int64)
+"""What follows the first layer, for each kind of weights that can evaluate a position."""
+
+
+class EvaluatorState:
+    """One thread's evaluator. Learned weights put their accumulators and arrays before these."""
+
+    counts_material: bool
+    uses_handwritten: bool
+    uses_learned: bool
+
+
+TERMS = record_type(EvaluatorState)
 
 
 @inline
-def _judge_nothing(rules: Rules, learned: Struct, state: Struct) -> int:
+def evaluate(rules: Rules, evaluator: EvaluatorState, state: Struct) -> int:
+    """Estimate the mover's advantage, in hundredths of the game's `evaluation_unit`."""
+    score = rules.material(state) if evaluator.counts_material else 0
+    if evaluator.uses_handwritten:
+        score += rules.evaluate(state)
+    if evaluator.uses_learned:
+        score += rules.evaluate_learned(rules, evaluator, state)
+    return bounded(score)
+
+
+@inline
+def _nothing_learned(rules: Rules, evaluator: EvaluatorState, state: Struct) -> int:
     return 0
 
 
@@ -31,7 +56,7 @@ class Evaluator:
 
     game: Game
     weights: Weights | None = None
-    memory_type: np.dtype[Any] = NOTHING_LEARNED
+    state_type: np.dtype[Any] = TERMS
     counts_material: bool = False
     uses_handwritten: bool = False
     uses_learned: bool = False
@@ -47,37 +72,37 @@ class Evaluator:
 
     @staticmethod
     def of(game: Game, weights: Weights) -> "Evaluator":
-        """Judge by weights, once their arrays are seen to suit the game."""
-        memory_type = _memory_type(game, weights)
+        """Evaluate by weights, once their arrays are seen to suit the game."""
+        state_type = _state_type(game, weights)
         adds = bool(weights.arrays["adds_to_handwritten"])
-        return Evaluator(game, weights, memory_type, uses_handwritten=adds, uses_learned=True)
+        return Evaluator(game, weights, state_type, uses_handwritten=adds, uses_learned=True)
 
     def switched_to(self, name: str) -> "Evaluator":
         """Return a `BUILT_IN` evaluator that shares this one's compiled search."""
         if name == "best":
             return self
         is_material = name == "material"
-        return Evaluator(self.game, self.weights, self.memory_type, is_material, not is_material)
+        return Evaluator(self.game, self.weights, self.state_type, is_material, not is_material)
 
     @property
     def rules(self) -> Any:
-        """The game's rules, with the further members that `walk.estimate` needs."""
-        if self.weights is None or (encoding := self.game.encoding) is None:
-            return _extended(self.game.rules, judge=_judge_nothing)
-        judge = HEADS[self.weights.kind].judge
+        """The game's rules, with the further members that `evaluate` needs."""
+        rules, encoding = self.game.rules, self.game.encoding
+        if self.weights is None or encoding is None:
+            return _extended(rules, evaluate_learned=_nothing_learned)
+        head = HEADS[self.weights.kind].evaluate
         return _extended(
-            self.game.rules, judge=judge, describe=encoding.describe, stage=encoding.stage
+            rules, evaluate_learned=head, describe=encoding.describe, stage=encoding.stage
         )
 
-    def install(self, walk: Struct) -> None:
-        """Make a new walk judge in this way."""
-        for name in ("counts_material", "uses_handwritten", "uses_learned"):
-            walk[name] = getattr(self, name)
+    def install(self, record: Struct) -> None:
+        """Fill a zeroed record of the type `state_type`."""
+        for name in TERMS.names or ():
+            record[name] = getattr(self, name)
         if self.weights is not None and self.uses_learned:
-            learned = walk["learned"]
-            for name in self.weights.arrays.keys() & set(learned.dtype.names):
-                learned[name] = self.weights.arrays[name]
-            learned["views"]["sums"] = self.weights.arrays["biases"]
+            for name in self.weights.arrays.keys() & set(record.dtype.names):
+                record[name] = self.weights.arrays[name]
+            record["accumulators"]["sums"] = self.weights.arrays["biases"]
 
 
 _of_weights = lru_cache(maxsize=8)(Evaluator.of)
@@ -89,8 +114,8 @@ def _extended(rules: Rules, **members: Any) -> Token:
     return Token(**own, **members)
 
 
-def _memory_type(game: Game, weights: Weights) -> np.dtype[Any]:
-    """Lay out the views and a copy of the weights. Kernels then know every size as a constant."""
+def _state_type(game: Game, weights: Weights) -> np.dtype[Any]:
+    """Lay out the accumulators and a copy of the weights, so that kernels know every size."""
     encoding = game.require_encoding()
     with weights.being_checked():
         width = whole_vectors(len(weights.arrays["biases"]))
@@ -102,5 +127,9 @@ def _memory_type(game: Game, weights: Weights) -> np.dtype[Any]:
             "gain": (np.float32, ()),
         }
         weights.check_layout(layout | {"adds_to_handwritten": (np.bool_, ())})
-    views = (view_type(encoding, width), 2)
-    return struct(views=views, **layout, words=(np.uint64, encoding.words))
+    return struct(
+        accumulators=(accumulator_type(encoding, width), 2),
+        **layout,
+        words=(np.uint64, encoding.words),
+        **{name: TERMS[name] for name in TERMS.names or ()},
+    )

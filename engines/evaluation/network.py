@@ -1,6 +1,6 @@
 """A small neural network that is updated move by move (NNUE), in 16-bit integers.
 
-Its hidden layer is the sums of both sides' views. Each unit is clipped and squared, and the
+Its hidden layer is both sides' accumulators. Each unit is clipped and squared (SCReLU), and the
 game's stage chooses the weights that add the units up.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engines.evaluation.sums import evaluator_weights, view_of
+from engines.evaluation.accumulator import evaluator_weights, updated_accumulator
 from engines.weights import Weights
 from games.compiler import Array, Struct, routine
 from games.compiler.casts import uint64
@@ -45,9 +45,9 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
 
 
 @routine
-def judge(rules: Rules, learned: Struct, state: Struct) -> int:
+def evaluate(rules: Rules, evaluator: Struct, state: Struct) -> int:
     stage, total = uint64(rules.stage(state)), 0
     for turn in range(2):
-        sums = view_of(rules, learned, state, state.player ^ turn).sums
-        total += weigh_squares(sums, learned.outputs[stage, turn], np.int16(FULL))
-    return int(total * learned.gain + learned.constants[stage])
+        sums = updated_accumulator(rules, evaluator, state, state.player ^ turn).sums
+        total += weigh_squares(sums, evaluator.outputs[stage, turn], np.int16(FULL))
+    return int(total * evaluator.gain + evaluator.constants[stage])

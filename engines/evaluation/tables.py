@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engines.evaluation.sums import evaluator_weights, view_of, whole_vectors
+from engines.evaluation.accumulator import evaluator_weights, updated_accumulator, whole_vectors
 from engines.weights import Weights
 from games.compiler import Array, Struct, routine
 from games.compiler.casts import int64, uint64
@@ -67,12 +67,12 @@ def layout(encoding: Encoding, arrays: Mapping[str, Array]) -> dict[str, tuple[t
 
 
 @routine
-def judge(rules: Rules, learned: Struct, state: Struct) -> int:
+def evaluate(rules: Rules, evaluator: Struct, state: Struct) -> int:
     stage = uint64(rules.stage(state))
-    sums = view_of(rules, learned, state, state.player).sums
-    entries = learned.entries[stage if len(learned.entries) > 1 else uint64(0)]
+    sums = updated_accumulator(rules, evaluator, state, state.player).sums
+    entries = evaluator.entries[stage if len(evaluator.entries) > 1 else uint64(0)]
     total, last = int64(sums[LINEAR]), uint64(len(entries) - 1)
-    for pattern in range(FIRST_PATTERN, len(learned.offsets)):
+    for pattern in range(FIRST_PATTERN, len(evaluator.offsets)):
         # No file, however wrong, can lead outside the entries.
-        total += entries[min(learned.offsets[pattern] + uint64(np.uint16(sums[pattern])), last)]
-    return int(total * learned.gain + learned.constants[stage])
+        total += entries[min(evaluator.offsets[pattern] + uint64(np.uint16(sums[pattern])), last)]
+    return int(total * evaluator.gain + evaluator.constants[stage])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engines.walk import aligned_zeros
+from engines.memory import aligned_zeros
 from engines.weights import Arrays
 from games.compiler import Array, kernel
 from games.compiler.casts import float32

@@ -11,9 +11,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from engines.evaluation.accumulator import whole_vectors
 from engines.evaluation.features import list_features, list_images
 from engines.evaluation.qnetwork import action_value, activate, layers_type
-from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
 from engines.learning.method import GenerationContext, Method, Ranges, Report
 from engines.learning.samples import ReplayBuffer, ReplayWindow, sample_index

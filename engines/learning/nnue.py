@@ -12,9 +12,9 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import network
+from engines.evaluation.accumulator import whole_vectors
 from engines.evaluation.evaluator import Evaluator
 from engines.evaluation.features import list_images
-from engines.evaluation.sums import whole_vectors
 from engines.learning.adam import Adam
 from engines.learning.fitting import ValueFitting
 from engines.learning.method import GenerationContext, Ranges, seeds

@@ -3,12 +3,13 @@
 import numpy as np
 
 from engines.alphabeta.refinements import usual_refinements
-from engines.alphabeta.table import AGES, new_table
-from engines.alphabeta.tree import search_root
-from engines.alphabeta.workspace import Shared, new_workspace
+from engines.alphabeta.search import search_root
+from engines.alphabeta.stack import node_at, terminal_score
+from engines.alphabeta.state import MAX_PLY, SearchState, Shared, new_refined_state
+from engines.alphabeta.trace import NO_TRACE
+from engines.alphabeta.transposition import AGES, new_table
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import DECIDED, INFINITY
-from engines.walk import MAX_PLY, NO_TRACE, final_score, frame_at
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
@@ -45,7 +46,7 @@ class Sparring:
         self._game = game = evaluators[0].game
         self._rules, self._start = evaluators[0].rules, game.start().state
         use = usual_refinements(game) | UNUSED | {"table_scores": True}
-        self._walks = [new_workspace(evaluator, use) for evaluator in evaluators]
+        self._threads = [new_refined_state(evaluator, use) for evaluator in evaluators]
         no_endgames = np.zeros(0, np.uint8)
         self._shared = [
             Shared(new_table(TABLE_MEGABYTES), no_endgames, stop_flag, NO_TRACE) for _ in evaluators
@@ -68,9 +69,9 @@ class Sparring:
         return self._plies[: self._play_game(*self._arguments(first, dice))].copy()
 
     def _arguments(self, first: int, dice: Array) -> tuple[object, ...]:
-        walks = self._walks[-first], self._walks[first - 1]
+        threads = self._threads[-first], self._threads[first - 1]
         shared = self._shared[-first], self._shared[first - 1]
-        return self._rules, walks, shared, self._start, self._plan, dice, self._plies
+        return self._rules, threads, shared, self._start, self._plan, dice, self._plies
 
     def play_pair(self, seed: int) -> int:
         """Play one opening from both sides. Return the first evaluator's half points."""
@@ -92,29 +93,29 @@ def _result(plies: Array) -> int:
 @kernel
 def _play_game(
     rules: Rules,
-    walks: tuple[Struct, Struct],
+    threads: tuple[SearchState, SearchState],
     shared: tuple[Shared, Shared],
     start: Struct,
     plan: Struct,
     dice: Array,
     plies: Array,
 ) -> int:
-    """Play one game into `plies`, with a walk for each player. Return its length, or 0 if cut."""
-    for walk in walks:
-        copy_struct(frame_at(walk, 0).state, start)
-        walk.root_key_index = 0
+    """Play one game into `plies`, with a search for each player. Return its length, or 0 if cut."""
+    for thread in threads:
+        copy_struct(node_at(thread, 0).state, start)
+        thread.root_key_index = 0
     verdict, agreeing_plies = NO_VERDICT, 0
     for number in range(MAX_PLIES):
-        player = frame_at(walks[0], 0).state.player
-        walk, ply = walks[player], plies[number]
+        player = node_at(threads[0], 0).state.player
+        thread, ply = threads[player], plies[number]
         ply.move, ply.score, ply.is_random, ply.is_last = NO_MOVE, 0, False, True
-        if _has_ended(rules, walk, ply):
+        if _has_ended(rules, thread, ply):
             return number + 1
         if number >= plan.opening_plies:
-            _think(rules, walk, shared[player], plan, ply)
+            _think(rules, thread, shared[player], plan, ply)
             if shared[player].stop_flag[0]:
                 return 0
-            earlier, verdict = verdict, _verdict(rules, walk, plan, ply.score)
+            earlier, verdict = verdict, _verdict(rules, thread, plan, ply.score)
             agreeing_plies = agreeing_plies + 1 if verdict == -earlier else 1
             if verdict == 0 and agreeing_plies == PLIES_TO_DRAW:
                 ply.score = 0
@@ -122,53 +123,53 @@ def _play_game(
             if agreeing_plies == PLIES_TO_RESIGN:
                 return number + 1
         if number < plan.opening_plies or chance(dice, plan.slips):
-            ply.move, ply.is_random = walk.root_moves[roll(dice, walk.root_move_count)], True
+            ply.move, ply.is_random = thread.root_moves[roll(dice, thread.root_move_count)], True
         ply.is_last = number == MAX_PLIES - 1
-        _advance(rules, walk, walks[1 - player], ply.move)
+        _advance(rules, thread, threads[1 - player], ply.move)
     return MAX_PLIES
 
 
 @inline
-def _has_ended(rules: Rules, walk: Struct, ply: Struct) -> bool:
+def _has_ended(rules: Rules, thread: SearchState, ply: Struct) -> bool:
     """List the root's moves, or score the finished game."""
-    state, past = frame_at(walk, 0).state, walk.keys[: walk.root_key_index]
-    walk.keys[walk.root_key_index] = rules.key(state)
-    walk.root_move_count = rules.legal_moves(state, past, walk.root_moves)
-    end = ending(rules, state, past, walk.root_move_count)
+    state, past = node_at(thread, 0).state, thread.keys[: thread.root_key_index]
+    thread.keys[thread.root_key_index] = rules.key(state)
+    thread.root_move_count = rules.legal_moves(state, past, thread.root_moves)
+    end = ending(rules, state, past, thread.root_move_count)
     if end == NO_MOVES:
-        ply.score = final_score(rules, walk, 0)
+        ply.score = terminal_score(rules, thread, 0)
     return end != ONGOING
 
 
 @inline
-def _think(rules: Rules, walk: Struct, shared: Shared, plan: Struct, ply: Struct) -> None:
-    walk.nodes, walk.node_limit, walk.stopped = 0, NODE_OVERRUN * plan.nodes, False
-    walk.age = (walk.age + 1) % AGES
-    ply.move, walk.root_hash_move = walk.root_moves[0], NO_MOVE
+def _think(rules: Rules, thread: SearchState, shared: Shared, plan: Struct, ply: Struct) -> None:
+    thread.nodes, thread.node_limit, thread.stopped = 0, NODE_OVERRUN * plan.nodes, False
+    thread.age = (thread.age + 1) % AGES
+    ply.move, thread.root_hash_move = thread.root_moves[0], NO_MOVE
     for depth in range(1, MAX_PLY + 1):
-        score = search_root(rules, walk, shared, depth, -INFINITY, INFINITY)
-        if walk.stopped:
+        score = search_root(rules, thread, shared, depth, -INFINITY, INFINITY)
+        if thread.stopped:
             return
         ply.score = score
-        ply.move = walk.root_hash_move = frame_at(walk, 0).line[0]
-        if walk.nodes >= plan.nodes or abs(score) >= DECIDED or not walk.guesses:
+        ply.move = thread.root_hash_move = node_at(thread, 0).pv[0]
+        if thread.nodes >= plan.nodes or abs(score) >= DECIDED or not thread.estimates:
             return
 
 
 @inline
-def _verdict(rules: Rules, walk: Struct, plan: Struct, score: int) -> int:
+def _verdict(rules: Rules, thread: SearchState, plan: Struct, score: int) -> int:
     """Return the result that the mover would agree to now: 1, 0 or -1 for it, or `NO_VERDICT`."""
     if abs(score) >= plan.resigning_score:
         return sign(score)
-    is_idle = rules.reversible_plies(frame_at(walk, 0).state) >= IDLE_PLIES_TO_DRAW
+    is_idle = rules.reversible_plies(node_at(thread, 0).state) >= IDLE_PLIES_TO_DRAW
     return 0 if is_idle and abs(score) < plan.drawing_score else NO_VERDICT
 
 
 @inline
-def _advance(rules: Rules, walk: Struct, other: Struct, move: int) -> None:
-    """Play a move at the root of both walks, which may be the same one."""
-    state, index = frame_at(walk, 0).state, walk.root_key_index
-    other.keys[index] = walk.keys[index]
+def _advance(rules: Rules, thread: SearchState, other: SearchState, move: int) -> None:
+    """Play a move at the root of both searches, which may be the same one."""
+    state, index = node_at(thread, 0).state, thread.root_key_index
+    other.keys[index] = thread.keys[index]
     rules.play(state, move)
-    copy_struct(frame_at(other, 0).state, state)
-    walk.root_key_index = other.root_key_index = index + 1
+    copy_struct(node_at(other, 0).state, state)
+    thread.root_key_index = other.root_key_index = index + 1

@@ -12,8 +12,8 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation import tables
+from engines.evaluation.accumulator import whole_vectors
 from engines.evaluation.features import list_features
-from engines.evaluation.sums import whole_vectors
 from engines.learning.fitting import ValueFitting
 from engines.learning.method import GenerationContext, Ranges
 from engines.learning.patterns import lay_out

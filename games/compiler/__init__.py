@@ -1,6 +1,17 @@
 """Everything that turns our Python into machine code, and all use of numba's internals."""
 
-from games.compiler.jit import Array, Bits, Move, Struct, inline, kernel, routine, spliced, struct
+from games.compiler.jit import (
+    Array,
+    Bits,
+    Move,
+    Struct,
+    inline,
+    kernel,
+    record_type,
+    routine,
+    spliced,
+    struct,
+)
 from games.compiler.token import Token
 
 __all__ = [
@@ -11,6 +22,7 @@ __all__ = [
     "Token",
     "inline",
     "kernel",
+    "record_type",
     "routine",
     "spliced",
     "struct",

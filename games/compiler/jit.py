@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
@@ -39,6 +39,7 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+SCALARS = {bool: np.bool_, int: np.int64, float: np.float32}
 OPTIONS = {
     "nopython": True,
     "nogil": True,
@@ -52,6 +53,16 @@ def struct(**fields: Any) -> np.dtype[Any]:
     """Define a record type. A field is a dtype, or a `(dtype, shape)` pair for an array."""
     layout = [(name, *_aligned(np.dtype(field))) for name, field in fields.items()]
     return np.dtype((np.record, np.dtype(layout, align=True)))
+
+
+def record_type(declaration: type, **layouts: Any) -> np.dtype[Any]:
+    """Define a record type from a class that declares and explains its fields.
+
+    A `bool`, an `int` or a `float` needs no more. Give every other field's layout as for `struct`.
+    """
+    fields = get_type_hints(declaration)
+    scalars = {name: SCALARS[kind] for name, kind in fields.items() if name not in layouts}
+    return struct(**dict.fromkeys(fields) | scalars | layouts)
 
 
 def _aligned(field: np.dtype[Any]) -> tuple[np.dtype[Any], tuple[int, ...]]:

@@ -10,8 +10,8 @@ import pytest
 import bots
 import games
 from bots import Limits
-from engines import walk
 from engines.alphabeta.refinements import NAMES
+from engines.alphabeta.state import REMEMBERED_PLIES
 from engines.search import Search
 from tests.support import first_moves, random_game
 
@@ -229,7 +229,7 @@ def test_searches_obey_a_superko_from_long_ago(spec):
     fresh = position.game.parse(str(position))
     [banned] = set(fresh.legal_moves()) - set(position.legal_moves())
     boards = [str(each)[:-2] for each in position.trail()]
-    assert position.ply - boards.index(str(fresh.play(banned))[:-2]) > walk.REMEMBERED_PLIES
+    assert position.ply - boards.index(str(fresh.play(banned))[:-2]) > REMEMBERED_PLIES
     root, bot = position.previous.restricted_to([position.last_move]), bots.load(spec, 1)
     if spec.startswith("mcts"):
         bot.choose(root, Limits(nodes=200))

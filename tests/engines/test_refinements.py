@@ -50,7 +50,7 @@ def test_the_evaluation_cache_is_filled_and_changes_no_answer(name):
         bot = bots.load(f"alphabeta(eval_cache={is_used})")
         choice = bot.choose(games.load(name).start(), Limits(depth=4))
         found.append((choice.nodes, choice.line, choice.value))
-        assert bot.engine.walk["evaluations"].any() == is_used
+        assert bot.engine.thread.evaluation_cache.any() == is_used
     assert found[0] == found[1]
 
 

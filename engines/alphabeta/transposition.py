@@ -1,20 +1,20 @@
 """The transposition table: what earlier searches found out about each position.
 
 An entry is two words: the packed facts, and the key xor those facts. Threads share the table
-without locks, because an entry that two of them wrote at once matches no key.
+without locks (lockless hashing), because an entry that two of them wrote at once matches no key.
 """
 
 import numpy as np
 
-from engines.scores import WIDEST_MARGIN
-from engines.walk import CACHE_LINE, aligned_zeros, estimate, key_at
-from games.compiler import Array, Bits, Move, Struct, inline
+from engines.alphabeta.proof import PROVEN_DEPTH
+from engines.alphabeta.state import SearchState, StackEntry
+from engines.memory import CACHE_LINE, aligned_zeros
+from engines.scores import DECIDED, WIDEST_MARGIN
+from games.compiler import Array, Bits, Move, inline
 from games.compiler.intrinsics import prefetch
-from games.rules import Rules
+from games.rules import NO_MOVE
 
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
-PROVEN_DEPTH = 255
-"""The depth of an entry whose score rests on no estimate."""
 NOT_FOUND = 0
 
 WORDS_PER_BUCKET = 4
@@ -22,8 +22,6 @@ WORDS_PER_PAGE = 512
 AGES = 64
 # From the lowest bit: the bound (2 bits), age (6), depth (8), score (16) and move (32).
 AGE_SHIFT, DEPTH_SHIFT, SCORE_SHIFT, MOVE_SHIFT = 2, 8, 16, 32
-
-EVALUATIONS_KEPT = 2**13
 
 
 def new_table(megabytes: float) -> Array:
@@ -41,7 +39,7 @@ def bound_of(entry: int) -> int:
 
 @inline
 def depth_of(entry: int) -> int:
-    return entry >> DEPTH_SHIFT & PROVEN_DEPTH
+    return entry >> DEPTH_SHIFT & 0xFF
 
 
 @inline
@@ -69,7 +67,7 @@ def _bucket(table: Array, key: Bits) -> Bits:
 
 
 @inline
-def expect(table: Array, key: Bits) -> None:
+def prefetch_entry(table: Array, key: Bits) -> None:
     """Start loading a position's bucket, which is seldom in the processor's cache."""
     prefetch(table, _bucket(table, key))
 
@@ -91,7 +89,7 @@ def probe(table: Array, key: Bits) -> int:
 def store(
     table: Array, key: Bits, age: int, depth: int, bound: int, score: int, move: Move
 ) -> None:
-    """Keep a bucket's deepest entry of this search in its first place, and the latest beside."""
+    """Two-tier replacement: a bucket keeps this search's deepest entry, and the latest beside."""
     index = _bucket(table, key)
     kept = table[index]
     if kept >> AGE_SHIFT & AGES - 1 == age and depth_of(kept) > depth:
@@ -105,16 +103,32 @@ def store(
 
 
 @inline
-def evaluation(rules: Rules, walk: Struct, ply: int) -> int:
-    """Evaluate a position, unless that was done lately.
+def cuts_off(
+    thread: SearchState, node: StackEntry, entry: int, ply: int, depth: int, alpha: int, beta: int
+) -> bool:
+    """Say whether an entry is deep enough, and has the right bound, to stand in for a search."""
+    if node.is_pv_node or not thread.use.table_scores or depth_of(entry) < depth:
+        return False
+    score = score_of(entry, ply)
+    needed = LOWER_BOUND if score >= beta else UPPER_BOUND if score <= alpha else EXACT
+    if bound_of(entry) & needed != needed:
+        return False
+    thread.estimates += depth_of(entry) != PROVEN_DEPTH
+    return True
 
-    Most evaluated positions never reach the table, so each thread keeps a small list of its own
-    that fits the processor's cache. A word of it is a key with the score as its low 16 bits.
-    """
-    if not walk.use.eval_cache:
-        return estimate(rules, walk, ply)
-    key = np.int64(key_at(walk, ply))
-    index = key & EVALUATIONS_KEPT - 1
-    if (walk.evaluations[index] ^ key) >> 16:
-        walk.evaluations[index] = key & ~0xFFFF | estimate(rules, walk, ply) & 0xFFFF
-    return int(np.int16(walk.evaluations[index]))
+
+@inline
+def better_evaluation(thread: SearchState, node: StackEntry, entry: int) -> int:
+    """Return the static evaluation, unless an entry shows it to be too low or too high."""
+    score = score_of(entry, 0)
+    needed = LOWER_BOUND if score > node.static_evaluation else UPPER_BOUND
+    is_better = thread.use.table_scores and bound_of(entry) & needed and abs(score) < DECIDED
+    return score if is_better else node.static_evaluation
+
+
+@inline
+def hash_move(thread: SearchState, entry: int, ply: int) -> Move:
+    """Return the move to try first, or `NO_MOVE`."""
+    if not thread.use.hash_move:
+        return NO_MOVE
+    return thread.root_hash_move if ply == 0 else move_of(entry) if entry else NO_MOVE

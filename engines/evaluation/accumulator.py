@@ -1,8 +1,9 @@
-"""The first layer of every learned evaluator: the sum of a row of weights for each feature.
+"""The accumulator: the first layer of every learned evaluator, updated incrementally.
 
-A move changes few features, and a search goes from one position to another a move or two away.
-So each side keeps a *view*: the planes that it saw last, and their sums. Bringing it up to date
-only adds and subtracts the rows of the features that differ.
+The layer is the sum of a row of weights for each feature of the position. A move changes few
+features, and a search goes from one position to another a move or two away. So each side keeps an
+accumulator: the planes that it saw last, and their sums. Bringing it up to date only adds and
+subtracts the rows of the features that differ.
 """
 
 from typing import Any
@@ -37,33 +38,37 @@ def evaluator_weights(
     return Weights(kind, arrays | common)
 
 
-def view_type(encoding: Encoding, width: int) -> np.dtype[Any]:
+def accumulator_type(encoding: Encoding, width: int) -> np.dtype[Any]:
     words = (np.uint64, -(-encoding.words // WORDS_PER_VECTOR) * WORDS_PER_VECTOR)
     return struct(sums=(np.int16, width), words=words)
 
 
 @inline
-def view_of(rules: Rules, learned: Struct, state: Struct, side: int) -> Struct:
-    """Return the view that `side` has of a state."""
-    view, words = learned.views[uint64(side)], learned.words
+def updated_accumulator(rules: Rules, evaluator: Struct, state: Struct, side: int) -> Struct:
+    """Return the accumulator of a state, from `side`'s perspective."""
+    accumulator, words = evaluator.accumulators[uint64(side)], evaluator.words
     rules.describe(state, np.int64(side), words)
     for first in range(0, len(words), WORD):
         differing = uint64(0)
         for offset in range(min(len(words) - first, WORD)):
-            differing |= uint64(words[first + offset] != view.words[first + offset]) << offset
+            differing |= (
+                uint64(words[first + offset] != accumulator.words[first + offset]) << offset
+            )
         # One loop over all changes is mispredicted once, where a loop for each word would be often.
         while differing:
             offset = lowest_index(differing)
-            differing ^= uint64(_apply_change(learned, view, uint64(first) + offset)) << offset
-    return view
+            differing ^= (
+                uint64(_apply_change(evaluator, accumulator, uint64(first) + offset)) << offset
+            )
+    return accumulator
 
 
 @inline
-def _apply_change(learned: Struct, view: Struct, word: int) -> bool:
+def _apply_change(evaluator: Struct, accumulator: Struct, word: int) -> bool:
     """Take in one of a word's changed features, and say whether that was its last."""
-    present = learned.words[word]
-    bit = lowest_index(present ^ view.words[word])
-    view.words[word] = seen = view.words[word] ^ uint64(1) << bit
-    row = learned.rows[word * uint64(WORD) + bit]
-    add_row(view.sums, row, np.int16(2 * np.int64(present >> bit & uint64(1)) - 1))
+    present = evaluator.words[word]
+    bit = lowest_index(present ^ accumulator.words[word])
+    accumulator.words[word] = seen = accumulator.words[word] ^ uint64(1) << bit
+    row = evaluator.rows[word * uint64(WORD) + bit]
+    add_row(accumulator.sums, row, np.int16(2 * np.int64(present >> bit & uint64(1)) - 1))
     return seen == present

@@ -1,0 +1,172 @@
+"""Alpha-beta with all its refinements. For the bare algorithm, read docs/examples/alphabeta.py.
+
+Every score is from the mover's side (negamax). `alpha` is a score that the mover is already sure
+of, and `beta` one that the opponent will not allow. A score outside that window is only a bound on
+the true one (fail-soft). With every refinement off, steps 1, 2, 8, 11, 14 and 15 remain.
+"""
+
+from engines.alphabeta import ordering, proof, selectivity, static_evaluation, transposition
+from engines.alphabeta.quiescence import enter_node, quiescence_search
+from engines.alphabeta.stack import (
+    generate_moves,
+    key_at,
+    make_move,
+    make_null_move,
+    node_at,
+    note_last_move,
+    terminal_score,
+    update_pv,
+)
+from engines.alphabeta.state import MAX_PLY, SearchState, Shared
+from engines.alphabeta.trace import report_move
+from engines.alphabeta.transposition import EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND
+from engines.scores import DECIDED, INFINITY, WIN
+from games.compiler import inline, routine
+from games.rules import NO_MOVE, UNKNOWN, Rules
+
+
+@routine
+def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
+    rules: Rules, thread: SearchState, shared: Shared, ply: int, depth: int, alpha: int, beta: int
+) -> int:
+    """Score the node at `ply`, looking `depth` plies ahead."""
+    # Step 1. At the horizon, quiescence search takes over.
+    if depth <= 0 or ply >= MAX_PLY:
+        return quiescence_search(rules, thread, shared, ply, alpha, beta)
+    node, child, use = node_at(thread, ply), node_at(thread, ply + 1), thread.use
+    table = shared.transposition_table
+
+    # Steps 2 to 10 are done once for a node. Step 9 enters it again, and goes straight to step 11.
+    if not node.excludes_hash_move:
+        # Step 2. Count the node. A limit, a draw or the endgame database may end it here.
+        score = enter_node(rules, thread, shared, ply)
+        if score != UNKNOWN:
+            return score
+        node.is_pv_node = ply == 0 or (use.pvs and beta - alpha > 1)
+        child.killers[0] = child.killers[1] = NO_MOVE
+
+        # Step 3. Mate distance pruning: no win from here is as quick as one already found.
+        if use.mate_distance and ply > 0 and (alpha >= WIN - ply or beta <= ply - WIN):
+            return alpha if alpha > 0 else beta
+
+        # Step 4. Static evaluation. Meanwhile the table's entry arrives from memory.
+        static_evaluation.assess(rules, thread, ply)
+
+        # Step 5. Transposition table lookup: an earlier search may have settled this position.
+        entry = transposition.probe(table, key_at(thread, ply)) if use.table else NOT_FOUND
+        if transposition.cuts_off(thread, node, entry, ply, depth, alpha, beta):
+            return transposition.score_of(entry, ply)
+
+        if not node.is_pv_node and not node.is_forced and abs(beta) < DECIDED:
+            lead = transposition.better_evaluation(thread, node, entry) - beta
+
+            # Step 6. Reverse futility pruning: the opponent could not catch up in time.
+            if selectivity.reverse_futility_pruning(rules, thread, node, depth, lead):
+                return beta + lead // 2
+
+            # Step 7. Null-move pruning: if even passing reaches beta, some move surely does.
+            null_depth = selectivity.null_move_depth(rules, thread, node, depth, lead)
+            if null_depth >= 0:
+                make_null_move(rules, thread, ply)
+                score = -alphabeta(rules, thread, shared, ply + 1, null_depth, -beta, 1 - beta)
+                if proof.unproven(thread, score >= beta):
+                    return beta if score >= DECIDED else score
+
+        # Step 8. Generate the moves. If there are none, the game is over.
+        count = generate_moves(rules, thread, ply)
+        if count == 0:
+            return terminal_score(rules, thread, ply)
+        ordering.begin_moves(node, count, transposition.hash_move(thread, entry, ply))
+
+        # Step 9. Singular extension: if a shallow search finds every other move much worse, the
+        # hash move gets more depth. Multi-cut: if another reaches beta too, one of them will hold.
+        node.hash_move_extension = 0
+        if selectivity.tries_singular_search(thread, node, entry, ply, depth):
+            hash_score, is_pv_node = transposition.score_of(entry, ply), node.is_pv_node
+            bar = hash_score - thread.margin * depth // 64
+            node.is_pv_node, node.excludes_hash_move = False, True
+            score = alphabeta(rules, thread, shared, ply, (depth - 1) // 2, bar - 1, bar)
+            node.is_pv_node, node.excludes_hash_move, node.pv_length = is_pv_node, False, 0
+            if score >= bar >= beta and not is_pv_node:
+                return bar
+            ordering.begin_moves(node, count, node.hash_move)
+            node.hash_move_extension = selectivity.singular_extension(
+                thread, node, bar - score, hash_score - beta
+            )
+
+        # Step 10. Internal iterative reduction: less depth for a position new to the table.
+        depth -= selectivity.internal_iterative_reduction(thread, entry, ply, depth)
+
+    # Step 11. Try the moves, the most promising first.
+    best, best_move, bound = -INFINITY, node.hash_move, UPPER_BOUND
+    is_shallow = ply > 0 and depth <= selectivity.PRUNING_DEPTH and not node.is_forced
+    proof.begin_node(thread, node)
+    for number in range(int(node.excludes_hash_move), node.move_count):
+        move, rating = ordering.next_move(rules, thread, node, number)
+
+        # Step 12. Near the horizon: late move pruning, then futility and SEE pruning.
+        may_prune = is_shallow and best > -DECIDED and rating < ordering.CAPTURE
+        if may_prune and selectivity.late_move_pruning(thread, node, rating, number, depth):
+            break
+        make_move(rules, thread, ply, move)
+        note_last_move(rules, node, child, move)
+        if may_prune and selectivity.prunes_move(rules, thread, ply, move, number, depth, alpha):
+            continue
+        if depth > 1 or child.is_forced:
+            transposition.prefetch_entry(table, key_at(thread, ply + 1))
+        is_quiet = rules.gain(node.state, move) <= 0
+        if is_quiet:
+            ordering.note_quiet_move(node, child.last_slots[0])
+        new_depth = depth - 1 + selectivity.extension(thread, node, child, ply, number)
+
+        # Step 13. Late move reductions, and principal variation search. A late move is seldom
+        # the best, so first ask only whether it beats alpha: at less depth, and then at full depth.
+        score = INFINITY
+        reduction = selectivity.late_move_reduction(thread, node, rating, number, depth)
+        if reduction > 0:
+            child.is_cut_node, less = True, new_depth - reduction
+            score = -alphabeta(rules, thread, shared, ply + 1, less, -alpha - 1, -alpha)
+        if score > alpha and use.pvs and number > 0 and beta - alpha > 1:
+            child.is_cut_node = not node.is_cut_node
+            score = -alphabeta(rules, thread, shared, ply + 1, new_depth, -alpha - 1, -alpha)
+
+        # Step 14. Search the move with the full window.
+        if score > alpha:
+            child.is_cut_node = not (node.is_cut_node or node.is_pv_node)
+            score = -alphabeta(rules, thread, shared, ply + 1, new_depth, -beta, -alpha)
+        if thread.stopped:
+            return 0
+        report_move(thread, shared.trace, ply, move, score, alpha, beta)
+
+        # Step 15. Raise alpha. At beta, cut off: the opponent will avoid this position.
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_move, bound = score, move, EXACT
+            update_pv(thread, ply, move, score)
+        if score >= beta:
+            bound = LOWER_BOUND
+            if is_quiet:
+                ordering.update_killers_and_history(thread, node, move, depth)
+            break
+
+    # Step 16. Store the result in the transposition table, and in the correction history.
+    if ply > 0 and not node.excludes_hash_move:
+        depth = proof.depth_reached(thread, node, depth)
+        if use.table:
+            key, score = key_at(thread, ply), transposition.further(best, -ply)
+            transposition.store(table, key, thread.age, depth, bound, score, best_move)
+        static_evaluation.update_correction(rules, thread, node, depth, bound, best, best_move)
+    return best
+
+
+@inline
+def search_root(
+    rules: Rules, thread: SearchState, shared: Shared, depth: int, alpha: int, beta: int
+) -> int:
+    """Search the root, leaving the principal variation there if a move scores above `alpha`."""
+    root = node_at(thread, 0)
+    root.is_forced = rules.is_forced(root.state)
+    root.killers[0] = root.killers[1] = NO_MOVE
+    thread.root_depth, thread.root_hash_ceiling = depth, INFINITY
+    thread.estimates = thread.traced = 0
+    return alphabeta(rules, thread, shared, 0, depth, alpha, beta)
