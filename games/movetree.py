@@ -102,10 +102,21 @@ class Node:
             node = node.children[0]
             yield node
 
+    def ancestors(self) -> list[Node]:
+        """List the nodes that lead to this one, from the root to its parent."""
+        nodes, node = [], self.parent
+        while node is not None:
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
     def plies(self) -> list[list[Node]]:
-        """Group the main line by the number of moves played: a move, and any set-up or markup."""
+        """Split the whole line through this node into plies: a move, and any set-up or markup.
+
+        The first group has the root, and no move. The line through the root is the main line.
+        """
         groups: list[list[Node]] = []
-        for node in self.main_line():
+        for node in (*self.ancestors(), *self.main_line()):
             if node.move or not groups:
                 groups.append([])
             groups[-1].append(node)
@@ -148,3 +159,8 @@ class Node:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Node.from_rows, (self.rows(),)
+
+
+def comment_text(nodes: Sequence[Node]) -> str:
+    """Join the comments of one ply's nodes."""
+    return " ".join(each.strip() for node in nodes for each in node.comments).strip()

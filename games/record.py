@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from games.errors import InputError, quoted
-from games.movetree import Node
+from games.movetree import Node, comment_text
 from games.position import Position
 
 UNFINISHED = "*"
@@ -109,7 +109,7 @@ class Record:
             moves.append(first.move)
             if first.flag:
                 flagged[ply - 1] = first.flag
-            if text := " ".join(each.strip() for node in nodes for each in node.comments).strip():
+            if text := comment_text(nodes):
                 comments[ply] = text
         return replace(
             self,

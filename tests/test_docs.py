@@ -71,16 +71,16 @@ def without_working(monkeypatch):
         raise Accepted
 
     def load_and_close(window):
-        while window.dialogs[-1:] and type(window.dialogs[-1]).__name__ == "Waiting":
-            window.crew.wait(window.step())
+        while window.dialogs[-1:] and type(window.dialogs[-1]).__name__ == "ProgressDialog":
+            window.workers.wait(window.step())
         window.close(60)
-        raise window._refusal or Accepted
+        raise window._fatal_error or Accepted
 
     for name in START_OF_WORK:
         monkeypatch.setattr(name, accept)
     monkeypatch.setattr(Bot, "prepare", check_and_accept)
     monkeypatch.setattr("arena.window.app.App.run", load_and_close)
-    monkeypatch.setattr("arena.window.play.Play", lambda window, table: None)
+    monkeypatch.setattr("arena.window.screens.play.Play", lambda window, loaded: None)
     monkeypatch.setattr("arena.window.app.App.show", lambda window, screen: None)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")

@@ -147,18 +147,18 @@ def files() -> None:
 def _open_in_window(size: int) -> None:
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PLYGROUND_DATA="data")
     from arena.window.app import SWITCH_SECONDS, App
-    from arena.window.files import open_file
-    from arena.window.workers import import_engines
+    from arena.window.model import import_engines
+    from arena.window.screens.opening import open_file
 
     def wait_for_rows(count: int) -> None:
         while len(getattr(app.dialogs[-1], "rows", ())) < count:
-            app.crew.wait(app.step())
+            app.workers.wait(app.step())
 
     path, app = _file_of("PGN", size), App((1280, 800))
     sys.setswitchinterval(SWITCH_SECONDS)
     import_engines()
     with _measured(f"{size:,} games, until the first is listed"):
-        open_file(app, path, is_required=True)
+        open_file(app, path)
         wait_for_rows(1)
     with _measured(f"{size:,} games, until all are"):
         wait_for_rows(size)

@@ -33,9 +33,8 @@ def play(
     encoding: Encoding = None,
 ) -> None:
     """Play or watch in a window. `arena` alone does the same."""
-    from arena.window import files
     from arena.window.app import App
-    from arena.window.setup import Setup, seating
+    from arena.window.model.setup import Setup, seating
 
     options = (first, second, position, movetime, tc, nodes, depth, seed)
     has_options = any(option is not None for option in options)
@@ -47,14 +46,15 @@ def play(
             raise InputError("these options need a game, as in `arena play chess --first best`")
         app = App()
         if game:
-            files.open_path(app, Path(game), encoding, is_required=True)
+            app.open_path(Path(game), encoding)
     else:
         from arena import clock
 
         control = clock.TimeControl.parse(movetime, tc, nodes, depth)
         setup = Setup(game, seating(first, second), seed=seed, **vars(control))
         app = App()
-        app.begin(setup, position, is_required=True)
+        app.begin(setup, position)
+    app.require_load()
     app.run()
 
 

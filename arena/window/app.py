@@ -13,26 +13,28 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pygame
 
-from arena.window import files, paint, widgets
-from arena.window.actions import Action, key_name
-from arena.window.dialogs import Dialog, Help, Message, Waiting
-from arena.window.display import open_window
-from arena.window.home import LOGO, Home
-from arena.window.layout import Box
-from arena.window.screen import Screen
-from arena.window.setup import Setup
-from arena.window.sound import Speaker
-from arena.window.store import Store
-from arena.window.ui import BODY, LINE_SPACING, Ui
-from arena.window.workers import Crew, Job, import_engines
+from arena.window.model import import_engines
+from arena.window.model.setup import Setup
+from arena.window.model.store import Store
+from arena.window.screens import opening
+from arena.window.screens.home import LOGO, Home
+from arena.window.screens.screen import Screen
+from arena.window.toolkit import paint, widgets
+from arena.window.toolkit.actions import Action, key_name
+from arena.window.toolkit.dialogs import Dialog, KeysDialog, Message, ProgressDialog
+from arena.window.toolkit.display import open_window
+from arena.window.toolkit.layout import Box
+from arena.window.toolkit.sound import Speaker
+from arena.window.toolkit.ui import BODY, LINE_SPACING, Ui
+from arena.window.workers import Job, WorkerPool
 from games.errors import InputError, cause
 from games.plumbing import activity
 
 if TYPE_CHECKING:
-    from arena.window.launch import Table
+    from arena.window.model.loading import LoadedGame
     from games.position import Position
 
-Loaded = TypeVar("Loaded")
+T = TypeVar("T")
 
 FRAME_SECONDS = 1 / 60
 """Also how often input is looked for: SDL's own wait would wake a thousand times a second."""
@@ -52,33 +54,34 @@ class App:
         self.dialogs: list[Dialog] = []
         self.notice, self._notice_until = "", 0.0
         self.is_running = True
-        self.crew = Crew(self.complain)
-        self.reader, self.writer = self.crew.hire("reader"), self.crew.hire("writer")
+        self.workers = WorkerPool(self.show_error)
+        self.reader, self.writer = self.workers.start("reader"), self.workers.start("writer")
         self.store = Store(self.writer, self.notify)
         self.settings = self.store.settings
         self.speaker = Speaker()
         self.screen: Screen = Home(self)
-        self._refusal: Exception | None = None
+        self._fatal_error: Exception | None = None
+        self._required: Dialog | None = None
         self._drawn_at = 0.0
         self._is_hand = False
-        self._typing_into: Dialog | None = None
-        activity.listeners.append(self.crew.post)
+        self._text_target: Dialog | None = None
+        activity.listeners.append(self.workers.post)
         self.draw()
         self.reader.submit(lambda job: self.speaker.open())
 
     def run(self) -> None:
-        """Run until the window is closed. If what the command asked for failed, raise that."""
+        """Run until the window is closed. If a load that was required failed, raise its error."""
         sys.setswitchinterval(SWITCH_SECONDS)
-        early = self.crew.hire("importer")
+        early = self.workers.start("importer")
         early.submit(lambda job: import_engines())
-        early.retire()
+        early.finish()
         try:
             while self.is_running:
-                self.crew.wait(self.step())
+                self.workers.wait(self.step())
         finally:
             has_ended = self.close()
-        if self._refusal:
-            raise self._refusal
+        if self._fatal_error:
+            raise self._fatal_error
         if not has_ended:
             os._exit(0)  # A compiler cannot be stopped, nor safely shut down under it.
 
@@ -86,7 +89,7 @@ class App:
         """Handle what has happened, draw if need be, and return how long there is to wait."""
         for event in pygame.event.get():
             self._guarded(partial(self._handle, event))
-        for call in self.crew.collect():
+        for call in self.workers.collect():
             self._guarded(call)
             self.ui.redraw()
         wait = self.screen.update()
@@ -104,8 +107,8 @@ class App:
             dialog.close()
         self.screen.close()
         self.store.save_settings()
-        activity.listeners.remove(self.crew.post)
-        has_ended = self.crew.dismiss(patience)
+        activity.listeners.remove(self.workers.post)
+        has_ended = self.workers.shut_down(patience)
         self.writer.thread.join()
         self.window.destroy()
         return has_ended
@@ -133,15 +136,14 @@ class App:
 
     def actions(self) -> dict[str, Action]:
         is_dark, is_muted = self.settings.theme == "dark", self.settings.muted
+        paste = partial(opening.paste, self, self.screen.setup)
         return self.screen.actions() | {
-            "open": Action("Open a file", "folder-open", "Ctrl+O", partial(files.browse, self)),
-            "paste": Action(
-                "Paste a position or game", "clipboard-paste", "Ctrl+V", partial(files.paste, self)
-            ),
-            "library": Action("Your games", "history", "L", partial(files.show_library, self)),
+            "open": Action("Open a file", "folder-open", "Ctrl+O", partial(opening.browse, self)),
+            "paste": Action("Paste a position or game", "clipboard-paste", "Ctrl+V", paste),
+            "library": Action("Your games", "history", "L", partial(opening.show_library, self)),
             "theme": Action("Light or dark", "sun" if is_dark else "moon", "T", self._switch_theme),
             "sound": Action("Sound", "volume-x" if is_muted else "volume-2", "M", self._mute),
-            "help": Action("Keys", "circle-help", "?", lambda: self.open(Help(self))),
+            "help": Action("Keys", "circle-help", "?", self._show_keys),
         }
 
     def show(self, screen: Screen) -> None:
@@ -159,7 +161,7 @@ class App:
         self.ui.redraw()
 
     def notify(self, text: str) -> None:
-        """Show a passing notice."""
+        """Show a notice for a few seconds, as a toast."""
         self.notice, self._notice_until = text, time.monotonic() + 2 + len(text) / 20
         self.ui.redraw()
 
@@ -167,8 +169,8 @@ class App:
         if not self.settings.muted:
             self.speaker.play(name)
 
-    def complain(self, error: Exception) -> None:
-        """Show an error. One that is not the person's to mend comes with its traceback."""
+    def show_error(self, error: Exception) -> None:
+        """Show an error. Anything but bad input comes with its traceback."""
         if isinstance(error, InputError | OSError):
             text = cause(error)
             if text.partition(" ")[0].isalpha():  # A word, and not the name of a file.
@@ -179,67 +181,71 @@ class App:
             print(log, file=sys.stderr)
             self.open(Message(self, "Something went wrong", repr(error), log=log))
 
-    def wait_for(
-        self,
-        title: str,
-        work: Callable[[], Loaded],
-        done: Callable[[Loaded], object],
-        *,
-        is_required: bool = False,
-    ) -> None:
-        """Do slow work behind a dialog. If it `is_required`, bad input ends the program."""
-        dialog = Waiting(self, title)
+    def wait_for(self, title: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Do slow work on a worker, behind a dialog, and then pass its result to `done`."""
+        dialog = ProgressDialog(self, title)
 
         def fail(error: Exception) -> None:
             dialog.close()
-            if is_required and isinstance(error, InputError | OSError):
-                self._refusal, self.is_running = error, False
+            if dialog is self._required and isinstance(error, InputError | OSError):
+                self._fatal_error, self.is_running = error, False
             else:
-                self.complain(error)
+                self.show_error(error)
 
-        def run(job: Job) -> Loaded:
+        def run(job: Job) -> T:
             import_engines()
             return work()
 
-        worker = self.crew.hire("loader")
+        worker = self.workers.start("loader")
         dialog.job = worker.submit(run, lambda got: dialog.then(partial(done, got))(), fail)
-        worker.retire()
+        worker.finish()
         self.open(dialog)
 
-    def load(self, title: str, build: Callable[[], "Table"], *, is_required: bool = False) -> None:
+    def require_load(self) -> None:
+        """End the program, and show no message, if what is now loading proves to be bad input."""
+        self._required = self.dialogs[-1] if self.dialogs else None
+
+    def load(self, title: str, build: Callable[[], "LoadedGame"]) -> None:
         """Show the game that `build` sets up."""
 
-        def work() -> "Table":
-            table = build()
+        def work() -> "LoadedGame":
+            loaded = build()
             gc.collect()  # Earlier games hold their bots' tables.
             if not gc.get_freeze_count():
                 gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.
-            return table
+            return loaded
 
-        def show(table: "Table") -> None:
-            from arena.window.play import Play
+        def show(loaded: "LoadedGame") -> None:
+            from arena.window.screens.play import Play
 
-            self.show(Play(self, table))
+            self.show(Play(self, loaded))
 
-        self.wait_for(title, work, show, is_required=is_required)
+        self.wait_for(title, work, show)
 
-    def begin(
-        self, setup: Setup, start: "Position | str | None" = None, *, is_required: bool = False
-    ) -> None:
+    def begin(self, setup: Setup, start: "Position | str | None" = None) -> None:
         """Start a new game."""
 
-        def build() -> "Table":
-            from arena.window import launch
+        def build() -> "LoadedGame":
+            from arena.window.model import loading
 
-            return launch.begin(self.store, setup, start)
+            return loading.begin(self.store, setup, start)
 
-        self.load("Setting up the board", build, is_required=is_required)
+        self.load("Setting up the board", build)
+
+    def open_path(self, path: Path, encoding: str | None = None) -> None:
+        """Open a file of games, look into a folder such as a tournament's, or seat a bot."""
+        if path.is_dir():
+            opening.browse(self, path, encoding)
+        elif path.suffix.lower() == ".py":
+            self.screen.seat_opponent(str(path))
+        else:
+            opening.open_file(self, path, encoding)
 
     def _guarded(self, call: Callable[[], object]) -> None:
         try:
             call()
         except (InputError, OSError, pygame.error) as error:
-            self.complain(error)
+            self.show_error(error)
 
     def _handle(self, event: pygame.Event) -> None:
         ui = self.ui
@@ -263,21 +269,21 @@ class App:
                 ui.move((-1, -1))
             case pygame.KEYDOWN:
                 self._press_key(key_name(event))
-            case pygame.TEXTINPUT if self._typing_into in self.dialogs[-1:]:
+            case pygame.TEXTINPUT if self._text_target in self.dialogs[-1:]:
                 self.dialogs[-1].type(event.text)
             case pygame.DROPFILE:
-                files.open_path(self, Path(event.file))
+                self.open_path(Path(event.file))
         self.store.save_settings()
 
     def _press_key(self, key: str) -> None:
         # The text of a key that opens a dialog arrives after it, and is not meant for the dialog.
-        self._typing_into = self.dialogs[-1] if self.dialogs else None
+        self._text_target = self.dialogs[-1] if self.dialogs else None
         if not key or self.ui.navigate(key):
             return
         if self.dialogs:
             self.dialogs[-1].key(key)
-        elif quiet := self.screen.quiet_keys().get(key):
-            quiet[1]()
+        elif shortcut := self.screen.shortcuts().get(key):
+            shortcut[1]()
         else:
             key = {"=": "+", "Ctrl+Z": "U"}.get(key, key)
             possible = (each for each in self.actions().values() if each.enabled)
@@ -295,6 +301,9 @@ class App:
             with suppress(pygame.error):  # Not every video driver has cursors.
                 hand, arrow = pygame.SYSTEM_CURSOR_HAND, pygame.SYSTEM_CURSOR_ARROW
                 pygame.mouse.set_cursor(hand if is_hand else arrow)
+
+    def _show_keys(self) -> None:
+        self.open(KeysDialog(self, self.actions().values(), self.screen.shortcuts()))
 
     def _switch_theme(self) -> None:
         self.settings.theme = "light" if self.settings.theme == "dark" else "dark"

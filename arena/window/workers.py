@@ -4,41 +4,39 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from games.plumbing import activity
+
 Result = TypeVar("Result")
 
-_importing = threading.Lock()
 
-
-def import_engines() -> None:
-    """Import numba and all that needs it. Its modules cannot be imported by two threads at once."""
-    with _importing:
-        import_module("arena.window.play")
+def current_activity() -> activity.Activity | None:
+    """Return the compiling or table building that is under way, if any is."""
+    return next(reversed(activity.running[:]), None)
 
 
 class Job:
-    """One piece of work. Once it is cancelled, nothing more is heard from it."""
+    """One piece of work. Once it is cancelled, none of its callbacks is called."""
 
-    def __init__(self, crew: "Crew") -> None:
+    def __init__(self, pool: "WorkerPool") -> None:
         self.stop = threading.Event()
-        self._crew = crew
+        self._pool = pool
 
     def cancel(self) -> None:
         self.stop.set()
 
-    def tell(self, listener: Callable[[Result], object], news: Result) -> None:
-        """Have `listener` called with `news` on the drawing thread."""
-        self._crew.post(lambda: self.stop.is_set() or listener(news))
+    def report(self, callback: Callable[[Result], object], value: Result) -> None:
+        """Have `callback` called with `value` on the drawing thread."""
+        self._pool.post(lambda: self.stop.is_set() or callback(value))
 
 
 class Worker:
     """A thread that does jobs in order. It never keeps the program from ending."""
 
-    def __init__(self, crew: "Crew", name: str) -> None:
-        self._crew = crew
+    def __init__(self, pool: "WorkerPool", name: str) -> None:
+        self._pool = pool
         self._tasks: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self.thread = threading.Thread(target=self._work, name=name, daemon=True)
         self.thread.start()
@@ -50,18 +48,18 @@ class Worker:
         failed: Callable[[Exception], object] | None = None,
     ) -> Job:
         """Queue `work`. Then `done` or `failed` is called, on the drawing thread."""
-        job = Job(self._crew)
-        self._tasks.put(partial(self._run, job, work, done, failed or self._crew.complain))
+        job = Job(self._pool)
+        self._tasks.put(partial(self._run, job, work, done, failed or self._pool.show_error))
         return job
 
-    def catch_up(self) -> None:
-        """From another worker: wait for the jobs that are queued."""
+    def flush(self) -> None:
+        """From another worker: wait until the queued jobs are done."""
         reached = threading.Event()
         self._tasks.put(reached.set)
         while self.thread.is_alive() and not reached.wait(0.05):
             pass
 
-    def retire(self) -> None:
+    def finish(self) -> None:
         """End the thread after the jobs that are queued."""
         self._tasks.put(None)
 
@@ -74,44 +72,44 @@ class Worker:
         if job.stop.is_set():
             return
         try:
-            job.tell(done, work(job))
+            job.report(done, work(job))
         except Exception as error:
-            job.tell(failed, error)
+            job.report(failed, error)
 
 
-class Crew:
-    """All of a window's workers, and the mailbox through which they reach the drawing thread."""
+class WorkerPool:
+    """A window's workers, and the queue of calls that they send to the drawing thread."""
 
-    def __init__(self, complain: Callable[[Exception], object]) -> None:
-        self.complain = complain
-        self._mail: SimpleQueue[Callable[[], object]] = SimpleQueue()
+    def __init__(self, show_error: Callable[[Exception], object]) -> None:
+        self.show_error = show_error
+        self._calls: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._arrived = threading.Event()
-        self._workers: list[Worker] = []
+        self._started: list[Worker] = []
 
-    def hire(self, name: str) -> Worker:
-        self._workers = [worker for worker in self._workers if worker.thread.is_alive()]
-        self._workers.append(Worker(self, name))
-        return self._workers[-1]
+    def start(self, name: str) -> Worker:
+        self._started = [worker for worker in self._started if worker.thread.is_alive()]
+        self._started.append(Worker(self, name))
+        return self._started[-1]
 
     def post(self, call: Callable[[], object] = lambda: None) -> None:
         """From any thread: have `call` made on the drawing thread, and a frame drawn."""
-        self._mail.put(call)
+        self._calls.put(call)
         self._arrived.set()
 
     def collect(self) -> list[Callable[[], object]]:
         """Take the calls that are waiting."""
         self._arrived.clear()
-        return [self._mail.get() for _ in range(self._mail.qsize())]
+        return [self._calls.get() for _ in range(self._calls.qsize())]
 
     def wait(self, seconds: float) -> None:
-        """Sleep until there is mail, or for `seconds`."""
+        """Sleep until a call is posted, or for `seconds`."""
         self._arrived.wait(seconds)
 
-    def dismiss(self, seconds: float) -> bool:
-        """Retire every worker, and say whether all of them ended in time."""
+    def shut_down(self, seconds: float) -> bool:
+        """End every worker, and say whether all of them ended in time."""
         deadline = time.monotonic() + seconds
-        for worker in self._workers:
-            worker.retire()
-        for worker in self._workers:
+        for worker in self._started:
+            worker.finish()
+        for worker in self._started:
             worker.thread.join(max(deadline - time.monotonic(), 0))
-        return not any(worker.thread.is_alive() for worker in self._workers)
+        return not any(worker.thread.is_alive() for worker in self._started)

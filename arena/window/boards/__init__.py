@@ -1,4 +1,4 @@
-"""One drawing file for each game, and the table that finds it and describes its card."""
+"""How each game is drawn. `CARDS` lists the games, with their boards and home-screen cards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,12 +10,11 @@ from arena.window.boards.go import GoBoard
 from arena.window.boards.othello import OthelloBoard
 from arena.window.boards.sliding import SlidingBoard
 from arena.window.boards.tictactoe import TicTacToeBoard
-from arena.window.lettering import TIMES
 
 
 @dataclass(frozen=True)
 class Option:
-    """Something to choose about a game, as labels and the text that each puts in its spec."""
+    """A game's option, such as komi. `values` maps each label to its text in the game's spec."""
 
     name: str
     values: Mapping[str, str]
@@ -32,7 +31,7 @@ class Card:
     """A game as the home screen shows it. It needs none of the game's own code."""
 
     title: str
-    blurb: str
+    tagline: str
     board: type[Board]
     names: tuple[str, ...]
     """The names in `games.load` that it stands for."""
@@ -46,6 +45,7 @@ class Card:
         return self.template.format(*values) or self.names[0]
 
 
+SIZES = {f"{side} \N{MULTIPLICATION SIGN} {side}": str(side) for side in range(2, 14)}
 KOMIS = [f"{halves / 2:g}" for halves in range(-20, 51)]
 
 CARDS = (
@@ -67,9 +67,7 @@ CARDS = (
         "each side counts its stones and the points they surround. White adds the komi.",
         template="go(size={}, komi={})",
         options=(
-            Option(
-                "Board size", {f"{n} {TIMES} {n}": str(n) for n in range(2, 14)}, f"9 {TIMES} 9"
-            ),
+            Option("Board size", SIZES, "9 \N{MULTIPLICATION SIGN} 9"),
             Option("Komi", {komi: komi for komi in KOMIS}, "7.5"),
         ),
     ),

@@ -1,4 +1,4 @@
-"""What all boards share: geometry, layers and animation. On its own it is the plain board."""
+"""The base class of every game's board: its geometry, its layers and its animation."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, ClassVar
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from arena.window import lettering, paint
-from arena.window.boards.motion import EMPTY, Cell, Grid, Motion, Route, occupied
-from arena.window.paint import Point
-from arena.window.theme import Colour
+from arena.window.boards.motion import Motion
+from arena.window.model.cells import EMPTY, Cell, Grid, Route, occupied
+from arena.window.toolkit import fonts, paint
+from arena.window.toolkit.paint import Point
+from arena.window.toolkit.theme import Colour
 from arena.wording.numbers import counted
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ class Scene:
     selected: Route = ()
     targets: Collection[Cell] = ()
     """The cells that can be clicked next."""
-    forced: Collection[Cell] = ()
-    """Cells that ask for attention, such as a king in check."""
+    highlights: Collection[Cell] = ()
+    """Cells to draw attention to, such as that of a king in check."""
     hover: Cell | None = None
     lifted: Cell | None = None
     dead: Collection[Cell] = ()
@@ -54,12 +55,12 @@ class Board:
     """The border around the cells, in cells."""
     symbols: ClassVar[tuple[str, ...]] = ("X", "O")
     """The piece that stands for each player."""
-    inks: ClassVar[tuple[Colour, Colour]] = ("#383b44", "#f4f2ec")
+    side_colours: ClassVar[tuple[Colour, Colour]] = ("#383b44", "#f4f2ec")
     """The colour that stands for each player."""
     badge: ClassVar[Colour] = "#afbccd"
     """A background on which both players' pieces show well."""
     near_side: ClassVar[int | None] = None
-    """Whose men start at the bottom, in a game where it matters."""
+    """Whose pieces start at the bottom, in a game where it matters."""
     numbers_pairs: ClassVar[bool] = False
     """Whether a move and its reply share one number."""
     pieces_slide: ClassVar[bool] = False
@@ -81,7 +82,7 @@ class Board:
         self._background: Surface | None = None
 
     def grid(self, position: "Position") -> Grid:
-        """Return a position's picture."""
+        """Return the symbol on each of a position's cells."""
         return tuple(tuple(map(str, row)) for row in position.board.tolist())
 
     @classmethod
@@ -114,7 +115,7 @@ class Board:
         self.rect.center = room.center
 
     def turned(self, cell: Cell) -> Cell:
-        """Convert between a cell and where it is seen."""
+        """Return where a cell is seen, which differs when the board is flipped."""
         return (self.rows - 1 - cell[0], self.columns - 1 - cell[1]) if self.flipped else cell
 
     def square(self, cell: Cell, board: Rect | None = None) -> Rect:
@@ -136,7 +137,7 @@ class Board:
     def all_cells(self) -> list[Cell]:
         return [(row, column) for row in range(self.rows) for column in range(self.columns)]
 
-    # What a game's own board may know.
+    # A game's own board overrides these.
 
     def piece(self, symbol: str, size: int) -> Surface:
         """Return the image of a piece that fills a cell of this size."""
@@ -144,11 +145,13 @@ class Board:
         face, ink = ("#fbfaf6", "#23262e") if is_second else ("#2c3340", "#ffffff")
         shape = f'<circle cx="50" cy="50" r="40" fill="{face}" stroke="#2c3340" stroke-width="2"/>'
         image = paint.sprite(shape, size).copy()
-        paint.stamp(image, lettering.text(symbol, size * 2 // 5, ink, True), (size / 2, size / 2))
+        paint.blit_centred(
+            image, fonts.text(symbol, size * 2 // 5, ink, True), (size / 2, size / 2)
+        )
         return image
 
-    def forced(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
-        """Return the cells for `Scene.forced`, given the routes of the legal moves."""
+    def highlights(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
+        """Return the cells for `Scene.highlights`, given the routes of the legal moves."""
         return ()
 
     def tally(self, position: "Position", player: int) -> Tally:
@@ -189,10 +192,12 @@ class Board:
         size, inset = max(round(min(self.size * 0.26, board.width / 48)), 9), inset * self.size
         for column, name in enumerate(names[: self.columns]):
             x = self.square((0, column), board).centerx
-            paint.stamp(surface, lettering.text(name, size, ink, True), (x, board.bottom - inset))
+            paint.blit_centred(
+                surface, fonts.text(name, size, ink, True), (x, board.bottom - inset)
+            )
         for row, name in enumerate(names[self.columns :]):
             y = self.square((row, 0), board).centery
-            paint.stamp(surface, lettering.text(name, size, ink, True), (board.left + inset, y))
+            paint.blit_centred(surface, fonts.text(name, size, ink, True), (board.left + inset, y))
 
     def draw_under(self, surface: Surface, scene: Scene) -> None:
         """Tint the last move and the selection, and mark where a piece may go."""
@@ -206,7 +211,7 @@ class Board:
                 paint.fill(surface, self.square(cell), self.selected_tint)
             elif is_empty:
                 dot = paint.disc(self.mark, self.size * 7 // 25)
-                paint.stamp(surface, dot, self.centre(cell))
+                paint.blit_centred(surface, dot, self.centre(cell))
             elif scene.selected:
                 surface.blit(paint.ring(self.mark, self.size, 8), self.square(cell))
 
@@ -215,23 +220,25 @@ class Board:
         for cell, symbol in occupied(scene.cells):
             if cell not in arrivals:
                 opacity = LIFTED if cell == scene.lifted else GHOST if cell in scene.dead else 1
-                paint.stamp(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
+                paint.blit_centred(
+                    surface, self.piece(symbol, self.size), self.centre(cell), opacity
+                )
         if scene.motion:
             self.draw_motion(surface, scene.motion)
 
     def draw_motion(self, surface: Surface, motion: Motion) -> None:
         for cell, symbol in motion.gone.items():
             opacity = 1 - paint.ease(motion.faded(cell))
-            paint.stamp(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
+            paint.blit_centred(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
         for cell, symbol in motion.new.items():
             opacity = min(0.4 + 2 * motion.progress, 1)
-            paint.stamp(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
+            paint.blit_centred(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
         for symbol, route in reversed(motion.slides):
             travelled = motion.progress * (len(route) - 1)
             hop = min(int(travelled), len(route) - 2)
             start, end = Vector2(self.centre(route[hop])), self.centre(route[hop + 1])
             x, y = start.lerp(end, paint.ease(travelled - hop))
-            paint.stamp(surface, self.piece(symbol, self.size), (x, y))
+            paint.blit_centred(surface, self.piece(symbol, self.size), (x, y))
 
     def draw_over(self, surface: Surface, scene: Scene) -> None:
         """Draw what lies on top of the pieces."""
@@ -240,7 +247,7 @@ class Board:
         """Show faintly the piece that a click would place."""
         if scene.hover is not None and scene.hover in scene.targets:
             image = self.piece(self.symbols[scene.mover], self.size)
-            paint.stamp(surface, image, self.centre(scene.hover), GHOST)
+            paint.blit_centred(surface, image, self.centre(scene.hover), GHOST)
 
 
 def count(position: "Position", symbols: str) -> int:

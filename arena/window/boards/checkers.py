@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
-from arena.window import lettering, paint
 from arena.window.boards.board import Board, Scene, Tally, count, counter
-from arena.window.boards.motion import Cell, Route
+from arena.window.model.cells import Cell, Route
+from arena.window.toolkit import fonts, paint
 
 if TYPE_CHECKING:
     from games.position import Position
@@ -46,7 +46,7 @@ class CheckersBoard(Board):
     def piece(self, symbol: str, size: int) -> Surface:
         return paint.sprite(_man(symbol), size)
 
-    def forced(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
+    def highlights(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
         """Return the men that have a jump, since one of them must take it."""
         return {route[0] for route in routes if abs(route[0][0] - route[1][0]) == 2}
 
@@ -60,11 +60,11 @@ class CheckersBoard(Board):
         size, pad = max(round(self.size * 0.13), 8), max(self.size // 28, 2)
         dark = [cell for cell in self.all_cells() if sum(cell) % 2]
         for number, cell in enumerate(dark, 1):
-            label = lettering.text(str(number), size, "#1f3d57", True)
+            label = fonts.text(str(number), size, "#1f3d57", True)
             surface.blit(label, self.square(cell, board).move(pad + 1, pad - 1))
 
     def draw_under(self, surface: Surface, scene: Scene) -> None:
         super().draw_under(surface, scene)
-        for cell in () if scene.selected or scene.motion else scene.forced:
+        for cell in () if scene.selected or scene.motion else scene.highlights:
             if cell in scene.targets:
                 surface.blit(paint.ring("#ffc93c", self.size, 5), self.square(cell))

@@ -8,9 +8,9 @@ import chess
 import chess.svg
 from pygame import Rect, Surface
 
-from arena.window import lettering, paint
 from arena.window.boards.board import Board, Scene, Tally, count
-from arena.window.boards.motion import Cell, Route
+from arena.window.model.cells import Cell, Route
+from arena.window.toolkit import fonts, paint
 
 if TYPE_CHECKING:
     from games.position import Position
@@ -28,7 +28,7 @@ def _piece(symbol: str, size: int) -> Surface:
 
 class ChessBoard(Board):
     symbols = ("K", "k")
-    inks = ("#f4f2ec", "#383b44")
+    side_colours = ("#f4f2ec", "#383b44")
     badge = "#d3b28e"
     near_side = 0
     numbers_pairs = True
@@ -39,7 +39,7 @@ class ChessBoard(Board):
     def piece(self, symbol: str, size: int) -> Surface:
         return _piece(symbol, size)
 
-    def forced(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
+    def highlights(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
         board = chess.Board(str(position))
         king = board.king(board.turn)
         return [(7 - king // 8, king % 8)] if king is not None and board.is_check() else []
@@ -61,17 +61,17 @@ class ChessBoard(Board):
         size, pad = max(round(self.size * 0.15), 9), max(self.size // 22, 2)
         for index in range(8):
             cell = self.turned((7, index))
-            label = lettering.text("abcdefgh"[cell[1]], size, self._ink(cell), True)
+            label = fonts.text("abcdefgh"[cell[1]], size, self._ink(cell), True)
             corner = self.square(cell, board).move(pad + 1, 1 - pad).bottomleft
             surface.blit(label, label.get_rect(bottomleft=corner))
             cell = self.turned((index, 7))
-            label = lettering.text(str(8 - cell[0]), size, self._ink(cell), True)
+            label = fonts.text(str(8 - cell[0]), size, self._ink(cell), True)
             corner = self.square(cell, board).move(-pad - 1, pad - 1).topright
             surface.blit(label, label.get_rect(topright=corner))
 
     def draw_under(self, surface: Surface, scene: Scene) -> None:
         super().draw_under(surface, scene)
-        for cell in () if scene.motion else scene.forced:
+        for cell in () if scene.motion else scene.highlights:
             surface.blit(paint.sprite(CHECK, self.size), self.square(cell))
 
     def _ink(self, cell: Cell) -> str:

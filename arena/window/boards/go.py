@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect, Surface
 
-from arena.window import paint
 from arena.window.boards.board import Board, Scene, Tally, count, shaded_disc
-from arena.window.boards.motion import Cell
-from arena.window.theme import mix
+from arena.window.model.cells import Cell
+from arena.window.toolkit import paint
+from arena.window.toolkit.theme import mix
 
 if TYPE_CHECKING:
     from games.position import Position
@@ -67,7 +67,7 @@ class GoBoard(Board):
         star = paint.disc(INK, max(self.size // 16, 2) * 2 + width)
         for row, column in self._stars():
             point = (first + column * self.size + width / 2, first + row * self.size + width / 2)
-            paint.stamp(surface, star, point)
+            paint.blit_centred(surface, star, point)
 
     def draw_coordinates(self, surface: Surface, board: Rect) -> None:
         names = (*COLUMNS[: self.columns], *map(str, range(self.rows, 0, -1)))
@@ -80,7 +80,7 @@ class GoBoard(Board):
         for row, column in scene.last:
             ink = FLAT["O" if scene.cells[row][column] == "X" else "X"]
             marker = paint.ring(ink, self.size // 2 - (self.size // 2 - self.size) % 2, 12)
-            paint.stamp(surface, marker, self.centre((row, column)))
+            paint.blit_centred(surface, marker, self.centre((row, column)))
         for cell, owner in scene.territory.items():
             if scene.cells[cell[0]][cell[1]] != owner:
                 inset = -2 * (self.size * 7 // 20)

@@ -1,37 +1,15 @@
-"""What moved between two pictures of a board, worked out from the pictures alone."""
+"""Works out what to animate, by comparing the cells before a move with those after it."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-Cell = tuple[int, int]
-Route = tuple[Cell, ...]
-Grid = tuple[tuple[str, ...], ...]
-"""Each cell's symbol, top row first."""
-
-EMPTY = "."
-
-
-def occupied(cells: Grid) -> Iterator[tuple[Cell, str]]:
-    """List the pieces."""
-    for row, symbols in enumerate(cells):
-        for column, symbol in enumerate(symbols):
-            if symbol != EMPTY:
-                yield (row, column), symbol
-
-
-def carried(cells: Grid, source: Cell, target: Cell) -> Grid:
-    """Return the picture with one piece moved and nothing else changed."""
-    rows = [list(row) for row in cells]
-    symbol, rows[source[0]][source[1]] = rows[source[0]][source[1]], EMPTY
-    rows[target[0]][target[1]] = symbol
-    return tuple(map(tuple, rows))
+from arena.window.model.cells import Cell, Grid, Route, occupied
 
 
 @dataclass
 class Motion:
-    """Pieces that slide along a route, pieces that go, and pieces that come."""
+    """One animation: pieces that slide along a route, fade out (`gone`) or fade in (`new`)."""
 
     gone: dict[Cell, str]
     new: dict[Cell, str]

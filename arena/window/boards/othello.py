@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
-from arena.window import paint
 from arena.window.boards.board import Board, Scene, Tally, count, counter, squeezed
 from arena.window.boards.motion import Motion
-from arena.window.theme import WORSE
+from arena.window.toolkit import paint
+from arena.window.toolkit.theme import WORSE
 from arena.wording.numbers import counted
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class OthelloBoard(Board):
             surface.fill(CLOTH, square.inflate(-width, -width))
         for row, column in ((2, 2), (2, 6), (6, 2), (6, 6)) if self.rows == 8 else ():
             point = (self.border + column * self.size, self.border + row * self.size)
-            paint.stamp(surface, paint.disc(LINE, self.size // 14 * 2), point)
+            paint.blit_centred(surface, paint.disc(LINE, self.size // 14 * 2), point)
 
     def draw_coordinates(self, surface: Surface, board: Rect) -> None:
         self.label_edges(surface, board, (*"abcdefgh12345678",), "#a9cbbb", self.margin / 2)
@@ -54,7 +54,7 @@ class OthelloBoard(Board):
         dot = paint.disc("#ffffff73" if scene.mover else "#00000059", self.size // 4)
         for cell in scene.targets:
             if cell != scene.hover:
-                paint.stamp(surface, dot, self.centre(cell))
+                paint.blit_centred(surface, dot, self.centre(cell))
         self.draw_ghost(surface, scene)
 
     def draw_motion(self, surface: Surface, motion: Motion) -> None:
@@ -68,8 +68,8 @@ class OthelloBoard(Board):
             delay = (1 - FLIP_SHARE) * min((distance - 1) / 4, 1)
             turn = math.cos(math.pi * paint.ease((motion.progress - delay) / FLIP_SHARE))
             image = self.piece((motion.gone if turn > 0 else motion.new)[cell], self.size)
-            paint.stamp(surface, squeezed(image, abs(turn)), self.centre(cell))
+            paint.blit_centred(surface, squeezed(image, abs(turn)), self.centre(cell))
 
     def draw_over(self, surface: Surface, scene: Scene) -> None:
         for cell in scene.last:
-            paint.stamp(surface, paint.disc(WORSE, self.size // 6), self.centre(cell))
+            paint.blit_centred(surface, paint.disc(WORSE, self.size // 6), self.centre(cell))

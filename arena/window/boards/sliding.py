@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect, Surface
 
-from arena.window import lettering, paint
 from arena.window.boards.board import Board, Scene
-from arena.window.boards.motion import EMPTY, Grid
+from arena.window.model.cells import EMPTY, Grid
+from arena.window.toolkit import fonts, paint
 
 if TYPE_CHECKING:
     from games.position import Position
@@ -27,7 +27,7 @@ def _tile(number: str, is_home: bool, size: int) -> Surface:
     paint.rounded(image, body, edge, radius)
     body.height -= lip
     paint.rounded(image, body, face, radius)
-    paint.stamp(image, lettering.text(number, size * 2 // 5, ink, True), body.center)
+    paint.blit_centred(image, fonts.text(number, size * 2 // 5, ink, True), body.center)
     return image
 
 

@@ -2,9 +2,9 @@
 
 from pygame import Rect, Surface
 
-from arena.window import paint
 from arena.window.boards.board import Board, Scene
-from arena.window.boards.motion import EMPTY
+from arena.window.model.cells import EMPTY
+from arena.window.toolkit import paint
 
 SLATE, TILE, LAST_TILE = "#27304a", "#343f60", "#414e76"
 PEN = 'fill="none" stroke-width="11" stroke-linecap="round"'
@@ -22,7 +22,7 @@ LINES = [
 
 class TicTacToeBoard(Board):
     margin = 0.12
-    inks = ("#62b2ff", "#ffb648")
+    side_colours = ("#62b2ff", "#ffb648")
     badge = TILE
     sample = "X.O .XO O.X"
 

@@ -11,9 +11,11 @@ def open_window(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     for name in ("REPLY", "WATCHING", "SOLUTION", "PASS"):
-        monkeypatch.setattr(f"arena.window.session.{name}_SECONDS", 0.001)
-    for name in ("HINT", "STUDY", "REVIEW"):
-        monkeypatch.setattr(f"arena.window.analyst.{name}_LIMITS", Limits(nodes=3000, depth=4))
+        monkeypatch.setattr(f"arena.window.model.session.{name}_SECONDS", 0.001)
+    for name in ("HINT", "ANALYSIS", "REVIEW"):
+        monkeypatch.setattr(
+            f"arena.window.model.analyst.{name}_LIMITS", Limits(nodes=3000, depth=4)
+        )
     opened = []
 
     def open_one(size=(800, 600)):

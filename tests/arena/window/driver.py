@@ -4,11 +4,12 @@ import time
 
 import pygame
 
-from arena.window.actions import NAMED_KEYS
 from arena.window.app import App
-from arena.window.dialogs import Waiting
-from arena.window.home import Home
-from arena.window.setup import HUMAN, Setup
+from arena.window.model.setup import HUMAN, Setup
+from arena.window.model.status import status_of
+from arena.window.screens.home import Home
+from arena.window.toolkit.actions import NAMED_KEYS
+from arena.window.toolkit.dialogs import ProgressDialog
 
 PATIENCE_SECONDS = 240
 KEY_CODES = {name: code for code, name in reversed(NAMED_KEYS.items())}
@@ -28,6 +29,14 @@ class Driver:
         return self.app.screen.session
 
     @property
+    def controller(self):
+        return self.app.screen.controller
+
+    @property
+    def status(self):
+        return status_of(self.controller)
+
+    @property
     def board(self):
         self.app.draw()  # Drawing lays the board out, and a step draws only when a frame is due.
         return self.screen.view.board
@@ -44,15 +53,15 @@ class Driver:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert time.monotonic() < deadline, f"gave up waiting, with {vars(self.dialog or self)}"
-            self.app.crew.wait(self.app.step())
+            self.app.workers.wait(self.app.step())
         self.app.step()
 
     def settle(self):
         """Wait for whatever is loading."""
-        self.until(lambda: not isinstance(self.dialog, Waiting))
+        self.until(lambda: not isinstance(self.dialog, ProgressDialog))
 
     def my_turn(self):
-        self.until(lambda: self.screen.view.is_open or not self.session.is_live or self.dialog)
+        self.until(lambda: self.screen.view.is_movable or not self.session.is_live or self.dialog)
 
     def names(self):
         self.app.draw()

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from arena.window.adaptive import strength
+from arena.window.model.adaptive import strength
 
 
 @pytest.mark.parametrize("true_strength", [1.5, 4, 6.7])

@@ -6,10 +6,10 @@ import pygame
 import pytest
 
 import games
-from arena.window import lettering
 from arena.window.boards import CARDS, board_for
 from arena.window.boards.board import Board
 from arena.window.boards.motion import Motion
+from arena.window.toolkit import fonts
 from games.tictactoe.game import TicTacToe
 
 
@@ -47,16 +47,16 @@ def test_a_drag_starts_after_three_pixels(window):
     window.hover((x + 3, y))
     assert window.screen.view._is_dragging
     window.up((-5, -5))
-    assert window.screen.view.picker.path == ()
+    assert window.screen.view.selection.path == ()
 
 
 def test_another_own_piece_reselects_and_the_same_one_deselects(window):
     window.start("chess")
-    picker = window.screen.view.picker
+    selection = window.screen.view.selection
     window.click(square("e2"), square("g1"))
-    assert picker.targets == {square("f3"), square("h3")}
+    assert selection.targets == {square("f3"), square("h3")}
     window.click(square("g1"))
-    assert picker.path == ()
+    assert selection.path == ()
 
 
 @pytest.mark.parametrize("flips", [0, 1])
@@ -77,7 +77,7 @@ def test_castling_slides_both_pieces_and_check_is_marked(window):
     window.start("chess", position="5k2/8/8/8/8/8/8/4K2R w K - 0 1")
     window.move("O-O")
     view = window.screen.view
-    assert view._forced == [square("f8")]
+    assert view._highlights == [square("f8")]
     grids = [view.board.grid(each) for each in window.screen.line.positions]
     motion = Motion.between(*grids, (square("e1"), square("g1")), pieces_slide=True)
     assert motion.slides == [
@@ -97,7 +97,7 @@ def test_a_jump_with_two_routes_is_chosen_hop_by_hop(window):
 def test_a_jump_that_forks_waits_at_the_fork(window):
     window.start("checkers", position="B:W6,14,15,32:B1")
     window.drag(dark(1), dark(10))
-    assert window.screen.view.picker.targets == {dark(17), dark(19)}
+    assert window.screen.view.selection.targets == {dark(17), dark(19)}
     window.drag(dark(10), dark(19))
     assert window.screen.line.moves == ["1x10x19"]
 
@@ -151,7 +151,7 @@ def test_it_fits_any_size_and_clicks_land_true(window, size):
     for outside in ((0, 0), (board.left - 1, board.centery), (board.right, board.bottom - 1)):
         window.down(outside)
         window.up(outside)
-    assert window.screen.view.picker.path == () and not window.dialog
+    assert window.screen.view.selection.path == () and not window.dialog
     window.down(window.board.square(square("a2")).topleft)
     window.up(window.board.square(square("a4")).move(-1, -1).bottomright)
     assert window.screen.line.moves == ["a2a4"]
@@ -189,13 +189,13 @@ def test_the_cards_agree_with_the_games():
 
 @pytest.mark.parametrize("size", [(800, 600), (1280, 800), (2560, 1440)])
 def test_no_label_is_cut_short(window, monkeypatch, size):
-    cut, shortened = set(), lettering.shortened
+    cut, shortened = set(), fonts.shortened
 
     def watch(line, *room):
         cut.update({line} - {shortened(line, *room)})
         return line
 
-    monkeypatch.setattr(lettering, "shortened", watch)
+    monkeypatch.setattr(fonts, "shortened", watch)
     window.resize(size)
     window.press(*"123456?", "Esc")
     window.start("go5", clock=600.0)

@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from arena.window.setup import seating
+from arena.window.model.setup import seating
 from games.plumbing.folders import data_folder
 from tests.support import arena, program
 

@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 import games
-from arena.window.home import Home
+from arena.window.screens.home import Home
 from games import formats
 from games.plumbing.folders import data_folder
 from tests.support import random_game
@@ -34,7 +34,7 @@ def test_a_saved_game_opens_when_dropped(window, tmp_path, game, suffix):
     window.until(lambda: window.app.notice == f"Saved mine{suffix}")
     window.press("N")
     window.drop(tmp_path / f"mine{suffix}")
-    assert tuple(window.screen.line.moves) == moves and window.screen.ply == 0
+    assert tuple(window.screen.line.moves) == moves and window.controller.ply == 0
 
 
 def test_saving_asks_before_it_replaces(window, tmp_path):

@@ -5,8 +5,8 @@ import random
 import pygame
 import pytest
 
-from arena.window.browser import Browser
-from arena.window.play import Play
+from arena.window.screens.play import Play
+from arena.window.toolkit.file_dialog import FileDialog
 
 KEYS = [*"UHPXRFEVJGASBC12+-?,.TL", "Enter", "Esc", "Space", "Tab", "Home", "End", *"←→↑↓"]
 GAMES = ["tictactoe", "go5", "puzzle8", "othello", "checkers", "chess"]
@@ -15,13 +15,13 @@ GAMES = ["tictactoe", "go5", "puzzle8", "othello", "checkers", "chess"]
 def rampage(window, game, seed, steps):
     chance = random.Random(seed)
     for _ in range(steps):
-        if isinstance(window.dialog, Browser):
+        if isinstance(window.dialog, FileDialog):
             window.press("Esc")
         if not isinstance(window.screen, Play) or window.screen.game.name != game:
             window.app.dialogs.clear()
             players = [chance.choice(["human", "human", "random"]) for _ in range(2)]
             window.start(game, *players[: 1 if game == "puzzle8" else 2], nodes=200)
-        routes = [*filter(None, window.screen.view.picker.routes.values())]
+        routes = [*filter(None, window.screen.view.selection.routes.values())]
         roll = chance.random()
         if roll < 0.5 and routes and not window.dialog:
             window.click(*chance.choice(routes))

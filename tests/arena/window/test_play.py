@@ -6,9 +6,8 @@ import time
 import pygame
 import pytest
 
-from arena.window import widgets
-from arena.window.panel import clock_text
-from arena.window.status import status_of
+from arena.window.screens.panel import clock_text
+from arena.window.workers import current_activity
 from games.plumbing.activity import announce
 from tests.arena.window.driver import PATIENCE_SECONDS
 
@@ -20,7 +19,7 @@ FOOLS_MATE = ("f3", "e5", "g4", "Qh4#")
 def test_it_responds_and_closes_during_a_long_search(window):
     window.start("chess", "human", ENDLESS)
     window.move("e4")
-    window.until(lambda: window.session.thought)
+    window.until(lambda: window.session.analysis)
     window.resize((1000, 700))
     window.press("?")
     assert window.dialog.title == "Keys" and window.session.is_thinking
@@ -31,12 +30,12 @@ def test_it_responds_and_closes_during_a_long_search(window):
 def test_a_take_back_before_the_reply_drops_the_search(window):
     window.start("chess", "human", ENDLESS)
     window.move("e4")
-    window.until(lambda: window.session.thought)
+    window.until(lambda: window.session.analysis)
     window.click("Take back")
-    assert window.session.thought is None
+    assert window.session.analysis is None
     window.move("d4")
-    window.until(lambda: window.session.thought)
-    assert window.session.thought.position.history == ("d2d4",)
+    window.until(lambda: window.session.analysis)
+    assert window.session.analysis.position.history == ("d2d4",)
     assert window.screen.line.moves == ["d2d4"]
 
 
@@ -45,19 +44,19 @@ def test_a_take_back_undoes_the_reply_too(window):
     window.move("e4", "a3")
     window.my_turn()
     window.press("U")
-    assert len(window.screen.line.moves) == 2 and window.screen.view.is_open
+    assert len(window.screen.line.moves) == 2 and window.screen.view.is_movable
 
 
 def test_looking_back_and_playing_on_keeps_the_old_game(window):
     window.start("chess")
     window.move(*FOOLS_MATE)
-    assert (status_of(window.screen).title, status_of(window.screen).detail) == (
+    assert (window.status.title, window.status.detail) == (
         "Black wins",
         "Checkmate",
     )
     window.click("move 1")
     window.press("→")
-    assert window.screen.shown.history == ("f2f3", "e7e5") and not window.screen.view.is_open
+    assert window.controller.shown.history == ("f2f3", "e7e5") and not window.screen.view.is_movable
     window.click("Play on from here")
     window.move("e4")
     assert [game.moves[-1] for game in window.app.store.games()] == ["e2e4", "d8h4"]
@@ -79,7 +78,7 @@ def test_a_flag_falls(window):
     window.move("b2")
     window.session.referee._clock.times[1] = 0.01
     window.until(lambda: window.session.result)
-    assert (status_of(window.screen).title, status_of(window.screen).detail) == (
+    assert (window.status.title, window.status.detail) == (
         "X wins",
         "Time ran out",
     )
@@ -93,18 +92,18 @@ def test_a_hint_names_the_move_without_playing_it(window):
     window.start("chess")
     window.move(*FOOLS_MATE[:3])
     window.click("Hint")
-    window.until(lambda: not window.screen.analyst.is_busy)
-    assert status_of(window.screen).detail == "Hint: Qh4#"
+    window.until(lambda: not window.controller.analyst.is_busy)
+    assert window.status.detail == "Hint: Qh4#"
     assert window.session.is_live
 
 
 def test_thinking_shows_several_candidates_from_the_leaders_side(window):
     window.start("chess", position="4k3/8/8/8/8/8/q7/4K3 w - - 0 1")
     window.click("Thinking switch")
-    window.until(lambda: window.screen.thought and not window.screen.analyst.is_busy)
-    thought = window.screen.thought
-    assert len(thought.candidates) == 2 and thought.value < -0.5
-    assert thought.standing.startswith("Black +") and "depth 4" in thought.effort
+    window.until(lambda: window.controller.analysis and not window.controller.analyst.is_busy)
+    analysis = window.controller.analysis
+    assert len(analysis.candidates) == 2 and analysis.value < -0.5
+    assert analysis.advantage.startswith("Black +") and "depth 4" in analysis.statistics
 
 
 def test_bots_can_be_paused_stepped_and_hurried(window):
@@ -112,7 +111,7 @@ def test_bots_can_be_paused_stepped_and_hurried(window):
     window.press("Space")
     played = len(window.screen.line.moves)
     window.until(lambda: window.session._answer)
-    assert any(each.visits for each in window.screen.thought.candidates)
+    assert any(each.visits for each in window.controller.analysis.candidates)
     window.click("Step")
     window.until(lambda: len(window.screen.line.moves) > played and window.session._answer)
     assert len(window.screen.line.moves) == played + 1
@@ -128,7 +127,7 @@ def test_bots_can_be_paused_stepped_and_hurried(window):
 def test_a_bots_explanation_is_shown_and_recorded(window, game, bot, rule):
     window.start(game, bot, "human")
     window.my_turn()
-    shown = status_of(window.screen).detail
+    shown = window.status.detail
     assert rule in shown
     assert window.session.record().comments == {1: shown}
 
@@ -141,7 +140,7 @@ def test_a_search_solves_the_puzzle_and_shows_its_nodes(window):
     window.click("bfs")
     window.until(lambda: window.session.result)
     assert window.screen.line.moves == ["1", "2", "5", "6"]
-    assert window.screen.thought.choice.nodes > 4
+    assert window.controller.analysis.choice.nodes > 4
 
 
 def test_a_search_that_gives_up_hands_the_puzzle_back(window):
@@ -154,15 +153,15 @@ def test_review_finds_the_blunder_and_lets_it_be_tried_again(window):
     window.start("chess")
     window.move(*FOOLS_MATE)
     window.click("Review")
-    window.until(lambda: not window.screen.review.pending)
-    assert window.screen.review.mistakes[2].grade == "Blunder"
-    assert 3 not in window.screen.review.mistakes
+    window.until(lambda: not window.controller.review.pending)
+    assert window.controller.review.mistakes[2].grade == "Blunder"
+    assert 3 not in window.controller.review.mistakes
     window.click("mistake 2")
-    assert status_of(window.screen).title == "Blunder: g4??"
+    assert window.status.title == "Blunder: g4??"
     window.click("Try again")
     assert window.session.position.history == ("f2f3", "e7e5") and window.session.people == [0]
     window.click("Back to the review")
-    assert window.screen.mistake.ply == 2
+    assert window.controller.mistake.ply == 2
 
 
 @pytest.mark.parametrize("fault", ["1 / 0", "__import__('os')._exit(3)", "'z9'"])
@@ -245,8 +244,8 @@ def test_slow_loading_shows_progress_and_can_be_left(window):
             compiled.wait(PATIENCE_SECONDS)
 
     window.app.wait_for("Setting up", compile_slowly, loaded.append)
-    window.until(lambda: "Close" in window.names() and widgets.slow_work())
+    window.until(lambda: "Close" in window.names() and current_activity())
     window.click("Close", "Go")
     compiled.set()
-    window.until(lambda: not widgets.slow_work())
+    window.until(lambda: not current_activity())
     assert window.screen.card.title == "Go" and not loaded

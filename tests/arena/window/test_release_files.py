@@ -25,7 +25,11 @@ def test_the_first_releases_settings_and_games(open_window):
 
     counted = resume("Go 5x5")
     assert counted.position.history == ("C3", "A1", "pass", "pass")
-    assert (counted.result.winner, counted.result.score, counted.table.dead) == (0, 17.5, ((4, 0),))
+    assert (counted.result.winner, counted.result.score, counted.loaded.dead) == (
+        0,
+        17.5,
+        ((4, 0),),
+    )
     unfinished = resume("Tic-tac-toe")
     assert (unfinished.position.history, unfinished.name(1)) == (("b2", "a3"), "random")
     assert round(unfinished.referee.remaining(1)) == 303

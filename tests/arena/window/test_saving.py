@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from arena.window import files
 from games import formats
 from games.formats.saving import Place, in_place, new_file
 from games.record import Record
@@ -169,6 +168,6 @@ def test_what_a_format_cannot_hold_is_said_before_saving(window, tmp_path, monke
 
 def test_a_named_encoding_and_a_doubtful_komi_reach_the_window(window, tmp_path):
     (path := tmp_path / "a.sgf").write_text("(;SZ[5]KM[75]PB[Dvořák];B[aa])", "cp1250")
-    files.open_path(window.app, path, "cp1250")
+    window.app.open_path(path, "cp1250")
     window.settle()
     assert window.session.name(0) == "Dvořák" and "unlikely komi" in window.app.notice

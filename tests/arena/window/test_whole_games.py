@@ -5,7 +5,7 @@ import random
 import pytest
 
 import bots
-from arena.window.store import SavedGame
+from arena.window.model.store import SavedGame
 
 
 def choose_opponent(window, side, spec):
@@ -83,5 +83,5 @@ def test_the_puzzle(window):
 
 def test_two_clicks_start_a_game(window):
     window.click("Tic-tac-toe", "Play")
-    assert window.screen.view.is_open
+    assert window.screen.view.is_movable
     assert [window.session.name(side) for side in (0, 1)] == ["You", "Adaptive (level 2)"]

@@ -1,0 +1,98 @@
+"""Searches in the background for hints, for the Thinking display, and for a review."""
+
+from collections.abc import Callable
+from functools import partial
+
+import bots
+from arena.window.model.analysis import Analysis
+from arena.window.model.review import Review
+from arena.window.workers import Job, WorkerPool
+from bots import Bot, Choice, Limits
+from engines.tuning import tuning_for
+from games.game import Game
+from games.position import Position
+
+HINT_LIMITS = Limits(seconds=1)
+ANALYSIS_LIMITS = Limits(seconds=4)
+REVIEW_LIMITS = Limits(seconds=0.25)
+SEVERAL_LINES = {"alphabeta": "alphabeta(lines=3)"}
+"""How to ask a search for more than its one best move."""
+
+
+class Analyst:
+    """Does one thing at a time. A new request replaces the one under way."""
+
+    def __init__(self, workers: WorkerPool, game: Game) -> None:
+        self.analysis: Analysis | None = None
+        self.position: Position | None = None
+        """The position of the latest request."""
+        self.is_busy = False
+        self._game = game
+        self._workers = workers
+        self._worker = workers.start("analyst")
+        self._bots: dict[str, Bot] = {}
+        self._job: Job | None = None
+
+    def hint(self, position: Position) -> None:
+        self._search("best", position, HINT_LIMITS, self._set_analysis)
+
+    def analyse(self, position: Position) -> None:
+        """Search for the best few moves, for a few seconds."""
+        spec = SEVERAL_LINES.get(tuning_for(self._game).search, "best")
+        self._search(spec, position, ANALYSIS_LIMITS, self._set_analysis)
+
+    def review(self, review: Review) -> None:
+        """Evaluate each position, the last first, so that each search gains from the one before."""
+
+        def note(analysis: Analysis) -> None:
+            review.add(review.pending[-1], analysis)
+            self.review(review)
+
+        if review.pending:
+            self._search("best", review.line.positions[review.pending[-1]], REVIEW_LIMITS, note)
+
+    def cancel(self) -> None:
+        """Cancel the request under way."""
+        if self._job:
+            self._job.cancel()
+        self.position, self.is_busy = None, False
+
+    def close(self) -> None:
+        self.cancel()
+        self._worker.submit(self._close_bots)
+        self._worker.finish()
+
+    def _close_bots(self, job: Job) -> None:
+        for bot in self._bots.values():
+            bot.close()
+
+    def _set_analysis(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+
+    def _search(
+        self, spec: str, position: Position, limits: Limits, done: Callable[[Analysis], None]
+    ) -> None:
+        def work(job: Job) -> Analysis:
+            if spec not in self._bots:
+                self._bots[spec] = bots.load(spec, seed=0)
+            report = partial(show_progress, job)
+            return about(self._bots[spec].choose(position, limits, stop=job.stop, report=report))
+
+        def about(choice: Choice) -> Analysis:
+            return Analysis(position, choice, "Analysis")
+
+        def show_progress(job: Job, choice: Choice) -> None:
+            if limits is not REVIEW_LIMITS:
+                job.report(self._set_analysis, about(choice))
+
+        def finish(analysis: Analysis) -> None:
+            self.is_busy = False
+            done(analysis)
+
+        def fail(error: Exception) -> None:
+            self.is_busy = False
+            self._workers.show_error(error)
+
+        self.cancel()
+        self.position, self.is_busy = position, True
+        self._job = self._worker.submit(work, finish, fail)

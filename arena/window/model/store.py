@@ -1,0 +1,172 @@
+"""What the window remembers: its settings, and every game, each in a JSON file of its own."""
+
+import dataclasses
+import json
+import math
+import secrets
+import time
+import types
+import typing
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.window.model.setup import Setup
+from arena.window.workers import Job, Worker
+from games.errors import InputError, cause
+from games.plumbing.files import replacing
+from games.plumbing.folders import data_folder
+
+FORMAT = 1
+
+Stored = TypeVar("Stored")
+
+
+@dataclass
+class Settings:
+    """The last choices. `setups` and `options` are by the title of a game's card."""
+
+    theme: typing.Literal["dark", "light"] = "dark"
+    muted: bool = False
+    card: str = ""
+    setups: dict[str, Setup] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
+    thinking_when_playing: bool = False
+    thinking_when_watching: bool = True
+    folder: str = ""
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a stored game ended."""
+
+    winner: int | None
+    reason: str
+    score: float | None
+    dead: tuple[tuple[int, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    """A game, finished or not. `seats` has the level that an adaptive opponent picked."""
+
+    identity: str
+    name: str
+    title: str
+    setup: Setup
+    seats: tuple[str, ...]
+    names: tuple[str, ...]
+    start: str
+    moves: tuple[str, ...]
+    clocks: tuple[float, ...] | None
+    ending: Ending | None
+    is_rated: bool
+    """Whether it began from the ordinary start and kept its players."""
+
+
+def new_identity(game_name: str) -> str:
+    """Return a file name that sorts by time and that no other game has."""
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{game_name}-{secrets.token_hex(3)}"
+
+
+@cache
+def _field_types(kind: Any) -> dict[str, Any]:
+    return typing.get_type_hints(kind)
+
+
+def _build(kind: Any, value: Any) -> Any:
+    """Turn JSON into the annotated type, or raise TypeError."""
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if origin is types.UnionType:
+        return None if value is None else _build(parts[0], value)
+    if dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        known = _field_types(typing.cast("Any", kind))
+        fields = {name: _build(known[name], each) for name, each in value.items() if name in known}
+        return typing.cast("Any", kind)(**fields)
+    if origin is dict and isinstance(value, dict):
+        return {name: _build(parts[1], each) for name, each in value.items()}
+    if origin is tuple and isinstance(value, list):
+        return tuple(_build(parts[0], each) for each in value)
+    if kind is float and type(value) in (int, float) and math.isfinite(value):
+        return float(value)
+    if value in parts if origin is typing.Literal else type(value) is kind is not float:
+        return value
+    raise TypeError(f"{value!r:.40} is out of place")
+
+
+def _read(kind: type[Stored], path: Path) -> Stored:
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["format"]
+        if version == FORMAT:
+            return _build(kind, content)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        raise InputError(f"{path.name} is damaged") from None
+    raise InputError(f"{path.name} is in format {version!r:.20}, and this version reads {FORMAT}")
+
+
+class Store:
+    """Reads on the caller's thread and writes on `writer`, replacing a whole file at a time."""
+
+    def __init__(self, writer: Worker, warn: Callable[[str], None]) -> None:
+        self.writer, self._warn = writer, warn
+        self._may_write_settings = True
+        self._written = ""
+        self.settings = self._read_settings()
+
+    def save_settings(self) -> None:
+        """Write the settings, if they have changed."""
+        text = _text(self.settings)
+        if self._may_write_settings and text != self._written:
+            self._written = text
+            self._write("window", "settings.json", self.settings)
+
+    def save_game(self, game: SavedGame) -> None:
+        self._write("games", f"{game.identity}.json", game)
+
+    def games(self, name: str = "*") -> Iterator[SavedGame | InputError]:
+        """List the stored games, the last one played first. A damaged file is left as it is."""
+        self.writer.flush()
+        try:
+            paths = data_folder("games").glob(f"*-{name}-*.json")
+            dated = sorted((path.lstat().st_mtime_ns, path) for path in paths)
+        except OSError as error:
+            yield InputError(cause(error))
+            return
+        for _, path in reversed(dated):
+            try:
+                yield dataclasses.replace(_read(SavedGame, path), identity=path.stem)
+            except InputError as error:
+                yield error
+            except OSError as error:
+                yield InputError(cause(error))
+
+    def _write(self, folder: str, name: str, value: Settings | SavedGame) -> None:
+        text = _text(value)
+
+        def write(job: Job) -> None:
+            with replacing(data_folder(folder) / name) as file:
+                file.write(text)
+
+        self.writer.submit(write, failed=lambda error: self._warn(f"Not saved: {cause(error)}"))
+
+    def _read_settings(self) -> Settings:
+        try:
+            path = data_folder("window") / "settings.json"
+            try:
+                settings = _read(Settings, path) if path.exists() else Settings()
+            except InputError as error:
+                kept = path.rename(path.with_name(f"{new_identity('settings')}.unread"))
+                self._warn(f"{error}. The defaults are in use; it is kept as {kept}")
+                settings = Settings()
+        except OSError as error:
+            self._warn(f"Settings cannot be kept: {cause(error)}")
+            self._may_write_settings, settings = False, Settings()
+        self._written = _text(settings)
+        return settings
+
+
+def _text(value: Settings | SavedGame) -> str:
+    return json.dumps({"format": FORMAT, **vars(value)}, default=vars)

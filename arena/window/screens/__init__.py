@@ -1,0 +1,1 @@
+"""The home screen, the screen of a game, and the dialogs that they open."""

@@ -1,0 +1,150 @@
+"""Opens a game from a file, from the clipboard, or from the list of stored games."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from arena.window.boards import board_for
+from arena.window.model.setup import HUMAN, Setup
+from arena.window.model.store import SavedGame
+from arena.window.screens.screen import Host, choose_file
+from arena.window.toolkit.dialogs import Row, SearchDialog
+from arena.window.workers import Job
+from games.errors import InputError
+from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
+
+if TYPE_CHECKING:
+    from arena.window.model.loading import LoadedGame
+    from games.record import Record
+
+RECORD_SUFFIXES = (".pgn", ".pdn", ".sgf", ".ggf", ".wtb", ".txt")
+RESULTS = {0: "1-0", 1: "0-1", None: "½-½"}
+
+
+def browse(host: Host, folder: Path | None = None, encoding: str | None = None) -> None:
+    suffixes = (*RECORD_SUFFIXES, *ARCHIVE_SUFFIXES, *COMPRESSED_SUFFIXES)
+    choose_file(host, "Open a game", suffixes, partial(open_file, host, encoding=encoding), folder)
+
+
+def open_file(host: Host, path: Path, encoding: str | None = None) -> None:
+    """Show a file's only game, or list its games as they are read."""
+
+    def read() -> "tuple[list[Record | InputError], Iterator[Record | InputError]]":
+        from games import formats
+
+        records = formats.read(path, encoding=encoding)
+        first = list(islice(records, 2))
+        if len(first) == 1 and isinstance(first[0], InputError):
+            raise InputError(f"{path.name}: {first[0]}")
+        return first, records
+
+    def show(found: "tuple[list[Record | InputError], Iterator[Record | InputError]]") -> None:
+        first, rest = found
+        if len(first) == 1 and not isinstance(first[0], InputError):
+            _view(host, path, encoding, 1, first[0])
+        else:
+            rows = (
+                _record_row(record, partial(_view, host, path, encoding, number))
+                for number, record in enumerate(chain(first, rest), 1)
+            )
+            _list(host, path.name, rows, "No game matches.")
+
+    host.wait_for(f"Opening {path.name}", read, show)
+
+
+def paste(host: Host, setup: Setup) -> None:
+    """Start from the position on the clipboard, or show the game that is there."""
+    text = pygame.scrap.get_text().strip()
+    if not text:
+        raise InputError("there is no text on the clipboard: copy a position or a game first")
+
+    def build() -> "LoadedGame":
+        from arena.window.model import loading
+
+        return loading.paste(host.store, setup, text)
+
+    host.load("Reading the clipboard", build)
+
+
+def show_library(host: Host) -> None:
+    rows = map(partial(_saved_row, host), host.store.games())
+    _list(host, "Your games", rows, "No game here yet. Each game that you play is kept.")
+
+
+def resume(host: Host, saved: SavedGame) -> None:
+    def build() -> "LoadedGame":
+        from arena.window.model import loading
+
+        return loading.resume(host.store, saved)
+
+    host.load(f"Loading {saved.title}", build)
+
+
+def describe(saved: SavedGame) -> str:
+    """Say who played a stored game, and how far it got."""
+    alone = "You" if saved.seats.count(HUMAN) == 1 else "Person"
+    names = " against ".join(name or alone for name in saved.names)
+    return f"{names}  ·  {board_for(saved.name).length(len(saved.moves))}"
+
+
+def _saved_row(host: Host, saved: SavedGame | InputError) -> Row:
+    if isinstance(saved, InputError):
+        return Row(str(saved), None, "triangle-alert")
+    ending, aside = saved.ending, "unfinished"
+    if ending:
+        score = RESULTS.get(ending.winner, "") if len(saved.seats) == 2 else ""
+        aside = f"{ending.reason}   {score}".strip()
+    detail = f"{describe(saved)}  ·  {saved.identity[:10]}"
+    icon = "flag" if ending else "play"
+    return Row(saved.title, partial(resume, host, saved), icon, detail, aside)
+
+
+def _record_row(record: "Record | InputError", view: "Callable[[Record], None]") -> Row:
+    if isinstance(record, InputError):
+        return Row(str(record), None, "triangle-alert")
+    facts = [record.tags.get(name, "").strip("?.- ") for name in ("Event", "Date", "Round")]
+    facts[-1] = facts[-1] and f"round {facts[-1]}"
+    length = board_for(record.start.game.name).length(len(record.moves))
+    detail = "  ·  ".join(filter(None, [*facts, length]))
+    names = [name for name in record.players if name.strip("? ")]
+    title = " - ".join(names) or record.start.game.title
+    # A file may hold thousands of games, so only the start of each is kept until it is chosen.
+    is_unbroken = record.end.ply == len(record.moves)
+    kept = replace(record, positions=(record.start,)) if is_unbroken else record
+    return Row(title, partial(view, kept), "file-text", detail, record.result)
+
+
+def _view(host: Host, path: Path, encoding: str | None, number: int, record: "Record") -> None:
+    def build() -> "LoadedGame":
+        from arena.window.model import loading
+        from games.formats.saving import Place
+
+        positions = list(record.positions)
+        for move in record.moves[len(positions) - 1 :]:
+            positions.append(positions[-1].play(move))
+        whole = replace(record, positions=tuple(positions))
+        return loading.view(whole, Place(path.absolute(), number, whole, encoding))
+
+    host.load("Loading the game", build)
+
+
+def _list(host: Host, title: str, rows: Iterator[Row], when_empty: str) -> None:
+    dialog = SearchDialog(host, f"{title} (still reading)")
+
+    def read(job: Job) -> None:
+        for row in rows:
+            if job.stop.is_set():
+                return
+            job.report(dialog.rows.append, row)
+
+    def finish(nothing: None) -> None:
+        dialog.title = title
+        dialog.empty_text = "No game matches." if dialog.rows else when_empty
+
+    dialog.job = host.reader.submit(read, finish)
+    host.open(dialog)
