@@ -12,7 +12,7 @@ from games.plumbing.system import typed_path
 
 @dataclass(kw_only=True, eq=False)
 class Evaluating(Bot):
-    """A search that judges the positions at its horizon."""
+    """A search that evaluates the positions at its horizon."""
 
     eval: str = "best"
     """`best`, `handwritten`, `material`, or the path of a file from `arena train`."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from bots.bot import Bot
+from bots.evaluating import Evaluating
 from engines.mcts.settings import Settings
 from engines.search import Choice, Search
 from engines.tuning import tuning_for
@@ -26,7 +26,7 @@ RANGES = {
 
 
 @dataclass(kw_only=True, eq=False)
-class MctsBot(Bot):
+class MctsBot(Evaluating):
     """Monte Carlo tree search: plays many quick games, and more of those that go well.
 
     An option that is left out takes the value that is strongest in the game being played.
@@ -42,8 +42,6 @@ class MctsBot(Bot):
     threads: int = 1
     memory: float = Settings.megabytes
 
-    player_counts = (2,)
-
     def __post_init__(self) -> None:
         super().__post_init__()
         check_ranges("mcts", self, RANGES)
@@ -56,6 +54,8 @@ class MctsBot(Bot):
             preferred = {}
         if rave != preferred.get("rave", False):
             preferred["exploration"] = RAVE_EXPLORATION if rave else Settings.exploration
+        if self.eval.lower() != "best":
+            preferred["horizon"] = 0  # A playout to the end would never ask the evaluator.
         given = {"priors": self.priors, "exploration": self.exploration, "horizon": self.horizon}
         preferred.update((name, each) for name, each in given.items() if each is not None)
         return replace(
@@ -71,7 +71,10 @@ class MctsBot(Bot):
         from engines.mcts.tree import Tree
 
         settings, first_seed = self.settings(game), self.seed * MAX_THREADS
-        self._trees = [Tree(game, settings, first_seed + thread) for thread in range(self.threads)]
+        evaluator = self.evaluator(game)
+        self._trees = [
+            Tree(game, settings, first_seed + each, evaluator) for each in range(self.threads)
+        ]
 
     def think(self, position: "Position", search: Search) -> Choice:
         from engines.mcts.search import choose

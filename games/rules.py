@@ -6,7 +6,7 @@ player 0. `past` is a `uint64` array with the key of each earlier state, oldest 
 
 Every game supplies:
 
-- `max_moves`: the most legal moves that any state can have.
+- `max_moves`: the most legal moves that any state can have. It is the length of `moves`.
 - `legal_moves(state, past, moves)`: fill the `int32` array `moves` and return how many there
   are. It is 0 exactly when the board itself ends the game; draws by rule do not count.
 - `play(state, move)`: change the state in place. There is no undo: searches copy states.
@@ -14,7 +14,7 @@ Every game supplies:
 - `key(state)`: a well-mixed `uint64`, equal for states that are the same position.
 
 The rest is optional. `count_moves` is `legal_moves` for a game that can count without listing.
-Every other hook is documented by its neutral default below.
+Every other *hook* is documented by its neutral default below, grouped by what calls it.
 """
 
 from typing import Any
@@ -39,6 +39,9 @@ NO_MOVE = -1
 UNDECIDED = -2
 
 
+# Draws by rule. Everything that plays a game calls these.
+
+
 @inline
 def is_drawn(state: Struct) -> bool:
     """Say whether a move counter or the lack of material draws the game."""
@@ -49,6 +52,9 @@ def is_drawn(state: Struct) -> bool:
 def reversible_plies(state: Struct) -> int:
     """Say how far back this position may have stood before. Its third occurrence is a draw."""
     return 0
+
+
+# Evaluation, for every search. See `engines/evaluation/evaluator.py`.
 
 
 @inline
@@ -63,10 +69,7 @@ def material(state: Struct) -> int:
     return 0
 
 
-@inline
-def traits(state: Struct) -> tuple[Bits, Bits, Bits]:
-    """Hash three slowly changing parts of the position, by which `evaluate` may be corrected."""
-    return np.uint64(0), np.uint64(0), np.uint64(0)
+# Tactics, for quiescence search, move ordering and the end of a short playout.
 
 
 @inline
@@ -83,14 +86,17 @@ def tactical_moves(state: Struct, moves: Array) -> int:
 
 @inline
 def gain(state: Struct, move: Move) -> int:
-    """Estimate the material that a move takes or makes: positive if tactical, otherwise 0."""
+    """Estimate the material that a tactical move wins, or 0. It orders captures (MVV-LVA)."""
     return 0
 
 
 @inline
 def exchange_loss(state: Struct, move: Move) -> int:
-    """Estimate what a move costs once all recaptures are played out: 0 if it costs nothing."""
+    """Static exchange evaluation (SEE): what a move loses once all recaptures are made, or 0."""
     return 0
+
+
+# Alpha-beta's other refinements. See `engines/alphabeta/refinements.py`.
 
 
 @inline
@@ -101,7 +107,7 @@ def move_promise(state: Struct, move: Move) -> int:
 
 @inline
 def move_slot(state: Struct, move: Move) -> int:
-    """Return a number below `MOVE_SLOTS` under which to keep this move's track record."""
+    """Return a number below `MOVE_SLOTS` under which to keep this move's history."""
     return int(move % MOVE_SLOTS)
 
 
@@ -113,13 +119,22 @@ def may_skip(state: Struct) -> bool:
 
 @inline
 def skip_turn(state: Struct) -> None:
-    """Hand the turn over without moving. Only called where `may_skip` allows it."""
+    """Make a null move: hand the turn over. Only called where `may_skip` allows it."""
+
+
+@inline
+def traits(state: Struct) -> tuple[Bits, Bits, Bits]:
+    """Hash three slowly changing parts of the position, which index correction history."""
+    return np.uint64(0), np.uint64(0), np.uint64(0)
 
 
 @inline
 def exact_value(state: Struct, tables: Array) -> int:
     """Look the state up in `Solver.database()`: 0, about `KNOWN_WIN` either way, or `UNKNOWN`."""
     return UNKNOWN
+
+
+# Monte Carlo tree search. RAVE also uses `move_slot`.
 
 
 @inline
@@ -143,23 +158,11 @@ def rate_moves(state: Struct, moves: Array, ratings: Array, spare: Struct) -> No
 
 
 OPTIONAL_HOOKS = (
-    is_drawn,
-    reversible_plies,
-    evaluate,
-    material,
-    traits,
-    is_forced,
-    tactical_moves,
-    gain,
-    exchange_loss,
-    move_promise,
-    move_slot,
-    may_skip,
-    skip_turn,
-    exact_value,
-    random_move,
-    playout_move,
-    rate_moves,
+    *(is_drawn, reversible_plies),
+    *(evaluate, material),
+    *(is_forced, tactical_moves, gain, exchange_loss),
+    *(move_promise, move_slot, may_skip, skip_turn, traits, exact_value),
+    *(random_move, playout_move, rate_moves),
 )
 
 

@@ -1,5 +1,6 @@
 """Monte Carlo tree search for any two-player game.
 
-Start with `simulation`: descend, expand, play out, back up. `nodes` and `steps` hold the tree and
-what is done to it, `guided` puts a network in place of playouts, and `search` runs either.
+Start with `simulation`: selection, expansion, playout and backpropagation. `nodes` and `steps` hold
+the tree and what is done to it, `guided` puts a network in place of playouts, and `search` runs
+either.
 """

@@ -1,4 +1,4 @@
-"""PUCT: the same tree, with an evaluator such as a network in place of playouts.
+"""PUCT: the same tree, with a policy and value function, such as a network, in place of playouts.
 
 Leaves are evaluated a batch at a time. While one waits for its value, its path counts as a loss
 for both sides (a *virtual loss*), which sends the next descent somewhere else.
@@ -11,9 +11,10 @@ import numpy as np
 
 from engines.mcts.nodes import ROOT, add_result
 from engines.mcts.settings import Settings
-from engines.mcts.steps import PUCT, back_up, descend, expand, list_moves
+from engines.mcts.steps import back_up, expand, generate_moves, select_leaf
 from engines.mcts.tree import Tree
-from games.compiler import Array, Struct, inline, kernel, struct
+from engines.mcts.workspace import PUCT, Workspace
+from games.compiler import Array, inline, kernel, struct
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
 from games.game import Game
@@ -22,7 +23,7 @@ from games.rules import Rules, sign
 
 VISITS_PER_LEAF = 8
 
-Evaluator: TypeAlias = Callable[[Array], tuple[Array, Array]]
+PolicyValueFunction: TypeAlias = Callable[[Array], tuple[Array, Array]]
 """Takes leaves, which are records with a `state`, its `moves` and their `count`. Returns each
 one's value for its mover, from -1 to 1, and for each a row of priors laid out like `moves`."""
 
@@ -44,8 +45,8 @@ def remove_virtual_loss(nodes: Array, index: int) -> None:
 
 
 @inline
-def absorb(
-    nodes: Array, work: Struct, index: int, moves: Array, priors: Array, value: float
+def expand_and_back_up(
+    nodes: Array, work: Workspace, index: int, moves: Array, priors: Array, value: float
 ) -> None:
     """Give a leaf its children with their priors, and back up its value for its mover."""
     node = nodes[index]
@@ -56,16 +57,16 @@ def absorb(
 
 
 @kernel
-def _select_leaves(rules: Rules, nodes: Array, work: Struct, keys: Array, leaves: Array) -> int:
+def _select_leaves(rules: Rules, nodes: Array, work: Workspace, keys: Array, leaves: Array) -> int:
     found = 0
     for _ in range(len(leaves)):
-        index = descend(rules, nodes, work, keys)
+        index = select_leaf(rules, nodes, work, keys)
         for waiting in leaves[:found]:
             if waiting.node == index:
                 return found
         work.simulations += 1
         work.deepest = max(work.deepest, work.depth)
-        count = list_moves(rules, nodes[index], work, keys)
+        count = generate_moves(rules, nodes[index], work, keys)
         if count:
             leaf = leaves[found]
             leaf.node, leaf.count = index, count
@@ -75,27 +76,33 @@ def _select_leaves(rules: Rules, nodes: Array, work: Struct, keys: Array, leaves
             add_virtual_loss(nodes, index)
             found += 1
         else:
-            back_up(nodes, index, float32(sign(nodes[index].verdict)))
+            back_up(nodes, index, float32(sign(nodes[index].proven_value)))
             if nodes[ROOT].is_proven:
                 break
     return found
 
 
 @kernel
-def _back_up_leaves(nodes: Array, work: Struct, leaves: Array) -> None:
+def _back_up_leaves(nodes: Array, work: Workspace, leaves: Array) -> None:
     for leaf in leaves:
         remove_virtual_loss(nodes, leaf.node)
-        absorb(nodes, work, leaf.node, leaf.moves[: leaf.count], leaf.priors, leaf.value)
+        expand_and_back_up(
+            nodes, work, leaf.node, leaf.moves[: leaf.count], leaf.priors, leaf.value
+        )
 
 
 class GuidedTree(Tree):
-    """A tree that grows by asking an evaluator. Of the settings, it ignores those of playouts.
+    """A tree that grows by asking a function. Of the settings, it ignores those of playouts.
 
     To share one batch among many games, call `select_leaves` and `back_up` on each one's tree.
     """
 
     def __init__(
-        self, game: Game, settings: Settings, evaluator: Evaluator, batch_size: int = 16
+        self,
+        game: Game,
+        settings: Settings,
+        policy_value: PolicyValueFunction,
+        batch_size: int = 16,
     ) -> None:
         width = game.rules.max_moves
         leaf_type = struct(
@@ -106,7 +113,7 @@ class GuidedTree(Tree):
             moves=(np.int32, width),
             priors=(np.float32, width),
         )
-        self.evaluator = evaluator
+        self._policy_value = policy_value
         self._leaves = np.zeros(batch_size, leaf_type)
         self._waiting = self._leaves[:0]
         super().__init__(game, settings, seed=0)
@@ -117,7 +124,7 @@ class GuidedTree(Tree):
         _back_up_leaves.prepare(self.nodes, self.work, self._leaves)
 
     def move_to(self, position: Position, depth_limit: int | None, stop_flag: Array) -> None:
-        if len(self._waiting):  # An evaluator failed, and left virtual losses in the tree.
+        if len(self._waiting):  # The function failed, and left virtual losses in the tree.
             self._waiting = self._leaves[:0]
             self.forget()
         super().move_to(position, depth_limit, stop_flag)
@@ -132,7 +139,7 @@ class GuidedTree(Tree):
         return self._waiting.copy()
 
     def back_up(self, values: Array, priors: Array) -> None:
-        """Finish those simulations with what an `Evaluator` returns."""
+        """Finish those simulations with what a `PolicyValueFunction` returns."""
         leaves = self._waiting
         if not (np.isfinite(values).all() and np.isfinite(priors).all()):
             raise ValueError("the evaluator returned something that is not a number")
@@ -144,7 +151,7 @@ class GuidedTree(Tree):
         goal = self.simulations + count
         while self.simulations < goal:
             if len(leaves := self.select_leaves(self._batch_size(goal))):
-                self.back_up(*self.evaluator(leaves))
+                self.back_up(*self._policy_value(leaves))
             if self.is_proven or stop_flag[0]:
                 break
 

@@ -1,8 +1,8 @@
 """Gumbel search (Danihelka and others, 2022): a root rule that improves on the priors even with
 a handful of simulations.
 
-It samples some moves by their priors, then halves that field again and again by searched value.
-Below the root, the tree is searched by PUCT as usual.
+It samples some moves by their priors, then halves that field again and again by searched value
+(sequential halving). Below the root, the tree is searched by PUCT as usual.
 """
 
 import math
@@ -19,7 +19,7 @@ VISITS_OFFSET, VALUE_SCALE = 50, 0.1
 NEVER = -1e9
 
 
-def halving_schedule(simulations: int) -> Array:
+def sequential_halving(simulations: int) -> Array:
     """By the size of the field and the simulation: the visits that the move to search must have."""
     schedule = np.zeros((max(simulations // 2, 2) + 1, simulations), np.int32)
     for size in range(1, len(schedule)):
@@ -35,7 +35,7 @@ def halving_schedule(simulations: int) -> Array:
 
 
 @inline
-def draw_noise(noise: Array, dice: Array) -> None:
+def draw_gumbel_noise(noise: Array, dice: Array) -> None:
     """Adding this noise to log-priors and taking the highest is sampling without replacement."""
     for place in range(len(noise)):
         noise[place] = -math.log(-math.log(uniform(dice)))

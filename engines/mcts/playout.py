@@ -1,9 +1,11 @@
-"""Judging a leaf by playing on from it. Repetition is ignored here, as it is too slow to track."""
+"""Playouts value a leaf by playing on from it. They ignore repetition, for speed."""
 
 import numpy as np
 
+from engines.evaluation.evaluator import EvaluatorState, evaluate
+from engines.mcts.workspace import Workspace
 from games.chance import roll
-from games.compiler import Array, Struct, inline, routine
+from games.compiler import Array, inline, routine
 from games.compiler.casts import int64
 from games.rules import NO_MOVE, UNDECIDED, Rules, sign
 
@@ -13,7 +15,7 @@ MOST_EXCHANGES = 12
 
 
 @inline
-def draw_move(rules: Rules, work: Struct, no_past: Array) -> int:
+def draw_move(rules: Rules, work: Workspace, no_past: Array) -> int:
     """Return the game's own suggestion, or any move, or `NO_MOVE` at the end."""
     move = rules.playout_move(work.state, work.moves, work.dice) if work.informed else UNDECIDED
     if move == UNDECIDED:
@@ -25,13 +27,13 @@ def draw_move(rules: Rules, work: Struct, no_past: Array) -> int:
 
 
 @inline
-def final_value(rules: Rules, work: Struct) -> float:
+def final_value(rules: Rules, work: Workspace) -> float:
     margin = rules.result(work.state)
     return sign(margin) + work.margin * margin / (abs(margin) + HALF_MARGIN)
 
 
 @routine
-def estimate(rules: Rules, work: Struct, no_past: Array) -> float:
+def quiet_value(rules: Rules, evaluator: EvaluatorState, work: Workspace, no_past: Array) -> float:
     """Make the best-looking capture until none pays, then evaluate for the present mover."""
     state, moves, side = work.state, work.moves, 1.0
     for _ in range(MOST_EXCHANGES):
@@ -52,16 +54,16 @@ def estimate(rules: Rules, work: Struct, no_past: Array) -> float:
             break
         rules.play(state, np.int32(best))
         side = -side
-    return side * np.tanh(rules.evaluate(state) / work.evaluation_scale)
+    return side * np.tanh(evaluate(rules, evaluator, state) / work.evaluation_scale)
 
 
 @inline
-def play_out(rules: Rules, work: Struct, no_past: Array) -> float:
+def play_out(rules: Rules, evaluator: EvaluatorState, work: Workspace, no_past: Array) -> float:
     """Play to the end or the horizon, and return the result for the player who is to move now."""
     state, plies, value = work.state, 0, 0.0
     while not rules.is_drawn(state):
         if plies == work.horizon:
-            value = estimate(rules, work, no_past)
+            value = quiet_value(rules, evaluator, work, no_past)
             break
         move = draw_move(rules, work, no_past)
         if move == NO_MOVE:

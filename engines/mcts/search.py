@@ -1,8 +1,8 @@
 """Runs trees within a search's limits, and reads the answer from them.
 
-Each thread grows a tree of its own, and their first moves' statistics are added up. Threads then
-share no memory, and a search on several repeats as exactly as a search on one. With more
-trees than cores, they take turns.
+Each thread grows a tree of its own, and their first moves' statistics are added up (root
+parallelisation). Threads then share no memory, and a search on several repeats as exactly as a
+search on one. With more trees than cores, they take turns.
 """
 
 from collections.abc import Sequence
@@ -33,12 +33,14 @@ def choose(trees: Sequence[Tree], position: Position, search: Search) -> Choice:
     # Only a count of simulations is worth sharing out among more trees than can grow at once.
     trees = trees[: total if total < NO_NODE_LIMIT else cores]
     shares = {tree: (total + number) // len(trees) for number, tree in enumerate(trees)}
-    search.run(partial(_plant, trees, position, search))
+    search.run(partial(_set_roots, trees, position, search))
     search.stop_flag[0] = 0
     while not search.should_stop and (growing := _unfinished(shares, search)):
         seconds = max(min(REPORT_SECONDS, search.seconds - search.elapsed), 1e-6)
-        spell = Search(Limits(seconds), search.stop)
-        spell.run(*(partial(tree.grow, count, spell.stop_flag) for tree, count in growing[:cores]))
+        interval = Search(Limits(seconds), search.stop)
+        interval.run(
+            *(partial(tree.grow, count, interval.stop_flag) for tree, count in growing[:cores])
+        )
         if search.is_watched and not search.should_stop and _unfinished(shares, search):
             search.report(_read_choice(trees))
     choice = _read_choice(trees)
@@ -55,7 +57,7 @@ def _simulations_allowed(position: Position, search: Search) -> int:
     return search.node_limit
 
 
-def _plant(trees: Sequence[Tree], position: Position, search: Search) -> None:
+def _set_roots(trees: Sequence[Tree], position: Position, search: Search) -> None:
     """Give every tree a root with children, however little time there is."""
     for tree in trees:
         if tree.work.used * len(trees) > search.seconds * NODES_REUSED_PER_SECOND:
@@ -77,15 +79,15 @@ def _read_choice(trees: Sequence[Tree]) -> Choice:
     moves, sources = _first_moves(trees)
     counts_moves = not trees[0].game.plays_for_margin
     order = _ranking(moves)
-    rows = moves[["move", "visits", "value", "is_proven", "verdict"]].tolist()
+    rows = moves[["move", "visits", "value", "is_proven", "proven_value"]].tolist()
     candidates: list[Candidate] = []
     for place in order.tolist():
-        move, visits, value, is_proven, verdict = rows[place]
+        move, visits, value, is_proven, proven_value = rows[place]
         text = trees[0].game.move_text(move)
         replies = _line_after(trees[sources[place]], move) if len(candidates) < LINES_SHOWN else []
-        value = float(max(-1, min(verdict if is_proven else value, 1)))
+        value = float(max(-1, min(proven_value if is_proven else value, 1)))
         value = value if visits else None
-        mate = _moves_to_mate(verdict) if is_proven and verdict and counts_moves else None
+        mate = _moves_to_mate(proven_value) if is_proven and proven_value and counts_moves else None
         candidates.append(Candidate(text, value, [text, *replies], mate=mate, visits=visits))
     best = candidates[0]
     # A proof says who wins, which is not the exact value of a game played for its margin.
@@ -119,9 +121,9 @@ def _first_moves(trees: Sequence[Tree]) -> tuple[Array, Array]:
 
 def _ranking(moves: Array) -> Array:
     """Order moves: quick wins, the most visited, slow losses. A draw outranks a bleak favourite."""
-    is_proven, verdict = moves["is_proven"], moves["verdict"]
-    standing = np.where(is_proven, PROOF_STANDING * verdict, moves["visits"])
-    if (draws := is_proven & (verdict == 0)).any():
+    is_proven, proven_value = moves["is_proven"], moves["proven_value"]
+    standing = np.where(is_proven, PROOF_STANDING * proven_value, moves["visits"])
+    if (draws := is_proven & (proven_value == 0)).any():
         favourite = np.where(is_proven, -1, moves["visits"]).argmax()
         is_better = not is_proven[favourite] and moves["value"][favourite] > 0
         standing[draws] = standing[favourite] - 0.5 if is_better else PROOF_STANDING
@@ -142,6 +144,6 @@ def _line_after(tree: Tree, move: int) -> list[str]:
     return line
 
 
-def _moves_to_mate(verdict: int) -> int:
-    plies = WON - abs(verdict) + 1
-    return (plies + 1) // 2 if verdict > 0 else -((plies + 1) // 2)
+def _moves_to_mate(proven_value: int) -> int:
+    plies = WON - abs(proven_value) + 1
+    return (plies + 1) // 2 if proven_value > 0 else -((plies + 1) // 2)

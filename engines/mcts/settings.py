@@ -8,7 +8,7 @@ class Settings:
     """The defaults are plain UCT. Values run from -1 for a loss to 1 for a win."""
 
     exploration: float = 1.4
-    """How much a move gains by having been tried seldom."""
+    """The constant of the UCB exploration term: what a move gains by having been tried seldom."""
     solver: bool = False
     """Prove wins, draws and losses from the ends of games upwards."""
     rave: bool = False
@@ -18,13 +18,13 @@ class Settings:
     priors: bool = False
     """Start each move with the wins or losses that the game's `rate_moves` gives it."""
     bias: float = 0.0
-    """What each of those wins adds to a move's urgency, fading as the move is tried."""
+    """What each of those wins adds to a move's UCB score, fading as the move is tried."""
     expand_after: int = 1
     """The visits that a leaf needs before it gets children."""
     informed: bool = False
     """Draw playouts from the game's `playout_move`."""
     horizon: int = 1000
-    """The plies after which a playout gives way to the game's evaluation."""
+    """The plies after which a playout gives way to the evaluator."""
     margin: float = 0.0
     """The most that the size of a win adds to it, so that a won game is still played well."""
     reuse: bool = True

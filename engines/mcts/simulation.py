@@ -1,10 +1,12 @@
-"""Monte Carlo tree search with playouts: descend, expand, play out, back up."""
+"""Monte Carlo tree search with playouts: selection, expansion, playout, backpropagation."""
 
-from engines.mcts.nodes import ROOT, children
+from engines.evaluation.evaluator import EvaluatorState
+from engines.mcts.nodes import ROOT, Node, children
 from engines.mcts.playout import play_out
-from engines.mcts.steps import EVEN_VISITS, RAVE, back_up, descend, enter, expand, list_moves
+from engines.mcts.steps import EVEN_VISITS, back_up, enter, expand, generate_moves, select_leaf
+from engines.mcts.workspace import RAVE, Workspace
 from games.chance import roll
-from games.compiler import Array, Struct, inline, kernel
+from games.compiler import Array, inline, kernel
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import atomic_load
 from games.rules import Rules, sign
@@ -12,25 +14,38 @@ from games.rules import Rules, sign
 
 @kernel
 def simulate(
-    rules: Rules, nodes: Array, work: Struct, keys: Array, count: int, stop_flag: Array
+    rules: Rules,
+    evaluator: EvaluatorState,
+    nodes: Array,
+    work: Workspace,
+    keys: Array,
+    count: int,
+    stop_flag: Array,
 ) -> None:
     """Run up to `count` simulations, and at least one. A proven root needs no more."""
     for _ in range(count):
-        leaf = descend(rules, nodes, work, keys)
+        # Step 1. Selection: follow the best-looking moves to the edge of the tree.
+        leaf = select_leaf(rules, nodes, work, keys)
+
+        # Step 2. Expansion: give that leaf its children, and step into one of them.
         is_over = False
-        if is_ripe(nodes[leaf], work):
-            moves = work.moves[: list_moves(rules, nodes[leaf], work, keys)]
+        if should_expand(nodes[leaf], work):
+            moves = work.moves[: generate_moves(rules, nodes[leaf], work, keys)]
             is_over = len(moves) == 0
             shuffle(moves, work.dice)
             if not is_over and expand(nodes, work, leaf, moves):
-                introduce(rules, nodes[nodes[leaf].first_child : work.used], moves, work)
+                apply_priors(rules, nodes[nodes[leaf].first_child : work.used], moves, work)
                 leaf = enter(rules, nodes, work, keys, leaf)
+
+        # Step 3. Playout (also called rollout or simulation): play on quickly, to get a result.
         if is_over:
-            value, work.playout_length = float32(sign(nodes[leaf].verdict)), 0
+            value, work.playout_length = float32(sign(nodes[leaf].proven_value)), 0
         else:
-            value = float32(-play_out(rules, work, keys[:0]))
+            value = float32(-play_out(rules, evaluator, work, keys[:0]))
+
+        # Step 4. Backpropagation: add the result to every node on the path.
         if work.rave:
-            share_result(nodes, work, leaf, value)
+            update_rave(nodes, work, leaf, value)
         back_up(nodes, leaf, value)
         work.simulations += 1
         work.deepest = max(work.deepest, work.depth)
@@ -39,7 +54,7 @@ def simulate(
 
 
 @inline
-def is_ripe(leaf: Struct, work: Struct) -> bool:
+def should_expand(leaf: Node, work: Workspace) -> bool:
     """Say whether a leaf has earned children."""
     return work.depth == 0 or (leaf.visits >= work.expand_after and work.depth < work.depth_limit)
 
@@ -53,7 +68,7 @@ def shuffle(moves: Array, dice: Array) -> None:
 
 
 @inline
-def introduce(rules: Rules, newborn: Array, moves: Array, work: Struct) -> None:
+def apply_priors(rules: Rules, new_children: Array, moves: Array, work: Workspace) -> None:
     """Start new children off with what the game thinks of their moves."""
     if work.policy != RAVE:
         return
@@ -62,7 +77,7 @@ def introduce(rules: Rules, newborn: Array, moves: Array, work: Struct) -> None:
         ratings[index] = 0
     if work.priors:
         rules.rate_moves(work.state, moves, ratings, work.spare_state)
-    for index, child in enumerate(newborn):
+    for index, child in enumerate(new_children):
         child.slot = rules.move_slot(work.state, child.move)
         child.prior = ratings[index]
         child.rave_visits = EVEN_VISITS + abs(child.prior)
@@ -70,8 +85,8 @@ def introduce(rules: Rules, newborn: Array, moves: Array, work: Struct) -> None:
 
 
 @inline
-def share_result(nodes: Array, work: Struct, index: int, value: float) -> None:
-    """RAVE: at each node on the path, credit every move that its player went on to make first.
+def update_rave(nodes: Array, work: Workspace, index: int, value: float) -> None:
+    """Rapid action value estimation: at each node, credit the moves that its player made later.
 
     Going backwards through the simulation leaves in `first_player` who made each move first. The
     simulation's number is part of each entry, so that the table never needs clearing.

@@ -1,24 +1,29 @@
-"""The steps that every simulation takes in the tree: descend, expand and back up.
-
-`work` is the record that `Tree` lays out: the settings, the state being played on, and scratch.
-"""
+"""The steps that every simulation takes in the tree: selection, expansion and backpropagation."""
 
 import numpy as np
 
-from engines.mcts.nodes import ROOT, UNTRIED, WON, add_result, children, clear, prove, settle
-from games.compiler import Array, Struct, inline
+from engines.mcts.nodes import (
+    ROOT,
+    UNTRIED,
+    WON,
+    Node,
+    add_result,
+    children,
+    clear,
+    mark_proven,
+    prove,
+)
+from engines.mcts.workspace import PUCT, RAVE, UCT, Workspace
+from games.compiler import Array, inline
 from games.compiler.casts import float32, int64, uint64
 from games.compiler.intrinsics import copy_struct
 from games.rules import ONGOING, Rules, ending, reward, sign
 
-UCT, RAVE, PUCT = range(3)
-"""The ways to select a child. `RAVE` also serves for priors alone."""
-
 BITS_OF_ONE, LOG_PER_BIT = 127 << 23, float32(np.log(2) / 2**23)
 EVEN_VISITS = 10
 """A move starts as if it had drawn this often, so that its first few results do not decide."""
-UNTRIED_DISCOUNT = float32(0.2)
-"""Under PUCT, an untried move is taken to be this much worse than the position it is made in."""
+FIRST_PLAY_REDUCTION = float32(0.2)
+"""First-play urgency: under PUCT, an untried move counts as this much worse than its parent."""
 
 
 @inline
@@ -28,55 +33,58 @@ def quick_log(number: float) -> float:
 
 
 @inline
-def uct_urgency(child: Struct, curiosity: float) -> float:
-    """The mean result, plus a bonus that shrinks as the move is tried."""
-    return child.value + curiosity * child.doubt
+def uct_score(child: Node, exploration: float) -> float:
+    """UCB1: the mean result, plus an exploration term that shrinks as the move is tried."""
+    return child.value + exploration * child.uncertainty
 
 
 @inline
-def rave_urgency(child: Struct, curiosity: float, work: Struct) -> float:
-    """The same with the RAVE results blended in, which are plentiful but biased."""
+def rave_score(child: Node, exploration: float, work: Workspace) -> float:
+    """The same with the RAVE results blended in, which are plentiful but biased.
+
+    The move's prior adds a progressive bias, which fades like the exploration term.
+    """
     visits = float32(child.visits)
     weight = child.rave_visits * work.rave_equivalence / (child.rave_visits + work.rave_equivalence)
     value = (visits * child.value + weight * child.rave_value) / (visits + weight)
-    return value + (curiosity + work.bias * child.prior) * min(child.doubt, float32(1))
+    return value + (exploration + work.bias * child.prior) * min(child.uncertainty, float32(1))
 
 
 @inline
-def puct_urgency(child: Struct, curiosity: float, parent: Struct) -> float:
-    """AlphaZero's rule: explore in proportion to the prior, and never where that is 0."""
-    value = child.value if child.visits else -parent.value - UNTRIED_DISCOUNT
-    urgency = value + curiosity * child.prior / float32(child.visits + 1)
-    return urgency if child.prior > 0 else -UNTRIED / 2
+def puct_score(child: Node, exploration: float, parent: Node) -> float:
+    """PUCT, AlphaZero's rule: explore in proportion to the prior, and never where that is 0."""
+    value = child.value if child.visits else -parent.value - FIRST_PLAY_REDUCTION
+    score = value + exploration * child.prior / float32(child.visits + 1)
+    return score if child.prior > 0 else -UNTRIED / 2
 
 
 @inline
-def select(nodes: Array, parent: Struct, work: Struct) -> int:
-    """Return the most urgent child of which something is still to be learnt."""
+def select_child(nodes: Array, parent: Node, work: Workspace) -> int:
+    """Return the child with the highest UCB score, of those that are not proven."""
     policy, visits = work.policy, float32(parent.visits + 1)
-    curiosity = work.exploration * np.sqrt(visits if policy == PUCT else quick_log(visits))
+    exploration = work.exploration * np.sqrt(visits if policy == PUCT else quick_log(visits))
     best, highest = uint64(parent.first_child), -UNTRIED
     for index in children(parent):
         child = nodes[index]
         if policy == UCT:
-            urgency = uct_urgency(child, curiosity)
+            score = uct_score(child, exploration)
         elif policy == RAVE:
-            urgency = rave_urgency(child, curiosity, work)
+            score = rave_score(child, exploration, work)
         else:
-            urgency = puct_urgency(child, curiosity, parent)
-        urgency = -UNTRIED if child.is_proven else urgency
-        best, highest = index if urgency > highest else best, max(urgency, highest)
+            score = puct_score(child, exploration, parent)
+        score = -UNTRIED if child.is_proven else score
+        best, highest = index if score > highest else best, max(score, highest)
     return int64(np.uint32(best))
 
 
 @inline
-def enter(rules: Rules, nodes: Array, work: Struct, keys: Array, parent: int) -> int:
+def enter(rules: Rules, nodes: Array, work: Workspace, keys: Array, parent: int) -> int:
     """Select one of a node's children, play its move, and return it."""
-    return step_into(rules, nodes, work, keys, select(nodes, nodes[parent], work))
+    return step_into(rules, nodes, work, keys, select_child(nodes, nodes[parent], work))
 
 
 @inline
-def step_into(rules: Rules, nodes: Array, work: Struct, keys: Array, index: int) -> int:
+def step_into(rules: Rules, nodes: Array, work: Workspace, keys: Array, index: int) -> int:
     keys[uint64(work.root_ply + work.depth)] = rules.key(work.state)
     rules.play(work.state, nodes[index].move)
     work.depth += 1
@@ -84,22 +92,22 @@ def step_into(rules: Rules, nodes: Array, work: Struct, keys: Array, index: int)
 
 
 @inline
-def descend(rules: Rules, nodes: Array, work: Struct, keys: Array) -> int:
-    """Follow the most urgent moves from the root, and return the leaf that they reach."""
+def select_leaf(rules: Rules, nodes: Array, work: Workspace, keys: Array) -> int:
+    """Selection: descend from the root by the highest UCB scores, and return the leaf reached."""
     copy_struct(work.state, work.root_state)
     work.depth = 0
-    return descend_from(rules, nodes, work, keys, int64(ROOT))
+    return select_leaf_from(rules, nodes, work, keys, int64(ROOT))
 
 
 @inline
-def descend_from(rules: Rules, nodes: Array, work: Struct, keys: Array, index: int) -> int:
+def select_leaf_from(rules: Rules, nodes: Array, work: Workspace, keys: Array, index: int) -> int:
     while nodes[index].child_count and work.depth < work.depth_limit:
         index = enter(rules, nodes, work, keys, index)
     return index
 
 
 @inline
-def list_moves(rules: Rules, leaf: Struct, work: Struct, keys: Array) -> int:
+def generate_moves(rules: Rules, leaf: Node, work: Workspace, keys: Array) -> int:
     """Put a leaf's moves in `work.moves` and count them. With none, note how the game ended."""
     if work.depth == 0:  # The caller may allow only some moves, or play on past a draw.
         for index in range(work.root_move_count):
@@ -110,15 +118,15 @@ def list_moves(rules: Rules, leaf: Struct, work: Struct, keys: Array) -> int:
     end = ending(rules, work.state, past, count)
     if end == ONGOING:
         return count
-    leaf.verdict = -WON * reward(rules, work.state, end)
+    leaf.proven_value = -WON * reward(rules, work.state, end)
     if work.solver:
-        settle(leaf, leaf.verdict)
+        mark_proven(leaf, leaf.proven_value)
     return 0
 
 
 @inline
-def expand(nodes: Array, work: Struct, index: int, moves: Array) -> bool:
-    """Give a leaf a child for each move, unless memory is full."""
+def expand(nodes: Array, work: Workspace, index: int, moves: Array) -> bool:
+    """Expansion: give a leaf a child for each move, unless memory is full."""
     if work.used + len(moves) > len(nodes):
         return False
     nodes[index].first_child, nodes[index].child_count = work.used, len(moves)
@@ -130,7 +138,7 @@ def expand(nodes: Array, work: Struct, index: int, moves: Array) -> bool:
 
 @inline
 def back_up(nodes: Array, index: int, value: float) -> None:
-    """Credit a result, for the player who moved into this node, to it and all its ancestors."""
+    """Backpropagation: add a result, for whoever moved into this node, to it and its ancestors."""
     while True:
         node = nodes[index]
         add_result(node, value)
@@ -141,6 +149,6 @@ def back_up(nodes: Array, index: int, value: float) -> None:
         if node.is_proven:
             prove(nodes, parent)
         if parent.is_proven:
-            value = float32(sign(parent.verdict))
+            value = float32(sign(parent.proven_value))
         elif parent.has_drawn_child and node.value < 0:
             value = float32(0)  # The move is only being looked into: the draw is better.

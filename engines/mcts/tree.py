@@ -1,90 +1,59 @@
 """One thread's tree: its memory, its settings, and its place in the game."""
 
-from dataclasses import asdict
-from functools import cache
 from typing import Any
 
 import numpy as np
 
+from engines.evaluation.evaluator import Evaluator
 from engines.mcts.nodes import NODE, ROOT, keep_subtree
 from engines.mcts.settings import Settings
 from engines.mcts.simulation import simulate
-from engines.mcts.steps import RAVE, UCT
-from engines.memory import reserving
+from engines.mcts.workspace import new_workspaces
+from engines.memory import aligned_zeros, reserving
 from games.chance import new_dice
-from games.compiler import Array, struct
+from games.compiler import Array
 from games.game import Game
 from games.position import Position
-from games.rules import MOVE_SLOTS
 
 MAX_DEPTH = 1000
-MAX_HORIZON = Settings.horizon
 MAX_COUNT = 2**31 - 1
 """The most nodes, and the most visits to one, that their fields can hold."""
-FIELD_TYPES = {bool: np.bool_, int: np.int64, float: np.float32}
 
-_prepared: set[tuple[type, Game]] = set()
+_prepared: set[tuple[type, Game, Any]] = set()
 """Even looking a compiled kernel up takes longer than the rest of setting up for a game."""
-
-
-@cache
-def _work_type(game: Game) -> np.dtype[Any]:
-    return struct(
-        root_state=game.state_type,
-        state=game.state_type,
-        spare_state=game.state_type,
-        dice=(np.uint64, 1),
-        moves=(np.int32, game.rules.max_moves),
-        root_moves=(np.int32, game.rules.max_moves),
-        root_move_count=np.int64,
-        ratings=(np.float32, game.rules.max_moves),
-        played=(np.uint16, MAX_HORIZON),
-        first_player=(np.int64, MOVE_SLOTS),
-        evaluation_scale=np.float32,
-        **dict.fromkeys(("policy", "used", "root_ply", "depth", "depth_limit"), np.int64),
-        **dict.fromkeys(("playout_length", "stamp", "simulations", "deepest"), np.int64),
-        **{name: FIELD_TYPES[type(value)] for name, value in asdict(Settings()).items()},
-    )
-
-
-def new_works(game: Game, settings: Settings, count: int) -> Array:
-    """Allocate, for each of some trees, the record that the steps of a simulation work on."""
-    works = np.zeros(count, _work_type(game))
-    for name, value in asdict(settings).items():
-        works[name] = value
-    works["horizon"] = min(settings.horizon, MAX_HORIZON)
-    works["policy"] = RAVE if settings.rave or settings.priors else UCT
-    works["evaluation_scale"] = game.evaluation_scale
-    return works
 
 
 class Tree:
     """A tree that grows by playouts. The system provides its memory only as it is first used."""
 
-    def __init__(self, game: Game, settings: Settings, seed: int) -> None:
+    def __init__(
+        self, game: Game, settings: Settings, seed: int, evaluator: Evaluator | None = None
+    ) -> None:
         self.game = game
+        evaluator = evaluator or Evaluator(game, uses_handwritten=True)
+        self._rules, self._evaluator = evaluator.rules, aligned_zeros(1, evaluator.state_type)[0]
+        evaluator.install(self._evaluator)
         self.settings = settings
         capacity = min(int(settings.megabytes * 2**20) // NODE.itemsize, MAX_COUNT)
         with reserving(settings.megabytes, "a search tree"):
             self.nodes = np.empty(max(capacity, 1 + game.rules.max_moves), NODE)
-        self.work = new_works(game, settings, 1)[0]
+        self.work = new_workspaces(game, settings, 1)[0]
         self.work.dice = new_dice(seed)
         self.keys = np.zeros(0, np.uint64)
         self.position: Position | None = None
-        if (type(self), game) not in _prepared:
+        if (kind := (type(self), game, evaluator.state_type)) not in _prepared:
             keep_subtree.prepare(self.nodes, 0, 0, np.zeros(1, np.int64))
             self.prepare()
-            _prepared.add((type(self), game))
+            _prepared.add(kind)
 
     def prepare(self) -> None:
         """Compile `grow`."""
-        simulate.prepare(
-            self.game.rules, self.nodes, self.work, self.keys, 0, np.zeros(1, np.int64)
-        )
+        no_stop = np.zeros(1, np.int64)
+        simulate.prepare(self._rules, self._evaluator, self.nodes, self.work, self.keys, 0, no_stop)
 
     def grow(self, count: int, stop_flag: Array) -> None:
         """Run `count` simulations, or fewer if stopped or proven. The root then has children."""
-        simulate(self.game.rules, self.nodes, self.work, self.keys, count, stop_flag)
+        simulate(self._rules, self._evaluator, self.nodes, self.work, self.keys, count, stop_flag)
 
     def move_to(self, position: Position, depth_limit: int | None, stop_flag: Array) -> None:
         """Make `position`, which is not over, the root, keeping whatever is known below it."""

@@ -54,7 +54,7 @@ def test_every_tictactoe_position_is_proved_as_minimax_proves_it():
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_each_refinement_can_be_switched_off(name):
+def test_no_one_refinement_is_needed_to_prove_a_mate(name):
     mate_in_two = "r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq -"
     choice = choose(f"alphabeta({name}=False)", "chess", mate_in_two, depth=9)
     assert (choice.move, choice.mate, choice.value, choice.exact) == ("d5f6", 2, 1, 1)

@@ -54,9 +54,25 @@ def test_a_node_limit_is_exact_and_a_seed_repeats(name, spec):
     ],
 )
 def test_the_search_has_not_changed(name, plain, strongest):
-    for spec, expected in ((PLAIN, plain), ("mcts", strongest)):
+    handwritten = "mcts" if name in ("tictactoe", "go") else "mcts(eval=handwritten)"
+    for spec, expected in ((PLAIN, plain), (handwritten, strongest)):
         choice = think(spec, games.load(name).start(), nodes=500)
         assert (choice.move, choice.candidates[0].visits) == expected
+
+
+@pytest.mark.parametrize("name", ["checkers", "othello", "chess"])
+@pytest.mark.parametrize("evaluator", ["best", "handwritten", "material"])
+def test_a_leaf_has_the_value_that_minimax_gives_it(name, evaluator):
+    start = games.load(name).start()
+    tried = think(f"mcts(eval={evaluator})", start, nodes=1).candidates[0]
+    alone = start.restricted_to([tried.move])
+    assert tried.value == pytest.approx(think(f"minimax(eval={evaluator})", alone, depth=1).value)
+
+
+def test_naming_an_evaluator_ends_playouts_at_once_unless_a_horizon_is_given():
+    go = games.load("go")
+    specs = "mcts", "mcts(eval=handwritten)", "mcts(eval=handwritten, horizon=9)"
+    assert [bots.load(spec).settings(go).horizon for spec in specs] == [Settings.horizon, 0, 9]
 
 
 def test_plain_uct_takes_nothing_from_a_games_preferences():

@@ -9,7 +9,7 @@ from bots import Limits
 from engines.evaluation import residual
 from engines.learning.zero.samples import Examples
 from engines.learning.zero.selfplay import CERTAIN, play_games
-from engines.mcts.gumbel import halving_schedule
+from engines.mcts.gumbel import sequential_halving
 from tests.learning.support import beyond_luck, lost_lines, score, train, trained_bot
 
 PLAIN_UCT = "mcts(rave=False, playout=random, solver=False, nodes={})"
@@ -27,8 +27,8 @@ def ignorant_games(name, count, simulations):
 
 
 def test_the_field_is_halved_round_by_round():
-    assert halving_schedule(16)[8].tolist() == [0] * 8 + [1] * 4 + [2, 2, 3, 3]
-    assert halving_schedule(16)[1].tolist() == [*range(16)]
+    assert sequential_halving(16)[8].tolist() == [0] * 8 + [1] * 4 + [2, 2, 3, 3]
+    assert sequential_halving(16)[1].tolist() == [*range(16)]
 
 
 def test_search_improves_on_a_network_that_knows_nothing():

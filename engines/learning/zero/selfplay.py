@@ -11,12 +11,17 @@ import numpy as np
 
 from engines.evaluation.guide import EXPLORATION, fill_priors, softmax
 from engines.learning.selfplay import PLY
-from engines.mcts.guided import absorb
-from engines.mcts.gumbel import draw_noise, halving_schedule, improve_policy, next_root_move
+from engines.mcts.guided import expand_and_back_up
+from engines.mcts.gumbel import (
+    draw_gumbel_noise,
+    improve_policy,
+    next_root_move,
+    sequential_halving,
+)
 from engines.mcts.nodes import NODE, ROOT, clear
 from engines.mcts.settings import Settings
-from engines.mcts.steps import PUCT, back_up, descend_from, list_moves, step_into
-from engines.mcts.tree import new_works
+from engines.mcts.steps import back_up, generate_moves, select_leaf_from, step_into
+from engines.mcts.workspace import PUCT, new_workspaces
 from games.chance import new_dice, roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
 from games.compiler.casts import float32, int64
@@ -84,12 +89,12 @@ def _new_games(
     )
     games = np.zeros(count, game_type)
     games["opening_plies"] = np.array(seeds) % (game.opening_plies + 1)
-    works = new_works(game, Settings(exploration=EXPLORATION), count)
+    works = new_workspaces(game, Settings(exploration=EXPLORATION), count)
     works["policy"], works["depth_limit"] = PUCT, simulations
     works["root_state"], works["dice"] = game.start().state, [new_dice(seed) for seed in seeds]
     nodes = np.zeros((count, (simulations + 1) * game.rules.max_moves + 1), NODE)
     keys = np.zeros((count, MAX_PLIES + simulations + 1), np.uint64)
-    return ParallelGames(games, works, nodes, keys, halving_schedule(simulations))
+    return ParallelGames(games, works, nodes, keys, sequential_halving(simulations))
 
 
 @kernel
@@ -119,7 +124,9 @@ def _expand_and_back_up(
         game, work = parallel.games[number], parallel.works[number]
         moves = work.moves[: game.leaf_move_count]
         fill_priors(encoding, work.state, moves, logits[row], work.ratings)
-        absorb(parallel.nodes[number], work, game.leaf, moves, work.ratings, values[row])
+        expand_and_back_up(
+            parallel.nodes[number], work, game.leaf, moves, work.ratings, values[row]
+        )
         if game.leaf == ROOT:
             game.root_value = values[row]
 
@@ -139,7 +146,7 @@ def _begin_move(rules: Rules, game: Struct, work: Struct, nodes: Array, keys: Ar
     else:
         clear(nodes[ROOT], ROOT, NO_MOVE)
         copy_struct(work.state, work.root_state)
-        draw_noise(game.noise[:count], work.dice)
+        draw_gumbel_noise(game.noise[:count], work.dice)
         work.used, game.leaf, game.leaf_move_count = 1, ROOT, count
 
 
@@ -156,10 +163,12 @@ def _simulate_or_move(
         return
     copy_struct(work.state, work.root_state)
     work.depth = 0
-    game.leaf = descend_from(rules, nodes, work, keys, step_into(rules, nodes, work, keys, chosen))
-    game.leaf_move_count = list_moves(rules, nodes[game.leaf], work, keys)
+    game.leaf = select_leaf_from(
+        rules, nodes, work, keys, step_into(rules, nodes, work, keys, chosen)
+    )
+    game.leaf_move_count = generate_moves(rules, nodes[game.leaf], work, keys)
     if game.leaf_move_count == 0:
-        back_up(nodes, game.leaf, float32(sign(nodes[game.leaf].verdict)))
+        back_up(nodes, game.leaf, float32(sign(nodes[game.leaf].proven_value)))
 
 
 @inline
