@@ -1,8 +1,8 @@
 """Deep Q-learning (DQN): Q-learning with a network in the table's place.
 
 Two things keep it stable. With *experience replay*, it learns from transitions drawn at random
-from a replay buffer, not from each move as it is played. And its targets come from a *target
-network*, a copy of the network that is seldom updated.
+from a replay buffer, not from each move as it is played. And its targets come from a
+*target network*, a copy of the network that is seldom updated.
 """
 
 from dataclasses import dataclass

@@ -82,9 +82,9 @@ class Evolution(EvaluatorMethod):
         return np.bincount(firsts, leads) - np.bincount(seconds, leads)
 
     def _child(self, ranked: Array, random: np.random.Generator) -> Array:
-        # Tournament selection: each parent is the fittest of a few that are picked at random.
+        """Breed a genome by tournament selection, uniform crossover and Gaussian mutation."""
+        # Each parent is the fittest of a few that are picked at random.
         first, second = ranked[random.integers(len(ranked), size=(2, TOURNAMENT_SIZE)).min(axis=1)]
-        # Uniform crossover, and then Gaussian mutation.
         crossed = np.where(random.random(first.shape) < 0.5, first, second)
         mutates = random.random(first.shape) < self.mutation
         return crossed + mutates * random.normal(0, self.spread, first.shape)

@@ -1,4 +1,4 @@
-"""Temporal-difference learning of pattern tables, after Samuel's checkers player.
+"""Temporal-difference (TD) learning of pattern tables, after Samuel's checkers player.
 
 The evaluator is a sum of weights: one for each feature present, and one from each pattern's
 table. Learning moves each of those weights towards the TD(lambda) return, which `samples.py`

@@ -1,6 +1,6 @@
 """Pawn structure, the king's shelter and passed pawns.
 
-Each side is judged from its own end of the board, so here its pawns always move up.
+Each side is evaluated from its own end of the board, so here its pawns always move up.
 """
 
 import numpy as np

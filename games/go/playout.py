@@ -1,6 +1,6 @@
 """Go's playout policies, light (`random_move`) and heavy. They know simple ko, but not superko.
 
-A playout judges a position well when it gives the obvious answer to each move, so that what is
+A playout values a position well when it gives the obvious answer to each move, so that what is
 alive stays alive. `playout_move` looks for such answers near the last move, most urgent first.
 """
 
