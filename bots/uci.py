@@ -21,6 +21,7 @@ SCORE = re.compile(r" score (cp|mate) ([-+]?\d{1,9})")
 BOUND = re.compile(r" (lower|upper)bound\b")
 DEPTH = re.compile(r" depth (\d{1,9})")
 NODES = re.compile(r" nodes (\d{1,18})")
+PERFT_TOTAL = re.compile(r"Nodes searched: (\d+)")
 STOP_SECONDS = 1.0
 SHORTEST_HISTORY, LONGEST_HISTORY = 8, 36
 """In plies. Some networks look at the last eight positions, repeatable or not."""
@@ -138,6 +139,16 @@ class UciBot(EngineBot):
                 if search.is_watched and is_best:
                     for move in legal_line(position, _line(line)[:1]):
                         search.report(_choice(position, move, line))
+
+    def perft(self, position: Position, depth: int) -> int:
+        """Have a prepared engine count move sequences with `go perft`, which Stockfish knows."""
+        link = self._link
+        assert link is not None
+        link.allow(self.timeout)
+        link.send(f"{self._describe(position)}\ngo perft {depth}")
+        while not (total := PERFT_TOTAL.fullmatch(link.receive())):
+            pass
+        return int(total[1])
 
     def _describe(self, position: Position) -> str:
         start, steps = self.catch_up(position)

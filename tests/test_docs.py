@@ -20,8 +20,8 @@ from tests.support import arena, lay_out_example
 COMMANDS = [command for page in PAGES for command in commands(page)]
 START_OF_WORK = (
     "arena.tournament.event.Event.run",
-    "arena.bench.session.Session.run",
-    "arena.bench.peers.run_races",
+    "arena.bench.runner.Bench.run",
+    "arena.bench.peers.run_comparisons",
     "arena.training.loop.Training.run",
     "arena.protocols.uci.UciServer.serve",
     "arena.protocols.gtp.GtpServer.serve",

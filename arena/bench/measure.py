@@ -12,6 +12,7 @@ from bots import Bot, Choice, Limits
 from bots.fault import BotFault
 from engines.puzzles.solutions import end_of
 from engines.search import NO_NODE_LIMIT
+from games.plumbing.activity import announce
 from games.plumbing.system import resident_megabytes
 from games.position import Position
 
@@ -105,22 +106,23 @@ def _average(kind: Callable[[list[float]], float], values: Iterable[float | None
 
 
 def measure(
-    spec: str, suite: Suite, limits: Limits, seed: int, repeats: int, tick: Callable[[], None]
+    name: str, spec: str, suite: Suite, limits: Limits, seed: int, repeats: int
 ) -> list[Trial]:
-    """Try every problem with a bot that remembers nothing, calling `tick` after each."""
+    """Try every problem with a bot that remembers nothing."""
     with bots.load(spec) as bot:
         if not bot.is_outside:
             # Code and shared tables load now, so that they do not count as this bot's memory.
             bot.prepare(suite.game)
-    trials = []
-    with bots.load(spec) as bot:
+    trials: list[Trial] = []
+    total = repeats * len(suite.cases)
+    with announce(f"Measuring on {suite.game.name}") as activity, bots.load(spec) as bot:
         baseline = resident_megabytes()
         for repeat in range(1, repeats + 1):
             for number, case in enumerate(suite.cases):
+                activity.update(len(trials) / total, f"{name}, {len(trials) + 1:,} of {total:,}")
                 bot.new_game(random.Random(f"{seed} {repeat} {number}").getrandbits(63))
                 trial = Trial(case.name, repeat, solved=False if case.has_answer else None)
                 trials.append(_try(bot, case, limits, trial, baseline))
-                tick()
     return trials
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from arena.bench.ladder import Ladder
+from arena.bench.ablation import Ablation
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
 from arena.pages.figures import COLOURS, INK, svg
@@ -21,9 +21,9 @@ MARKERS = "os^Dv"
 DARKENING = 0.8
 
 
-def plot(finding: list[Run] | Ladder | Strength) -> Markup | None:
+def plot(finding: list[Run] | Ablation | Strength) -> Markup | None:
     """Draw one part of the findings, if it has anything to draw."""
-    if isinstance(finding, Ladder):
+    if isinstance(finding, Ablation):
         return svg(partial(_nodes_by_depth, finding), height=5)
     if isinstance(finding, Strength):
         return svg(partial(_elo_by_time, finding))
@@ -35,20 +35,22 @@ def plot(finding: list[Run] | Ladder | Strength) -> Markup | None:
     return svg(partial(_effort, runs), height=3)
 
 
-def _nodes_by_depth(ladder: Ladder, axes: Axes) -> None:
-    """Rungs that change no count are left out, since they would hide the line below."""
-    rungs = ladder.rungs
+def _nodes_by_depth(ablation: Ablation, axes: Axes) -> None:
+    """Variants that change no count are left out, since they would hide the line below."""
+    variants = ablation.variants
     shown = [
-        rungs[0],
-        *(new for old, new in pairwise(rungs) if new.nodes != old.nodes),
+        variants[0],
+        *(new for old, new in pairwise(variants) if new.nodes != old.nodes),
     ]
     shades = matplotlib.colormaps["turbo"]
-    for index, rung in enumerate(shown):
+    for index, variant in enumerate(shown):
         *shade, _ = shades(0.06 + 0.9 * (index - 1) / max(len(shown) - 2, 1))
         colour = [DARKENING * part for part in shade] if index else INK
-        depths = range(1, len(rung.nodes) + 1)
+        depths = range(1, len(variant.nodes) + 1)
         marker = MARKERS[index % len(MARKERS)]
-        axes.plot(depths, rung.nodes, color=colour, marker=marker, markersize=4, label=rung.name)
+        axes.plot(
+            depths, variant.nodes, color=colour, marker=marker, markersize=4, label=variant.name
+        )
     _label_nodes(axes, "Depth, in plies", "Nodes for one position")
 
 

@@ -3,12 +3,10 @@
 import math
 import os
 import random
-import re
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from importlib.util import find_spec
 from time import perf_counter
 from typing import Any
@@ -19,21 +17,17 @@ from arena.bench.generate import sample_games
 from bots import Limits
 from bots.outside import processes
 from bots.outside.family import Family
-from bots.outside.link import Link, Log
-from bots.outside.scratch import Scratch
+from bots.uci import UciBot
 from engines.search import Search
 from games.errors import InputError
 from games.perft import Perft
 from games.position import Position
 
-SPELL_SECONDS = 0.5
+SAMPLE_SECONDS = 0.5
 """How long one measurement of a rate lasts, where it is free to choose."""
 SEARCH_POSITIONS = 4
-PATIENCE_SECONDS = 300
-ENGINE_MEGABYTES = 8192
 PLAIN_UCT = "mcts(rave=False, playout=random, solver=False, reuse=False)"
 OPEN_SPIEL = "open-spiel"
-FAIR_OPTIONS = {"Threads": "1", "Ponder": "false", "OwnBook": "false"}
 
 
 def is_installed(peer: str) -> bool:
@@ -49,38 +43,21 @@ def perft(game: str, depth: int) -> float:
 
 def uci_perft(program: str, depth: int) -> float:
     """Return an engine's sequences a second, under `go perft`."""
-    with _engine(program) as link:
+    start = games.load("chess").start()
+    with UciBot(program) as engine:
+        engine.prepare(start.game)
         started = perf_counter()
-        link.send(f"go perft {depth}")
-        while not (total := re.fullmatch(r"Nodes searched: (\d+)", link.receive())):
-            pass
-        return int(total[1]) / (perf_counter() - started)
+        return engine.perft(start, depth) / (perf_counter() - started)
 
 
 def search(game: str, spec: str) -> float:
     """Return a bot's nodes a second in the middle game."""
-    return _node_rate(spec, _middle_games(game), Limits(SPELL_SECONDS))
-
-
-def uci_search(program: str, game: str) -> float:
-    """Return an engine's nodes a second in the same positions, by its last report in each."""
-    nodes = milliseconds = 0
-    with _engine(program) as link:
-        for position in _middle_games(game):
-            link.send(f"position fen {position}\ngo movetime {round(1000 * SPELL_SECONDS)}")
-            last = {"nodes": 0, "time": 0}
-            while not (line := link.receive()).startswith("bestmove"):
-                counts = dict(re.findall(r" (nodes|time) (\d+)", line))
-                last = {name: int(counts[name]) for name in last} if len(counts) == 2 else last
-            nodes, milliseconds = nodes + last["nodes"], milliseconds + last["time"]
-    if not nodes or not milliseconds:
-        raise InputError(f"{program} did not report its nodes and its time")
-    return 1000 * nodes / milliseconds
+    return _node_rate(spec, _middle_games(game), Limits(SAMPLE_SECONDS))
 
 
 def simulations(game: str) -> float:
     """Return plain UCT's simulations a second from the start."""
-    return _node_rate(PLAIN_UCT, [games.load(game).start()], Limits(SPELL_SECONDS))
+    return _node_rate(PLAIN_UCT, [games.load(game).start()], Limits(SAMPLE_SECONDS))
 
 
 def open_spiel_simulations(game: str, count: int) -> float:
@@ -99,7 +76,7 @@ def puzzle_search(game: str, spec: str) -> float:
     """Return a puzzle search's nodes a second, on random instances."""
     puzzle: Any = games.load(game)
     positions = [puzzle.shuffle(seed) for seed in range(SEARCH_POSITIONS)]
-    return _node_rate(spec, positions, Limits(SPELL_SECONDS / 2))
+    return _node_rate(spec, positions, Limits(SAMPLE_SECONDS / 2))
 
 
 def stopping(game: str, spec: str) -> float:
@@ -113,7 +90,7 @@ def stopping(game: str, spec: str) -> float:
         stop.set()
 
     bot.prepare(loaded)
-    timer = threading.Timer(SPELL_SECONDS, ask)
+    timer = threading.Timer(SAMPLE_SECONDS, ask)
     timer.start()
     bot.choose(position, Limits(math.inf), stop=stop)
     answered = perf_counter()
@@ -180,10 +157,11 @@ def _middle_games(game: str) -> list[Position]:
 
 
 def _node_rate(spec: str, positions: list[Position], limits: Limits) -> float:
-    bot, choices = bots.load(spec), []
-    for position in positions:
-        bot.new_game(0)
-        choices.append(bot.choose(position, limits))
+    choices = []
+    with bots.load(spec) as bot:
+        for position in positions:
+            bot.new_game(0)
+            choices.append(bot.choose(position, limits))
     return sum(choice.nodes for choice in choices) / sum(choice.seconds for choice in choices)
 
 
@@ -191,27 +169,6 @@ def _move_rate(play: Callable[[Callable[[Any], Any]], int]) -> float:
     choose, moves = random.Random(0).choice, 0
     play(choose)
     started = perf_counter()
-    while perf_counter() - started < SPELL_SECONDS:
+    while perf_counter() - started < SAMPLE_SECONDS:
         moves += play(choose)
     return moves / (perf_counter() - started)
-
-
-@contextmanager
-def _engine(program: str) -> Iterator[Link]:
-    """Start a UCI engine on one thread, without a book."""
-    command, scratch = [processes.find_program(program) or program], Scratch()
-    link = Link(command, os.environ, scratch.path, ENGINE_MEGABYTES, Log())
-    try:
-        link.allow(PATIENCE_SECONDS)
-        link.send("uci")
-        while link.receive() != "uciok":
-            pass
-        for name, value in FAIR_OPTIONS.items():
-            link.send(f"setoption name {name} value {value}")
-        link.send("position startpos\nisready")
-        while link.receive() != "readyok":
-            pass
-        yield link
-    finally:
-        link.family.kill()
-        scratch.remove()

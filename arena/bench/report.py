@@ -8,9 +8,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from arena.bench.ladder import Ladder
+from arena.bench.ablation import Ablation
 from arena.bench.measure import Run
-from arena.bench.session import Findings
+from arena.bench.runner import Findings
 from arena.bench.strength import Strength
 from arena.bench.tables import tabulate
 from arena.pages.spreadsheet import write_csv
@@ -27,6 +27,12 @@ TABLES = {
     "bench-strength.csv": "strength",
 }
 """Each spreadsheet, with the key under which `STORED` has its rows."""
+PEERS = "peers.csv"
+PEERS_HEADINGS = (
+    "game,work,unit,value,lowest,highest,peer,peer_value,ratio,skipped",
+    "game,work,unit,value,lowest,highest,target,peer,peer_value,ratio,target_ratio,met,skipped",
+)
+"""Its first line, as written now and by version 0.1."""
 
 
 def summaries(findings: Findings) -> list[dict[str, Any]]:
@@ -40,7 +46,7 @@ def check_folder(folder: Path) -> None:
         stored = json.loads((folder / STORED).read_bytes())
         rows = {name: stored[key][:1] for name, key in TABLES.items()}
         rows["bench.csv"] = [*map(_flat, rows["bench.csv"])]
-        ours = {name for name in rows if rows[name] and has_headings(folder / name, rows[name][0])}
+        ours = {name for name in rows if rows[name] and _has_headings(folder / name, rows[name][0])}
         ours.add(STORED)
         if (folder / PAGE).is_file() and PAGE_TITLE in (folder / PAGE).read_bytes():
             ours.add(PAGE)
@@ -48,10 +54,22 @@ def check_folder(folder: Path) -> None:
         ours = set()
     for name in (*TABLES, STORED, PAGE):
         if name not in ours:
-            keep(folder / name)
+            _keep(folder / name)
 
 
-def has_headings(path: Path, headings: Iterable[str]) -> bool:
+def check_peers_file(folder: Path) -> None:
+    """Refuse a folder in which `write_peers_file` would replace a file of the user's."""
+    if not any(_has_headings(folder / PEERS, [each]) for each in PEERS_HEADINGS):
+        _keep(folder / PEERS)
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def write_peers_file(results: list[dict[str, Any]], folder: Path) -> None:
+    """Write the results of `run_comparisons` for a spreadsheet."""
+    write_csv(folder / PEERS, list(results[0]), (row.values() for row in results))
+
+
+def _has_headings(path: Path, headings: Iterable[str]) -> bool:
     """Say whether a file is a spreadsheet with just these columns."""
     if not path.is_file():
         return False
@@ -59,7 +77,7 @@ def has_headings(path: Path, headings: Iterable[str]) -> bool:
         return file.readline().rstrip() == ",".join(headings).encode()
 
 
-def keep(path: Path) -> None:
+def _keep(path: Path) -> None:
     """Refuse to go on if anything is at `path`."""
     if path.exists() or path.is_symlink():
         raise InputError(f"{path} would be overwritten: choose another folder")
@@ -77,15 +95,15 @@ def write_report(findings: Findings, folder: Path) -> Path:
         ],
         "refinements": [
             {
-                "game": ladder.game.spec,
-                "search": rung.name,
-                "spec": rung.spec,
+                "game": ablation.game.spec,
+                "search": variant.name,
+                "spec": variant.spec,
                 "depth": depth,
                 "nodes": nodes,
             }
-            for ladder in findings.ladders
-            for rung in ladder.rungs
-            for depth, nodes in enumerate(rung.nodes, 1)
+            for ablation in findings.ablations
+            for variant in ablation.variants
+            for depth, nodes in enumerate(variant.nodes, 1)
         ],
         "strength": [
             {"game": strength.game.spec, **asdict(each)}
@@ -116,7 +134,7 @@ def _write_page(findings: Findings, path: Path) -> None:
     from arena.bench.plots import plot
     from arena.pages.page import write_page
 
-    parts: list[list[Run] | Ladder | Strength] = [*findings.ladders, *findings.strengths]
+    parts: list[list[Run] | Ablation | Strength] = [*findings.ablations, *findings.strengths]
     parts += [runs for runs in findings.runs if runs]
     write_page(
         path,
@@ -127,7 +145,7 @@ def _write_page(findings: Findings, path: Path) -> None:
     )
 
 
-def _misses(part: list[Run] | Ladder | Strength) -> dict[str, list[str]]:
+def _misses(part: list[Run] | Ablation | Strength) -> dict[str, list[str]]:
     runs = part if isinstance(part, list) else []
     missed = {
         run.bot: list(dict.fromkeys(each.problem for each in run.trials if each.solved is False))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from arena.bench.ladder import Ladder
+from arena.bench.ablation import Ablation
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
 from arena.wording.numbers import compact, counted, interval_text, signed
@@ -12,8 +12,8 @@ NOTHING = "-"
 
 
 @dataclass(frozen=True)
-class Table:
-    """The first column is text, and the others are numbers."""
+class Section:
+    """One part of a report. The first column is text, and the others are numbers."""
 
     title: str
     caption: str
@@ -22,14 +22,14 @@ class Table:
     warnings: list[str] = field(default_factory=list)
 
 
-def tabulate(finding: list[Run] | Ladder | Strength) -> Table:
+def tabulate(finding: list[Run] | Ablation | Strength) -> Section:
     """Lay out one part of the findings."""
-    if isinstance(finding, Ladder):
-        return _ladder(finding)
+    if isinstance(finding, Ablation):
+        return _ablation(finding)
     return _strength(finding) if isinstance(finding, Strength) else _suite(finding)
 
 
-def _suite(runs: list[Run]) -> Table:
+def _suite(runs: list[Run]) -> Section:
     suite, summaries = runs[0].suite, [run.summary() for run in runs]
     limits = {run.limits for run in runs}
     rows = [_suite_row(summary, has_own_limits=len(limits) > 1) for summary in summaries]
@@ -43,7 +43,7 @@ def _suite(runs: list[Run]) -> Table:
     specs = dict.fromkeys(case.position.game.spec for case in suite.cases)
     title = f"{suite.game.spec if len(specs) == 1 else suite.game.name}: {suite.name}"
     warnings = [warning for run in runs for warning in run.warnings()]
-    return Table(title, caption, headings, [[row[x] for x in headings] for row in rows], warnings)
+    return Section(title, caption, headings, [[row[x] for x in headings] for row in rows], warnings)
 
 
 def _suite_row(summary: dict[str, Any], *, has_own_limits: bool) -> dict[str, str]:
@@ -70,19 +70,23 @@ def _suite_row(summary: dict[str, Any], *, has_own_limits: bool) -> dict[str, st
     }
 
 
-def _ladder(ladder: Ladder) -> Table:
+def _ablation(ablation: Ablation) -> Section:
     rows = []
-    for index, rung in enumerate(ladder.rungs):
-        change = ladder.change(index)
+    for index, variant in enumerate(ablation.variants):
+        change = ablation.change(index)
         share = (
             NOTHING if change is None else f"{change:.2g}x" if change < 0.1 else f"{change:.2f}x"
         )
-        depth, nodes = str(len(rung.nodes)), compact(rung.nodes[-1])
-        rows.append([rung.name, depth, nodes, f"{rung.branching:.1f}", share])
-    idle = f" Left out, as changing no count here: {', '.join(ladder.idle)}." if ladder.idle else ""
-    return Table(
-        f"{ladder.game}: from minimax through each refinement",
-        f"The depth reached in about {compact(ladder.budget)} nodes. The last column compares "
+        depth, nodes = str(len(variant.nodes)), compact(variant.nodes[-1])
+        rows.append([variant.name, depth, nodes, f"{variant.branching:.1f}", share])
+    idle = (
+        f" Left out, as changing no count here: {', '.join(ablation.idle)}."
+        if ablation.idle
+        else ""
+    )
+    return Section(
+        f"{ablation.game}: from minimax through each refinement",
+        f"The depth reached in about {compact(ablation.budget)} nodes. The last column compares "
         "nodes with the row above, at equal depth. Above 1, an idea looks further, or pays only "
         f"with those below it.{idle}",
         ["Search", "Depth", "Nodes", "Growth a ply", "Change"],
@@ -90,7 +94,7 @@ def _ladder(ladder: Ladder) -> Table:
     )
 
 
-def _strength(strength: Strength) -> Table:
+def _strength(strength: Strength) -> Section:
     rows = [
         [
             *(each.bot, f"{1000 * each.seconds:g}", f"{each.points:g}/{each.games}"),
@@ -98,7 +102,7 @@ def _strength(strength: Strength) -> Table:
         ]
         for each in strength.ratings
     ]
-    return Table(
+    return Section(
         f"{strength.game}: strength against thinking time",
         "Each meets those with the same and the next thinking time. --games narrows the intervals.",
         ["Bot", "ms a move", "Points", "Elo", "95% interval"],

@@ -10,11 +10,10 @@ from arena.cli.output import console, print_json, table
 from games.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.bench.session import Request
-    from arena.bench.tables import Table
+    from arena.bench.runner import BenchOptions
+    from arena.bench.tables import Section
 
 PEER_REPEATS = 3
-PEERS_FILE = "peers.csv"
 
 
 def bench(
@@ -63,7 +62,7 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Compare searches on problems with known answers."""
-    from arena.bench.session import Request
+    from arena.bench.runner import BenchOptions
     from arena.clock import TimeControl
 
     if out is not None and out.exists() and not out.is_dir():
@@ -73,7 +72,7 @@ def bench(
         studies = bool(think or games) or (has_reader and not (suite or bot))
     control = TimeControl(movetime, nodes, depth)
     repeats = (PEER_REPEATS if peers else 1) if repeats is None else repeats
-    request = Request(
+    options = BenchOptions(
         game,
         suite or (),
         bot or (),
@@ -87,65 +86,62 @@ def bench(
         encoding,
     )
     if not peers:
-        _measure(request, out, as_json)
+        _measure(options, out, as_json)
     elif suite or bot or think or games or count or control.limits().are_set:
         raise InputError("--peers does fixed work: it takes only a game, --repeats and --no-cold")
     else:
-        _race(request, cold, out, as_json)
+        _compare(options, cold, out, as_json)
 
 
-def _measure(request: "Request", out: Path | None, as_json: bool) -> None:
+def _measure(options: "BenchOptions", out: Path | None, as_json: bool) -> None:
     from arena.bench.report import check_folder, summaries, write_report
-    from arena.bench.session import Session
+    from arena.bench.runner import Bench
     from arena.bench.tables import tabulate
     from games.plumbing.folders import data_folder
 
-    session = Session(request)
+    measuring = Bench(options)
     if out is not None:
         check_folder(out)
     folder = out or (None if as_json else data_folder("bench"))
     if folder is not None:
         folder.mkdir(parents=True, exist_ok=True)
     try:
-        session.run(lambda finding: _show(tabulate(finding), as_json))
+        for finding in measuring.run():
+            _show(tabulate(finding), as_json)
     finally:
         # What was finished before an interruption is kept.
-        if as_json and any(session.findings.runs):
-            print_json(summaries(session.findings))
-        if folder is not None and any(session.findings.runs):
-            page = write_report(session.findings, folder)
+        if as_json and any(measuring.findings.runs):
+            print_json(summaries(measuring.findings))
+        if folder is not None and any(measuring.findings.runs):
+            page = write_report(measuring.findings, folder)
             console(errors=as_json).print(f"Plots: {page}", soft_wrap=True)
 
 
-def _race(request: "Request", cold: bool, out: Path | None, as_json: bool) -> None:
-    from arena.bench.peers import COLUMNS, run_races, tabulate_races
-    from arena.bench.report import has_headings, keep
-    from arena.pages.spreadsheet import write_csv
+def _compare(options: "BenchOptions", cold: bool, out: Path | None, as_json: bool) -> None:
+    from arena.bench.peers import run_comparisons, tabulate_comparisons
+    from arena.bench.report import check_peers_file, write_peers_file
 
     if out is not None:
-        if not has_headings(out / PEERS_FILE, COLUMNS):
-            keep(out / PEERS_FILE)
-        out.mkdir(parents=True, exist_ok=True)
+        check_peers_file(out)
     results = []
     try:
-        for result in run_races(request.game, request.repeats, cold=cold):
+        for result in run_comparisons(options.game, options.repeats, cold=cold):
             results.append(result)
     finally:
         if results:
-            _show(tabulate_races(results), as_json)
+            _show(tabulate_comparisons(results), as_json)
             if as_json:
                 print_json(results)
             if out is not None:
-                rows = ([row[name] for name in COLUMNS] for row in results)
-                write_csv(out / PEERS_FILE, COLUMNS, rows)
+                write_peers_file(results, out)
 
 
-def _show(laid_out: "Table", as_json: bool) -> None:
+def _show(section: "Section", as_json: bool) -> None:
     if not as_json:
-        console().print(laid_out.title, style="bold")
-        console().print(laid_out.caption, style="dim")
-        console().print(table(laid_out.headings, laid_out.rows))
-    for warning in laid_out.warnings:
+        console().print(section.title, style="bold")
+        console().print(section.caption, style="dim")
+        console().print(table(section.headings, section.rows))
+    for warning in section.warnings:
         console(errors=True).print(warning)
     if not as_json:
         console().print()

@@ -1,7 +1,6 @@
 """`arena match` and `arena tournament`."""
 
 from collections.abc import Callable
-from contextlib import chdir, closing
 from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -152,16 +151,13 @@ def _given(context: typer.Context, *others: str) -> dict[str, Any]:
 
 
 def _compete(options: "Options", as_json: bool, file: Path | None = None) -> None:
-    from arena.cli.progress import Progress
+    from arena.cli.standings import print_summary
     from arena.tournament.runner import run
 
-    progress = Progress()
-    with chdir(file.parent if file else "."):
-        with closing(progress):
-            summary = run(options, progress, [file.name] if file else None)
-        if as_json:
-            print_json(summary.json())
-        else:
-            progress.print_summary(summary)
+    summary = run(options, file)
+    if as_json:
+        print_json(summary.json())
+    else:
+        print_summary(summary)
     if not summary.is_finished:
         raise typer.Exit(INTERRUPTED)

@@ -71,7 +71,7 @@ def _counted(records: Iterator[Item], file: Path) -> Iterator[tuple[int, Item]]:
     if (following := next(numbered, None)) is not None:
         with announce(f"Replaying {file.name}") as activity:
             for number, record in chain([following], numbered):
-                activity.description = f"Replaying game {number:,} of {file.name}"
+                activity.update(None, f"game {number:,}")
                 yield number, record
 
 

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from arena.cli import bench, compete, files, listing, play, position, serve, train
-from arena.cli.output import show_activities
+from arena.cli.progress import show_progress
 from games.errors import InputError, cause
 from games.plumbing.registry import blame_plug_in
 
@@ -33,7 +33,7 @@ app.command()(position.analyse)
 app.command()(position.solve)
 app.command()(position.perft)
 
-# Measurement.
+# Measuring and testing.
 app.command()(bench.bench)
 
 # Learning.
@@ -53,7 +53,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot show must not cost the whole result.
         sys.stdout.reconfigure(errors="backslashreplace")
-    show_activities()
+    show_progress()
     try:
         sys.exit(app(prog_name="arena", standalone_mode=False))
     except (InputError, OSError) as error:

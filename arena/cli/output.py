@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from games.plumbing import activity
-
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
@@ -39,44 +37,3 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, left: in
     for row in rows:
         laid_out.add_row(*("" if cell is None else str(cell) for cell in row))
     return laid_out
-
-
-def show_activities() -> None:
-    """Show compiling and table building as they happen: live on a terminal, else a line each."""
-    activity.listeners.append(_ActivityDisplay().update)
-
-
-class _ActivityDisplay:
-    def __init__(self) -> None:
-        self._mentioned: set[str] = set()
-        self._live: object = None
-
-    def update(self) -> None:
-        if sys.stderr.isatty():
-            self._animate()
-            return
-        for description in {each.description for each in activity.running} - self._mentioned:
-            self._mentioned.add(description)
-            print(f"{description}...", file=sys.stderr, flush=True)
-
-    def _animate(self) -> None:
-        from rich.live import Live
-        from rich.spinner import Spinner
-
-        spinner = Spinner("dots")
-
-        def draw() -> Spinner:
-            spinner.text = "; ".join(map(str, activity.running))
-            return spinner
-
-        if isinstance(self._live, Live) and not activity.running:
-            self._live.stop()
-            self._live = None
-        elif self._live is None and activity.running:
-            self._live = Live(
-                get_renderable=draw,
-                console=console(errors=True),
-                transient=True,
-                redirect_stdout=False,
-            )
-            self._live.start()

@@ -99,8 +99,7 @@ def solve(
 ) -> None:
     """Prove a position's value, or solve a puzzle."""
     import bots
-    from arena.cli import proof
-    from arena.wording import choices
+    from arena.wording import choices, proof
 
     start = set_up(game, position, moves)
     limits = bots.Limits(movetime, nodes, depth)

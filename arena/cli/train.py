@@ -33,10 +33,9 @@ def train(
     json: Json = False,
 ) -> None:
     """Learn to play a game. Run the same command again to resume, or with a higher limit."""
-    from arena.cli.training_progress import TrainingProgress
-    from arena.training.loop import Training
     from arena.training.plan import Plan
     from arena.training.report import bot_spec
+    from arena.training.runner import run
     from games import load
     from games.plumbing.spec import parse
     from games.plumbing.system import typed_path, usable_cores
@@ -50,9 +49,7 @@ def train(
     plan = Plan(load(game).spec, str(spec), minutes, games, reuse)
     usual = "runs/train-" + re.sub(r"\W+", "-", f"{plan.game} {spec.name} {model or ''}").strip("-")
     try:
-        training = Training(plan, typed_path(out or usual), seed)
-        with TrainingProgress(training) as progress:
-            training.run(jobs or usable_cores(), cluster, progress.add)
+        training = run(plan, typed_path(out or usual), seed, jobs or usable_cores(), cluster)
     except KeyboardInterrupt:
         console(errors=True).print("Interrupted. Run the same command to go on.")
         raise typer.Exit(INTERRUPTED) from None

@@ -1,22 +1,29 @@
 """One match or tournament under way: it finds or plays each game of the schedule, and counts it."""
 
+import logging
 import re
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 
 from arena.ratings.sprt import Sprt
-from arena.tournament.field import Entrant, digest
+from arena.tournament.field import Entrant, edited_files
 from arena.tournament.job import BOTH, Conditions, Job, Opening, Played
 from arena.tournament.openings import Book
 from arena.tournament.options import Options
 from arena.tournament.pool import Pool
 from arena.tournament.schedule import Pair, Schedule
+from arena.tournament.snapshot import Snapshot
 from arena.tournament.store import Store
 from arena.tournament.tally import Tally
 from arena.tournament.versions import Versions
+from arena.version import digest
+from arena.wording.numbers import counted
 from games.game import Game
+from games.plumbing.activity import announce
 
 TICK_SECONDS = 0.25
 LARGEST_LOG_BYTES = 2**18
@@ -24,6 +31,8 @@ MOST_REPEATED_PAIRS = 100
 """A sequential test gives up after this many pairs in a row that only repeat earlier games."""
 MOST_REPLAYS = 2
 """If a game is disturbed again after so many, the machine is simply busy."""
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -53,7 +62,7 @@ class Event:
         kind: type[Schedule],
         store: Store,
         book: Book,
-        snapshot: Path | None,
+        snapshot: Snapshot,
     ) -> None:
         self.game = game
         self.options = options
@@ -86,6 +95,7 @@ class Event:
         self._waiting: dict[str, tuple[Job, _Underway, int]] = {}
         self._in_order: deque[_Underway] = deque()
         self._scheduled = self._repeated_pairs = 0
+        self._first_ended = 0.0
 
     @property
     def is_decided(self) -> bool:
@@ -95,25 +105,27 @@ class Event:
             or self._repeated_pairs >= MOST_REPEATED_PAIRS
         )
 
-    def run(
-        self, open_pool: Callable[[], Pool], tick: Callable[[], None], warn: Callable[[str], None]
-    ) -> None:
+    def run(self, open_pool: Callable[[], Pool]) -> None:
         """Go through the schedule. `open_pool` is not called if there is nothing to play."""
+        with announce(f"Playing {self.game.name}", self) as self._activity:
+            self._play_stages(open_pool)
+        self.is_finished = True
+
+    def _play_stages(self, open_pool: Callable[[], Pool]) -> None:
         for stage in self.schedule.stages():
             self._stage = iter(stage)
             for key, underway, leg in self._unplayed():
                 pool = open_pool()
                 if not self._has_tried_bots:
-                    self._try_bots(pool, warn)
+                    self._try_bots(pool)
                 job = self._job(key, underway, leg)
                 self._waiting[key] = job, underway, leg
                 while not (pool.has_room or self.is_decided):
-                    self._receive(pool, tick)
+                    self._receive(pool)
                 if not self.is_decided:
                     pool.submit(job)
             while self._waiting and not self.is_decided:
-                self._receive(open_pool(), tick)
-        self.is_finished = True
+                self._receive(open_pool())
 
     def count_stored(self) -> None:
         """After an interruption, count the games of earlier runs that come later in the stage."""
@@ -121,7 +133,15 @@ class Event:
             if self.resumed >= self.stored:
                 break
 
-    def _try_bots(self, pool: Pool, warn: Callable[[str], None]) -> None:
+    def changed_entrants(self) -> list[Entrant]:
+        """List the bots whose files changed while this run played games."""
+        return [
+            each
+            for each in self.entrants
+            if self.played and (edited_files(each, self.snapshot) or self._versions.unsteady(each))
+        ]
+
+    def _try_bots(self, pool: Pool) -> None:
         """Before any game, name the users' bots and the engines that cannot even get ready."""
         self._has_tried_bots = True
         outside = {each.version: each for each in self.entrants if each.is_outside}
@@ -129,12 +149,14 @@ class Event:
         while outside:
             if waiting and pool.has_room:
                 bot = waiting.popleft()
-                pool.submit(Job(bot.version, self._conditions, (bot,), start, "", 0, is_trial=True))
-            elif (trial := pool.receive(TICK_SECONDS)) is not None:
-                name = outside.pop(trial.key).name
-                if trial.forfeit:
-                    reason = "".join(filter(str.isprintable, trial.forfeit_reason or ""))
-                    warn(f"{name} cannot be loaded, and will forfeit its games: {reason}")
+                pool.submit(
+                    Job(bot.version, self._conditions, (bot,), start, "", 0, is_load_check=True)
+                )
+            elif (check := pool.receive(TICK_SECONDS)) is not None:
+                name = outside.pop(check.key).name
+                if check.forfeit:
+                    reason = "".join(filter(str.isprintable, check.forfeit_reason or ""))
+                    log.warning(f"{name} cannot be loaded, and will forfeit its games: {reason}")
 
     def _unplayed(self) -> Iterator[tuple[str, _Underway, int]]:
         """Count the stage's stored games, and yield the key, the pair and the leg of the others."""
@@ -163,7 +185,7 @@ class Event:
         round_text = f"{opening + 1}" + f".{leg + 1}" * (len(players) == 2)
         return Job(key, self._conditions, players, self._book[opening], round_text, seed)
 
-    def _receive(self, pool: Pool, tick: Callable[[], None]) -> None:
+    def _receive(self, pool: Pool) -> None:
         if (played := pool.receive(TICK_SECONDS)) is not None:
             job = self._waiting[played.key][0]
             for entrant, names in zip(job.players, played.files, strict=False):
@@ -172,7 +194,20 @@ class Event:
                 pool.submit(job)
             else:
                 self._keep(played)
-        tick()
+        self._activity.update(*self._progress())
+
+    def _progress(self) -> tuple[float, str]:
+        """Say how far the event has got: for a sequential test, towards the nearer bound."""
+        done = self.played + self.stored
+        if self.test is not None:
+            bound = self.test.bounds[self.ratio > 0]
+            return self.ratio / bound, f"{counted(done, 'game')}, LLR {self.ratio:.2f}"
+        total = max(self.schedule.total, done, 1)
+        status = f"{done:,} of {counted(total, 'game')}"
+        if self.played > 1:
+            left = (time.monotonic() - self._first_ended) / (self.played - 1) * (total - done)
+            status += f", about {timedelta(seconds=round(left))} left"
+        return done / total, status
 
     def _must_replay(self, played: Played, pool: Pool) -> bool:
         """Play a disturbed game again, with fewer at once, unless that has stopped helping."""
@@ -189,10 +224,11 @@ class Event:
         job, underway, leg = self._waiting.pop(played.key)
         self.store.add(job, played)
         self.played += 1
+        self._first_ended = self._first_ended or time.monotonic()
         self._finish(underway, leg, played)
-        for entrant, log in zip(job.players, played.logs, strict=True):
-            if log.strip():
-                _append_log(self.store.folder / "logs", entrant, job, log)
+        for entrant, output in zip(job.players, played.logs, strict=True):
+            if output.strip():
+                _append_log(self.store.folder / "logs", entrant, job, output)
 
     def _finish(self, underway: _Underway, leg: int, played: Played) -> None:
         underway.results[leg] = played

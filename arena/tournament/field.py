@@ -1,16 +1,15 @@
 """Who takes part: each bot's name, and a version that changes whenever its play could."""
 
-import hashlib
-import inspect
+import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import bots
 from arena.tournament.snapshot import Snapshot, chain, with_options
+from arena.version import code_version, digest
 from bots.outside import confinement
 from bots.outside.engine import EngineBot
 from bots.outside.own_files import existing_files, mentioned_files
@@ -23,7 +22,7 @@ from games.plumbing.files import checksum
 from games.plumbing.spec import Spec
 from games.plumbing.system import typed_path
 
-ROOT = Path(__file__).parents[2]
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,21 +44,11 @@ class Entrant:
     """An engine's files, which are not copied, with their checksums."""
 
 
-def digest(*parts: object) -> str:
-    """Return a short name for these values that is the same in every run."""
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
-
-
 def enter(
-    sources: Sequence[str],
-    game: Game,
-    snapshot: Snapshot,
-    warn: Callable[[str], None],
-    *,
-    trusted: bool = False,
+    sources: Sequence[str], game: Game, snapshot: Snapshot, *, trusted: bool = False
 ) -> list[Entrant]:
     """Check, copy and name the bots. A source is a spec, or a folder of `.py` files."""
-    specs = [spec for source in sources for spec in _specs(source, trusted, warn)]
+    specs = [spec for source in sources for spec in _specs(source, trusted)]
     if trusted:
         specs = [with_options(spec, game, trusted=True) for spec in specs]
     players = [bot for spec in specs if isinstance(bot := chain(spec, game)[-1], PythonBot)]
@@ -67,7 +56,7 @@ def enter(
     entrants = [_entrant(spec, game, snapshot, rivals) for spec in specs]
     if not confinement.is_available() and (loose := [b.name for b in players if not b.trusted]):
         verb = "runs" if len(loose) == 1 else "run"
-        warn(f"{', '.join(loose)} {verb} with your rights: {confinement.CANNOT_CONFINE}.")
+        log.warning(f"{', '.join(loose)} {verb} with your rights: {confinement.CANNOT_CONFINE}.")
     named = zip(entrants, _distinct_names(entrants), strict=True)
     return [replace(each, name=name, version=digest(name, each.version)) for each, name in named]
 
@@ -79,20 +68,7 @@ def edited_files(entrant: Entrant, snapshot: Snapshot) -> list[Path]:
     return [f for f, copy in copied.items() if not f.is_file() or checksum(f) != checksum(copy)]
 
 
-@cache
-def code_version(game: Game) -> str:
-    """Digest the code and the assets through which a built-in bot plays `game`."""
-    file, is_in_package = Path(inspect.getfile(type(game))), "." in type(game).__module__
-    sources = [*file.parent.rglob("*.py")] if is_in_package else [file]
-    sources += (ROOT / "games").glob("*.py")
-    sources += [*(ROOT / "engines").rglob("*.py"), *(ROOT / "bots").glob("*.py")]
-    sources += (ROOT / "assets").rglob("*.np[yz]")
-    sources += (ROOT / "assets").rglob("*.rules")
-    sources += (ROOT / "assets").glob("*.toml")
-    return digest(sorted(map(checksum, sources)))
-
-
-def _specs(source: str, trusted: bool, warn: Callable[[str], None]) -> list[Spec]:
+def _specs(source: str, trusted: bool) -> list[Spec]:
     if source.strip().lower() in bots.names() or not _is_folder(source):
         if source.endswith(("/", "\\")):
             raise InputError(f"there is no folder {quoted(source)}")
@@ -112,7 +88,7 @@ def _specs(source: str, trusted: bool, warn: Callable[[str], None]) -> list[Spec
         raise InputError(f"the folder {quoted(source)} holds no .py files that define choose")
     used = {each for file in entered for each in mentioned_files(file.absolute())}
     if others := [file.name for file in files if file.absolute() not in used]:
-        warn(f"Not entered, having no function choose of their own: {', '.join(others)}")
+        log.warning(f"Not entered, having no function choose of their own: {', '.join(others)}")
     return [Spec("python", (str(file),)) for file in entered]
 
 

@@ -9,9 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from arena.tournament.field import Entrant, digest
+from arena.tournament.field import Entrant
 from arena.tournament.options import Options
 from arena.tournament.store import FILE_NAME, Store, peek
+from arena.version import digest
 from games.errors import InputError
 from games.plumbing.folders import data_folder
 from games.plumbing.system import typed_path
@@ -44,7 +45,7 @@ def choose_folder(options: Options, sources: Sequence[str], names: Sequence[str]
     return best[1] if best else _claim(base)
 
 
-def move_in(
+def record_settings(
     store: Store, options: Options, sources: Sequence[str], entrants: Sequence[Entrant]
 ) -> None:
     """Record the settings and the field in a new folder, or refuse if an old one has others."""

@@ -43,7 +43,7 @@ class Job:
     seed: int
     culprit: int | None = None
     """A player who forfeits without playing, having brought down every worker that tried."""
-    is_trial: bool = False
+    is_load_check: bool = False
     """Only see whether its one player can get ready."""
 
 

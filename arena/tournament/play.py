@@ -8,8 +8,9 @@ import bots
 import games
 from arena.clock import TimeControl
 from arena.referee import Answer, Forfeit, Referee, Result, Turn
-from arena.tournament.field import Entrant, digest
+from arena.tournament.field import Entrant
 from arena.tournament.job import APART, BOTH, Job, Played
+from arena.version import digest
 from engines.puzzles.solutions import solves, steps
 from games import formats
 from games.formats.format import LONGEST_GAME
@@ -20,7 +21,7 @@ MOST_PUZZLE_TURNS = 1000
 LONGEST_LOG = 8000
 
 
-class Table:
+class JobRunner:
     """Plays games one at a time, keeping the `capacity` bots that played last."""
 
     def __init__(self, capacity: int) -> None:
@@ -44,7 +45,7 @@ class Table:
         if job.culprit is not None:
             fault = Forfeit(job.culprit, "crash", "it brought down the process that ran the game")
             referee.accept(Answer(start, forfeit=fault))
-        if job.is_trial:
+        if job.is_load_check:
             referee.prepare()
             return _with_forfeit(Played(job.key, None, "", 0, 0, ""), referee.result)
         if start.game.is_puzzle:

@@ -1,7 +1,9 @@
 """Runs a match or a tournament from its options to its reports."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, closing, contextmanager
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -9,84 +11,72 @@ from pathlib import Path
 import bots
 import games
 from arena.tournament.event import Event
-from arena.tournament.field import Entrant, edited_files, enter
-from arena.tournament.folder import choose_folder, move_in
+from arena.tournament.field import Entrant, enter
+from arena.tournament.folder import choose_folder, record_settings
 from arena.tournament.openings import Book, list_openings
 from arena.tournament.options import Options
 from arena.tournament.pool import LocalPool, Pool, default_jobs
 from arena.tournament.report import write_reports
-from arena.tournament.schedule import format_for
+from arena.tournament.schedule import Schedule, format_for
 from arena.tournament.snapshot import Snapshot
 from arena.tournament.store import open_store
 from arena.tournament.summary import Summary, summarize
 from arena.tournament.versions import Versions
 from games.errors import unknown
 
-
-class Watcher:
-    """Hears how a run goes. This one does nothing about it."""
-
-    def begin(self, event: Event) -> None:
-        """The folder is open, and no game has been counted yet."""
-
-    def tick(self, event: Event) -> None:
-        """A game has ended, or a moment has passed."""
-
-    def warn(self, text: str) -> None:
-        """Something needs the user's attention, though the run goes on."""
+log = logging.getLogger(__name__)
 
 
-def run(
-    options: Options,
-    watcher: Watcher | None = None,
-    sources: Sequence[str] | None = None,
-    pool: Pool | None = None,
-) -> Summary:
+def run(options: Options, file: Path | None = None, pool: Pool | None = None) -> Summary:
     """Play what is still unplayed, and write the reports. Ctrl-C gives an unfinished summary.
 
-    `sources` say where the field came from, if not from `options.bots`: without `out`, a run
-    continues a folder whose sources are all among its own. `pool` is where to play, if not
-    where the options say.
+    If the options came from a `file`, their paths start from its folder.
     """
-    with closing(Snapshot()) as snapshot:
-        return _run(options, watcher or Watcher(), sources, pool, snapshot)
-
-
-def _run(
-    options: Options,
-    watcher: Watcher,
-    sources: Sequence[str] | None,
-    pool: Pool | None,
-    snapshot: Snapshot,
-) -> Summary:
-    game = games.load(options.game)
-    entrants = enter(options.bots, game, snapshot, watcher.warn, trusted=options.trusted)
-    names = [each.name for each in entrants]
-    kind = format_for(options, len(entrants), game.is_puzzle)
-    if options.anchor is not None and options.anchor not in names:
-        raise unknown("anchor", options.anchor, names)
-    listed = list_openings(game, options)
-    sources = list(sources or _sources(options, entrants))
-    with open_store(choose_folder(options, sources, names)) as store:
-        move_in(store, options, sources, entrants)
-        versions, book = Versions(store, entrants), Book(game, options, listed, store)
-        event = Event(game, options, versions, kind, store, book, snapshot.root)
-        watcher.begin(event)
-        with ExitStack() as stack:
-            open_pool = cache(lambda: pool or _open_pool(event, stack))
-            try:
-                event.run(open_pool, lambda: watcher.tick(event), watcher.warn)
-            except KeyboardInterrupt:
-                watcher.warn("Interrupted. The same command goes on from here.")
+    home, source = Path.cwd(), file.name if file else None
+    with chdir(file.parent if file else home), open_event(options, source) as event:
+        folder = event.store.folder.absolute()
+        folder = folder.relative_to(home) if folder.is_relative_to(home) else folder
+        log.info(f"Results go to {folder}")
+        try:
+            play(event, pool)
+        except KeyboardInterrupt:
+            log.warning("Interrupted. The same command goes on from here.")
         event.count_stored()
-        for entrant in event.entrants:
-            if event.played and (edited_files(entrant, snapshot) or versions.unsteady(entrant)):
-                watcher.warn(
-                    f"{entrant.name} changed during the run: run again to replay its games."
-                )
+        for entrant in event.changed_entrants():
+            log.warning(f"{entrant.name} changed during the run: run again to replay its games.")
         summary = summarize(event)
         write_reports(event, summary)
-        return summary
+    return replace(summary, folder=folder)
+
+
+@contextmanager
+def open_event(
+    options: Options, source: str | None = None, schedule: type[Schedule] | None = None
+) -> Iterator[Event]:
+    """Check the options, copy the bots' files and open the folder. No game is played yet.
+
+    `source` says where the field came from, if not from `options.bots`: without `out`, a run
+    continues a folder whose sources are all among its own. `schedule` replaces the format's.
+    """
+    with closing(Snapshot()) as snapshot:
+        game = games.load(options.game)
+        entrants = enter(options.bots, game, snapshot, trusted=options.trusted)
+        names = [each.name for each in entrants]
+        schedule = schedule or format_for(options, len(entrants), game.is_puzzle)
+        if options.anchor is not None and options.anchor not in names:
+            raise unknown("anchor", options.anchor, names)
+        listed = list_openings(game, options)
+        sources = [source] if source else _sources(options, entrants)
+        with open_store(choose_folder(options, sources, names)) as store:
+            record_settings(store, options, sources, entrants)
+            versions, book = Versions(store, entrants), Book(game, options, listed, store)
+            yield Event(game, options, versions, schedule, store, book, snapshot)
+
+
+def play(event: Event, pool: Pool | None = None) -> None:
+    """Play an event's unplayed games: in `pool`, or else where its options say."""
+    with ExitStack() as stack:
+        event.run(cache(lambda: pool or _open_pool(event, stack)))
 
 
 def _sources(options: Options, entrants: list[Entrant]) -> list[str]:
@@ -101,7 +91,7 @@ def _open_pool(event: Event, stack: ExitStack) -> Pool:
         from arena.tournament.cluster import ClusterPool
 
         cluster = ClusterPool(
-            options.cluster, event.entrants, event.snapshot, event.game.spec, options.jobs
+            options.cluster, event.entrants, event.snapshot.root, event.game, options.jobs
         )
         stack.callback(cluster.close)
         return cluster

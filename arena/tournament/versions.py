@@ -9,8 +9,9 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from arena.tournament.field import Entrant, digest
+from arena.tournament.field import Entrant
 from arena.tournament.store import Store
+from arena.version import digest
 from bots.outside.own_files import all_files
 from games.errors import InputError
 from games.plumbing.files import checksum

@@ -9,7 +9,7 @@ import sys
 import traceback
 from contextlib import closing, suppress
 
-from arena.tournament.play import Table
+from arena.tournament.play import JobRunner
 from bots.outside.processes import private_streams
 from games.errors import InputError
 
@@ -23,11 +23,11 @@ def main() -> None:
         pickle.dump(message, answers)
         answers.flush()
 
-    with closing(Table(int(sys.argv[1]))) as table, suppress(EOFError, BrokenPipeError):
+    with closing(JobRunner(int(sys.argv[1]))) as runner, suppress(EOFError, BrokenPipeError):
         while True:
             job, is_traced = pickle.load(jobs)
             try:
-                send(table.play(job, send if is_traced else None))
+                send(runner.play(job, send if is_traced else None))
             except (InputError, OSError) as error:
                 send(InputError(str(error)))
             except Exception:

@@ -2,21 +2,23 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from arena.ratings.match import Difference, difference
-from arena.training.crew import Crew
 from arena.training.folder import Folder
 from arena.training.plan import Generation, Plan, shard_sizes
+from arena.workers import Cluster, ThreadPool, WorkerPool
 from engines.learning.method import GenerationContext
 from engines.weights import Weights
-from games.plumbing.activity import Activity, announce
+from games.compiler import Array
+from games.plumbing.activity import announce
 from games.plumbing.system import typed_path
 
 PLAYING, LEARNING, DUELLING = range(3)
@@ -28,14 +30,13 @@ LEAST_SUPERIORITY = 0.2
 
 
 class Training:
-    """One run, new or resumed. `activity` says what it is doing."""
+    """One run, new or resumed."""
 
     def __init__(self, plan: Plan, path: Path, seed: int | None) -> None:
         self._started = time.monotonic()
         self.plan, self.method = plan, plan.build()
         self.folder = Folder(path, plan, seed, self.method.shard_arrays)
         self.history = self.folder.history
-        self.activity = Activity("Starting")
         try:
             self._set_up()
         except BaseException:
@@ -51,12 +52,33 @@ class Training:
     def games(self) -> int:
         return self.history[-1].games if self.history else 0
 
-    def run(self, threads: int, cluster: str | None, report: Callable[[Generation], None]) -> None:
-        """Train until a limit is reached. After an interrupt, the last generation stands."""
-        with closing(self.folder), closing(Crew(self.plan, threads, cluster)) as crew:
+    def run(self, threads: int, cluster: str | None = None) -> Generator[Generation, None, None]:
+        """Yield each generation until a limit is reached. After an interrupt, the last stands."""
+        self._stop_flag = np.zeros(1, np.int64)
+        with ExitStack() as stack:
+            stack.callback(self.folder.close)
+            self._activity = stack.enter_context(announce(f"Training in {self.folder.path}"))
+            self._threads = stack.enter_context(closing(ThreadPool(threads)))
+            self._players: WorkerPool = self._threads
+            if cluster:
+                self._players = stack.enter_context(closing(Cluster(cluster, self.method.game)))
+            stack.callback(self._stop_flag.fill, 1)
             while games := self.plan.next_size(self.method, self.history):
-                self._generation(crew, games)
-                report(self.history[-1])
+                self._generation(games)
+                yield self.history[-1]
+
+    def _show_progress(self) -> None:
+        share = self.plan.share_done(self.seconds, self.games)
+        self._activity.update(share, f"generation {len(self.history) + 1}, {share:.0%} done")
+
+    def _distribute(
+        self, operation: str, jobs: Iterable[tuple[int, tuple[Any, ...]]]
+    ) -> Iterator[tuple[int, Any]]:
+        """Call the method's `operation` with each part's arguments. Yield the parts' results."""
+        call = partial(_call, self.plan, operation, self._stop_flag)
+        for result in self._players.map_unordered(call, jobs):
+            self._show_progress()
+            yield result
 
     @property
     def _best(self) -> Weights:
@@ -83,42 +105,43 @@ class Training:
             self._best.save(folder.weights_path)
             self._started = time.monotonic() - self.history[-1].seconds
 
-    def _generation(self, crew: Crew, games: int) -> None:
+    def _generation(self, games: int) -> None:
         method, number = self.method, len(self.history) + 1
+        self._show_progress()
         if method.shard_arrays:
             if number == 1 and self.plan.reuse:
-                self.activity = Activity(f"Reading the games of {self.plan.reuse}")
-                self.folder.adopt_shards(typed_path(self.plan.reuse))
+                with announce(f"Reading the games of {self.plan.reuse}"):
+                    self.folder.adopt_shards(typed_path(self.plan.reuse))
             else:
-                self._play(crew, number, games)
+                self._play(number, games)
             games = self._remember(number)
-        self.activity = Activity(f"Generation {number}: learning")
         share = self.plan.share_done(self.seconds, self.games + games)
-        seed = self._seed(number, LEARNING)
-        context = GenerationContext(
-            number, seed, games, crew.threads, share, crew.stop_flag, self.activity
-        )
-        found = crew.aside(lambda: method.learn(context))
+        seed, threads = self._seed(number, LEARNING), self._threads
+        with announce("Learning") as activity:
+            context = GenerationContext(
+                number, seed, games, threads.size, share, self._stop_flag, activity
+            )
+            # On another thread, because Ctrl-C cannot reach a thread that is in a kernel.
+            [found] = threads.map_unordered(method.learn, [context])
         total = self.games + (found.games or games)
         weights = self.folder.labelled(method.weights(), total)
         loss = None if found.loss is None else float(found.loss)
         figures = {name: float(value) for name, value in found.figures.items()}
         row = Generation(number, 0, total, loss, figures, is_last=bool(found.is_finished))
         if method.duels:
-            row = self._judge(crew, row, weights)
+            row = self._rate(row, weights)
         self._latest = weights
         self.history.append(replace(row, seconds=self.seconds))
         self.folder.save(method.checkpoint(), weights if row.is_promoted else self._best)
         if row.is_promoted or number == 1:
             self._best.save(self.folder.weights_path)
 
-    def _play(self, crew: Crew, number: int, games: int) -> None:
+    def _play(self, number: int, games: int) -> None:
         """Play those of a generation's shards that are not stored yet.
 
         The latest weights play, even if they are not the best: a learner that only saw the games
         of an unbeaten old player could never build on its own judgement.
         """
-        self.activity = Activity(f"Generation {number}: playing {games:,} games", 0)
         sizes, weights = shard_sizes(self.method, games), self._latest
         last_start = self.seconds + PLAYING_SHARE * (self.plan.seconds - self.seconds)
 
@@ -128,9 +151,10 @@ class Training:
                 if is_due and not self.folder.shard_path(number, part).exists():
                     yield part, (weights, self._seed(number, PLAYING, part), size)
 
-        for part, shard in crew.spread("play", jobs()):
-            self.folder.store_shard(number, part, shard, sizes[part])
-            self.activity.fraction = min(part / len(sizes), 1)
+        with announce("Playing") as activity:
+            for done, (part, shard) in enumerate(self._distribute("play", jobs()), 1):
+                self.folder.store_shard(number, part, shard, sizes[part])
+                activity.fraction = done / len(sizes)
 
     def _remember(self, number: int) -> int:
         total = 0
@@ -140,31 +164,43 @@ class Training:
             total += games
         return total
 
-    def _judge(self, crew: Crew, row: Generation, weights: Weights) -> Generation:
+    def _rate(self, row: Generation, weights: Weights) -> Generation:
         """Play new weights against the best, and rate them against the generation before.
 
         Those are usually the same match. Adding up only the leads that won a promotion would
         count good luck and leave bad luck out.
         """
-        lead = step = self._duel(crew, row, weights, self._best)
+        lead = step = self._duel(row, weights, self._best)
         if self.history and not self.history[-1].is_promoted:
-            step = self._duel(crew, row, weights, self._latest)
+            step = self._duel(row, weights, self._latest)
         elo = step.elo + (self.history[-1].elo or 0 if self.history else 0)
         row = replace(row, lead=lead.elo, low=lead.low, high=lead.high, elo=elo)
         return replace(row, is_promoted=lead.superiority >= LEAST_SUPERIORITY)
 
-    def _duel(self, crew: Crew, row: Generation, weights: Weights, rival: Weights) -> Difference:
+    def _duel(self, row: Generation, weights: Weights, rival: Weights) -> Difference:
         pairs = min(max(round(DUEL_SHARE * (row.games - self.games)), FEWEST_PAIRS), MOST_PAIRS)
-        self.activity = Activity(f"Generation {row.number}: a match of {2 * pairs} games", 0)
         jobs = (
             (part, (weights, rival, self._seed(row.number, DUELLING, part), size))
             for part, size in enumerate(shard_sizes(self.method, pairs))
         )
         results: Counter[int] = Counter()
-        for _, half_points in crew.spread("duel", jobs):
-            results.update(half_points)
-            self.activity.fraction = results.total() / pairs
+        with announce("Playing a match against earlier weights") as activity:
+            for _, half_points in self._distribute("duel", jobs):
+                results.update(half_points)
+                activity.fraction = results.total() / pairs
         return difference([results[half_points] for half_points in range(5)])
 
     def _seed(self, *place: int) -> int:
         return int(np.random.default_rng([self.folder.seed % 2**63, *place]).integers(2**62))
+
+
+_method_of = lru_cache(maxsize=4)(Plan.build)
+
+
+def _call(
+    plan: Plan, operation: str, stop_flag: Array, job: tuple[int, tuple[Any, ...]]
+) -> tuple[int, Any]:
+    part, arguments = job
+    # A flag that has come over the network may be read-only, which is another type to a kernel.
+    stop_flag = np.require(stop_flag, requirements=["W", "A"])
+    return part, getattr(_method_of(plan), operation)(*arguments, stop_flag)

@@ -1,4 +1,4 @@
-"""Lets slow one-off work, such as compiling, tell whichever interface is running."""
+"""Progress: slow work says here how far it has got, and whichever interface is running shows it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,26 +7,37 @@ from dataclasses import dataclass
 
 @dataclass(eq=False)
 class Activity:
-    """One piece of slow work. `fraction` is how much is done, where that is known."""
+    """One piece of slow work. A display may read its fields at any time, from any thread."""
 
     description: str
     fraction: float | None = None
+    """How much is done, where that is known."""
+    status: str = ""
+    """The same in words, such as `12 of 100 games`."""
+    subject: object = None
+    """What is being worked on, for a listener that can show more of it."""
+
+    def update(self, fraction: float | None, status: str = "") -> None:
+        """Record progress, and call the listeners."""
+        self.fraction, self.status = fraction, status
+        _notify()
 
     def __str__(self) -> str:
-        return self.description + ("..." if self.fraction is None else f": {self.fraction:.0%}")
+        detail = self.status or ("" if self.fraction is None else f"{self.fraction:.0%}")
+        return self.description + (f": {detail}" if detail else "...")
 
 
 running: list[Activity] = []
 """The activities under way, oldest first. A window can read this as it draws."""
 
 listeners: list[Callable[[], None]] = []
-"""Called, on the working thread, whenever an activity starts or ends."""
+"""Called, on the working thread, whenever an activity starts, is updated or ends."""
 
 
 @contextmanager
-def announce(description: str) -> Iterator[Activity]:
-    """Mark the enclosed work as slow. Set `fraction` on the result to show progress."""
-    activity = Activity(description)
+def announce(description: str, subject: object = None) -> Iterator[Activity]:
+    """Mark the enclosed work as slow. To show progress, set the result's `fraction` or `update`."""
+    activity = Activity(description, subject=subject)
     running.append(activity)
     try:
         _notify()

@@ -13,7 +13,7 @@ from tests.support import random_game
 def train(folder, game, method, count, *, seed=1, threads=1, reuse=None):
     """Train in this process for a number of games, and return the finished run."""
     training = Training(Plan(game, method, games=count, reuse=reuse), folder, seed)
-    training.run(threads, None, lambda generation: None)
+    list(training.run(threads))
     return training
 
 

@@ -7,10 +7,12 @@ from typer.testing import CliRunner
 
 import games
 from arena.bench import peers, rates
-from arena.bench.ladder import climb
+from arena.bench.ablation import run_ablation
 from arena.bench.strength import rate
 from arena.cli.main import app
+from bots.uci import UciBot
 from engines.alphabeta.refinements import can_use
+from games.perft import Perft
 from tests.support import arena_json, program
 
 NEAR = "tiles\tlength\n1 2 3 4 5 6 0 7 8\t2\n1 2 3 4 0 6 7 5 8\t2\n"
@@ -93,21 +95,21 @@ def test_the_report_has_its_plots_and_keeps_names_as_text(tmp_path):
     assert not (tmp_path / "bench-strength.csv").exists()
 
 
-def test_each_refinement_has_a_rung_and_pruning_saves_nodes():
-    ladder = climb(games.load("othello"), seed=0, budget=3000)
-    minimax, textbook, *_, last = ladder.rungs
+def test_each_refinement_has_a_row_and_pruning_saves_nodes():
+    ablation = run_ablation(games.load("othello"), seed=0, budget=3000)
+    minimax, textbook, *_, last = ablation.variants
     assert (minimax.name, textbook.name) == ("minimax", "alpha-beta")
-    assert ladder.change(1) < 0.7
+    assert ablation.change(1) < 0.7
     assert len(last.nodes) > len(minimax.nodes)
-    assert "+ killers" in [rung.name for rung in ladder.rungs]
+    assert "+ killers" in [variant.name for variant in ablation.variants]
 
 
 @pytest.mark.parametrize("name", ["tictactoe", "checkers", "othello", "chess", "go5"])
 def test_only_refinements_that_change_the_search_are_shown(name):
     game = games.load(name)
-    rungs = climb(game, seed=0, budget=1000).rungs
-    assert all(below.nodes != above.nodes for below, above in pairwise(rungs))
-    assert all(can_use(game, rung.name.removeprefix("+ ")) for rung in rungs[2:])
+    variants = run_ablation(game, seed=0, budget=1000).variants
+    assert all(below.nodes != above.nodes for below, above in pairwise(variants))
+    assert all(can_use(game, variant.name.removeprefix("+ ")) for variant in variants[2:])
 
 
 @pytest.mark.parametrize(
@@ -115,8 +117,8 @@ def test_only_refinements_that_change_the_search_are_shown(name):
 )
 @pytest.mark.parametrize("holds_a_report", [False, True])
 def test_a_file_of_the_users_own_is_never_replaced(tmp_path, name, holds_a_report, monkeypatch):
-    race = peers.Race("tictactoe", "work", "nodes/s", lambda: 1, 1)
-    monkeypatch.setattr(peers, "races", lambda: [race])
+    comparison = peers.Comparison("tictactoe", "work", "nodes/s", lambda: 1)
+    monkeypatch.setattr(peers, "comparisons", lambda: [comparison])
     work = ["--peers"] if name == "peers.csv" else ["--bot", "random", "--count", 1]
     for _ in range(2 * holds_a_report):
         bench("tictactoe", *work, "--out", tmp_path)
@@ -145,7 +147,7 @@ def test_the_stronger_bot_is_rated_higher():
         ("tictactoe --think 1", "at least twice"),
         ("tictactoe --think 1 --think -1", "above 0"),
         ("tictactoe --peers --bot mcts", "fixed work"),
-        ("go5 --peers", "speed targets"),
+        ("go5 --peers", "unknown game for --peers"),
     ],
 )
 def test_bad_options_are_refused_before_any_work(arguments, reason):
@@ -154,24 +156,37 @@ def test_bad_options_are_refused_before_any_work(arguments, reason):
 
 
 def test_a_missing_peer_is_named_and_our_side_is_still_timed(monkeypatch):
-    monkeypatch.setattr(rates, "SPELL_SECONDS", 0.01)
+    monkeypatch.setattr(rates, "SAMPLE_SECONDS", 0.01)
     monkeypatch.setattr(rates, "is_installed", lambda peer: False)
-    uct = next(peers.run_races("tictactoe", 1, cold=False))
+    uct = next(peers.run_comparisons("tictactoe", 1, cold=False))
     assert uct["value"] > 0
-    assert (uct["ratio"], uct["met"]) == (None, None)
-    assert peers.tabulate_races([uct]).warnings == [
+    assert (uct["ratio"], uct["peer_value"]) == (None, None)
+    assert peers.tabulate_comparisons([uct]).warnings == [
         "open-spiel is not installed, so it was skipped"
     ]
 
 
-def test_a_race_gives_the_ratio_of_medians_and_judges_it(monkeypatch):
+def test_a_comparison_gives_the_ratio_of_medians(monkeypatch):
     ours, theirs = iter([9, 1, 3]), iter([2, 2, 8])
-    race = peers.Race("chess", "work", "nodes/s", ours.__next__, 1, "sh", theirs.__next__, 2)
-    monkeypatch.setattr(peers, "races", lambda: [race])
+    comparison = peers.Comparison("chess", "work", "nodes/s", ours.__next__, "sh", theirs.__next__)
+    monkeypatch.setattr(peers, "comparisons", lambda: [comparison])
     monkeypatch.setattr(rates, "is_installed", lambda peer: True)
-    (result,) = peers.run_races(None, 3, cold=True)
-    assert (result["value"], result["ratio"], result["met"]) == (3, 1.5, False)
+    (result,) = peers.run_comparisons(None, 3, cold=True)
+    assert (result["value"], result["ratio"], result["lowest"]) == (3, 1.5, 1)
 
 
-def test_stockfish_is_timed():
-    assert rates.uci_perft(program("stockfish"), 3) > 0
+def test_an_engine_counts_the_same_sequences_as_we_do():
+    position = games.load("chess").start().play_all(["e2e4", "d7d5"])
+    with UciBot(program("stockfish")) as engine:
+        engine.prepare(position.game)
+        assert engine.perft(position, 3) == Perft(position, 3).count()
+
+
+def test_a_peers_file_of_the_first_release_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr(peers, "comparisons", lambda: [peers.Comparison("go", "w", "s", lambda: 7)])
+    old = "game,work,unit,value,lowest,highest,target,"
+    old += "peer,peer_value,ratio,target_ratio,met,skipped"
+    (tmp_path / "peers.csv").write_text(f"{old}\n")
+    bench("--peers", "--out", tmp_path)
+    with (tmp_path / "peers.csv").open(encoding="utf-8", newline="") as file:
+        assert [row["value"] for row in csv.DictReader(file)] == ["7"]

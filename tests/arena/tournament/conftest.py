@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from arena.tournament import report, runner
@@ -24,6 +26,7 @@ def run(monkeypatch):
         monkeypatch.setattr(runner, "_open_pool", open_pool)
         monkeypatch.setattr(report, "_write_page", write_page if page else lambda *_: None)
         values = {"game": game, "bots": bots, "nodes": 3000, "seed": 1} | options
-        return runner.run(Options.of(values), watcher)
+        with watcher.listening() if watcher else nullcontext():
+            return runner.run(Options.of(values))
 
     return run_inline

@@ -6,12 +6,13 @@ import subprocess
 import sys
 import textwrap
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
 
-from arena.tournament.play import Table
+from arena.tournament.play import JobRunner
+from games.plumbing import activity
 
 RANDOM_MOVE = "return random.choice(position.legal_moves())"
 
@@ -29,12 +30,27 @@ def randoms(count):
     return [f"random(name='r{number}')" for number in range(count)]
 
 
+@contextmanager
+def watching(look):
+    """Call `look(event)` each time that a game ends or a moment passes."""
+
+    def listen():
+        if activity.running and activity.running[-1].subject and activity.running[-1].status:
+            look(activity.running[-1].subject)
+
+    activity.listeners.append(listen)
+    try:
+        yield
+    finally:
+        activity.listeners.remove(listen)
+
+
 class InlinePool:
     """Plays in this process. It holds `size` jobs, and ends them in a seeded, shuffled order."""
 
     def __init__(self, size=1, interrupt_after=None):
         self.size, self.interrupt_after = size, interrupt_after
-        self.jobs, self.table, self.chance, self.played = [], Table(8), random.Random(size), 0
+        self.jobs, self.runner, self.chance, self.played = [], JobRunner(8), random.Random(size), 0
 
     @property
     def has_room(self):
@@ -47,13 +63,13 @@ class InlinePool:
         if self.played == self.interrupt_after:
             raise KeyboardInterrupt
         self.played += 1
-        return self.table.play(self.jobs.pop(self.chance.randrange(len(self.jobs))))
+        return self.runner.play(self.jobs.pop(self.chance.randrange(len(self.jobs))))
 
     def ease_off(self):
         return False
 
     def close(self):
-        self.table.close()
+        self.runner.close()
 
 
 def query(folder, sql):

@@ -27,7 +27,7 @@ FILE = 'game = "tictactoe"\nbots = ["random", "alphabeta"]\nnodes = 100\n'
 def command(run, monkeypatch, capsys):
     """Run the command line in this process, and return its status, output and errors."""
     run(*randoms(2), games=1, out="warm-up")
-    monkeypatch.setattr("arena.cli.main.show_activities", lambda: None)
+    monkeypatch.setattr("arena.cli.main.show_progress", lambda: None)
 
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["arena", *map(str, arguments)])
@@ -113,7 +113,7 @@ def test_any_file_is_a_tournament_or_one_line_of_refusal(changes):
     try:
         options = read_options(Path("cup.toml"), {})
         assert json.dumps(options.settings(), allow_nan=False)
-        enter(options.bots, games.load(options.game), Snapshot(), print)
+        enter(options.bots, games.load(options.game), Snapshot())
     except (games.InputError, OSError) as error:
         assert "\n" not in str(error)
 
@@ -155,9 +155,7 @@ def test_namesakes_are_told_apart():
         "random",
         "random(name='random (2)')",
     ]
-    names = [
-        each.name for each in enter([*field, "random"], games.load("tictactoe"), Snapshot(), print)
-    ]
+    names = [each.name for each in enter([*field, "random"], games.load("tictactoe"), Snapshot())]
     assert names == ["ann/bot", "bob/bot", "random", "random (2)", "random (3)"]
 
 

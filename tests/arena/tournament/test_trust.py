@@ -2,11 +2,13 @@
 
 import csv
 import json
+import logging
 import os
 import shutil
 import signal
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +18,6 @@ import pytest
 import games
 from arena.referee import MOST_PLIES
 from arena.tournament.event import MOST_REPLAYS
-from arena.tournament.runner import Watcher
 from bots.outside import confinement
 from games import InputError, formats
 from tests.arena.tournament.fixtures import (
@@ -27,6 +28,7 @@ from tests.arena.tournament.fixtures import (
     randoms,
     start_arena,
     wait_until,
+    watching,
     write_bot,
 )
 from tests.support import ROOT
@@ -41,18 +43,28 @@ isready) echo readyok;; go) echo bestmove $(cat net.txt);; esac; done
 each_trust = pytest.mark.parametrize("trusted", [False, True])
 
 
-class Listener(Watcher):
+class Listener(logging.Handler):
     """Keeps the warnings, each with the games played before it, and does `meddle` after a game."""
 
     def __init__(self, meddle=lambda: None):
+        super().__init__(logging.WARNING)
         self.meddle, self.warnings, self.played = meddle, [], 0
 
     def tick(self, event):
         self.played = event.played
         self.meddle()
 
-    def warn(self, text):
-        self.warnings.append((self.played, text))
+    def emit(self, record):
+        self.warnings.append((self.played, record.getMessage()))
+
+    @contextmanager
+    def listening(self):
+        logging.getLogger("arena").addHandler(self)
+        try:
+            with watching(self.tick):
+                yield
+        finally:
+            logging.getLogger("arena").removeHandler(self)
 
 
 def played(summary):

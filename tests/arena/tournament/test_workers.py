@@ -26,6 +26,7 @@ from tests.arena.tournament.fixtures import (
     randoms,
     start_arena,
     wait_until,
+    watching,
     write_bot,
 )
 from tests.support import arena_json
@@ -121,18 +122,16 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path, monkeypat
 
 
 def test_a_killed_worker_costs_no_game_and_no_forfeit(run):
-    class Killer(runner.Watcher):
-        def tick(self, event):
-            if event.played == 5 and not victims:
-                children = psutil.Process().children()
-                victims.extend(
-                    each for each in children if "arena.tournament.worker" in each.cmdline()
-                )
-                victims[0].kill()
+    def kill_a_worker(event):
+        if event.played == 5 and not victims:
+            children = psutil.Process().children()
+            victims.extend(each for each in children if "arena.tournament.worker" in each.cmdline())
+            victims[0].kill()
 
     victims = []
     options = Options("tictactoe", tuple(randoms(2)), games=30, seed=1, out="cut", jobs=1)
-    assert runner.run(options, Killer()).json()["forfeits"] == 0
+    with watching(kill_a_worker):
+        assert runner.run(options).json()["forfeits"] == 0
     assert victims
     assert games_in("cut") == games_in(run(*randoms(2), games=30, out="whole").folder)
 
@@ -168,7 +167,7 @@ def test_bots_with_threads_get_cores_for_them(monkeypatch):
     monkeypatch.setattr(pool, "usable_cores", lambda: 8)
     game = games.load("tictactoe")
     fields = [["random"], ["random", "mcts(threads=3)"], ["alphabeta(threads=16)"]]
-    assert [pool.default_jobs(enter(field, game, Snapshot(), print)) for field in fields] == [
+    assert [pool.default_jobs(enter(field, game, Snapshot())) for field in fields] == [
         8,
         2,
         1,

@@ -1,4 +1,4 @@
-"""Measures how time and memory grow with the job: `python -m arena.bench.scale [PART]...`.
+"""Measures how time and memory grow with the job: `python -m tests.benchmarks.scale [PART]...`.
 
 The parts are `files`, `window` and `events`. Each job runs in a new process, at one size and at
 ten times that. Its time is the processor's, and its memory is the most that it added.
@@ -22,7 +22,6 @@ from typing import Any
 import psutil
 
 import games
-from arena.bench.throughput import run_parts
 from arena.cli.files import replay
 from arena.ratings.match import score_of
 from arena.tournament.job import Job, Played
@@ -32,6 +31,7 @@ from bots.outside.processes import own_megabytes
 from games import formats
 from games.formats.movetext import wrapped
 from games.record import Record
+from tests.benchmarks.throughput import run_parts
 
 FILE_SIZES = (1000, 10_000)
 DISTINCT_GAMES = 200

@@ -1,13 +1,13 @@
 """Turns what the user asked for into measurements."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import bots
 import games
+from arena.bench.ablation import Ablation, run_ablation
 from arena.bench.generate import built_in_suite
-from arena.bench.ladder import Ladder, climb
 from arena.bench.measure import Run, measure
 from arena.bench.strength import Strength, rate
 from arena.bench.suite import Suite
@@ -15,7 +15,6 @@ from arena.bench.suite_files import read_suite
 from arena.clock import TimeControl
 from games.errors import InputError
 from games.game import Game
-from games.plumbing.activity import announce
 from games.puzzle import Puzzle
 
 TWO_PLAYER_BOTS = (
@@ -27,7 +26,7 @@ TWO_PLAYER_BOTS = (
     "mcts",
 )
 RATED_BOTS = ("alphabeta", "mcts")
-TOUR_LADDER_GAME, TOUR_STRENGTH_GAME = "chess", "go7"
+TOUR_ABLATION_GAME, TOUR_STRENGTH_GAME = "chess", "go7"
 TOUR_GAMES = ("tictactoe", "puzzle8", "puzzle15", "checkers", "othello", "chess", "go")
 PUZZLES = 20
 MOST_PROBLEMS = MOST_REPEATS = MOST_GAMES = 100_000
@@ -39,19 +38,21 @@ class Scale:
 
     problems: int
     seconds: float
-    ladder_nodes: int
+    ablation_nodes: int
     times: tuple[float, ...]
     games: int
 
 
-TOUR = Scale(problems=10, seconds=0.03, ladder_nodes=100_000, times=(0.001, 0.003, 0.009), games=4)
+TOUR = Scale(
+    problems=10, seconds=0.03, ablation_nodes=100_000, times=(0.001, 0.003, 0.009), games=4
+)
 ONE_GAME = Scale(
-    problems=20, seconds=0.1, ladder_nodes=500_000, times=(0.002, 0.006, 0.018), games=6
+    problems=20, seconds=0.1, ablation_nodes=500_000, times=(0.002, 0.006, 0.018), games=6
 )
 
 
 @dataclass(frozen=True)
-class Request:
+class BenchOptions:
     """The options of `arena bench`."""
 
     game: str | None = None
@@ -93,83 +94,78 @@ class Findings:
 
     runs: list[list[Run]] = field(default_factory=list)
     """For each suite, a run of each bot."""
-    ladders: list[Ladder] = field(default_factory=list)
+    ablations: list[Ablation] = field(default_factory=list)
     strengths: list[Strength] = field(default_factory=list)
 
 
-class Session:
+class Bench:
     """Checks everything that it was given when made, before any slow work."""
 
-    def __init__(self, request: Request) -> None:
-        self.request = request
+    def __init__(self, options: BenchOptions) -> None:
+        self.options = options
         self.findings = Findings()
-        self._control = request.control
-        if not (request.control.limits().are_set or request.bots or request.suites):
-            self._control = TimeControl(request.scale.seconds)
+        self._control = options.control
+        if not (options.control.limits().are_set or options.bots or options.suites):
+            self._control = TimeControl(options.scale.seconds)
         self._fields = self._choose_fields()
         self._files = [
-            read_suite(path, game, request.encoding)
+            read_suite(path, game, options.encoding)
             for game in self._fields
-            for path in request.suites
+            for path in options.suites
         ]
 
-    def run(self, show: Callable[[list[Run] | Ladder | Strength], None]) -> None:
-        """Measure, adding to `findings` and calling `show` as each part is finished."""
-        request, findings = self.request, self.findings
+    def run(self) -> Iterator[list[Run] | Ablation | Strength]:
+        """Measure, adding to `findings`, and yield each part as it is finished."""
+        options, findings = self.options, self.findings
         for game, field_of_bots in self._fields.items():
-            size = request.count or (PUZZLES if game.is_puzzle else request.scale.problems)
-            for suite in self._files or [built_in_suite(game, request.seed, size)]:
-                suite = replace(suite, cases=suite.cases[: request.count])
+            size = options.count or (PUZZLES if game.is_puzzle else options.scale.problems)
+            for suite in self._files or [built_in_suite(game, options.seed, size)]:
+                suite = replace(suite, cases=suite.cases[: options.count])
                 findings.runs.append([])
                 for name, spec in field_of_bots.items():
                     findings.runs[-1].append(self._run_bot(name, spec, suite))
-                show(findings.runs[-1])
-        if request.studies:
-            self._study(show)
+                yield findings.runs[-1]
+        if options.studies:
+            yield from self._study()
 
     def _choose_fields(self) -> dict[Game, dict[str, str]]:
         """Map each game to its bots' specs by name. Without a game, a bot plays all it can."""
-        request = self.request
-        chosen = [games.load(name) for name in ([request.game] if request.game else TOUR_GAMES)]
-        for spec in request.bots:
+        options = self.options
+        chosen = [games.load(name) for name in ([options.game] if options.game else TOUR_GAMES)]
+        for spec in options.bots:
             if not any(_can_play(spec, game) for game in chosen):
                 bot = bots.load(spec)
                 bot.check(max(chosen, key=bot.suits))  # Raises the most telling reason.
         fields = {}
         for game in chosen:
-            playing = [spec for spec in request.bots if _can_play(spec, game)]
-            if playing or not request.bots:
+            playing = [spec for spec in options.bots if _can_play(spec, game)]
+            if playing or not options.bots:
                 fields[game] = _named(playing or _usual_bots(game), game)
         return fields
 
     def _run_bot(self, name: str, spec: str, suite: Suite) -> Run:
-        request, limits = self.request, self._control.limits()
+        options, limits = self.options, self._control.limits()
         applied = bots.load(spec).limits_under(limits)
-        step = 1 / (len(suite.cases) * request.repeats)
-        with announce(f"Measuring on {suite.game.name}") as activity:
-
-            def tick() -> None:
-                activity.description = f"Measuring {name} on {suite.game.name}"
-                activity.fraction = (activity.fraction or 0) + step
-
-            trials = measure(spec, suite, limits, request.seed, request.repeats, tick)
+        trials = measure(name, spec, suite, limits, options.seed, options.repeats)
         words = str(TimeControl(applied.seconds, applied.nodes, applied.depth))
         return Run(suite, name, words.replace(" a move", ""), trials)
 
-    def _study(self, show: Callable[[Ladder | Strength], None]) -> None:
-        request, scale = self.request, self.request.scale
-        ladder_game = games.load(request.game or TOUR_LADDER_GAME)
-        if ladder_game.is_puzzle:
+    def _study(self) -> Iterator[Ablation | Strength]:
+        options, scale = self.options, self.options.scale
+        ablation_game = games.load(options.game or TOUR_ABLATION_GAME)
+        if ablation_game.is_puzzle:
             return
-        self.findings.ladders.append(climb(ladder_game, request.seed, scale.ladder_nodes))
-        show(self.findings.ladders[-1])
-        game = games.load(request.game or TOUR_STRENGTH_GAME)
-        suitable = [spec for spec in request.bots if _can_play(spec, game)]
+        self.findings.ablations.append(
+            run_ablation(ablation_game, options.seed, scale.ablation_nodes)
+        )
+        yield self.findings.ablations[-1]
+        game = games.load(options.game or TOUR_STRENGTH_GAME)
+        suitable = [spec for spec in options.bots if _can_play(spec, game)]
         specs = _named(suitable or RATED_BOTS, game)
-        times = sorted(set(request.times)) or scale.times
-        strength = rate(game, specs, times, request.games or scale.games, request.seed)
+        times = sorted(set(options.times)) or scale.times
+        strength = rate(game, specs, times, options.games or scale.games, options.seed)
         self.findings.strengths.append(strength)
-        show(strength)
+        yield strength
 
 
 def _usual_bots(game: Game) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""What each refinement of alpha-beta is worth: nodes against depth, from minimax upwards."""
+"""An ablation study of alpha-beta: nodes against depth, as each refinement is added to minimax."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ LEFT_OUT = ("endgames", "eval_cache")
 
 
 @dataclass(frozen=True)
-class Rung:
+class Variant:
     """One search: the one below it and one more idea. `nodes[d - 1]` is the mean at depth d."""
 
     name: str
@@ -34,40 +34,40 @@ class Rung:
 
 
 @dataclass(frozen=True)
-class Ladder:
-    """Every rung, each taken to the depth at which it would pass `budget` nodes."""
+class Ablation:
+    """Every variant, each taken to the depth at which it would pass `budget` nodes."""
 
     game: Game
     budget: int
-    rungs: list[Rung]
+    variants: list[Variant]
     idle: list[str]
     """The refinements that the game uses, but which changed no count in these positions."""
 
     def change(self, index: int) -> float | None:
-        """Return a rung's nodes as a share of the one before, at the deepest depth of both."""
+        """Return a variant's nodes as a share of the one before, at the deepest depth of both."""
         if index == 0:
             return None
         *_, (before, after) = zip(
-            self.rungs[index - 1].nodes, self.rungs[index].nodes, strict=False
+            self.variants[index - 1].nodes, self.variants[index].nodes, strict=False
         )
         return after / before
 
 
-def climb(game: Game, seed: int, budget: int) -> Ladder:
+def run_ablation(game: Game, seed: int, budget: int) -> Ablation:
     """Count nodes in a few positions from early in the middle game. The counts repeat exactly."""
     positions = [trail[len(trail) // 5] for trail in islice(sample_games(game, seed), POSITIONS)]
     steps = list(_steps(game))
-    rungs: list[Rung] = []
+    variants: list[Variant] = []
     idle: list[str] = []
     with announce(f"Adding alpha-beta's refinements one by one in {game}") as activity:
         for name, spec in steps:
-            _deepen(rung := Rung(name, spec, []), positions, budget)
-            if rungs and rung.nodes == rungs[-1].nodes:
+            _deepen(variant := Variant(name, spec, []), positions, budget)
+            if variants and variant.nodes == variants[-1].nodes:
                 idle.append(name.removeprefix("+ "))
             else:
-                rungs.append(rung)
-            activity.fraction = (len(rungs) + len(idle)) / len(steps)
-    return Ladder(game, budget, rungs, idle)
+                variants.append(variant)
+            activity.fraction = (len(variants) + len(idle)) / len(steps)
+    return Ablation(game, budget, variants, idle)
 
 
 def _steps(game: Game) -> Iterator[tuple[str, str]]:
@@ -81,14 +81,14 @@ def _steps(game: Game) -> Iterator[tuple[str, str]]:
             yield f"+ {name}", f"alphabeta({', '.join(options)})"
 
 
-def _deepen(rung: Rung, positions: list[Position], budget: int) -> None:
-    bot = bots.load(rung.spec)
+def _deepen(variant: Variant, positions: list[Position], budget: int) -> None:
+    bot = bots.load(variant.spec)
     for depth in range(1, DEEPEST + 1):
         choices = []
         for position in positions:
             bot.new_game(0)
             choices.append(bot.choose(position, bots.Limits(depth=depth)))
-        rung.nodes.append(max(sum(choice.nodes for choice in choices) / len(choices), 1))
+        variant.nodes.append(max(sum(choice.nodes for choice in choices) / len(choices), 1))
         is_over = all(choice.exact is not None for choice in choices)
-        if is_over or rung.nodes[-1] * rung.branching > budget:
+        if is_over or variant.nodes[-1] * variant.branching > budget:
             return

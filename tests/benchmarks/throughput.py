@@ -1,4 +1,4 @@
-"""Measures what the tournament runner costs: `python -m arena.bench.throughput [PART]...`.
+"""Measures what the tournament runner costs: `python -m tests.benchmarks.throughput [PART]...`.
 
 The parts are `engines`, `python` and `memory`. Run it on a quiet machine with two cores or more.
 """
@@ -18,10 +18,11 @@ import psutil
 import games
 from arena.tournament.event import Event
 from arena.tournament.options import Options
-from arena.tournament.runner import Watcher, run
+from arena.tournament.runner import run
 from arena.tournament.store import FILE_NAME
 from bots.outside.processes import find_program
 from games.plumbing.system import MEGABYTE
+from tests.arena.tournament.fixtures import watching
 
 WARM_UP = 0.1
 """The share of a run's games that is left out of its rate, while processes start."""
@@ -29,7 +30,7 @@ FIRST_MOVE_BOT = "def choose(position, limits):\n    return position.legal_moves
 
 
 @dataclass
-class Probe(Watcher):
+class Probe:
     """Notes the time, and the processor time and memory of every process, at chosen games."""
 
     marks: tuple[int, ...]
@@ -79,7 +80,8 @@ def refereed(options: Options) -> tuple[Pace, list[list[str]]]:
     """Run a match, and return its pace and the moves of its games."""
     probe = Probe((int(WARM_UP * options.games_each), options.games_each))
     started = time.perf_counter()
-    folder = run(replace(options, fresh=True), probe).folder
+    with watching(probe.tick):
+        folder = run(replace(options, fresh=True)).folder
     pace = Pace.of(probe, time.perf_counter() - started)
     with closing(sqlite3.connect(folder / FILE_NAME)) as results:
         rows = results.execute("SELECT moves FROM games ORDER BY number")
@@ -150,7 +152,8 @@ def python(count: int = 600) -> None:
 def memory(count: int = 100_000) -> None:
     """The memory of the runner and its worker over a long match."""
     probe = Probe((count // 10, count))
-    run(Options("tictactoe", ("random",) * 2, "match", count, seed=1, jobs=1, fresh=True), probe)
+    with watching(probe.tick):
+        run(Options("tictactoe", ("random",) * 2, "match", count, seed=1, jobs=1, fresh=True))
     print("Memory of the runner and its worker, in tic-tac-toe")
     for mark, (_, _, megabytes) in probe.notes.items():
         print(f"  after {mark:,} games: {megabytes:.1f} MB")

@@ -1,0 +1,54 @@
+"""The results of a match or a tournament on the terminal: while it runs, and at its end."""
+
+import sys
+
+from rich.console import RenderableType
+from rich.table import Table
+
+from arena.cli.output import console, table
+from arena.tournament.event import Event
+from arena.tournament.summary import Summary, summarize
+from arena.tournament.tables import match_figures, standings_table
+from arena.wording.numbers import counted
+
+WIDE_COLUMNS = 100
+"""A narrower terminal is not shown the games won, drawn and lost."""
+
+
+def live_standings(event: object) -> list[RenderableType]:
+    """Draw as much of an event's results so far as fits the terminal."""
+    if not isinstance(event, Event) or not event.tally.games:
+        return []
+    return [
+        _results(summarize(event, intervals=False), max(console(errors=True).height - 8, 3)),
+        "",
+    ]
+
+
+def print_summary(summary: Summary) -> None:
+    """Print the results for people."""
+    say = console().print
+    resumed = summary.facts["resumed"]
+    count = counted(summary.games, "attempt" if summary.is_puzzle else "game")
+    say(summary.title, style="bold", soft_wrap=True)
+    say(f"{summary.subtitle} · {count}" + f", {resumed:,} from earlier runs" * bool(resumed))
+    say("", _results(summary), "")
+    for note in summary.notes:
+        say(note, soft_wrap=not sys.stdout.isatty())
+    say(summary.verdict, style="bold", soft_wrap=not sys.stdout.isatty())
+    say(f"Report: {summary.folder / 'report.html'}", soft_wrap=True)
+
+
+def _results(summary: Summary, most_rows: int | None = None) -> Table:
+    if figures := match_figures(summary):
+        grid = Table.grid(padding=(0, 3))
+        for label, text in figures.items():
+            grid.add_row(label, text)
+        return grid
+    headings, rows = standings_table(summary)
+    if console().width < WIDE_COLUMNS:
+        kept = [
+            place for place, each in enumerate(headings) if each not in ("Won", "Drawn", "Lost")
+        ]
+        headings, *rows = ([row[place] for place in kept] for row in (headings, *rows))
+    return table(headings, rows[:most_rows], left=2)
