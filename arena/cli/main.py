@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from arena.cli import bench, compete, files, listing, play, position, serve, train
+from arena.cli import bench, check, compete, files, listing, play, position, serve, train
 from arena.cli.progress import show_progress
 from games.errors import InputError, cause
 from games.plumbing.registry import blame_plug_in
@@ -35,6 +35,7 @@ app.command()(position.perft)
 
 # Measuring and testing.
 app.command()(bench.bench)
+app.command()(check.check)
 
 # Learning.
 app.command()(train.train)

@@ -110,8 +110,13 @@ def blame_plug_in(error: BaseException) -> InputError | None:
     return _broken([*_in_use.values()][-1], error, place and ":".join(place.groups()))
 
 
-def _broken(title: str, error: BaseException, place: str | None = None) -> InputError:
+def error_line(error: BaseException) -> str:
+    """Put an exception, which from numba can fill pages, into one line."""
     lines = (line.strip() for line in str(error).splitlines())
     reason = next((line for line in lines if line and not line.startswith(NUMBA_PREAMBLE)), "")
+    return f"{type(error).__name__}: {reason}".rstrip(": ")
+
+
+def _broken(title: str, error: BaseException, place: str | None = None) -> InputError:
     where = f" at {place}" if place else ""
-    return InputError(f"{title} is broken{where}: {type(error).__name__}: {reason}".rstrip(": "))
+    return InputError(f"{title} is broken{where}: {error_line(error)}")

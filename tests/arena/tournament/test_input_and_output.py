@@ -2,6 +2,7 @@
 
 import csv
 import json
+import logging
 import re
 import sys
 from dataclasses import fields
@@ -27,9 +28,13 @@ FILE = 'game = "tictactoe"\nbots = ["random", "alphabeta"]\nnodes = 100\n'
 def command(run, monkeypatch, capsys):
     """Run the command line in this process, and return its status, output and errors."""
     run(*randoms(2), games=1, out="warm-up")
-    monkeypatch.setattr("arena.cli.main.show_progress", lambda: None)
+    # `main` installs its display for good, so it is given a logger and listeners to spoil.
+    monkeypatch.setattr("games.plumbing.activity.listeners", [])
+    logger = logging.getLogger("arena")
+    monkeypatch.setattr(logger, "propagate", True)
 
     def call(*arguments):
+        monkeypatch.setattr(logger, "handlers", [])
         monkeypatch.setattr(sys, "argv", ["arena", *map(str, arguments)])
         with pytest.raises(SystemExit) as stopped:
             main()
