@@ -31,7 +31,7 @@ from games.errors import InputError, cause
 from games.plumbing import activity
 
 if TYPE_CHECKING:
-    from arena.window.model.loading import LoadedGame
+    from arena.window.model.loading import LoadedGame, Loader
     from games.position import Position
 
 T = TypeVar("T")
@@ -55,8 +55,8 @@ class App:
         self.notice, self._notice_until = "", 0.0
         self.is_running = True
         self.workers = WorkerPool(self.show_error)
-        self.reader, self.writer = self.workers.start("reader"), self.workers.start("writer")
-        self.store = Store(self.writer, self.notify)
+        self.reader = self.workers.start("reader")
+        self.store = Store(self.workers.start("writer"), self.notify)
         self.settings = self.store.settings
         self.speaker = Speaker()
         self.screen: Screen = Home(self)
@@ -109,7 +109,7 @@ class App:
         self.store.save_settings()
         activity.listeners.remove(self.workers.post)
         has_ended = self.workers.shut_down(patience)
-        self.writer.thread.join()
+        self.store.writer.thread.join()
         self.window.destroy()
         return has_ended
 
@@ -147,7 +147,7 @@ class App:
         }
 
     def show(self, screen: Screen) -> None:
-        self.screen.close()
+        """Replace the screen, which the caller has closed."""
         self.screen, self.ui.focus = screen, None
         self.window.title = screen.title
 
@@ -205,11 +205,13 @@ class App:
         """End the program, and show no message, if what is now loading proves to be bad input."""
         self._required = self.dialogs[-1] if self.dialogs else None
 
-    def load(self, title: str, build: Callable[[], "LoadedGame"]) -> None:
+    def load(self, title: str, build: "Callable[[Loader], LoadedGame]") -> None:
         """Show the game that `build` sets up."""
 
         def work() -> "LoadedGame":
-            loaded = build()
+            from arena.window.model.loading import Loader
+
+            loaded = build(Loader(self.store))
             gc.collect()  # Earlier games hold their bots' tables.
             if not gc.get_freeze_count():
                 gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.
@@ -218,19 +220,15 @@ class App:
         def show(loaded: "LoadedGame") -> None:
             from arena.window.screens.play import Play
 
-            self.show(Play(self, loaded))
+            screen = Play(self, loaded)
+            self.screen.close()
+            self.show(screen)
 
         self.wait_for(title, work, show)
 
     def begin(self, setup: Setup, start: "Position | str | None" = None) -> None:
         """Start a new game."""
-
-        def build() -> "LoadedGame":
-            from arena.window.model import loading
-
-            return loading.begin(self.store, setup, start)
-
-        self.load("Setting up the board", build)
+        self.load("Setting up the board", lambda loader: loader.begin(setup, start))
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
         """Open a file of games, look into a folder such as a tournament's, or seat a bot."""

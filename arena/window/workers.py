@@ -3,9 +3,8 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import partial
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from games.plumbing import activity
 
@@ -49,7 +48,15 @@ class Worker:
     ) -> Job:
         """Queue `work`. Then `done` or `failed` is called, on the drawing thread."""
         job = Job(self._pool)
-        self._tasks.put(partial(self._run, job, work, done, failed or self._pool.show_error))
+
+        def run() -> None:
+            try:
+                if not job.stop.is_set():
+                    job.report(done, work(job))
+            except Exception as error:
+                job.report(failed or self._pool.show_error, error)
+
+        self._tasks.put(run)
         return job
 
     def flush(self) -> None:
@@ -66,15 +73,6 @@ class Worker:
     def _work(self) -> None:
         for task in iter(self._tasks.get, None):
             task()
-
-    @staticmethod
-    def _run(job: Job, work: Callable[[Job], Any], done: Any, failed: Any) -> None:
-        if job.stop.is_set():
-            return
-        try:
-            job.report(done, work(job))
-        except Exception as error:
-            job.report(failed, error)
 
 
 class WorkerPool:

@@ -109,12 +109,6 @@ CARDS = (
 )
 
 
-def card_for(name: str) -> Card | None:
-    """Return the card of one of our games, by the game's name."""
-    return next((card for card in CARDS if name in card.names), None)
-
-
 def board_for(name: str) -> type[Board]:
     """Return a game's own board, or the plain one for a game from another package."""
-    card = card_for(name)
-    return card.board if card else Board
+    return next((card.board for card in CARDS if name in card.names), Board)

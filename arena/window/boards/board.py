@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
-import pygame
 from pygame import Rect, Surface, Vector2
 
 from arena.window.boards.motion import Motion
@@ -69,6 +69,8 @@ class Board:
     last_tint: ClassVar[Colour] = "#f5d33d6b"
     selected_tint: ClassVar[Colour] = "#1f6fe566"
     mark: ClassVar[Colour] = "#1552b899"
+    sprites: ClassVar[Mapping[str, str]] = {}
+    """The SVG shapes of each symbol's piece. One that has none is drawn as a lettered disc."""
     sample: ClassVar[str] = ""
     """The rows of the picture on the game's card."""
 
@@ -86,6 +88,7 @@ class Board:
         return tuple(tuple(map(str, row)) for row in position.board.tolist())
 
     @classmethod
+    @lru_cache(16)
     def picture(cls, size: int) -> Surface:
         """Draw the sample, for a card."""
         cells = tuple(tuple(row.split(",") if "," in row else row) for row in cls.sample.split())
@@ -141,6 +144,8 @@ class Board:
 
     def piece(self, symbol: str, size: int) -> Surface:
         """Return the image of a piece that fills a cell of this size."""
+        if symbol in self.sprites:
+            return paint.sprite(self.sprites[symbol], size)
         is_second = symbol == self.symbols[-1] or symbol.islower()
         face, ink = ("#fbfaf6", "#23262e") if is_second else ("#2c3340", "#ffffff")
         shape = f'<circle cx="50" cy="50" r="40" fill="{face}" stroke="#2c3340" stroke-width="2"/>'
@@ -272,8 +277,3 @@ def counter(face: tuple[Colour, Colour], edge: Colour, radius: float, pattern: s
     side = f'<circle cx="50" cy="52" r="{radius}" fill="{edge}"/>'
     top = shaded_disc(face, radius, shadow=False) + pattern
     return f'{under}{side}<g transform="translate(0 -2)">{top}</g>'
-
-
-def squeezed(image: Surface, share: float) -> Surface:
-    """Return an image made narrower, as if turned on its edge."""
-    return pygame.transform.smoothscale(image, (max(round(image.width * share), 1), image.height))

@@ -1,7 +1,6 @@
 """The checkers board, with its dark squares numbered."""
 
 from collections.abc import Collection
-from functools import cache
 from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
@@ -21,7 +20,6 @@ COLOURS = {
 CROWN = "M35 57L32 39L42 46L50 34L58 46L68 39L65 57Z M35 60H65V63H35Z"
 
 
-@cache
 def _man(symbol: str) -> str:
     face, edge, groove, gold = COLOURS[symbol.lower()]
     line = f'cx="50" cy="50" fill="none" stroke="{groove}" stroke-width="1.6"'
@@ -29,6 +27,9 @@ def _man(symbol: str) -> str:
     if symbol.isupper():
         top = f'<path d="{CROWN}" fill="{gold}" stroke="{gold}" stroke-linejoin="round"/>'
     return counter(face, edge, 38, f'<circle r="29" {line}/>{top}')
+
+
+MEN = {symbol: _man(symbol) for symbol in "bBwW"}
 
 
 class CheckersBoard(Board):
@@ -41,10 +42,8 @@ class CheckersBoard(Board):
     last_tint = "#ffd95ca6"
     selected_tint = "#123f8c70"
     mark = "#0f2f6b8c"
+    sprites = MEN
     sample = ".b.b b... .W.w w.w."
-
-    def piece(self, symbol: str, size: int) -> Surface:
-        return paint.sprite(_man(symbol), size)
 
     def highlights(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:
         """Return the men that have a jump, since one of them must take it."""

@@ -37,10 +37,8 @@ def _wood(size: tuple[int, int]) -> Surface:
 class GoBoard(Board):
     margin = 0.46
     badge = DARK_WOOD
+    sprites = STONES
     sample = "..XO. .XXO. .XO.O X.XO. ....."
-
-    def piece(self, symbol: str, size: int) -> Surface:
-        return paint.sprite(STONES[symbol], size)
 
     def tally(self, position: "Position", player: int) -> Tally:
         """Count the opponent's stones that were played and are no longer there."""

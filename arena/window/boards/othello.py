@@ -3,9 +3,9 @@
 import math
 from typing import TYPE_CHECKING
 
-from pygame import Rect, Surface
+from pygame import Rect, Surface, transform
 
-from arena.window.boards.board import Board, Scene, Tally, count, counter, squeezed
+from arena.window.boards.board import Board, Scene, Tally, count, counter
 from arena.window.boards.motion import Motion
 from arena.window.toolkit import paint
 from arena.window.toolkit.theme import WORSE
@@ -27,10 +27,8 @@ class OthelloBoard(Board):
     margin = 0.34
     badge = CLOTH
     hop_seconds = 0.4
+    sprites = DISCS
     sample = ".XO. XXOO .OXX O.X."
-
-    def piece(self, symbol: str, size: int) -> Surface:
-        return paint.sprite(DISCS[symbol], size)
 
     def tally(self, position: "Position", player: int) -> Tally:
         discs = count(position, self.symbols[player])
@@ -68,7 +66,8 @@ class OthelloBoard(Board):
             delay = (1 - FLIP_SHARE) * min((distance - 1) / 4, 1)
             turn = math.cos(math.pi * paint.ease((motion.progress - delay) / FLIP_SHARE))
             image = self.piece((motion.gone if turn > 0 else motion.new)[cell], self.size)
-            paint.blit_centred(surface, squeezed(image, abs(turn)), self.centre(cell))
+            size = (max(round(image.width * abs(turn)), 1), image.height)
+            paint.blit_centred(surface, transform.smoothscale(image, size), self.centre(cell))
 
     def draw_over(self, surface: Surface, scene: Scene) -> None:
         for cell in scene.last:

@@ -24,10 +24,8 @@ class TicTacToeBoard(Board):
     margin = 0.12
     side_colours = ("#62b2ff", "#ffb648")
     badge = TILE
+    sprites = MARKS
     sample = "X.O .XO O.X"
-
-    def piece(self, symbol: str, size: int) -> Surface:
-        return paint.sprite(MARKS[symbol], size)
 
     def draw_background(self, surface: Surface, board: Rect) -> None:
         surface.fill(SLATE)

@@ -1,4 +1,4 @@
-"""The board on the screen: it animates between positions, and takes clicks and drags."""
+"""The board as a widget: it animates between positions, and takes clicks and drags."""
 
 import math
 import time

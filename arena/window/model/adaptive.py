@@ -7,17 +7,17 @@ from arena.window.model.setup import HUMAN, LEVELS, level_of
 from arena.window.model.store import SavedGame
 
 FIRST_GUESS = 2.0
-LOG_ODDS_A_LEVEL = 1.3
+LOG_ODDS_PER_LEVEL = 1.3
 """Being one level stronger is taken to win about four games in five."""
 FIRST_STEP, LAST_STEP = 2.4, 0.7
 """How far a wholly unexpected result moves the estimate: at first, and once it has settled."""
 
 
 def strength(results: Iterable[tuple[int, float]]) -> float:
-    """Estimate strength, in Elo's manner, from (level, the person's score) pairs, oldest first."""
+    """Rate a person by Elo updates, from (level, the person's score) pairs, oldest first."""
     estimate = FIRST_GUESS
     for played, (level, score) in enumerate(results):
-        expected = 1 / (1 + math.exp(LOG_ODDS_A_LEVEL * (level - estimate)))
+        expected = 1 / (1 + math.exp(LOG_ODDS_PER_LEVEL * (level - estimate)))
         step = max(FIRST_STEP / math.sqrt(1 + played / 3), LAST_STEP)
         estimate = min(max(estimate + step * (score - expected), LEVELS[0]), LEVELS[-1])
     return estimate

@@ -1,7 +1,6 @@
 """Searches in the background for hints, for the Thinking display, and for a review."""
 
 from collections.abc import Callable
-from functools import partial
 
 import bots
 from arena.window.model.analysis import Analysis
@@ -12,6 +11,7 @@ from engines.tuning import tuning_for
 from games.game import Game
 from games.position import Position
 
+AUTHOR = "Analysis"
 HINT_LIMITS = Limits(seconds=1)
 ANALYSIS_LIMITS = Limits(seconds=4)
 REVIEW_LIMITS = Limits(seconds=0.25)
@@ -26,9 +26,7 @@ class Analyst:
         self.analysis: Analysis | None = None
         self.position: Position | None = None
         """The position of the latest request."""
-        self.is_busy = False
         self._game = game
-        self._workers = workers
         self._worker = workers.start("analyst")
         self._bots: dict[str, Bot] = {}
         self._job: Job | None = None
@@ -52,10 +50,9 @@ class Analyst:
             self._search("best", review.line.positions[review.pending[-1]], REVIEW_LIMITS, note)
 
     def cancel(self) -> None:
-        """Cancel the request under way."""
         if self._job:
             self._job.cancel()
-        self.position, self.is_busy = None, False
+        self.position = None
 
     def close(self) -> None:
         self.cancel()
@@ -75,24 +72,13 @@ class Analyst:
         def work(job: Job) -> Analysis:
             if spec not in self._bots:
                 self._bots[spec] = bots.load(spec, seed=0)
-            report = partial(show_progress, job)
-            return about(self._bots[spec].choose(position, limits, stop=job.stop, report=report))
 
-        def about(choice: Choice) -> Analysis:
-            return Analysis(position, choice, "Analysis")
+            def report(choice: Choice) -> None:
+                job.report(self._set_analysis, Analysis(position, choice, AUTHOR))
 
-        def show_progress(job: Job, choice: Choice) -> None:
-            if limits is not REVIEW_LIMITS:
-                job.report(self._set_analysis, about(choice))
-
-        def finish(analysis: Analysis) -> None:
-            self.is_busy = False
-            done(analysis)
-
-        def fail(error: Exception) -> None:
-            self.is_busy = False
-            self._workers.show_error(error)
+            progress = None if limits is REVIEW_LIMITS else report
+            choice = self._bots[spec].choose(position, limits, stop=job.stop, report=progress)
+            return Analysis(position, choice, AUTHOR)
 
         self.cancel()
-        self.position, self.is_busy = position, True
-        self._job = self._worker.submit(work, finish, fail)
+        self.position, self._job = position, self._worker.submit(work, done)

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from arena.window.model import loading
 from arena.window.model.analysis import Analysis
 from arena.window.model.analyst import Analyst
-from arena.window.model.loading import LoadedGame
+from arena.window.model.loading import LoadedGame, Loader
 from arena.window.model.review import Mistake, Review
 from arena.window.model.session import Session
 from arena.window.model.setup import ADAPTIVE, HUMAN
@@ -118,7 +117,7 @@ class Controller:
         if self.review:
             self.analyst.review(self.review)
 
-    def play_on(self, keep_players: bool) -> Callable[[], LoadedGame]:
+    def play_on(self, keep_players: bool) -> Callable[[Loader], LoadedGame]:
         """Return the slow work that loads a new game from the position that is shown.
 
         The person takes the side to move, unless this is a game of theirs and `keep_players`.
@@ -132,8 +131,8 @@ class Controller:
         parent = reviewed if self.review else loaded.parent
         first_ply = loaded.first_ply if loaded.record is None else self.ply - position.ply
 
-        def load() -> LoadedGame:
-            begun = loading.begin(self._store, replace(loaded.setup, players=players), position)
+        def load(loader: Loader) -> LoadedGame:
+            begun = loader.begin(replace(loaded.setup, players=players), position)
             if loaded.study and loaded.record is None:
                 loaded.study.record = loaded.study.with_side_line(played, first_ply)
             return replace(begun, parent=parent, study=loaded.study, first_ply=first_ply)

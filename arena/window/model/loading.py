@@ -1,4 +1,4 @@
-"""Loads a game and its bots: a new game, a stored one, or a file's. This runs on a worker."""
+"""Loads a game and its bots: a new game, a stored one, or a file's."""
 
 import secrets
 import tempfile
@@ -78,99 +78,101 @@ class LoadedGame:
         )
 
 
-def seat(store: Store, game: Game, player: str, seed: int | None = None) -> Seat:
-    """Load a player and check that it suits the game."""
-    if player == HUMAN:
-        return Seat()
-    spec = player
-    if player == ADAPTIVE:
-        if game.is_puzzle:
-            raise InputError(f"{ADAPTIVE} does not suit {game.name}, a puzzle")
-        played = [each for each in store.games(game.name) if isinstance(each, SavedGame)]
-        spec = level_spec(even_level(reversed(played)))
-    bot = bots.load(spec, seed)
-    bot.check(game)
-    name = bot.name if player_name(spec) == spec else player_name(spec)
-    return Seat(spec, f"Adaptive ({name.lower()})" if player == ADAPTIVE else name, bot)
+@dataclass(frozen=True)
+class Loader:
+    """Each method may import and compile for many seconds, so only a worker calls it."""
 
+    store: Store
 
-def begin(store: Store, setup: Setup, start: Position | str | None = None) -> LoadedGame:
-    """Set up a new game, from a position or its text, or else from the ordinary start."""
-    game = start.game if isinstance(start, Position) else games.load(setup.game)
-    players = setup.players
-    if len(players) > len(game.sides):
-        raise InputError(f"{game.name} is a puzzle, so it has no second player")
-    if len(players) < len(game.sides):
-        players += (ADAPTIVE if players == (HUMAN,) else HUMAN,)
-    setup = replace(setup, game=game.spec, players=players)
-    seeds = [None if setup.seed is None else setup.seed + index for index in range(len(players))]
-    seats = [seat(store, game, player, seed) for player, seed in zip(players, seeds, strict=True)]
-    if start is not None:
-        position = game.parse(start) if isinstance(start, str) else start
-    elif isinstance(game, Puzzle):
-        seed = secrets.randbits(32) if setup.seed is None else setup.seed
-        position = game.shuffle(seed, SHUFFLES.get(setup.shuffle))
-    else:
-        position = game.start()
-    loaded = _assemble(setup, seats, Record.of(position))
-    loaded.is_rated = start is None
-    return loaded
+    def seat(self, game: Game, player: str, seed: int | None = None) -> Seat:
+        """Load a player and check that it suits the game."""
+        if player == HUMAN:
+            return Seat()
+        spec = player
+        if player == ADAPTIVE:
+            if game.is_puzzle:
+                raise InputError(f"{ADAPTIVE} does not suit {game.name}, a puzzle")
+            played = [each for each in self.store.games(game.name) if isinstance(each, SavedGame)]
+            spec = level_spec(even_level(reversed(played)))
+        bot = bots.load(spec, seed)
+        bot.check(game)
+        name = bot.name if player_name(spec) == spec else player_name(spec)
+        return Seat(spec, f"Adaptive ({name.lower()})" if player == ADAPTIVE else name, bot)
 
+    def begin(self, setup: Setup, start: Position | str | None = None) -> LoadedGame:
+        """Set up a new game, from a position or its text, or else from the ordinary start."""
+        game = start.game if isinstance(start, Position) else games.load(setup.game)
+        players = setup.players
+        if len(players) > len(game.sides):
+            raise InputError(f"{game.name} is a puzzle, so it has no second player")
+        if len(players) < len(game.sides):
+            players += (ADAPTIVE if players == (HUMAN,) else HUMAN,)
+        setup = replace(setup, game=game.spec, players=players)
+        seeds = [None if setup.seed is None else setup.seed + side for side in range(len(players))]
+        seats = [self.seat(game, *each) for each in zip(players, seeds, strict=True)]
+        if start is not None:
+            position = game.parse(start) if isinstance(start, str) else start
+        elif isinstance(game, Puzzle):
+            seed = secrets.randbits(32) if setup.seed is None else setup.seed
+            position = game.shuffle(seed, SHUFFLES.get(setup.shuffle))
+        else:
+            position = game.start()
+        loaded = _assemble(setup, seats, Record.of(position))
+        loaded.is_rated = start is None
+        return loaded
 
-def resume(store: Store, saved: SavedGame) -> LoadedGame:
-    """Set up a stored game as it was left. A person stands in for a bot that no longer loads."""
-    game = games.load(saved.setup.game)
-    per_side = [saved.seats, saved.names, saved.setup.players, saved.clocks or saved.seats]
-    winners = (None, *range(len(game.sides)))
-    if {*map(len, per_side)} != {len(game.sides)} or (
-        saved.ending and saved.ending.winner not in winners
-    ):
-        raise InputError(f"{saved.identity}.json is damaged")
-    position = game.parse(saved.start).play_all(saved.moves)
-    seats, notice = [], ""
-    for spec, name in zip(saved.seats, saved.names, strict=True):
-        try:
-            seats.append(replace(seat(store, game, spec), name=name))
-        except (InputError, OSError) as error:
-            seats.append(Seat())
-            notice = f"{name} cannot play, so you have its side: {error}"
-    loaded = _assemble(saved.setup, seats, Record.of(position), saved.clocks)
-    loaded.identity, loaded.notice = saved.identity, notice
-    loaded.is_rated = saved.is_rated and not notice
-    if ending := saved.ending:
-        loaded.referee.finish(Outcome(ending.winner, ending.reason, ending.score))
-        loaded.dead = tuple((cell[0], cell[1]) for cell in ending.dead if len(cell) == 2)
-    return loaded
-
-
-def view(record: Record, place: Place | None = None) -> LoadedGame:
-    """Set up a game from a file, to be looked through."""
-    game = record.start.game
-    names = [*record.players, "", ""]
-    seats = [Seat(name="" if name == "?" else name) for name in names[: len(game.sides)]]
-    loaded = _assemble(Setup(game.spec, (HUMAN,) * len(seats)), seats, record)
-    loaded.record, loaded.cursor = record, 0
-    loaded.study, loaded.notice = Study(record, place), "\n".join(record.warnings)
-    return loaded
-
-
-def paste(store: Store, setup: Setup, text: str) -> LoadedGame:
-    """Start a game from a position's text, or else show the whole game that the text holds."""
-    game = games.load(setup.game)
-    try:
-        position = game.parse(text)
-    except InputError as refusal:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "clipboard")
-            path.write_text(text, "utf-8", "replace")
+    def resume(self, saved: SavedGame) -> LoadedGame:
+        """Set up a stored game as it was left. A person replaces a bot that no longer loads."""
+        game = games.load(saved.setup.game)
+        per_side = [saved.seats, saved.names, saved.setup.players, saved.clocks or saved.seats]
+        winners = (None, *range(len(game.sides)))
+        if {*map(len, per_side)} != {len(game.sides)} or (
+            saved.ending and saved.ending.winner not in winners
+        ):
+            raise InputError(f"{saved.identity}.json is damaged")
+        position = game.parse(saved.start).play_all(saved.moves)
+        seats, notice = [], ""
+        for spec, name in zip(saved.seats, saved.names, strict=True):
             try:
-                record = next(formats.read(path, game, "utf-8"))
-            except InputError:
+                seats.append(replace(self.seat(game, spec), name=name))
+            except (InputError, OSError) as error:
+                seats.append(Seat())
+                notice = f"{name} cannot play, so you have its side: {error}"
+        loaded = _assemble(saved.setup, seats, Record.of(position), saved.clocks)
+        loaded.identity, loaded.notice = saved.identity, notice
+        loaded.is_rated = saved.is_rated and not notice
+        if ending := saved.ending:
+            loaded.referee.finish(Outcome(ending.winner, ending.reason, ending.score))
+            loaded.dead = tuple((cell[0], cell[1]) for cell in ending.dead if len(cell) == 2)
+        return loaded
+
+    def view(self, record: Record, place: Place | None = None) -> LoadedGame:
+        """Set up a game from a file, to be looked through."""
+        game = record.start.game
+        names = [*record.players, "", ""]
+        seats = [Seat(name="" if name == "?" else name) for name in names[: len(game.sides)]]
+        loaded = _assemble(Setup(game.spec, (HUMAN,) * len(seats)), seats, record)
+        loaded.record, loaded.cursor = record, 0
+        loaded.study, loaded.notice = Study(record, place), "\n".join(record.warnings)
+        return loaded
+
+    def paste(self, setup: Setup, text: str) -> LoadedGame:
+        """Start a game from a position's text, or else show the whole game that the text holds."""
+        game = games.load(setup.game)
+        try:
+            position = game.parse(text)
+        except InputError as refusal:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "clipboard")
+                path.write_text(text, "utf-8", "replace")
+                try:
+                    record = next(formats.read(path, game, "utf-8"))
+                except InputError:
+                    raise refusal from None
+            if isinstance(record, InputError) or not record.moves:
                 raise refusal from None
-        if isinstance(record, InputError) or not record.moves:
-            raise refusal from None
-        return view(record)
-    return begin(store, setup, position)
+            return self.view(record)
+        return self.begin(setup, position)
 
 
 def _assemble(

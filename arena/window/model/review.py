@@ -11,9 +11,8 @@ GRADES = ((0.5, "Blunder", "??"), (0.3, "Mistake", "?"), (0.17, "Inaccuracy", "?
 
 @dataclass(frozen=True)
 class Mistake:
-    """A move that lost ground. `better` is what the search would have played."""
+    """A move that lowered its player's expected result. `better` has the search's own move."""
 
-    ply: int
     grade: str
     sign: str
     better: Analysis
@@ -29,11 +28,10 @@ class Review:
         self.values = {} if last_value is None else {len(line.moves): last_value}
         self.mistakes: dict[int, Mistake] = {}
         self.pending = [ply for ply, each in enumerate(line.positions) if each.legal_moves()]
-        self._total = len(self.pending)
 
     @property
     def progress(self) -> float:
-        return len(self.analyses) / self._total if self._total else 1
+        return len(self.analyses) / max(len(self.analyses) + len(self.pending), 1)
 
     def add(self, ply: int, analysis: Analysis) -> None:
         """Take in one position's evaluation, and judge the move that was played from it."""
@@ -47,5 +45,5 @@ class Review:
         loss = analysis.sign * (analysis.value - self.values[ply + 1])
         for least, grade, sign in GRADES:
             if loss >= least:
-                self.mistakes[ply] = Mistake(ply, grade, sign, analysis)
+                self.mistakes[ply] = Mistake(grade, sign, analysis)
                 return

@@ -7,11 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from arena.referee import Answer, Forfeit, Result
-from arena.window.model import loading
 from arena.window.model.analysis import Analysis
 from arena.window.model.cells import Cell
 from arena.window.model.counting import Count
-from arena.window.model.loading import LoadedGame, Seat
+from arena.window.model.loading import LoadedGame, Loader, Seat
 from arena.window.model.setup import HUMAN
 from arena.window.model.store import Store, new_identity
 from arena.window.workers import Job, WorkerPool
@@ -59,9 +58,8 @@ class Session:
         self._check_pass_and_count()
         for player, seat in enumerate(self.seats):
             if seat.bot and not self.referee.result and player != self.position.player:
-                self._worker.submit(
-                    partial(self._prepare, seat.bot), failed=partial(self._fail, player)
-                )
+                prepare = partial(self._prepare, seat.bot)
+                self._worker.submit(prepare, failed=partial(self._fail, player))
         if self.line.moves:
             self.referee.resume()
 
@@ -204,7 +202,7 @@ class Session:
         self._cancel_search()
         if self._seating:
             self._seating.cancel()
-        load = partial(loading.seat, self._store, self.game, spec)
+        load = partial(Loader(self._store).seat, self.game, spec)
         self._seating = self._worker.submit(lambda job: load(), take_seat, refuse)
 
     def ask_again(self) -> None:

@@ -71,9 +71,7 @@ def new_identity(game_name: str) -> str:
     return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{game_name}-{secrets.token_hex(3)}"
 
 
-@cache
-def _field_types(kind: Any) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
+_field_types = cache(typing.get_type_hints)
 
 
 def _build(kind: Any, value: Any) -> Any:
@@ -138,9 +136,7 @@ class Store:
         for _, path in reversed(dated):
             try:
                 yield dataclasses.replace(_read(SavedGame, path), identity=path.stem)
-            except InputError as error:
-                yield error
-            except OSError as error:
+            except (InputError, OSError) as error:
                 yield InputError(cause(error))
 
     def _write(self, folder: str, name: str, value: Settings | SavedGame) -> None:

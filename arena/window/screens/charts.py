@@ -27,10 +27,11 @@ class EvaluationBar:
     def draw(self, box: Box, value: float | None, orientation: int) -> None:
         """Move towards `value`, which is player 0's, or stay if there is none."""
         ui = self._ui
-        shown = self._from + (self._to - self._from) * paint.ease(self._progress())
+        eased = paint.ease((ui.now - self._since) / BAR_SECONDS)
+        shown = self._from + (self._to - self._from) * eased
         if value is not None and abs(value - self._to) > 0.005:
             self._from, self._to, self._since = shown, value, ui.now
-        if self._progress() < 1:
+        if ui.now < self._since + BAR_SECONDS:
             ui.redraw()
         share = (1 + (-shown if orientation else shown)) / 2
         ui.fill(box, self._colours[1 - orientation], 5)
@@ -38,9 +39,6 @@ class EvaluationBar:
             ui.fill(box, self._colours[orientation], 5)
         ui.outline(box, ui.theme.faint, 5)
         ui.fill(box.centred(box.width, 2), ui.theme.accent)
-
-    def _progress(self) -> float:
-        return (self._ui.now - self._since) / BAR_SECONDS
 
 
 def draw_analysis(ui: Ui, box: Box, analysis: Analysis | None, when_empty: str) -> None:
@@ -117,7 +115,6 @@ class ReviewGraph:
         ui = self._ui
         for _, grade, sign in GRADES:
             count = sum(each.sign == sign for each in review.mistakes.values())
-            words = f"{count} {grade.lower()}"
-            words = words if count == 1 else words.replace("cy", "cie") + "s"
+            words = counted(count, grade.lower()).replace("cys", "cies")
             ui.image(paint.disc(GRADE_COLOURS[sign], ui.px(8)), box.cut_left(8, 5))
             ui.text(words, box.cut_left(ui.measure(words, 12), 10), ui.theme.muted, 12)

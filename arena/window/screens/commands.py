@@ -98,11 +98,12 @@ class Commands:
             "faster": (partial(self._speed_up, 1), is_watching and session.speed < SPEEDS[-1]),
             "retry": (session.ask_again, session.failure),
             "replace": (partial(self._change_player, failure.player if failure else 0), failure),
-            "save": (self._save, True),
+            "save": (lambda: saving.save(self.host, session.loaded, session.record()), True),
             "copy": (self._copy, True),
         }
         if parent := session.loaded.parent:
-            handlers["back"] = (partial(self.host.load, "Loading the review", lambda: parent), True)
+            go_back = partial(self.host.load, "Loading the review", lambda loader: parent)
+            handlers["back"] = (go_back, True)
         return handlers
 
     def _for_two(self) -> Handlers:
@@ -165,9 +166,6 @@ class Commands:
 
     def _play_on(self, keep_players: bool) -> None:
         self.host.load("Setting up the board", self.controller.play_on(keep_players))
-
-    def _save(self) -> None:
-        saving.save(self.host, self.session.loaded, self.session.record())
 
     def _copy(self) -> None:
         pygame.scrap.put_text(str(self.controller.shown))

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
-
-from pygame import Surface
+from functools import partial
 
 import games
 from arena.window.boards import CARDS, Card, Option
@@ -41,11 +39,6 @@ LOGO = (
 )
 
 
-@lru_cache(16)
-def _picture(title: str, size: int) -> Surface:
-    return next(card.board for card in CARDS if card.title == title).picture(size)
-
-
 class Home(Screen):
     """Every choice is kept in the settings as soon as it is made."""
 
@@ -68,16 +61,11 @@ class Home(Screen):
     def actions(self) -> dict[str, Action]:
         saved, has_two_sides = self.unfinished, len(self.card.sides) == 2
         swapped = partial(self._change, players=self.setup.players[::-1])
+        resume = partial(opening.resume, self.host, saved) if saved else lambda: None
+        about = "Continue the unfinished game"
         actions = {
             "play": Action("Play", "play", "Enter", lambda: self.host.begin(self.setup)),
-            "continue": Action(
-                "Continue",
-                "history",
-                "C",
-                lambda: opening.resume(self.host, saved) if saved else None,
-                saved is not None,
-                "Continue the unfinished game",
-            ),
+            "continue": Action("Continue", "history", "C", resume, bool(saved), about),
             "swap": Action("Swap sides", "arrow-up-down", "W", swapped, has_two_sides),
         }
         if self._others:
@@ -143,7 +131,7 @@ class Home(Screen):
             ui.outline(box, edge, PANEL_RADIUS + 2, 3 if card is self.card else 1.5)
         inside = box.inset(10)
         side = min(inside.width, inside.height - CAPTION_HEIGHT + 10)
-        picture = _picture(card.title, ui.px(side) // 4 * 4)
+        picture = card.board.picture(ui.px(side) // 4 * 4)
         frame = picture.get_rect(center=ui.rect(inside.cut_top(side, 4)).center)
         ui.surface.blit(picture, frame)
         paint.round_off(ui.surface, frame, theme.panel, ui.px(RADIUS))

@@ -19,7 +19,7 @@ from games.errors import InputError
 from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
 
 if TYPE_CHECKING:
-    from arena.window.model.loading import LoadedGame
+    from arena.window.model.loading import LoadedGame, Loader
     from games.record import Record
 
 RECORD_SUFFIXES = (".pgn", ".pdn", ".sgf", ".ggf", ".wtb", ".txt")
@@ -62,13 +62,7 @@ def paste(host: Host, setup: Setup) -> None:
     text = pygame.scrap.get_text().strip()
     if not text:
         raise InputError("there is no text on the clipboard: copy a position or a game first")
-
-    def build() -> "LoadedGame":
-        from arena.window.model import loading
-
-        return loading.paste(host.store, setup, text)
-
-    host.load("Reading the clipboard", build)
+    host.load("Reading the clipboard", lambda loader: loader.paste(setup, text))
 
 
 def show_library(host: Host) -> None:
@@ -77,12 +71,7 @@ def show_library(host: Host) -> None:
 
 
 def resume(host: Host, saved: SavedGame) -> None:
-    def build() -> "LoadedGame":
-        from arena.window.model import loading
-
-        return loading.resume(host.store, saved)
-
-    host.load(f"Loading {saved.title}", build)
+    host.load(f"Loading {saved.title}", lambda loader: loader.resume(saved))
 
 
 def describe(saved: SavedGame) -> str:
@@ -120,15 +109,14 @@ def _record_row(record: "Record | InputError", view: "Callable[[Record], None]")
 
 
 def _view(host: Host, path: Path, encoding: str | None, number: int, record: "Record") -> None:
-    def build() -> "LoadedGame":
-        from arena.window.model import loading
+    def build(loader: "Loader") -> "LoadedGame":
         from games.formats.saving import Place
 
         positions = list(record.positions)
         for move in record.moves[len(positions) - 1 :]:
             positions.append(positions[-1].play(move))
         whole = replace(record, positions=tuple(positions))
-        return loading.view(whole, Place(path.absolute(), number, whole, encoding))
+        return loader.view(whole, Place(path.absolute(), number, whole, encoding))
 
     host.load("Loading the game", build)
 

@@ -20,7 +20,7 @@ from arena.window.workers import current_activity
 from games.position import Position
 
 PLAYER_HEIGHT, PADDING = 48, 14
-PUZZLE_MOVES_A_ROW = 5
+PUZZLE_MOVES_PER_ROW = 5
 LOW_SECONDS = 10
 
 
@@ -39,7 +39,7 @@ class Panel:
         self.ui, self.controller, self.view, self.session = ui, controller, view, controller.session
         self._graph = ReviewGraph(ui, view.board.side_colours, controller.go_to)
         self._list_view = ScrollList("moves", 28)
-        self._per_row = PUZZLE_MOVES_A_ROW if controller.game.is_puzzle else 2
+        self._per_row = PUZZLE_MOVES_PER_ROW if controller.game.is_puzzle else 2
         self._skipped = controller.line.positions[0].player
         self._tallied: tuple[Position, list[Tally]] | None = None
         self._list_height = 0.0
@@ -63,7 +63,7 @@ class Panel:
         for name, place in zip(("first", "previous", "next", "last"), steps, strict=True):
             widgets.button(ui, place, actions[name], "quiet", "icon")
         status = status_of(self.controller)
-        self._draw_tools(box.cut_bottom(66), actions, status)
+        self._draw_toolbar(box.cut_bottom(66), actions, status)
         self._draw_status(box, status, actions)
         self._draw_moves(box.inset(PADDING - 2, 2))
 
@@ -204,7 +204,7 @@ class Panel:
                 action = replace(action, label="Play on")
             widgets.button(ui, part, action, "primary" if name == status.offers[0] else "plain")
 
-    def _draw_tools(self, box: Box, actions: dict[str, Action], status: Status) -> None:
+    def _draw_toolbar(self, box: Box, actions: dict[str, Action], status: Status) -> None:
         session = self.session
         if session.is_watched:
             names = ["pause", "step", "slower", "faster", "undo", "stop", "flip"]

@@ -44,7 +44,6 @@ class Play(Screen):
         self._panel = Panel(self.ui, controller, self.view)
         self._bar = EvaluationBar(self.ui, self.view.board.side_colours)
         self._announced: object = session.result
-        self._is_closed = False
         if loaded.notice:
             host.notify(loaded.notice)
 
@@ -81,19 +80,15 @@ class Play(Screen):
         return wait
 
     def close(self) -> None:
-        if not self._is_closed:
-            self._is_closed = True
-            self.controller.close()
+        self.controller.close()
 
     def width(self, area: Box) -> float:
         return min(self._sizes(area)[0] + GUTTER + PANEL_WIDTHS[1], area.width)
 
     def draw(self, heading: Box, area: Box) -> None:
         ui, controller, actions = self.ui, self.controller, self.actions()
-        home = actions["home"]
-        widgets.button(ui, heading.cut_left(widgets.button_width(ui, home), 16), home)
-        if back := actions.get("back"):
-            widgets.button(ui, heading.cut_left(widgets.button_width(ui, back), 16), back)
+        for action in filter(None, map(actions.get, ("home", "back"))):
+            widgets.button(ui, heading.cut_left(widgets.button_width(ui, action), 16), action)
         ui.text(self.game.title, heading, size=18, bold=True)
         panel, players = self._lay_out(area)
         self.view.draw(self.session.count, lambda by: controller.go_to(controller.ply - round(by)))

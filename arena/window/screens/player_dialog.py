@@ -68,7 +68,8 @@ class PlayerDialog(ListDialog):
             ui.text("Level", captions, muted, SMALL, bold=True)
             ui.text("1 is for a child; 8 is the strongest", captions, muted, SMALL, align="right")
             chosen, names = (level_of(self._current) or 0) - 1, [str(each) for each in LEVELS]
-            widgets.segments(ui, "Level", box.cut_top(44, 16), names, chosen, self._take_level)
+            row, specs = box.cut_top(44, 16), [*map(level_spec, LEVELS)]
+            widgets.segments(ui, "Level", row, names, chosen, lambda at: self._take(specs[at]))
             ui.text("Bots", box.cut_top(18, 6), muted, SMALL, bold=True)
         super().draw_body(box)
 
@@ -86,22 +87,12 @@ class PlayerDialog(ListDialog):
     def _list(self, found: list[tuple[str, str]]) -> None:
         self.empty_text = "No other bot suits this game."
         found.sort(key=lambda bot: (bot[0] != "best", bot[0] == "random"))
-        self.rows = [
-            Row(
-                name,
-                partial(self._choose, name),
-                "cpu",
-                summary,
-                "current" * (name == self._current),
-            )
-            for name, summary in found
-        ]
+        for name, summary in found:
+            aside = "current" if name == self._current else ""
+            self.rows.append(Row(name, partial(self._choose, name), "cpu", summary, aside))
 
     def _take(self, spec: str) -> None:
         self.then(partial(self._choose, spec))()
-
-    def _take_level(self, index: int) -> None:
-        self._take(level_spec(LEVELS[index]))
 
     def _browse(self) -> None:
         choose_file(self.host, "Choose a bot", (".py",), lambda path: self._choose(str(path)))

@@ -53,9 +53,8 @@ def _check(host: Host, loaded: LoadedGame, path: Path, plan: _Plan) -> None:
         if loaded.record is None:
             texts.append("Where your moves leave the game's, they are added as a variation.")
     elif path.exists():
-        texts.append(
-            f"{path.name} already exists in {path.parent}. All that it holds would be lost."
-        )
+        texts.append(f"{path.name} already exists in {path.parent}.")
+        texts.append("All that it holds would be lost.")
     if plan.draft.losses:
         texts.append(f"This format cannot hold the game's {', '.join(plan.draft.losses)}.")
     if not texts:

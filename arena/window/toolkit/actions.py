@@ -26,7 +26,7 @@ NAMED_KEYS = {
 
 @dataclass(frozen=True)
 class Action:
-    """One thing to do. `label` is short, for its button; `description` is for the key list."""
+    """A command. `label` is short, for its button; `description` is for tooltips and help."""
 
     label: str
     icon: str

@@ -143,10 +143,7 @@ class ProgressDialog(Dialog):
     width = 440
     closes_on_outside_click = False
     DELAY_SECONDS = 0.2
-
-    def __init__(self, host: DialogHost, title: str) -> None:
-        super().__init__(host, title)
-        self._opened: float | None = None
+    _opened: float | None = None
 
     def draw(self) -> None:
         self._opened = self._opened or self.ui.now

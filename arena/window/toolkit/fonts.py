@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -56,13 +57,8 @@ def shortened(line: str, size: int, bold: bool, room: int) -> str:
     """Cut a line to fit `room`, ending it with an ellipsis if anything was lost."""
     if width(line, size, bold) <= room:
         return line
-    fits, too_long = 0, min(len(line), LONGEST_LINE)
-    while too_long - fits > 1:
-        middle = (fits + too_long) // 2
-        if width(line[:middle] + "…", size, bold) <= room:
-            fits = middle
-        else:
-            too_long = middle
+    lengths = range(1, min(len(line), LONGEST_LINE))
+    fits = bisect_right(lengths, room, key=lambda length: width(line[:length] + "…", size, bold))
     return line[:fits].rstrip() + "…"
 
 

@@ -12,7 +12,7 @@ from arena.window.toolkit.actions import Action
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.paint import Point
 from arena.window.toolkit.theme import WHITE, mix
-from arena.window.toolkit.ui import BODY, SMALL, Ui
+from arena.window.toolkit.ui import SMALL, Ui
 
 RADIUS = 8
 PANEL_RADIUS = 12
@@ -190,6 +190,9 @@ class TextField:
         start = max(self.caret - int(inside.width / 3), 0)
         while start < self.caret and ui.measure(self.text[start : self.caret]) > inside.width - 20:
             start += 1
-        ui.text(self.text[start:] or self.hint, inside, None if self.text else ui.theme.muted, BODY)
+        if self.text:
+            ui.text(self.text[start:], inside)
+        else:
+            ui.text(self.hint, inside.inset(4, 0), ui.theme.muted)  # Clear of the caret.
         x = inside.x + ui.measure(self.text[start : self.caret]) - 1
         ui.fill(Box(x, box.centre[1] - 9, 1.5, 18), ui.theme.link)

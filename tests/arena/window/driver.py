@@ -12,6 +12,7 @@ from arena.window.toolkit.actions import NAMED_KEYS
 from arena.window.toolkit.dialogs import ProgressDialog
 
 PATIENCE_SECONDS = 240
+"""Only ends a test that hangs. It must outlast compiling a game from an empty cache."""
 KEY_CODES = {name: code for code, name in reversed(NAMED_KEYS.items())}
 
 
@@ -59,6 +60,12 @@ class Driver:
     def settle(self):
         """Wait for whatever is loading."""
         self.until(lambda: not isinstance(self.dialog, ProgressDialog))
+
+    def finish_jobs(self, worker):
+        """Wait until a worker has done its jobs, and their results have reached the window."""
+        finished = []
+        worker.submit(lambda job: True, finished.append)
+        self.until(lambda: finished)
 
     def my_turn(self):
         self.until(lambda: self.screen.view.is_movable or not self.session.is_live or self.dialog)

@@ -172,12 +172,16 @@ def test_a_game_from_another_package_gets_the_plain_board(window):
     class Noughts(TicTacToe):
         name = "noughts"
 
-    window.app.begin(window.screen.setup, Noughts().start())
-    window.settle()
+    window.start("noughts", position=Noughts().start())
     assert type(window.board) is Board
-    empty = pixels(window)
-    window.move("b2")
-    assert pixels(window) != empty
+    window.move("b2", "a1")
+    pixels(window)
+    for cell, symbol in (((1, 1), "X"), ((2, 0), "O")):
+        place = window.board.square(cell)
+        inside_the_disc = pygame.Rect(0, 0, *place.size).scale_by(0.5)
+        drawn = window.app.ui.surface.subsurface(place).subsurface(inside_the_disc)
+        piece = window.board.piece(symbol, place.width).subsurface(inside_the_disc)
+        assert pygame.image.tobytes(drawn, "RGB") == pygame.image.tobytes(piece, "RGB")
 
 
 def test_the_cards_agree_with_the_games():
@@ -189,10 +193,10 @@ def test_the_cards_agree_with_the_games():
 
 @pytest.mark.parametrize("size", [(800, 600), (1280, 800), (2560, 1440)])
 def test_no_label_is_cut_short(window, monkeypatch, size):
-    cut, shortened = set(), fonts.shortened
+    fits, shortened = {}, fonts.shortened
 
     def watch(line, *room):
-        cut.update({line} - {shortened(line, *room)})
+        fits[line] = fits.get(line, True) and shortened(line, *room) == line
         return line
 
     monkeypatch.setattr(fonts, "shortened", watch)
@@ -203,4 +207,11 @@ def test_no_label_is_cut_short(window, monkeypatch, size):
     window.press("?", "Esc", "X", "Enter", "←")
     window.start("puzzle8", "human")
     window.app.draw()
-    assert not cut
+    assert {"Sliding puzzle", "Keys", "Resign?", "Rematch", "Solve"} <= fits.keys()
+    assert [line for line in fits if not fits[line]] == []
+
+
+def test_a_line_that_is_too_long_keeps_all_that_fits(window):
+    room = fonts.width("Magnus Car…", 14)
+    assert fonts.shortened("Magnus Carlsen", 14, False, room) == "Magnus Car…"
+    assert fonts.shortened("Magnus Carlsen", 14, False, room - 1) == "Magnus Ca…"

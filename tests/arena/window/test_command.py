@@ -12,6 +12,7 @@ import pytest
 
 from arena.window.model.setup import seating
 from games.plumbing.folders import data_folder
+from tests.arena.window.driver import PATIENCE_SECONDS
 from tests.support import arena, program
 
 WIDTH, HEIGHT = 1000, 700
@@ -88,7 +89,7 @@ def test_a_real_window_plays_survives_a_kill_and_plays_on(display, open_window):
         return games[0] if games else {"moves": []}
 
     def click_until(window, point, condition):
-        deadline = time.monotonic() + 240
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert time.monotonic() < deadline
             xdotool("mousemove", "--window", window, *point, "click", 1, "sleep", 0.2)

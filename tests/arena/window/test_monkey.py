@@ -13,7 +13,7 @@ GAMES = ["tictactoe", "go5", "puzzle8", "othello", "checkers", "chess"]
 
 
 def rampage(window, game, seed, steps):
-    chance = random.Random(seed)
+    chance, longest = random.Random(seed), 0
     for _ in range(steps):
         if isinstance(window.dialog, FileDialog):
             window.press("Esc")
@@ -38,6 +38,12 @@ def rampage(window, game, seed, steps):
             window.post(pygame.MOUSEWHEEL, y=chance.choice([-1, 0, 0, 0, 1]))
         window.settle()
         assert not [each.text for each in window.app.dialogs if "went wrong" in each.title]
+        if isinstance(window.screen, Play):
+            line, position = window.screen.line, window.session.position
+            assert tuple(line.moves) == position.history and line.positions[-1] is position
+            assert window.screen.view.position is window.controller.shown
+            longest = max(longest, len(line.moves))
+    assert longest > 1, "the input never reached a game"
 
 
 @pytest.mark.parametrize("game", GAMES[:3])

@@ -6,6 +6,8 @@ import time
 import pygame
 import pytest
 
+import bots
+from arena.window.app import FRAME_SECONDS
 from arena.window.screens.panel import clock_text
 from arena.window.workers import current_activity
 from games.plumbing.activity import announce
@@ -92,17 +94,20 @@ def test_a_hint_names_the_move_without_playing_it(window):
     window.start("chess")
     window.move(*FOOLS_MATE[:3])
     window.click("Hint")
-    window.until(lambda: not window.controller.analyst.is_busy)
+    window.until(lambda: window.status.detail != "Looking...")
     assert window.status.detail == "Hint: Qh4#"
-    assert window.session.is_live
+    assert len(window.screen.line.moves) == 3
 
 
 def test_thinking_shows_several_candidates_from_the_leaders_side(window):
     window.start("chess", position="4k3/8/8/8/8/8/q7/4K3 w - - 0 1")
     window.click("Thinking switch")
-    window.until(lambda: window.controller.analysis and not window.controller.analyst.is_busy)
+    window.until(
+        lambda: window.controller.analysis and window.controller.analysis.choice.depth == 4
+    )
     analysis = window.controller.analysis
-    assert len(analysis.candidates) == 2 and analysis.value < -0.5
+    assert {each.move for each in analysis.candidates} == {"e1d1", "e1f1"}
+    assert analysis.value < 0
     assert analysis.advantage.startswith("Black +") and "depth 4" in analysis.statistics
 
 
@@ -140,7 +145,8 @@ def test_a_search_solves_the_puzzle_and_shows_its_nodes(window):
     window.click("bfs")
     window.until(lambda: window.session.result)
     assert window.screen.line.moves == ["1", "2", "5", "6"]
-    assert window.controller.analysis.choice.nodes > 4
+    alone = bots.load("bfs").choose(window.screen.line.positions[0], bots.Limits(seconds=60))
+    assert window.controller.analysis.statistics.split("  ·  ")[1] == f"{alone.nodes} nodes"
 
 
 def test_a_search_that_gives_up_hands_the_puzzle_back(window):
@@ -161,7 +167,33 @@ def test_review_finds_the_blunder_and_lets_it_be_tried_again(window):
     window.click("Try again")
     assert window.session.position.history == ("f2f3", "e7e5") and window.session.people == [0]
     window.click("Back to the review")
-    assert window.controller.mistake.ply == 2
+    assert (window.controller.ply, window.status.title) == (2, "Blunder: g4??")
+
+
+def test_dragging_across_the_reviews_graph_goes_through_the_game(window):
+    window.start("chess")
+    window.move(*FOOLS_MATE)
+    window.click("Review")
+    x, y = window.find("graph")
+    window.down((x, y - 20))  # Above the marks of the mistakes.
+    assert window.controller.ply == 2
+    window.hover((0, y))
+    assert window.controller.ply == 0
+    window.up((0, y))
+    window.hover((x, y - 20))
+    assert window.controller.ply == 0
+
+
+def test_dragging_a_scroll_bar_reaches_the_end_of_a_list(window, tmp_path):
+    for number in range(10, 50):
+        (tmp_path / f"{number}.pgn").touch()
+    window.drop(tmp_path)
+    window.until(lambda: window.dialog.rows)
+    x, y = window.find("list bar")
+    assert "row 39: 49.pgn" not in window.names()
+    window.down((x, y))
+    window.up((x, window.app.ui.surface.height))
+    assert "row 39: 49.pgn" in window.names()
 
 
 @pytest.mark.parametrize("fault", ["1 / 0", "__import__('os')._exit(3)", "'z9'"])
@@ -207,12 +239,10 @@ def test_nothing_is_drawn_while_nothing_happens(window):
     window.start("chess")
     window.move("e4")
     window.hover((-1, -1))
-    for worker in (window.app.reader, window.app.writer):
-        finished = []
-        worker.submit(lambda job: True, finished.append)
-        window.until(finished.__len__)
+    window.finish_jobs(window.app.reader)
+    window.finish_jobs(window.app.store.writer)
     window.until(lambda: window.app.ui.due == float("inf"))
-    drawn_at, end = window.app.ui.now, time.monotonic() + 0.2
+    drawn_at, end = window.app.ui.now, time.monotonic() + 10 * FRAME_SECONDS
     window.until(lambda: time.monotonic() > end)
     assert window.app.ui.now == drawn_at
 
@@ -231,6 +261,7 @@ def test_sounds_follow_moves_unless_muted(window, monkeypatch):
 def test_without_an_audio_device_there_is_no_sound(open_window, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "none-such")
     window = open_window()
+    window.finish_jobs(window.app.reader)  # It looks for the device.
     window.start("tictactoe")
     window.move("b2")
     assert window.app.speaker.sounds == {} and not window.dialog
@@ -246,6 +277,7 @@ def test_slow_loading_shows_progress_and_can_be_left(window):
     window.app.wait_for("Setting up", compile_slowly, loaded.append)
     window.until(lambda: "Close" in window.names() and current_activity())
     window.click("Close", "Go")
+    [loader] = [thread for thread in threading.enumerate() if thread.name == "loader"]
     compiled.set()
-    window.until(lambda: not current_activity())
+    window.until(lambda: not loader.is_alive())
     assert window.screen.card.title == "Go" and not loaded
