@@ -120,7 +120,8 @@ def test_imitation_names_the_games_that_it_cannot_use(file, caplog):
     game = games.load("tictactoe")
     good = "".join(formats.write(Record.of(random_game(game, seed))) for seed in range(20))
     path = file("a.txt.gz", '[MoveList "1"][Game "tictactoe"] b2 b2 1-0\n' + good)
-    assert read_positions(path, game).games.max() >= 10
+    alone = read_positions(file("b.txt", good), game)
+    assert len(read_positions(path, game).games) == len(alone.games) > 0
     assert ["skipped game 1: ply 2" in each for each in caplog.messages] == [True]
 
 

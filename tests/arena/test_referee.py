@@ -67,8 +67,7 @@ def test_preparing_is_off_the_clock_and_the_increment_follows_the_move(time):
     bot = Outside(time=time, takes=3)
     referee = referee_for([bot, None], time, "10+1")
     referee.accept(referee.ask())
-    assert (bot.seen.clock, bot.seen.increment) == (10, 1)
-    assert 0 < bot.seen.seconds < 5
+    assert bot.seen == TimeControl(clock=10, increment=1).limits(10)
     time.seconds += 2
     assert (referee.remaining(0), referee.remaining(1)) == (8, 8)
 

@@ -1,6 +1,6 @@
 import csv
 import json
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 from typer.testing import CliRunner
@@ -37,6 +37,7 @@ def test_the_command_gives_an_entry_for_each_bot():
     assert (best["solved"], best["exact"], greedy["solved"], starved["solved"]) == (5, 5, 5, 0)
     assert greedy["length"] >= best["length"] == best["depth"]
     assert best["nodes_per_second"] == pytest.approx(best["nodes"] / best["seconds"])
+    # The puzzle itself branches 1.7 ways, leaving out the move that goes back.
     assert 1 < best["branching"] < 2
 
 
@@ -62,8 +63,9 @@ def test_repeats_show_a_spread_and_a_seed_repeats_them():
 def test_peak_memory_tells_breadth_first_from_ida_star():
     options = ["--bot", "bfs(memory=40)", "--bot", "idastar", "--count", 1, "--nodes", 10**7]
     hungry, lean = bench_json("puzzle15", *options)
+    # One fills over half of its 40 MB and the other keeps a stack. Python's own may move by 8 MB.
     assert lean["peak_megabytes"] < 8
-    assert 20 < hungry["peak_megabytes"] < 48
+    assert 40 / 2 < hungry["peak_megabytes"] < 40 + 8
 
 
 def test_users_bots_are_played_move_by_move_and_a_crash_ends_nothing(tmp_path):
@@ -74,7 +76,7 @@ def test_users_bots_are_played_move_by_move_and_a_crash_ends_nothing(tmp_path):
     broken, stepper = bench_json("puzzle8", "--suite", tmp_path / "near.tsv", *options)
     assert (broken["solved"], broken["faults"]) == (0, 2)
     assert (stepper["bot"], stepper["solved"], stepper["length"]) == ("stepper", 2, 2)
-    assert stepper["peak_megabytes"] > 10
+    assert stepper["peak_megabytes"] > 10  # Its whole process: Python alone takes that much.
 
 
 def test_the_report_has_its_plots_and_keeps_names_as_text(tmp_path):
@@ -99,7 +101,8 @@ def test_each_refinement_has_a_row_and_pruning_saves_nodes():
     ablation = run_ablation(games.load("othello"), seed=0, budget=3000)
     minimax, textbook, *_, last = ablation.variants
     assert (minimax.name, textbook.name) == ("minimax", "alpha-beta")
-    assert ablation.change(1) < 0.7
+    depth = len(minimax.nodes)
+    assert ablation.change(1) == textbook.nodes[depth - 1] / minimax.nodes[-1] < 1
     assert len(last.nodes) > len(minimax.nodes)
     assert "+ killers" in [variant.name for variant in ablation.variants]
 
@@ -133,7 +136,13 @@ def test_the_stronger_bot_is_rated_higher():
     specs = {"weak": "random", "strong": "alphabeta(depth=2, memory=1)"}
     ratings = rate(games.load("othello"), specs, [1, 2], games=2, seed=0).ratings
     assert sum(each.points for each in ratings) == sum(each.games for each in ratings) / 2 == 12
+    assert [(each.bot, each.seconds) for each in ratings] == [*product(specs, [1, 2])]
     assert min(each.elo for each in ratings[2:]) > max(each.elo for each in ratings[:2])
+
+
+def test_a_bot_meets_only_those_with_the_same_or_the_next_time():
+    ratings = rate(games.load("tictactoe"), {"any": "random"}, [1, 2, 3], games=3, seed=0).ratings
+    assert [each.games for each in ratings] == [4, 8, 4]
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,7 @@ def test_chess_mates_are_mates_and_other_keys_are_judged_by_python_chess():
         board = chess.Board(str(case.position.play(move)))
         verdicts.append(case.accepts(Choice(move)))
         assert verdicts[-1] == mates_in(board, 1)
+    # The position is only a test if it has several keys, and mostly wrong moves.
     assert 2 <= sum(verdicts) < len(verdicts) / 2
 
 
@@ -106,7 +107,7 @@ def test_no_proof_by_another_search_contradicts_an_endgames_answer(name, size, s
             exact = prover.choose(case.position.play(move), Limits(nodes=10**7)).exact
             if exact is not None:
                 agreements.append((move in case.best) == (np.sign(-exact) == np.sign(case.value)))
-    assert len(agreements) >= 5
+    assert len(agreements) >= 5  # Or else the other search proved too little to disagree.
     assert all(agreements)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import bots
 import games
-from arena.protocols.gtp import GtpServer, Timekeeper
+from arena.protocols.gtp import GtpServer
 from bots.random import RandomBot
 
 
@@ -103,16 +103,6 @@ def test_an_othello_pass_may_go_unannounced(passing):
     opening = "".join(f"play {'bw'[index % 2]} {move};" for index, move in enumerate(moves))
     *replies, refusal = talk("othello", f"set_game Othello;{opening}{passing}play w e3;play w f6")
     assert set(replies) <= {"=", "= pass"} and refusal == "? illegal move"
-
-
-def test_time_runs_from_main_time_into_periods():
-    assert Timekeeper().limits(0) is None
-    time = Timekeeper(10, 20, 5)
-    time.charge(0, 11)
-    assert time.limits(0).seconds < 4 and time.limits(1).seconds > time.limits(0).seconds
-    time.set_left(0, 1, 2)
-    assert time.limits(0).seconds < 0.5
-    assert Timekeeper(60, 0, 0).limits(1).clock == 60
 
 
 @pytest.mark.parametrize("name", ["go(size=4, komi=0.5)", "othello"])

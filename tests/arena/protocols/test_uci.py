@@ -12,7 +12,6 @@ import pytest
 import bots
 import games
 from arena.protocols.uci import UciServer
-from arena.protocols.uci_go import read_go
 from tests.support import ROOT, arena
 
 CHESS = games.load("chess")
@@ -169,12 +168,6 @@ def test_pondering_waits_for_the_gui(gui):
         gui.ask("go ponder nodes 100", "info")
         assert gui.is_silent()
         assert gui.move(signal) in CHESS.start().legal_moves()
-
-
-def test_it_budgets_from_its_own_clock():
-    words = ["wtime", "1000", "btime", "9000", "binc", "100"]
-    limits = read_go(words, 1, 0.5).limits
-    assert (limits.clock, limits.increment) == (8.5, 0.1) and 0 < limits.seconds < 1
 
 
 def test_python_chess_plays_and_analyses_through_the_command():

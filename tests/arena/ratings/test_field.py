@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arena.ratings.field import Ratings
-from arena.ratings.match import difference
+from arena.ratings.match import difference, elo_of
 from tests.arena.ratings.simulation import pair_chances
 
 SWEEP = [0, 0, 0, 0, 10]
@@ -39,10 +39,12 @@ def test_bots_that_win_or_lose_everything_do_not_disturb_the_others():
     assert (ratings.interval(4), ratings.superiority(4, 0)) == ((None, None), 0.5)
 
 
-def test_nothing_but_draws_still_leaves_doubt():
-    few, many = (Ratings(2, {(0, 1): [0, 0, n, 0, 0]}, 1).interval(0)[1] for n in (1, 100))
-    assert few > 150
-    assert 1 < many < 20
+def test_nothing_but_draws_still_leaves_doubt_which_more_of_them_narrow():
+    intervals = [Ratings(2, {(0, 1): [0, 0, n, 0, 0]}, 1).interval(0) for n in (1, 10, 100)]
+    assert all(low == pytest.approx(-high) for low, high in intervals)
+    one, ten, hundred = (high for _, high in intervals)
+    # The exact bound for one drawn pair, from chi-squared at 95%.
+    assert one >= elo_of(1 - np.exp(-3.84146 / 2) / 2) > ten > hundred > 0
 
 
 @pytest.mark.parametrize(
@@ -76,6 +78,7 @@ def test_intervals_cover_the_true_ratings(size, spread, pairs, is_gauntlet, runs
             low, high = ratings.interval(bot)
             covered.append((low or -1e9) < true[bot] < (high or 1e9))
     print(f"coverage of {size} bots with {pairs} pairs each: {np.mean(covered):.1%}")
+    # A 95% interval. The margin is at least two standard errors of so many samples.
     assert 0.93 <= np.mean(covered) <= 0.97
 
 

@@ -39,6 +39,7 @@ def test_a_perfect_score_has_a_finite_bound_on_one_side(pairs):
     won, lost = difference([0, 0, 0, 0, pairs]), difference([pairs, 0, 0, 0, 0])
     json.dumps([asdict(won), asdict(lost)], allow_nan=False)
     assert (won.high, lost.low) == (None, None)
+    # The score at which a sweep is as unlikely as chi-squared allows at 95%: 3.84146 / 2.
     assert won.low == pytest.approx(elo_of(math.exp(-1.92073 / pairs)), abs=0.1)
     assert (lost.high, lost.elo) == pytest.approx((-won.low, -won.elo), abs=0.1)
     assert won.low < won.elo
@@ -48,7 +49,7 @@ def test_a_perfect_score_has_a_finite_bound_on_one_side(pairs):
 @pytest.mark.parametrize("counts", [[0, 0, 3, 0, 0], [0, 0, 0, 2, 0], [0, 0, 0, 1, 1]])
 def test_a_few_pairs_that_agree_prove_nothing(counts):
     lead = difference(counts)
-    assert lead.low < -50 < 50 < lead.high
+    assert lead.low < -50 < 50 < lead.high  # Neither a clear lead nor its opposite is ruled out.
 
 
 @pytest.mark.parametrize(
@@ -66,4 +67,5 @@ def test_intervals_cover_the_true_lead(elo, pairs, runs):
     leads = [difference(counts.tolist()) for counts in samples]
     coverage = np.mean([(each.low or -1e9) < elo < (each.high or 1e9) for each in leads])
     print(f"coverage at {elo} Elo and {pairs} pairs: {coverage:.1%}")
+    # A 95% interval. The margin is at least two standard errors of so many samples.
     assert 0.93 <= coverage <= 0.97

@@ -28,14 +28,18 @@ def test_the_reference_ratios():
         counts = counts_of(row)
         elo0, elo1, alpha, beta = (float(row[name]) for name in ("elo0", "elo1", "alpha", "beta"))
         test = Sprt(elo0, elo1, row["model"], alpha, beta)
+        # The table has two decimals. Where counts are 0, programs differ in what they put there.
         allowed = 0.01 if any(counts[:-1]) else 0.03
         assert test.ratio(counts) == pytest.approx(float(row["llr"]), abs=allowed), row
         assert test.bounds[1] == pytest.approx(float(row["upper_bound"]), abs=0.005)
 
 
+def test_a_rout_favours_the_lower_bound_even_when_both_are_far_below_zero():
+    assert Sprt(-1500, -500, "normalized").ratio([144, 3, 1, 0, 0]) < 0
+
+
 @pytest.mark.parametrize("model", ["logistic", "normalized"])
 def test_lopsided_counts_and_bounds_give_a_finite_ratio(model):
-    assert Sprt(-1500, -500, model).ratio([144, 3, 1, 0, 0]) < 0 or model == "logistic"
     for counts in ([144, 3, 1, 0, 0], [0, 0, 1, 0, 0], [0, 0, 0, 0, 10**6], [0] * 5):
         for bounds in ((-1500, -500), (-2000, 2000), (0, 0.001)):
             assert math.isfinite(Sprt(*bounds, model).ratio(counts))
@@ -89,4 +93,5 @@ def test_the_error_rates_hold(model, elo1, runs):
                 accepted = test.accepted(test.ratio(counts))
             wrong += accepted != right
         print(f"{model}, {right} true: {wrong / runs:.1%} wrong")
+        # The promised 5%, plus two standard errors of so many runs.
         assert 0 < wrong / runs <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / runs)

@@ -34,6 +34,7 @@ def test_equal_bots_are_seldom_told_apart(run):
     leads = [run(*randoms(2), format="match", games=40, seed=seed).lead for seed in range(200)]
     told = Counter(lead.stronger for lead in leads)
     print(told)
+    # At 5% of 200, 10 are expected, and more than 18 has a chance below 1%.
     assert 0 < told[0] + told[1] <= 18
 
 
@@ -122,7 +123,7 @@ def test_an_sprt_stops_at_the_same_game_however_the_games_end(run):
     one = run("alphabeta", "random", out="one", **options)
     many = run("alphabeta", "random", out="many", pool=InlinePool(9), **options)
     assert one.json()["sprt"] == many.json()["sprt"]
-    assert one.games == many.games < 60
+    assert one.games == many.games == len(games_in("one")) < len(games_in("many"))
     assert [game for game in games_in("many") if game[0]] == games_in("one")
     assert "accepts H1" in one.verdict
     assert "normalized Elo" in one.verdict
@@ -176,4 +177,5 @@ def test_a_lone_game_is_a_whole_sample(run):
     rows = run(*randoms(21), games=1).standings
     middle = rows[10]
     # Twenty independent games, an eighth of them drawn, give about 140 Elo either way.
+    # Counting half or twice as many samples would give 200 or 100.
     assert 120 < (middle.elo_high - middle.elo_low) / 2 < 175

@@ -193,7 +193,7 @@ def test_every_game_has_varied_openings_and_records_that_replay(run, game, suffi
     played = list(formats.read(summary.folder / f"games.{suffix}"))
     assert len({record.moves[: games.load(game).opening_plies] for record in played}) == 3
     assert all(record.end.outcome() for record in played)
-    assert summary.json()["score"] > 0.7
+    assert summary.json()["score"] > 0.7  # Against random play, 4½ of 6 at the least.
 
 
 @pytest.mark.slow

@@ -241,7 +241,7 @@ def test_every_result_has_the_time_that_each_side_used(run):
     slow = write_bot("slow.py", f"time.sleep(0.05)\n{RANDOM_MOVE}")
     summary = run(slow, "random", format="match", games=2, openings="none", page=True)
     used = summary.json()["seconds"]
-    # It moves at least twice in a game.
+    # It moves at least twice in a game, for 0.05 s each time.
     assert used["slow"] > 0.09 > used["random"]
     with (summary.folder / "results.csv").open(encoding="utf-8") as file:
         first, second = csv.DictReader(file)

@@ -14,8 +14,10 @@ import pytest
 
 import games
 from arena.tournament import pool, runner
+from arena.tournament.event import LARGEST_LOG_BYTES
 from arena.tournament.field import enter
 from arena.tournament.options import Options
+from arena.tournament.play import LONGEST_LOG
 from arena.tournament.snapshot import Snapshot
 from tests.arena.tournament.fixtures import (
     RANDOM_MOVE,
@@ -66,7 +68,11 @@ def check_class(broken, healthy, *options):
     page = Path("out/report.html").read_text(encoding="utf-8")
     assert "ZeroDivisionError" in page
     assert "Traceback" in page
-    assert 0 < next(Path("out/logs").glob("shouts-*.log")).stat().st_size < 300_000
+    assert (
+        0
+        < next(Path("out/logs").glob("shouts-*.log")).stat().st_size
+        < LARGEST_LOG_BYTES + 2 * LONGEST_LOG
+    )
     return result
 
 
@@ -213,7 +219,7 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(run, tmp_path)
         Path(tattler).unlink()  # The cluster has its own copy.
         orphans = workers[0].children(recursive=True)
         workers[0].kill()
-        assert count_games("out") < 600
+        assert count_games("out") < 3 * 200  # It was killed before the last game.
         errors = process.communicate()[1]
         assert process.returncode == 0, errors
         wait_until(lambda: not any(map(is_alive, orphans)), 30)
