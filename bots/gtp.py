@@ -36,7 +36,7 @@ class GtpBot(EngineBot):
         self._dialect = dialect_of(game)
         super().check(game)
 
-    def greet(self, link: Link) -> None:
+    def handshake(self, link: Link) -> None:
         self._commands = set(_tell(link, "list_commands", may_fail=True).split())
         self._time_settings = NO_TIME_LIMIT
 

@@ -13,7 +13,7 @@ from typing import Any
 from bots.fault import BotFault
 from bots.outside import compiling, confinement, processes
 from bots.outside.bot import Launch, OutsideBot, legal_answer, legal_line
-from bots.outside.link import LAST_WORDS_SECONDS, Link
+from bots.outside.link import DRAIN_SECONDS, Link
 from bots.outside.own_files import (
     Files,
     all_files,
@@ -94,7 +94,7 @@ class PythonBot(OutsideBot):
             self._files = all_files(Path(self.snapshot))
         super().set_up(game)
 
-    def set_out(self, scratch: Path, game: Game) -> Launch:
+    def prepare_launch(self, scratch: Path, game: Game) -> Launch:
         home = self.file.parent
         self._version = self._present_version(game)
         if self.trusted and self.file.exists():
@@ -121,24 +121,24 @@ class PythonBot(OutsideBot):
             "PYTHONIOENCODING": "utf-8:backslashreplace",
         }
 
-    def greet(self, link: Link) -> None:
+    def handshake(self, link: Link) -> None:
         self._is_in_order = False
         self._reply(link, "ready", link.receive())
         # On Windows, a virtual environment's python.exe only starts the real one.
-        self._launchers = link.family.descendants()
+        self._launchers = link.tree.descendants()
 
     def is_reusable(self, link: Link) -> bool:
-        has_leftovers = self._has_threads or link.family.descendants() - self._launchers
+        has_leftovers = self._has_threads or link.tree.descendants() - self._launchers
         is_current = self._version == self._present_version(self._next_game)
         return super().is_reusable(link) and is_current and not has_leftovers
 
     def survives(self, fault: BotFault) -> bool:
         return self._is_in_order
 
-    def last_words(self, link: Link, fault: BotFault) -> None:
+    def log_fault(self, link: Link, fault: BotFault) -> None:
         if fault.kind == "timeout" and processes.TRACEBACK_SIGNAL is not None:
-            link.family.process.send_signal(processes.TRACEBACK_SIGNAL)
-            link.drain(LAST_WORDS_SECONDS)
+            link.tree.process.send_signal(processes.TRACEBACK_SIGNAL)
+            link.drain(DRAIN_SECONDS)
         link.drain()
 
     def start_game(self, link: Link, game: Game) -> None:

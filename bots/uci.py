@@ -79,7 +79,7 @@ class UciBot(EngineBot):
     def settings(self) -> list[tuple[str, str]]:
         return super().settings() + [(name, str(value)) for name, value in self.options.items()]
 
-    def greet(self, link: Link) -> None:
+    def handshake(self, link: Link) -> None:
         link.send("uci")
         offered = {}
         while (line := link.receive()) != "uciok":

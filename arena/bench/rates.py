@@ -16,7 +16,7 @@ import games
 from arena.bench.generate import sample_games
 from bots import Limits
 from bots.outside import processes
-from bots.outside.family import Family
+from bots.outside.process_tree import ProcessTree
 from bots.uci import UciBot
 from engines.search import Search
 from games.errors import InputError
@@ -135,18 +135,18 @@ def command(*arguments: str, is_cold: bool = False) -> float:
             {"PLYGROUND_CACHE": empty} if is_cold else {}
         )
         started = perf_counter()
-        family = Family(
+        tree = ProcessTree(
             [*processes.python_command("arena"), *arguments],
             environment={**os.environ, **environment},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         )
         try:
-            errors = family.process.communicate()[1].decode(errors="replace")
+            errors = tree.process.communicate()[1].decode(errors="replace")
             seconds = perf_counter() - started
         finally:
-            family.kill()
-    if family.process.returncode:
+            tree.kill()
+    if tree.process.returncode:
         raise InputError(f"`arena {' '.join(arguments)}` failed: {errors.strip()[-200:]}")
     return seconds
 

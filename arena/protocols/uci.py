@@ -15,7 +15,7 @@ from functools import partial
 
 import bots
 from arena.protocols import version
-from arena.protocols.uci_go import INTEGER, Request, info_lines, read_go
+from arena.protocols.uci_go import INTEGER, GoCommand, info_lines, read_go
 from bots import Bot, Choice, Limits
 from bots.best import BestBot
 from bots.spec import read as read_spec
@@ -44,10 +44,10 @@ DEFAULT_OVERHEAD = 10
 
 
 @dataclass
-class Turn:
+class PendingGo:
     """One `go`, until its `bestmove`."""
 
-    request: Request
+    command: GoCommand
     stop: threading.Event = field(default_factory=threading.Event)
     is_hit: bool = False
     """Whether `stop` was set by `ponderhit`, so that the timed search follows."""
@@ -74,7 +74,7 @@ class UciServer:
         self._say = say
         self._saying = threading.Lock()
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
-        self._turns: list[Turn] = []
+        self._pending: list[PendingGo] = []
         """Each `go` that had no answer when the last command came, oldest first."""
         self._position: Position | None = None
         takes = () if bot.is_outside else inspect.signature(type(bot)).parameters
@@ -90,11 +90,11 @@ class UciServer:
         worker.start()
         self._jobs.put(self._new_game)
         has_quit = not all(self._obey(line.split()) for line in lines)
-        for turn in self._turns:
-            if has_quit or _is_endless(turn):
-                turn.end()
+        for go in self._pending:
+            if has_quit or _is_endless(go):
+                go.end()
         self._jobs.put(None)
-        is_owed = not all(turn.is_answered for turn in self._turns)
+        is_owed = not all(go.is_answered for go in self._pending)
         worker.join(QUIT_SECONDS if has_quit and not is_owed else None)
 
     def _obey(self, words: list[str]) -> bool:
@@ -107,12 +107,12 @@ class UciServer:
         return True
 
     def _command(self, word: str, rest: list[str]) -> bool:
-        self._turns = [each for each in self._turns if not each.is_answered]
-        turn = self._turns[-1] if self._turns else None
+        self._pending = [each for each in self._pending if not each.is_answered]
+        go = self._pending[-1] if self._pending else None
         match word:
             case "uci":
                 self._identify()
-            case "isready" if turn:
+            case "isready" if go:
                 self._send("readyok")
             case "isready":
                 self._jobs.put(partial(self._send, "readyok"))
@@ -123,16 +123,16 @@ class UciServer:
             case "position":
                 self._jobs.put(partial(self._set_position, rest))
             case "go":
-                if turn and _is_endless(turn):
-                    turn.end()
-                self._turns.append(Turn(read_go(rest, 0, 0)))
-                self._jobs.put(partial(self._go, self._turns[-1], rest))
+                if go and _is_endless(go):
+                    go.end()
+                self._pending.append(PendingGo(read_go(rest, 0, 0)))
+                self._jobs.put(partial(self._go, self._pending[-1], rest))
             case "stop":
-                for each in self._turns:
+                for each in self._pending:
                     each.end()
-            case "ponderhit" if turn and turn.request.is_pondering:
-                turn.is_hit = True
-                turn.stop.set()
+            case "ponderhit" if go and go.command.is_pondering:
+                go.is_hit = True
+                go.stop.set()
             case _:
                 return word in ("ponderhit", "debug", "register")
         return True
@@ -215,17 +215,17 @@ class UciServer:
             position = position.play_on().play(move)
         self._position = position
 
-    def _go(self, turn: Turn, words: list[str]) -> None:
+    def _go(self, go: PendingGo, words: list[str]) -> None:
         position = self._position and self._position.play_on()
         legal = position.legal_moves() if position else []
-        allowed = [move for move in legal if move in turn.request.moves] or legal
+        allowed = [move for move in legal if move in go.command.moves] or legal
         line = allowed[:1]
         try:
             if position and line:
-                request = read_go(words, position.player, self._values[OVERHEAD] / 1000)
+                command = read_go(words, position.player, self._values[OVERHEAD] / 1000)
                 if allowed != legal and not self._bot.is_outside:
                     position = position.restricted_to(allowed)
-                choice = self._think(position, request, turn)
+                choice = self._think(position, command, go)
                 # Not every search keeps to the moves that it is offered.
                 weighed: list[Choice | Candidate] = [choice, *choice.candidates]
                 kept = (each.line or [each.move] for each in weighed if each.move in allowed)
@@ -236,21 +236,21 @@ class UciServer:
                 self._send(f"info depth 0 score {'mate' if is_mated else 'cp'} 0")
         except Exception as error:
             self._complain(error)
-        if _is_endless(turn):
-            turn.stop.wait()
-        turn.is_answered = True
+        if _is_endless(go):
+            go.stop.wait()
+        go.is_answered = True
         self._send(f"bestmove {' ponder '.join(line[:2]) or '(none)'}")
 
-    def _think(self, position: Position, request: Request, turn: Turn) -> Choice:
-        stop = turn.stop
-        if request.is_pondering:
+    def _think(self, position: Position, command: GoCommand, go: PendingGo) -> Choice:
+        stop = go.stop
+        if command.is_pondering:
             # The timed search starts again, and finds this one's work in the bot's memory.
             choice = self._search(position, Limits(math.inf), stop)
             stop.wait()
-            if not turn.is_hit:
+            if not go.is_hit:
                 return choice
-            stop = turn.timed_stop
-        limits = request.limits if request.limits.are_set else self._default_limits
+            stop = go.timed_stop
+        limits = command.limits if command.limits.are_set else self._default_limits
         return self._search(position, limits, stop)
 
     def _search(self, position: Position, limits: Limits, stop: threading.Event) -> Choice:
@@ -262,6 +262,6 @@ class UciServer:
         return choice
 
 
-def _is_endless(turn: Turn) -> bool:
+def _is_endless(go: PendingGo) -> bool:
     """Say whether only `stop` or `ponderhit` can bring its answer."""
-    return turn.request.is_infinite or (turn.request.is_pondering and not turn.is_hit)
+    return go.command.is_infinite or (go.command.is_pondering and not go.is_hit)

@@ -16,7 +16,7 @@ SUREST_VALUE = 0.9999
 
 
 @dataclass(frozen=True)
-class Request:
+class GoCommand:
     """A parsed `go`. `limits` is unset if it named none."""
 
     limits: Limits
@@ -26,7 +26,7 @@ class Request:
     is_pondering: bool
 
 
-def read_go(words: list[str], player: int, overhead: float) -> Request:
+def read_go(words: list[str], player: int, overhead: float) -> GoCommand:
     """Parse the words after `go`, skipping any that mean nothing. `overhead` is in seconds."""
     given = {
         name: int(value)
@@ -52,7 +52,7 @@ def read_go(words: list[str], player: int, overhead: float) -> Request:
     limits = replace(limits, nodes=nodes, depth=depth, mate=mate)
     listed = words[words.index("searchmoves") + 1 :] if "searchmoves" in words else []
     moves = list(takewhile(lambda word: word not in KEYWORDS, listed))
-    return Request(limits, moves, "infinite" in words, "ponder" in words)
+    return GoCommand(limits, moves, "infinite" in words, "ponder" in words)
 
 
 def info_lines(choice: Choice, game: Game, line_count: int) -> list[str]:

@@ -17,7 +17,7 @@ from arena.tournament.options import Options
 from arena.tournament.pool import Pool
 from arena.tournament.schedule import Pair, Schedule
 from arena.tournament.snapshot import Snapshot
-from arena.tournament.store import Store
+from arena.tournament.store import ResultStore
 from arena.tournament.tally import Tally
 from arena.tournament.versions import Versions
 from arena.version import digest
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Underway:
+class _PairInProgress:
     """A pair with the games of it that have ended. `number` is its first game's."""
 
     pair: Pair
@@ -60,7 +60,7 @@ class Event:
         options: Options,
         versions: Versions,
         kind: type[Schedule],
-        store: Store,
+        store: ResultStore,
         book: Book,
         snapshot: Snapshot,
     ) -> None:
@@ -92,8 +92,8 @@ class Event:
             game.spec, f"Plyground {kind.title.lower()}", options.control(),
             options.max_plies, options.resign, options.adjudicate,
         )  # fmt: skip
-        self._waiting: dict[str, tuple[Job, _Underway, int]] = {}
-        self._in_order: deque[_Underway] = deque()
+        self._waiting: dict[str, tuple[Job, _PairInProgress, int]] = {}
+        self._in_order: deque[_PairInProgress] = deque()
         self._scheduled = self._repeated_pairs = 0
         self._first_ended = 0.0
 
@@ -114,12 +114,12 @@ class Event:
     def _play_stages(self, open_pool: Callable[[], Pool]) -> None:
         for stage in self.schedule.stages():
             self._stage = iter(stage)
-            for key, underway, leg in self._unplayed():
+            for key, current, leg in self._unplayed():
                 pool = open_pool()
                 if not self._has_tried_bots:
                     self._try_bots(pool)
-                job = self._job(key, underway, leg)
-                self._waiting[key] = job, underway, leg
+                job = self._job(key, current, leg)
+                self._waiting[key] = job, current, leg
                 while not (pool.has_room or self.is_decided):
                     self._receive(pool)
                 if not self.is_decided:
@@ -158,28 +158,28 @@ class Event:
                     reason = "".join(filter(str.isprintable, check.forfeit_reason or ""))
                     log.warning(f"{name} cannot be loaded, and will forfeit its games: {reason}")
 
-    def _unplayed(self) -> Iterator[tuple[str, _Underway, int]]:
+    def _unplayed(self) -> Iterator[tuple[str, _PairInProgress, int]]:
         """Count the stage's stored games, and yield the key, the pair and the leg of the others."""
         for pair in self._stage:
-            underway = _Underway(pair, self._scheduled + 1)
+            current = _PairInProgress(pair, self._scheduled + 1)
             self._scheduled += pair.games
             if self.test is not None:
-                self._in_order.append(underway)
+                self._in_order.append(current)
             for leg in range(pair.games):
                 if self.is_decided:
                     return
                 key = digest(
-                    [self.entrants[bot].version for bot in underway.seats(leg)], pair.opening
+                    [self.entrants[bot].version for bot in current.seats(leg)], pair.opening
                 )
                 if (played := self.store.find(key)) is None:
-                    yield key, underway, leg
+                    yield key, current, leg
                 else:
                     self.resumed += 1
-                    self._finish(underway, leg, played)
+                    self._finish(current, leg, played)
 
-    def _job(self, key: str, underway: _Underway, leg: int) -> Job:
-        players = tuple(self.entrants[bot] for bot in underway.seats(leg))
-        opening = underway.pair.opening
+    def _job(self, key: str, current: _PairInProgress, leg: int) -> Job:
+        players = tuple(self.entrants[bot] for bot in current.seats(leg))
+        opening = current.pair.opening
         # By names and not by versions, so that an edit changes only what it should.
         seed = int(digest(self.store.seed, [each.name for each in players], opening)[:15], 16)
         round_text = f"{opening + 1}" + f".{leg + 1}" * (len(players) == 2)
@@ -221,30 +221,30 @@ class Event:
         return not self._is_machine_busy
 
     def _keep(self, played: Played) -> None:
-        job, underway, leg = self._waiting.pop(played.key)
+        job, current, leg = self._waiting.pop(played.key)
         self.store.add(job, played)
         self.played += 1
         self._first_ended = self._first_ended or time.monotonic()
-        self._finish(underway, leg, played)
+        self._finish(current, leg, played)
         for entrant, output in zip(job.players, played.logs, strict=True):
             if output.strip():
                 _append_log(self.store.folder / "logs", entrant, job, output)
 
-    def _finish(self, underway: _Underway, leg: int, played: Played) -> None:
-        underway.results[leg] = played
+    def _finish(self, current: _PairInProgress, leg: int, played: Played) -> None:
+        current.results[leg] = played
         if self.test is None:
-            if underway.is_complete:
-                self._count(underway)
+            if current.is_complete:
+                self._count(current)
             return
         # Quick games end first, so a test that took them as they came would be biased.
         while self._in_order and self._in_order[0].is_complete and not self.is_decided:
             self._count(self._in_order.popleft())
             self.ratio = self.test.ratio(self.tally.between(0, 1).evidence())
 
-    def _count(self, underway: _Underway) -> None:
-        games = sorted(underway.results.items())
-        new = sum(self.store.count(underway.number + leg, played) for leg, played in games)
-        self.tally.add([(underway.seats(leg), played) for leg, played in games], len(games) - new)
+    def _count(self, current: _PairInProgress) -> None:
+        games = sorted(current.results.items())
+        new = sum(self.store.count(current.number + leg, played) for leg, played in games)
+        self.tally.add([(current.seats(leg), played) for leg, played in games], len(games) - new)
         is_telling = new and any(played.forfeiter != BOTH for _, played in games)
         self._repeated_pairs = 0 if is_telling else self._repeated_pairs + 1
 

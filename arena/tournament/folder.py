@@ -11,7 +11,7 @@ from typing import Any
 
 from arena.tournament.field import Entrant
 from arena.tournament.options import Options
-from arena.tournament.store import FILE_NAME, Store, peek
+from arena.tournament.store import FILE_NAME, ResultStore, peek
 from arena.version import digest
 from games.errors import InputError
 from games.plumbing.folders import data_folder
@@ -46,7 +46,7 @@ def choose_folder(options: Options, sources: Sequence[str], names: Sequence[str]
 
 
 def record_settings(
-    store: Store, options: Options, sources: Sequence[str], entrants: Sequence[Entrant]
+    store: ResultStore, options: Options, sources: Sequence[str], entrants: Sequence[Entrant]
 ) -> None:
     """Record the settings and the field in a new folder, or refuse if an old one has others."""
     facts, settings = store.facts(), options.settings()

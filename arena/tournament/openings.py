@@ -19,21 +19,21 @@ from games.position import Position
 from games.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from arena.tournament.store import Store
+    from arena.tournament.store import ResultStore
 
 BALANCED = 0.15
 """The largest expected result, for either side, of an opening that is taken at once."""
-MOST_JUDGED = 12
-"""After judging this many, the most even is taken: at an unfair komi none may be balanced."""
+MOST_EVALUATED = 12
+"""After evaluating this many, the most even is taken: at an unfair komi none may be balanced."""
 MOST_TRIES = 80
-JUDGE_NODES = {"alphabeta": 2000, "mcts": 400}
+EVALUATION_NODES = {"alphabeta": 2000, "mcts": 400}
 
 
 class Book:
     """Gives every pairing the same opening for the same number. When they run out they repeat."""
 
     def __init__(
-        self, game: Game, options: Options, listed: list[Opening] | None, store: "Store"
+        self, game: Game, options: Options, listed: list[Opening] | None, store: "ResultStore"
     ) -> None:
         """`listed` is from `list_openings`. Generated openings are kept in `store`."""
         self._game = game
@@ -69,28 +69,28 @@ class Book:
                 position = self._game.shuffle(chance.getrandbits(63), self._plies)
             else:
                 plies = self._plies or self._game.opening_plies + (attempt >= MOST_TRIES // 2)
-                position = _wander(self._start, plies, chance)
+                position = _random_walk(self._start, plies, chance)
             if position.legal_moves() and not self._store.has_opening(str(position)):
                 yield position
 
     def _most_even(self, candidates: Iterator[Position]) -> Position | None:
-        judged: list[tuple[float, Position]] = []
-        nodes = JUDGE_NODES.get(tuning_for(self._game).search, min(JUDGE_NODES.values()))
-        self._judge.new_game(0)
+        evaluated: list[tuple[float, Position]] = []
+        nodes = EVALUATION_NODES.get(tuning_for(self._game).search, min(EVALUATION_NODES.values()))
+        self._searcher.new_game(0)
         for position in candidates:
-            choice = self._judge.choose(position, bots.Limits(nodes=nodes))
+            choice = self._searcher.choose(position, bots.Limits(nodes=nodes))
             if choice.mate is None and not choice.exact:
-                judged.append((abs(choice.value or 0), position))
-                if judged[-1][0] <= BALANCED or len(judged) == MOST_JUDGED:
+                evaluated.append((abs(choice.value or 0), position))
+                if evaluated[-1][0] <= BALANCED or len(evaluated) == MOST_EVALUATED:
                     break
-        return min(judged, key=lambda each: each[0])[1] if judged else None
+        return min(evaluated, key=lambda each: each[0])[1] if evaluated else None
 
     @cached_property
     def _start(self) -> Position:
         return self._game.start()
 
     @cached_property
-    def _judge(self) -> bots.Bot:
+    def _searcher(self) -> bots.Bot:
         return bots.load(f"{tuning_for(self._game).search}(memory=2)")
 
 
@@ -150,7 +150,7 @@ def _to_play(position: Position, game: Game, place: str) -> Position:
     return position
 
 
-def _wander(position: Position, plies: int, chance: random.Random) -> Position:
+def _random_walk(position: Position, plies: int, chance: random.Random) -> Position:
     """Play random moves, passing only when forced."""
     while position.ply < plies and (moves := position.legal_moves()):
         chance.shuffle(moves)

@@ -18,7 +18,7 @@ import psutil
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Played
 from bots.outside import processes
-from bots.outside.family import Family
+from bots.outside.process_tree import ProcessTree
 from games.errors import InputError
 from games.plumbing import system
 from games.plumbing.system import usable_cores
@@ -52,12 +52,12 @@ class Pool(Protocol):
         """Abandon any jobs, and leave nothing running."""
 
 
-class Worker:
+class WorkerProcess:
     """One process, with the jobs that it has been sent and has not answered."""
 
     def __init__(
         self,
-        answers: "queue.SimpleQueue[tuple[Worker, object]]",
+        answers: "queue.SimpleQueue[tuple[WorkerProcess, object]]",
         capacity: int,
         folder: Path | None,
     ) -> None:
@@ -66,7 +66,7 @@ class Worker:
         """In a traced job, the player that last began to run."""
         self.depth = 1
         self.answered = time.monotonic()
-        self.family = Family(
+        self.tree = ProcessTree(
             [
                 *processes.python_command("arena.tournament.worker"),
                 str(capacity),
@@ -77,20 +77,22 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        assert self.family.process.stdout is not None
-        pipe = os.dup(self.family.process.stdout.fileno())
+        assert self.tree.process.stdout is not None
+        pipe = os.dup(self.tree.process.stdout.fileno())
         threading.Thread(target=self._listen, args=(pipe, answers), daemon=True).start()
 
     def send(self, job: Job, is_traced: bool) -> None:
         """Queue a job. If the process has died, its listener is about to say so."""
         self.jobs.append(job)
-        pipe = self.family.process.stdin
+        pipe = self.tree.process.stdin
         assert pipe is not None
         with suppress(OSError):
             pickle.dump((job, is_traced), pipe)
             pipe.flush()
 
-    def _listen(self, pipe: int, answers: "queue.SimpleQueue[tuple[Worker, object]]") -> None:
+    def _listen(
+        self, pipe: int, answers: "queue.SimpleQueue[tuple[WorkerProcess, object]]"
+    ) -> None:
         with open(pipe, "rb") as stream, suppress(EOFError, pickle.UnpicklingError, OSError):
             while True:
                 answers.put((self, pickle.load(stream)))
@@ -111,14 +113,14 @@ class LocalPool:
         self._folder = folder
         spare = psutil.virtual_memory().available / system.MEGABYTE / 2
         self._capacity = int(spare / (sharers or size) / BOT_MEGABYTES)
-        self._workers: list[Worker] = []
-        self._answers: queue.SimpleQueue[tuple[Worker, object]] = queue.SimpleQueue()
+        self._workers: list[WorkerProcess] = []
+        self._answers: queue.SimpleQueue[tuple[WorkerProcess, object]] = queue.SimpleQueue()
         self._deaths: Counter[str] = Counter()
 
     def start(self, count: int) -> None:
         """Have `count` workers running, so that they load while the runner does other things."""
         while len(self._workers) < min(count, self._size):
-            self._workers.append(Worker(self._answers, self._capacity, self._folder))
+            self._workers.append(WorkerProcess(self._answers, self._capacity, self._folder))
 
     @property
     def has_room(self) -> bool:
@@ -162,7 +164,7 @@ class LocalPool:
 
     def close(self) -> None:
         """See `Pool`."""
-        idle = [worker.family.process for worker in self._workers if not worker.jobs]
+        idle = [worker.tree.process for worker in self._workers if not worker.jobs]
         for process in idle:
             with suppress(OSError):
                 assert process.stdin is not None
@@ -171,7 +173,7 @@ class LocalPool:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(CLOSING_SECONDS)
         while self._workers:
-            self._workers.pop().family.kill()
+            self._workers.pop().tree.kill()
 
     def _can_take_job(self) -> bool:
         # After `ease_off`, the workers beyond the size only finish what they have.
@@ -182,7 +184,7 @@ class LocalPool:
 
     def _hand_out(self) -> None:
         while len(self._workers) > self._size and not self._workers[-1].jobs:
-            self._workers.pop().family.kill()
+            self._workers.pop().tree.kill()
         while self._backlog and self._can_take_job():
             if all(worker.jobs for worker in self._workers):
                 self.start(len(self._workers) + 1)
@@ -195,18 +197,18 @@ class LocalPool:
                 self._crowded.add(job.key)
             worker.send(job, job.key in self._deaths)
 
-    def _replace(self, worker: Worker) -> None:
+    def _replace(self, worker: WorkerProcess) -> None:
         """Try a dead worker's game again, traced. If that keeps failing, who ran last forfeits."""
         if worker not in self._workers:
             return
         self._workers.remove(worker)
-        worker.family.kill()
+        worker.tree.kill()
         if worker.jobs:
             job = worker.jobs[0]
             self._deaths[job.key] += 1
             if self._deaths[job.key] >= MOST_DEATHS:
                 if worker.running is None or job.culprit is not None:
-                    ending = processes.describe_exit(worker.family.process.returncode)
+                    ending = processes.describe_exit(worker.tree.process.returncode)
                     raise InputError(f"worker processes keep dying: the last {ending}")
                 worker.jobs[0] = replace(job, culprit=worker.running)
         self._backlog += worker.jobs

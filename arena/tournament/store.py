@@ -67,7 +67,7 @@ NAMES = """
 """
 
 
-class Store:
+class ResultStore:
     """The games of one folder, of which those in the present schedule count."""
 
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
@@ -163,7 +163,7 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path) -> Iterator[Store]:
+def open_store(folder: Path) -> Iterator[ResultStore]:
     """Open a folder's results for this runner alone, creating them if there are none."""
     path = folder / FILE_NAME
     lock = lock_folder(folder, f"another run is using {folder}: wait for it, or add --fresh")
@@ -179,7 +179,7 @@ def open_store(folder: Path) -> Iterator[Store]:
                 connection.executescript(f"BEGIN; {step} COMMIT;")
             connection.executescript(SCRATCH)
             connection.row_factory = sqlite3.Row
-            yield Store(connection, folder)
+            yield ResultStore(connection, folder)
     except sqlite3.DatabaseError as error:
         raise _explained(error, path) from None
     finally:
@@ -191,7 +191,7 @@ def peek(folder: Path) -> dict[str, Any]:
     address = f"{(folder / FILE_NAME).absolute().as_uri()}?mode=rw"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
         if 1 <= connection.execute("PRAGMA user_version").fetchone()[0] <= FORMAT_VERSION:
-            return Store(connection, folder).facts()
+            return ResultStore(connection, folder).facts()
     return {}
 
 

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from arena.tournament.field import Entrant
-from arena.tournament.store import Store
+from arena.tournament.store import ResultStore
 from arena.version import digest
 from bots.outside.own_files import all_files
 from games.errors import InputError
@@ -25,7 +25,7 @@ WRITTEN = "written by the bot"
 class Versions:
     """Gives a field its versions, and notes what they read as they play."""
 
-    def __init__(self, store: Store, entrants: Sequence[Entrant]) -> None:
+    def __init__(self, store: ResultStore, entrants: Sequence[Entrant]) -> None:
         self._store = store
         self._reads: dict[str, dict[str, str]] = {}
         self.entrants = [self._matching(each) for each in entrants]

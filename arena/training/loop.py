@@ -57,7 +57,7 @@ class Training:
         self._stop_flag = np.zeros(1, np.int64)
         with ExitStack() as stack:
             stack.callback(self.folder.close)
-            self._activity = stack.enter_context(announce(f"Training in {self.folder.path}"))
+            self._activity = stack.enter_context(announce("Training"))
             self._threads = stack.enter_context(closing(ThreadPool(threads)))
             self._players: WorkerPool = self._threads
             if cluster:

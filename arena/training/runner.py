@@ -20,8 +20,8 @@ def run(plan: Plan, folder: Path, seed: int | None, threads: int, cluster: str |
     training = Training(plan, folder, seed)
     headings: list[str] = []
     reported = training.seconds
-    if training.history:
-        log.info(f"Going on after {training.games:,} {training.method.unit}")
+    resumed = f", after {training.games:,} {training.method.unit}" if training.history else ""
+    log.info(f"Results go to {folder}{resumed}")
     try:
         with closing(training.run(threads, cluster)) as generations:
             for generation in generations:

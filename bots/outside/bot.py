@@ -39,7 +39,7 @@ class Launch(NamedTuple):
 class OutsideBot(Bot):
     """Keeps one process from game to game, paused except on its own turn.
 
-    A subclass holds the conversation in `greet`, `start_game` and `ask`. Anything that breaks
+    A subclass holds the conversation in `handshake`, `start_game` and `ask`. Anything that breaks
     into one of them costs the process its life, and the next game starts another.
     """
 
@@ -73,7 +73,7 @@ class OutsideBot(Bot):
         """Return the program and its arguments, or raise `InputError` if something is missing."""
 
     @abstractmethod
-    def set_out(self, scratch: Path, game: Game) -> Launch:
+    def prepare_launch(self, scratch: Path, game: Game) -> Launch:
         """Put what a new process needs into its scratch folder, and say how to start it."""
 
     def environment(self) -> Mapping[str, str]:
@@ -81,7 +81,7 @@ class OutsideBot(Bot):
         return {}
 
     @abstractmethod
-    def greet(self, link: Link) -> None:
+    def handshake(self, link: Link) -> None:
         """Open the conversation with a program that has just started."""
 
     @abstractmethod
@@ -94,13 +94,13 @@ class OutsideBot(Bot):
 
     def is_reusable(self, link: Link) -> bool:
         """Say whether a process that has played a game is fit for another."""
-        return link.family.process.poll() is None
+        return link.tree.process.poll() is None
 
     def survives(self, fault: BotFault) -> bool:
         """Say whether the conversation is still in order after this fault."""
         return fault.kind == "illegal move"
 
-    def last_words(self, link: Link, fault: BotFault) -> None:
+    def log_fault(self, link: Link, fault: BotFault) -> None:
         """Get into the log whatever explains a fault."""
         link.drain()
 
@@ -132,7 +132,7 @@ class OutsideBot(Bot):
         try:
             link.allow(max(START_SECONDS, self.timeout))
             if is_new:
-                self.greet(link)
+                self.handshake(link)
             self.start_game(link, game)
         except BaseException as error:
             self._recover(link, error)
@@ -185,7 +185,7 @@ class OutsideBot(Bot):
 
     def close(self) -> None:
         if self._link is not None:
-            self._link.family.kill()
+            self._link.tree.kill()
         if self._scratch is not None:
             self._scratch.remove()
         self._link = self._scratch = self._known = self.game = None
@@ -193,7 +193,7 @@ class OutsideBot(Bot):
     def _launch(self, game: Game) -> Link:
         scratch = self._scratch = Scratch()
         try:
-            command, folder, readable = self.set_out(scratch.path, game)
+            command, folder, readable = self.prepare_launch(scratch.path, game)
             if self.trusted:
                 variables = {**os.environ, **self.environment()}
             else:
@@ -207,7 +207,7 @@ class OutsideBot(Bot):
     def _recover(self, link: Link, error: BaseException) -> None:
         self.game = None
         if isinstance(error, BotFault):
-            self.last_words(link, error)
+            self.log_fault(link, error)
             error.log = self.log
             error.args = (error.kind, error.reason, error.log)
             if self.survives(error):

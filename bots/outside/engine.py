@@ -63,7 +63,7 @@ class EngineBot(OutsideBot):
         if not (self.trusted or confinement.is_available()):
             raise InputError(f"{confinement.CANNOT_CONFINE}: leave out trusted=False")
 
-    def set_out(self, scratch: Path, game: Game) -> Launch:
+    def prepare_launch(self, scratch: Path, game: Game) -> Launch:
         if self.trusted:
             return Launch(self.command_line(), self.folder)
         named = [file.resolve() for file in self.files()]

@@ -44,7 +44,7 @@ Reply = str | dict[str, Any]
 _compiled = lru_cache(maxsize=1)(compile)
 
 
-class Host:
+class BotHost:
     """Answers the requests of one `PythonBot`."""
 
     def __init__(self, file: Path, home: Path, copy: Path, *, is_confined: bool) -> None:
@@ -199,7 +199,7 @@ def main() -> None:
     adopt_orphans()
     if confined:
         interpreter.share_memory_privately()
-    Host(Path(file), Path(home), Path(copy), is_confined=bool(confined)).serve()
+    BotHost(Path(file), Path(home), Path(copy), is_confined=bool(confined)).serve()
 
 
 if __name__ == "__main__":

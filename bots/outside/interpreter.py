@@ -62,13 +62,13 @@ def share_memory_privately() -> None:
     library: Any = import_module("_multiprocessing")
     plain, pages = library.SemLock, []
 
-    class Nameless(plain):  # type: ignore[misc, valid-type]
+    class UnnamedSemaphore(plain):  # type: ignore[misc, valid-type]
         def __new__(cls, kind: int, value: int, most: int, *_: object) -> Any:
             pages.append(mmap.mmap(-1, SEMAPHORE_BYTES))
             address = ctypes.addressof(ctypes.c_char.from_buffer(pages[-1]))
             ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
             return plain._rebuild(address, kind, most, None)
 
-    library.SemLock = Nameless
+    library.SemLock = UnnamedSemaphore
     import_module("multiprocessing").set_start_method("fork")
     import_module("multiprocessing.heap").Arena._dir_candidates = []

@@ -11,14 +11,14 @@ from time import perf_counter
 
 from bots.fault import BotFault
 from bots.outside import processes
-from bots.outside.family import Family
+from bots.outside.process_tree import ProcessTree
 from bots.outside.stopwatch import Stopwatch
 
 LOG_BYTES = 2**16
 LONGEST_LINE = 2**20
 POLL_SECONDS = 0.02
 CHECK_SECONDS = 0.25
-LAST_WORDS_SECONDS = 0.5
+DRAIN_SECONDS = 0.5
 
 
 class Stopped(Exception):
@@ -56,10 +56,10 @@ class Link:
         log: Log,
     ) -> None:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self.family = Family(command, environment, megabytes=megabytes, cwd=folder, **pipes)
-        self.stopwatch = Stopwatch(self.family)
+        self.tree = ProcessTree(command, environment, megabytes=megabytes, cwd=folder, **pipes)
+        self.stopwatch = Stopwatch(self.tree)
         self.log = log
-        process = self.family.process
+        process = self.tree.process
         assert process.stdin and process.stdout and process.stderr
         self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
         processes.never_block(self._input)
@@ -91,13 +91,13 @@ class Link:
 
     def peak_megabytes(self) -> float:
         """Look at the memory in use, and return the most that has been seen."""
-        self._peak_megabytes = max(self._peak_megabytes, self.family.megabytes_used())
+        self._peak_megabytes = max(self._peak_megabytes, self.tree.megabytes_used())
         return self._peak_megabytes
 
     def pause(self) -> None:
         """Keep the program off the processor until its answer is next awaited."""
         self._is_paused = True
-        self.family.pause()
+        self.tree.pause()
 
     def send(self, lines: str) -> None:
         """Write text and a final newline."""
@@ -125,15 +125,15 @@ class Link:
     def drain(self, seconds: float = 0) -> None:
         """Log the output that is waiting, and what comes within `seconds` if it is still alive."""
         started = perf_counter()
-        while perf_counter() - started < LAST_WORDS_SECONDS:
-            is_patient = perf_counter() - started < seconds and self.family.process.poll() is None
+        while perf_counter() - started < DRAIN_SECONDS:
+            is_patient = perf_counter() - started < seconds and self.tree.process.poll() is None
             if not self._read(POLL_SECONDS if is_patient else 0) and not is_patient:
                 break
 
     def _wait(self) -> None:
         if self._is_paused:
             self._is_paused = False
-            self.family.resume()
+            self.tree.resume()
         if self._has_ended:
             raise self._death()
         # One more look follows the deadline, in case it was this process that was held up.
@@ -145,7 +145,7 @@ class Link:
         if now > self._next_check:
             self._next_check = now + CHECK_SECONDS
             # A child that shares the pipe can keep it open after the process has gone.
-            self._has_ended |= not has_spoken and self.family.process.poll() is not None
+            self._has_ended |= not has_spoken and self.tree.process.poll() is not None
             if self.peak_megabytes() > self._megabytes:
                 raise BotFault("crash", f"it used more than its {self._megabytes} MB of memory")
 
@@ -163,8 +163,8 @@ class Link:
         return bool(chunks)
 
     def _death(self) -> BotFault:
-        process = self.family.process
-        self.drain(LAST_WORDS_SECONDS)
+        process = self.tree.process
+        self.drain(DRAIN_SECONDS)
         with suppress(subprocess.TimeoutExpired):
             return BotFault("crash", f"it {processes.describe_exit(process.wait(POLL_SECONDS))}")
         return BotFault("crash", "it closed its connection")

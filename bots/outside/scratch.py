@@ -6,7 +6,7 @@ import tempfile
 import weakref
 from pathlib import Path
 
-from bots.outside.warden import warden
+from bots.outside.reaper import reaper
 
 
 class Scratch:
@@ -14,11 +14,11 @@ class Scratch:
 
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="plyground-")).resolve()
-        warden.watch_folder(str(self.path))
+        reaper.watch_folder(str(self.path))
         self.remove = weakref.finalize(self, _remove, os.getpid(), self.path)
 
 
 def _remove(owner: int, path: Path) -> None:
     if os.getpid() == owner:
         shutil.rmtree(path, ignore_errors=True)
-        warden.forget(str(path))
+        reaper.forget(str(path))

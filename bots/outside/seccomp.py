@@ -48,7 +48,7 @@ Instruction = tuple[int, int, int, int]
 """An operation, the instructions to skip if it comes out true and if false, and its operand."""
 
 
-class Rule(NamedTuple):
+class SyscallRule(NamedTuple):
     """Calls that fail: always, or if (or `unless`) the bits `mask` of an argument are `value`."""
 
     calls: str
@@ -61,30 +61,32 @@ class Rule(NamedTuple):
 
 RULES = (
     # The network, and every other channel to a process outside.
-    Rule("socket connect", error=errno.EACCES),
-    Rule("socketpair", 1, SOCK_STREAM, SOCKET_TYPE, unless=True),
-    Rule("shmget shmat shmctl semget semop semctl semtimedop msgget msgsnd msgrcv msgctl"),
-    Rule("mq_open mq_unlink add_key request_key keyctl inotify_add_watch"),
-    Rule("ptrace perf_event_open bpf unshare"),
-    Rule("io_uring_setup openat2 timer_create", error=errno.ENOSYS),
+    SyscallRule("socket connect", error=errno.EACCES),
+    SyscallRule("socketpair", 1, SOCK_STREAM, SOCKET_TYPE, unless=True),
+    SyscallRule("shmget shmat shmctl semget semop semctl semtimedop msgget msgsnd msgrcv msgctl"),
+    SyscallRule("mq_open mq_unlink add_key request_key keyctl inotify_add_watch"),
+    SyscallRule("ptrace perf_event_open bpf unshare"),
+    SyscallRule("io_uring_setup openat2 timer_create", error=errno.ENOSYS),
     # Changes to a file that Landlock does not see, or not in every version.
-    Rule("chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat"),
-    Rule("setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr truncate"),
-    Rule("open", 1, O_TRUNC, O_TRUNC | ACCESS_MODE),
-    Rule("openat", 2, O_TRUNC, O_TRUNC | ACCESS_MODE),
+    SyscallRule(
+        "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat"
+    ),
+    SyscallRule("setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr truncate"),
+    SyscallRule("open", 1, O_TRUNC, O_TRUNC | ACCESS_MODE),
+    SyscallRule("openat", 2, O_TRUNC, O_TRUNC | ACCESS_MODE),
     # Another process's limits and share of the processor. Process 0 is the caller.
-    Rule("prlimit64 sched_setaffinity", 0, 0, unless=True),
-    Rule("sched_setparam sched_setscheduler sched_setattr ioprio_set"),
+    SyscallRule("prlimit64 sched_setaffinity", 0, 0, unless=True),
+    SyscallRule("sched_setparam sched_setscheduler sched_setattr ioprio_set"),
     # These seem to succeed. Children stay in the one process group, which is paused and killed.
-    Rule("setsid setpgid setpriority", error=0),
+    SyscallRule("setsid setpgid setpriority", error=0),
     # Waking itself while it is paused, and having the kernel send its signals.
-    Rule("kill tkill", 1, SIGCONT),
-    Rule("tgkill", 2, SIGCONT),
-    Rule("rt_sigqueueinfo rt_tgsigqueueinfo pidfd_send_signal"),
-    *(Rule("fcntl", 1, each) for each in (F_SETOWN, F_SETSIG, F_SETOWN_EX, F_SETLEASE)),
-    *(Rule("ioctl", 1, each) for each in (FIOSETOWN, SIOCSPGRP)),
+    SyscallRule("kill tkill", 1, SIGCONT),
+    SyscallRule("tgkill", 2, SIGCONT),
+    SyscallRule("rt_sigqueueinfo rt_tgsigqueueinfo pidfd_send_signal"),
+    *(SyscallRule("fcntl", 1, each) for each in (F_SETOWN, F_SETSIG, F_SETOWN_EX, F_SETLEASE)),
+    *(SyscallRule("ioctl", 1, each) for each in (FIOSETOWN, SIOCSPGRP)),
 )
-NO_SIGNALS = (Rule("kill", 0, 0, unless=True), Rule("tkill tgkill"))
+NO_SIGNALS = (SyscallRule("kill", 0, 0, unless=True), SyscallRule("tkill tgkill"))
 """For kernels whose Landlock cannot tell a program's own processes from the others."""
 
 
@@ -108,7 +110,7 @@ def call_filter(machine: str, *, may_signal: bool) -> bytes:
     return b"".join(struct.pack("HBBI", *instruction) for instruction in program)
 
 
-def _body(rule: Rule) -> Iterator[Instruction]:
+def _body(rule: SyscallRule) -> Iterator[Instruction]:
     failure = RETURN, 0, 0, FAIL_WITH | rule.error
     if rule.argument is None:
         yield failure

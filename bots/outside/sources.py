@@ -17,7 +17,7 @@ LARGEST_SOURCE_BYTES = 2**22
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     """The facts about one file."""
 
     imports: frozenset[str] = frozenset()
@@ -31,7 +31,7 @@ class Source:
     """Those from which it imports the entry point by name."""
 
 
-def read_source(file: Path) -> Source:
+def read_source(file: Path) -> SourceFile:
     """Describe a file. It is read again only once it changes."""
     return _read(file, stamp(file))
 
@@ -51,11 +51,11 @@ def is_bot(file: Path) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _read(file: Path, version: object) -> Source:
+def _read(file: Path, version: object) -> SourceFile:
     try:
         text = file.read_bytes()
     except OSError:
-        return Source()
+        return SourceFile()
     try:
         if len(text) > LARGEST_SOURCE_BYTES:
             raise MemoryError
@@ -63,7 +63,7 @@ def _read(file: Path, version: object) -> Source:
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         # UTF-16 has a zero after each letter.
-        return Source(defines_entry_point=ENTRY_POINT.encode() in text.replace(b"\0", b""))
+        return SourceFile(defines_entry_point=ENTRY_POINT.encode() in text.replace(b"\0", b""))
     modules, strings, defines = [], [], False
     lenders: dict[str, bool] = {}
     for node in ast.walk(tree):
@@ -83,7 +83,7 @@ def _read(file: Path, version: object) -> Source:
                     lenders[module] = ENTRY_POINT in taken
     named = frozenset(filter(lenders.get, lenders))
     tops = frozenset(module.partition(".")[0] for module in modules)
-    return Source(tops, frozenset(strings), defines, frozenset(lenders), named)
+    return SourceFile(tops, frozenset(strings), defines, frozenset(lenders), named)
 
 
 def _at_top_level(tree: ast.AST) -> Iterator[ast.AST]:

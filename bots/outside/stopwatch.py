@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from time import perf_counter, thread_time
 
 from bots.outside import processes
-from bots.outside.family import Family
+from bots.outside.process_tree import ProcessTree
 
 SHORTEST_PAUSE = 0.25
 """If we ourselves did not run for this long, the machine stood still."""
@@ -20,10 +20,10 @@ class Stopwatch:
     charged the processor time that they used, and gets no allowance while it starts children.
     """
 
-    def __init__(self, family: Family) -> None:
-        self._family = family
+    def __init__(self, tree: ProcessTree) -> None:
+        self._tree = tree
         self._started = self._last_tick = self._last_work = self._paused = self._own_wait = 0.0
-        self._first = self._latest = family.usage()
+        self._first = self._latest = tree.usage()
 
     def start(self) -> None:
         """Begin a turn."""
@@ -43,7 +43,7 @@ class Stopwatch:
         """Return the seconds to charge for the turn so far."""
         if (elapsed := self.tick()) < SHORTEST_EXAMINED:
             return elapsed
-        first, latest = self._first, self._family.usage()
+        first, latest = self._first, self._tree.usage()
         self._latest = latest
         if latest.members != first.members:
             return elapsed

@@ -183,7 +183,7 @@ def test_an_engine_runs_in_the_working_folder_or_in_its_dir(tmp_path, monkeypatc
 
 
 @pytest.mark.parametrize(
-    ("last_words", "score", "depth"),
+    ("log_fault", "score", "depth"),
     [
         ("info depth 10 score cp 900 lowerbound nodes 70 pv e2e4", 0.2, 9),
         ("info depth 10 score cp -900 upperbound nodes 70 pv e2e4", 0.2, 9),
@@ -191,8 +191,8 @@ def test_an_engine_runs_in_the_working_folder_or_in_its_dir(tmp_path, monkeypatc
         ("info depth 10 multipv 2 score cp 10 nodes 70 pv e2e4", 0.1, 10),
     ],
 )
-def test_a_score_is_an_exact_one_for_the_move_played(scripted, last_words, score, depth):
-    go = f"info depth 9 score cp 20 nodes 50 pv e2e4\n{last_words}\nbestmove e2e4\n"
+def test_a_score_is_an_exact_one_for_the_move_played(scripted, log_fault, score, depth):
+    go = f"info depth 9 score cp 20 nodes 50 pv e2e4\n{log_fault}\nbestmove e2e4\n"
     choice = scripted("uci", go=go).choose(CHESS.start())
     assert (choice.score, choice.depth, choice.nodes) == (score, depth, 70)
 

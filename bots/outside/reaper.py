@@ -1,7 +1,7 @@
 """A small process that clears up after its starter, however the starter dies.
 
 Every process that we start carries a *mark* in its environment, which its children inherit.
-The warden is told the marks through a pipe, and kills their bearers when that pipe closes.
+The reaper is told the marks through a pipe, and kills their bearers when that pipe closes.
 It runs as a script, because importing the `bots` package would load NumPy.
 """
 
@@ -20,7 +20,7 @@ import psutil
 from bots.outside import processes
 from games.plumbing import system
 
-IS_WARDEN = "PLYGROUND_WARDEN"
+IS_REAPER = "PLYGROUND_REAPER"
 MOST_SWEEPS = 20
 
 Identity = tuple[int, float]
@@ -35,12 +35,12 @@ def environment_of(process: psutil.Process) -> dict[str, str]:
         return {}
 
 
-def clear_up(mark: str, leader: int | None, known: Sequence[Identity]) -> None:
+def reap(mark: str, leader: int | None, known: Sequence[Identity]) -> None:
     """Kill all that bear `mark`, are `known`, descend from those or are in `leader`'s group."""
     killed: set[psutil.Process] = set()
     # A process can start another between being found and being killed.
     for _ in range(MOST_SWEEPS):
-        found = _relatives(mark, dict(known)) - killed
+        found = _find_members(mark, dict(known)) - killed
         if leader is not None:
             processes.kill_group(leader)
             leader = None
@@ -52,7 +52,7 @@ def clear_up(mark: str, leader: int | None, known: Sequence[Identity]) -> None:
             break
 
 
-def _relatives(mark: str, known: dict[int, float]) -> set[psutil.Process]:
+def _find_members(mark: str, known: dict[int, float]) -> set[psutil.Process]:
     found = set()
     for pid in psutil.pids():
         with suppress(psutil.Error):
@@ -60,11 +60,11 @@ def _relatives(mark: str, known: dict[int, float]) -> set[psutil.Process]:
             is_known = pid in known and process.create_time() == known[pid]
             if process not in found and (is_known or mark in environment_of(process)):
                 found |= {process, *process.children(recursive=True)}
-    # A relative's own warden has folders to remove, and then ends by itself.
-    return {process for process in found if IS_WARDEN not in environment_of(process)}
+    # A relative's own reaper has folders to remove, and then ends by itself.
+    return {process for process in found if IS_REAPER not in environment_of(process)}
 
 
-class Warden:
+class Reaper:
     """The starter's end of the pipe. The process starts when it is first needed."""
 
     def __init__(self) -> None:
@@ -73,8 +73,8 @@ class Warden:
         self._pipe = -1
 
     def watch(self, mark: str, leader: int | None, known: Sequence[Identity] = ()) -> None:
-        """Arrange for `clear_up` to be called with these arguments when this process ends."""
-        self._tell([mark, "family", leader, known])
+        """Arrange for `reap` to be called with these arguments when this process ends."""
+        self._tell([mark, "tree", leader, known])
 
     def watch_folder(self, path: str) -> None:
         """Arrange for a folder to be removed after that."""
@@ -85,7 +85,7 @@ class Warden:
         self._tell([mark_or_path])
 
     def disown(self) -> None:
-        """In a forked child, let go of the pipe, which would keep the parent's warden waiting."""
+        """In a forked child, let go of the pipe, which would keep the parent's reaper waiting."""
         if self._process is not None:
             os.close(self._pipe)
         self._lock, self._process = threading.RLock(), None
@@ -99,7 +99,7 @@ class Warden:
                     stdin=far_end,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    env={**os.environ, **processes.python_environment(), IS_WARDEN: "1"},
+                    env={**os.environ, **processes.python_environment(), IS_REAPER: "1"},
                     **processes.OWN_GROUP,
                 )
                 os.close(far_end)
@@ -114,15 +114,15 @@ def _keep_watch() -> None:
         if not details:
             del watched[mark]
     for mark, (kind, *details) in watched.items():
-        if kind == "family":
-            clear_up(mark, *details)
+        if kind == "tree":
+            reap(mark, *details)
     for path, (kind, *_) in watched.items():
         if kind == "folder":
             shutil.rmtree(path, ignore_errors=True)
 
 
-warden = Warden()
-system.after_fork(warden.disown)
+reaper = Reaper()
+system.after_fork(reaper.disown)
 
 if __name__ == "__main__":
     _keep_watch()

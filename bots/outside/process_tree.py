@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import psutil
 
 from bots.outside import processes
-from bots.outside.warden import Identity, clear_up, environment_of, warden
+from bots.outside.reaper import Identity, environment_of, reap, reaper
 
 FEW_PROCESSES = 100
 
 
 class Usage(NamedTuple):
-    """What a family has had of the processors since it started."""
+    """What a process tree has had of the processors since it started."""
 
     members: int
     """How many processes have been seen to join it."""
@@ -26,7 +26,7 @@ class Usage(NamedTuple):
     """The seconds for which each thread was ready to run, but had to wait."""
 
 
-class Family:
+class ProcessTree:
     """A process and all that it starts. None of them outlives this object or its process."""
 
     def __init__(
@@ -38,16 +38,16 @@ class Family:
         **options: Any,
     ) -> None:
         """Start `command` with the variables of `environment` alone. `options` go to `Popen`."""
-        self._mark = f"PLYGROUND_FAMILY_{secrets.token_hex(8).upper()}"
+        self._mark = f"PLYGROUND_TREE_{secrets.token_hex(8).upper()}"
         self._newest_pid = processes.newest_pid()
         self._seen = set(psutil.pids())
         self._descendants: list[psutil.Process] = []
         self._known: list[Identity] = []
         self._members = 1
-        warden.watch(self._mark, None)
+        reaper.watch(self._mark, None)
         variables = {**environment, self._mark: "1"}
         self.process = subprocess.Popen(command, env=variables, **processes.OWN_GROUP, **options)
-        warden.watch(self._mark, self.process.pid)
+        reaper.watch(self._mark, self.process.pid)
         self._kill = weakref.finalize(
             self, _kill, os.getpid(), self._mark, self.process, self._known
         )
@@ -115,8 +115,10 @@ class Family:
         for pid in sorted(pids - self._seen - members):
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
-                is_kin = process.ppid() in members or processes.session_of(pid) == self.process.pid
-                if is_kin or self._mark in environment_of(process):
+                is_related = (
+                    process.ppid() in members or processes.session_of(pid) == self.process.pid
+                )
+                if is_related or self._mark in environment_of(process):
                     members.add(pid)
                     newcomers.append(process)
         self._seen = pids
@@ -124,7 +126,7 @@ class Family:
             self._descendants += newcomers
             self._members += len(newcomers)
             self._known[:] = [(each.pid, each.create_time()) for each in self._descendants]
-            warden.watch(self._mark, self.process.pid, self._known)
+            reaper.watch(self._mark, self.process.pid, self._known)
         return newcomers
 
     def _may_be_member(self, pid: int) -> bool:
@@ -137,10 +139,10 @@ class Family:
 
 def _kill(owner: int, mark: str, process: subprocess.Popen[bytes], known: list[Identity]) -> None:
     if os.getpid() == owner:
-        clear_up(mark, process.pid, known)
+        reap(mark, process.pid, known)
         process.kill()
         process.wait()
-        warden.forget(mark)
+        reaper.forget(mark)
         for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
             with suppress(OSError):
                 stream.close()
