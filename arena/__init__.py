@@ -6,7 +6,9 @@ Each public name is imported on first use, so that `import arena` costs nothing.
 from importlib import import_module
 from typing import Any
 
-_MODULES: dict[str, str] = {}
+_MODULES: dict[str, str] = {
+    "environment": "arena.environments",
+}
 """The module that defines each public name."""
 
 __all__ = [*_MODULES]

@@ -53,6 +53,9 @@ class Encoding:
     """`action(state, move)`: `plane * cells + cell` as the mover sees it, or, for a move on no
     cell, `actions - 1`."""
     action_planes: int = 1
+    spare_actions: int | None = None
+    """In a batch, a move whose action a later legal move has takes the next spare one, from
+    `actions` up. This is the most that a position needs. By default, the most that any could."""
     is_sensible: Any = every_move
     """`is_sensible(state, move)`: False for a legal move that a network need not consider."""
     stage: Any = only_stage
@@ -82,6 +85,12 @@ class Encoding:
     @property
     def actions(self) -> int:
         return self.action_planes * self.cells + 1
+
+    def spares(self, max_moves: int) -> int:
+        """Return `spare_actions`, or its default in a game with at most so many legal moves."""
+        if self.spare_actions is not None:
+            return self.spare_actions
+        return 0 if self.action is own_number else max_moves - 1
 
     @cached_property
     def token(self) -> Token:

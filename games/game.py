@@ -1,10 +1,10 @@
 """A game as people meet it: text for positions and moves, cells to draw, and clicks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from games.encoding import Encoding
 from games.errors import InputError, quoted
 from games.position import Outcome, Position, Stepper
 from games.rules import Rules
+
+if TYPE_CHECKING:
+    from games.batch import Batch
 
 __all__ = ["Cell", "Game"]
 
@@ -78,7 +81,7 @@ class Game(ABC):
         """Return the `encoding`, or say that there is none."""
         if self.encoding is None:
             raise InputError(
-                f"{self.name} has no encoding, so no evaluator or network can learn it"
+                f"{self.name} has no encoding, so it cannot be learned or stepped in a batch"
             )
         return self.encoding
 
@@ -94,6 +97,24 @@ class Game(ABC):
         except InputError as error:
             raise InputError(f"bad {self.name} position {quoted(text)}: {error}") from None
         return self.stepper.first_position(state)
+
+    def batch(
+        self,
+        size: int,
+        seed: int | None = None,
+        *,
+        starts: Iterable[Position | str] | None = None,
+        max_plies: int | None = None,
+        restarts: bool = True,
+    ) -> "Batch":
+        """Return `size` games that are stepped together in compiled code.
+
+        Each begins from one of `starts`, drawn at random, and is cut short after `max_plies`.
+        Without `restarts`, a finished game stays as it ended, and its action is ignored.
+        """
+        from games.batch import Batch
+
+        return Batch(self, size, seed, starts, max_plies, restarts)
 
     @abstractmethod
     def read_state(self, text: str, state: Struct) -> None:

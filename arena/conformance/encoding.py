@@ -28,11 +28,14 @@ def describe(probe: Probe) -> None:
 
 
 def action(probe: Probe) -> None:
-    """Every legal move's action is below `actions`."""
-    count = probe.game.require_encoding().actions
+    """Every legal move's action is below `actions`, and those that share one have spares."""
+    encoding, actions = probe.game.require_encoding(), []
+    count, spares = encoding.actions, encoding.spares(probe.game.rules.max_moves)
     for _, code in probe.each_move():
-        found = probe.ask("action", code)
+        actions.append(found := probe.ask("action", code))
         require(found in range(count), f"it gives {found}, and there are {count} actions")
+    needed = len(actions) - len({*actions})
+    require(needed <= spares, f"{needed} spare actions are needed, and there are {spares}")
 
 
 def is_sensible(probe: Probe) -> None:

@@ -13,6 +13,8 @@ from games.encoding import Encoding
 
 KINDS = EMPTY
 STAGES = 4
+MOST_UNDERPROMOTIONS = 3 * (8 + 2 * 7)
+"""Eight pawns have at most eight steps and fourteen captures to promote by."""
 LEFT_HALF = np.bitwise_or.reduce(FILES[:4])
 
 
@@ -57,6 +59,7 @@ ENCODING = Encoding(
     piece_planes=2 * KINDS,
     action=action,
     action_planes=64,
+    spare_actions=MOST_UNDERPROMOTIONS,
     stage=stage,
     stages=STAGES,
 )

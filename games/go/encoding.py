@@ -81,6 +81,7 @@ def encoding(size: int) -> Encoding:
         describe=describe,
         planes=PLANES,
         action=action,
+        spare_actions=0,
         is_sensible=is_sensible,
         symmetries=turns_and_flips(size),
         owners=owners,

@@ -14,6 +14,7 @@ from games.game import Cell
 from games.plumbing.spec import Spec
 from games.position import Position
 from games.puzzle import Heuristic, Puzzle
+from games.sliding.encoding import encoding
 from games.sliding.rules import CELLS, GRID, ONWARD, RULES, STATE, neighbours
 
 START_SEED = 1
@@ -32,6 +33,7 @@ class SlidingPuzzle(Puzzle):
 
     def __init__(self, goal: str | None = None) -> None:
         self._cells = [row * GRID + x for row in range(self.width) for x in range(self.width)]
+        self.encoding = encoding(self.width)
         self._blank_first = list(range(self.width**2))
         self._blank_last = [*self._blank_first[1:], 0]
         try:
