@@ -1,12 +1,13 @@
-"""Worker pools that call functions: on this machine's threads, or on a Dask cluster."""
+"""Worker pools: the interface, a pool of threads, and a pool on a Dask cluster."""
 
 import logging
+import operator
 import queue
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Any
 
 import games
@@ -23,79 +24,89 @@ MOST_RETRIES = 3
 
 
 class WorkerPool(ABC):
-    """Makes calls side by side, and hands back their results in the order that they end."""
-
-    def __init__(self) -> None:
-        self.running: dict[Any, Any] = {}
-        """The futures whose results have not been received."""
-        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    """Runs jobs side by side, and hands back their results in the order that they end."""
 
     @property
     @abstractmethod
-    def size(self) -> int:
-        """How many calls keep every worker busy."""
+    def has_room(self) -> bool:
+        """Whether to submit another job before waiting for one to end."""
 
     @abstractmethod
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
-        """Start a call, which must not return None."""
+    def submit(self, job: Any) -> None:
+        """Start a job."""
+
+    @abstractmethod
+    def receive(self, seconds: float) -> Any:
+        """Return a job's result, or None if none ends within `seconds`."""
 
     @abstractmethod
     def close(self) -> None:
-        """Abandon the calls that have not begun."""
+        """Abandon any jobs, and leave nothing running."""
+
+    def ease_off(self) -> bool:
+        """Run no more jobs at once than there are cores. Say if the last ended among more."""
+        return False
+
+    def run_all(self, jobs: Iterable[Any]) -> Iterator[Any]:
+        """Yield the results of `jobs`, each of which is only taken once there is room for it."""
+        waiting, owed = iter(jobs), 0
+        while True:
+            if self.has_room and (job := next(waiting, None)) is not None:
+                self.submit(job)
+                owed += 1
+            elif not owed:
+                return
+            elif (result := self.receive(COUNT_SECONDS)) is not None:
+                owed -= 1
+                yield result
+
+
+class ThreadPool(WorkerPool):
+    """Calls each job on a thread. That suits compiled work, which holds no interpreter lock."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads, self._executor = threads, ThreadPoolExecutor(threads, "worker")
+        self._running = 0
+        self._finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+
+    @property
+    def has_room(self) -> bool:
+        return self._running < self.threads
+
+    def submit(self, job: Callable[[], object]) -> None:
+        self._running += 1
+        self._executor.submit(job).add_done_callback(self._finished.put)
 
     def receive(self, seconds: float) -> Any:
-        """Return the result of a call, or None if none ends within `seconds`."""
         try:
             future = self._finished.get(timeout=seconds)
         except queue.Empty:
             return None
-        return self._result(future, self.running.pop(future))
-
-    def map_unordered(self, function: Callable[..., Any], jobs: Iterable[Any]) -> Iterator[Any]:
-        """Yield `function(job)` for each job. One is only taken once a worker is free for it."""
-        waiting = iter(jobs)
-        while True:
-            while len(self.running) < self.size and (job := next(waiting, None)) is not None:
-                self.submit(function, job)
-            if not self.running:
-                return
-            if (result := self.receive(COUNT_SECONDS)) is not None:
-                yield result
-
-    def _track(self, future: Any, call: Any = None) -> None:
-        self.running[future] = call
-        future.add_done_callback(self._finished.put)
-
-    def _result(self, future: Any, call: Any) -> Any:
+        self._running -= 1
         return future.result()
-
-
-class ThreadPool(WorkerPool):
-    """Threads of this process. They suit compiled work, which holds no interpreter lock."""
-
-    def __init__(self, threads: int) -> None:
-        super().__init__()
-        self._threads, self._executor = threads, ThreadPoolExecutor(threads, "worker")
-
-    @property
-    def size(self) -> int:
-        return self._threads
-
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
-        self._track(self._executor.submit(function, *arguments))
 
     def close(self) -> None:
         self._executor.shutdown(cancel_futures=True)
 
 
-class Cluster(WorkerPool):
-    """The Dask scheduler at `address`. Its machines must have the same code for `game` as this."""
+class ClusterPool(WorkerPool):
+    """Calls `work(job, *shared)` on a Dask cluster, whose code for `game` must be the same as ours.
 
-    def __init__(self, address: str, game: Game) -> None:
+    `shared` is sent only once. Unless `most` limits the jobs, each thread has `depth` of them.
+    """
+
+    def __init__(
+        self,
+        address: str,
+        game: Game,
+        work: Callable[..., object] = operator.call,
+        *shared: object,
+        depth: int = 1,
+        most: int | None = None,
+    ) -> None:
         require("distributed", "distributed", "--cluster")
         from distributed import Client
 
-        super().__init__()
         # It would log its own tracebacks about a failure that `_lost` puts in one line.
         for name in ("distributed", "distributed.client", "tornado.application"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -104,41 +115,35 @@ class Cluster(WorkerPool):
         except (OSError, ValueError) as error:
             reason = f"cannot reach a Dask scheduler at {quoted(address)}: {error}"
             raise InputError(reason) from None
-        self._version = game.spec, code_version(game)
+        # A task, unlike scattered data, is computed again when the worker that held it dies.
+        sent = (self._client.submit(_unchanged, each, pure=False) for each in shared)
+        self._arguments = game.spec, code_version(game), work, *sent
+        self._depth, self._most = depth, most
+        self._running: dict[Any, tuple[Any, int]] = {}
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads, self._count_due = 0, 0.0
 
     @property
-    def size(self) -> int:
-        """One for each thread, and one more for whichever is free first."""
-        if time.monotonic() > self._count_due:
-            with _failures_in_one_line():
-                self._threads = sum(self._client.nthreads().values())
-            self._count_due = time.monotonic() + COUNT_SECONDS
-        return self._threads + 1
+    def has_room(self) -> bool:
+        return len(self._running) < (self._most or self._depth * self._count_threads() + 1)
 
-    def share(self, value: object) -> Any:
-        """Send a large value once. Pass what this returns to `submit` in its place."""
-        # A task, unlike scattered data, is computed again when the worker that held it dies.
-        return self._client.submit(_unchanged, value, pure=False)
-
-    def submit(self, function: Callable[..., Any], *arguments: Any, failures: int = 0) -> None:
-        with _failures_in_one_line():
-            future = self._client.submit(_call, *self._version, function, *arguments, pure=False)
-        self._track(future, (function, arguments, failures))
+    def submit(self, job: Any, failures: int = 0) -> None:
+        try:
+            future = self._client.submit(_call, job, *self._arguments, pure=False)
+        except Exception as error:
+            raise _lost(error) from None
+        self._running[future] = job, failures
+        future.add_done_callback(self._finished.put)
 
     def receive(self, seconds: float) -> Any:
-        if self.size > 1:
-            return super().receive(seconds)
-        with announce("Waiting for the cluster to have a worker"):
-            return super().receive(seconds)
-
-    def close(self) -> None:
-        self._client.close(timeout=CONNECT_SECONDS)
-
-    def _result(self, future: Any, call: Any) -> Any:
         from distributed import KilledWorker
 
-        function, arguments, failures = call
+        try:
+            with nullcontext() if self._count_threads() else announce("Waiting for a Dask worker"):
+                future = self._finished.get(timeout=seconds)
+        except queue.Empty:
+            return None
+        job, failures = self._running.pop(future)
         try:
             return future.result()
         except (InputError, RuntimeError, MemoryError):
@@ -146,15 +151,19 @@ class Cluster(WorkerPool):
         except Exception as error:
             if not isinstance(error, KilledWorker) or failures == MOST_RETRIES:
                 raise _lost(error) from None
-        return self.submit(function, *arguments, failures=failures + 1)
+        return self.submit(job, failures + 1)
 
+    def close(self) -> None:
+        self._client.close(timeout=CONNECT_SECONDS)
 
-@contextmanager
-def _failures_in_one_line() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise _lost(error) from None
+    def _count_threads(self) -> int:
+        if time.monotonic() > self._count_due:
+            try:
+                self._threads = sum(self._client.nthreads().values())
+            except Exception as error:
+                raise _lost(error) from None
+            self._count_due = time.monotonic() + COUNT_SECONDS
+        return self._threads
 
 
 def _lost(error: BaseException) -> InputError:
@@ -169,7 +178,7 @@ def _unchanged(value: object) -> object:
     return value
 
 
-def _call(game: str, code: str, function: Callable[..., Any], *arguments: Any) -> Any:
+def _call(job: object, game: str, code: str, work: Callable[..., object], *shared: object) -> Any:
     if code_version(games.load(game)) != code:
         raise InputError("the cluster runs another version of Plyground: install this one there")
-    return function(*arguments)
+    return work(job, *shared)

@@ -24,22 +24,13 @@ UCT = {
 }
 """OpenSpiel's name for the game, and the simulations that it runs in about a second."""
 ALPHA_BETAS = {"alpha-beta": "alphabeta", "alpha-beta, hand-written": "alphabeta(eval=handwritten)"}
-STOPPED = (
-    ("chess", "minimax"),
-    ("chess", "alphabeta"),
-    ("go", "zero"),
-    ("go", "mcts"),
-    ("puzzle15", "bfs"),
-    ("puzzle15", "idastar(heuristic=misplaced)"),
-)
-OURSELVES = "one thread"
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """One measurement of ours, perhaps beside a peer's. A `unit` of `s` is better when lower."""
+    """One measurement of ours, beside a peer's unless it is of start-up, whose `unit` is `s`."""
 
-    game: str | None
+    game: str
     work: str
     unit: str
     ours: Callable[[], float]
@@ -58,24 +49,12 @@ def comparisons() -> Iterator[Comparison]:
         ours = partial(rates.simulations, game)
         theirs = partial(rates.open_spiel_simulations, name, count)
         yield Comparison(game, "plain UCT", "simulations/s", ours, OPEN_SPIEL, theirs)
-    for game in TOUR_GAMES:
         ours = partial(rates.random_play, game)
-        beside: tuple[Any, ...] = ()
-        if game in UCT:
-            beside = (OPEN_SPIEL, partial(rates.open_spiel_random_play, UCT[game][0]))
-        yield Comparison(game, "random play from Python", "moves/s", ours, *beside)
-    ours = partial(rates.puzzle_search, "puzzle15", "idastar(heuristic=manhattan)")
-    yield Comparison("puzzle15", "IDA* with Manhattan distance", "nodes/s", ours)
+        theirs = partial(rates.open_spiel_random_play, name)
+        yield Comparison(game, "random play from Python", "moves/s", ours, OPEN_SPIEL, theirs)
     for work, bot in ALPHA_BETAS.items():
         ours, theirs = (partial(rates.search, "chess", each) for each in (bot, 'uci("glaurung")'))
         yield Comparison("chess", work, "nodes/s", ours, "glaurung", theirs)
-        yield Comparison("checkers", work, "nodes/s", partial(rates.search, "checkers", bot))
-    for game, bot, unit in (("chess", "alphabeta", "nodes/s"), ("go", "mcts", "simulations/s")):
-        ours, theirs = (partial(rates.search, game, f"{bot}(threads={n})") for n in (2, 1))
-        yield Comparison(game, f"{bot} on two threads", unit, ours, OURSELVES, theirs)
-    for game, bot in STOPPED:
-        yield Comparison(game, f"stopping {bot}", "s", partial(rates.stopping, game, bot))
-    yield Comparison(None, "arena --help", "s", partial(rates.command, "--help"))
     for is_cold, work in ((False, "first move"), (True, "first move ever")):
         for game in TOUR_GAMES:
             ours = partial(rates.command, "analyse", game, "--nodes", "100", is_cold=is_cold)
@@ -88,15 +67,13 @@ def run_comparisons(game: str | None, repeats: int, *, cold: bool) -> Iterator[d
         raise unknown("game for --peers,", game, TOUR_GAMES)
     for comparison in comparisons():
         if game in (None, comparison.game) and (cold or not comparison.is_cold):
-            with announce(f"Timing {comparison.game or ''} {comparison.work}".replace("  ", " ")):
+            with announce(f"Timing {comparison.game} {comparison.work}"):
                 result = _run(comparison, 1 if comparison.is_cold else repeats)
             yield result
 
 
 def _run(comparison: Comparison, repeats: int) -> dict[str, Any]:
-    is_missing = comparison.peer not in (None, OURSELVES) and not rates.is_installed(
-        comparison.peer or ""
-    )
+    is_missing = comparison.peer is not None and not rates.is_installed(comparison.peer)
     if comparison.unit == "s" and not comparison.is_cold:
         comparison.ours()  # This fills the cache.
     ours, theirs = [], []
@@ -125,7 +102,7 @@ def tabulate_comparisons(results: list[dict[str, Any]]) -> Section:
     """Lay out the results, naming each missing peer once."""
     rows = [
         [
-            f"{each['game'] or ''} {each['work']}, {each['unit']}".strip(),
+            f"{each['game']} {each['work']}, {each['unit']}",
             compact(each["value"]),
             each["peer"] or NOTHING,
             compact(each["peer_value"]) if each["peer_value"] else NOTHING,

@@ -3,7 +3,6 @@
 import statistics
 from collections import defaultdict
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import matplotlib
@@ -36,12 +35,7 @@ def plot(finding: list[Run] | Ablation | Strength) -> Markup | None:
 
 
 def _nodes_by_depth(ablation: Ablation, axes: Axes) -> None:
-    """Variants that change no count are left out, since they would hide the line below."""
-    variants = ablation.variants
-    shown = [
-        variants[0],
-        *(new for old, new in pairwise(variants) if new.nodes != old.nodes),
-    ]
+    shown = ablation.variants
     shades = matplotlib.colormaps["turbo"]
     for index, variant in enumerate(shown):
         *shade, _ = shades(0.06 + 0.9 * (index - 1) / max(len(shown) - 2, 1))

@@ -1,11 +1,9 @@
 """Timings of our own code and of other programs. Each function takes one measurement."""
 
-import math
 import os
 import random
 import subprocess
 import tempfile
-import threading
 from collections.abc import Callable
 from importlib.util import find_spec
 from time import perf_counter
@@ -16,7 +14,6 @@ import games
 from arena.bench.generate import sample_games
 from bots import Limits
 from bots.outside import processes
-from bots.outside.process_tree import ProcessTree
 from bots.uci import UciBot
 from engines.search import Search
 from games.errors import InputError
@@ -52,12 +49,13 @@ def uci_perft(program: str, depth: int) -> float:
 
 def search(game: str, spec: str) -> float:
     """Return a bot's nodes a second in the middle game."""
-    return _node_rate(spec, _middle_games(game), Limits(SAMPLE_SECONDS))
+    trails = sample_games(games.load(game), seed=0, plies=16)
+    return node_rate(spec, [next(trails)[-1] for _ in range(SEARCH_POSITIONS)])
 
 
 def simulations(game: str) -> float:
     """Return plain UCT's simulations a second from the start."""
-    return _node_rate(PLAIN_UCT, [games.load(game).start()], Limits(SAMPLE_SECONDS))
+    return node_rate(PLAIN_UCT, [games.load(game).start()])
 
 
 def open_spiel_simulations(game: str, count: int) -> float:
@@ -70,32 +68,6 @@ def open_spiel_simulations(game: str, count: int) -> float:
     started = perf_counter()
     root = bot.mcts_search(loaded.new_initial_state())
     return root.explore_count / (perf_counter() - started)
-
-
-def puzzle_search(game: str, spec: str) -> float:
-    """Return a puzzle search's nodes a second, on random instances."""
-    puzzle: Any = games.load(game)
-    positions = [puzzle.shuffle(seed) for seed in range(SEARCH_POSITIONS)]
-    return _node_rate(spec, positions, Limits(SAMPLE_SECONDS / 2))
-
-
-def stopping(game: str, spec: str) -> float:
-    """Return the seconds from asking a search to stop until it has answered."""
-    loaded: Any = games.load(game)
-    position = loaded.shuffle(0) if loaded.is_puzzle else loaded.start()
-    bot, stop, asked = bots.load(spec), threading.Event(), []
-
-    def ask() -> None:
-        asked.append(perf_counter())
-        stop.set()
-
-    bot.prepare(loaded)
-    timer = threading.Timer(SAMPLE_SECONDS, ask)
-    timer.start()
-    bot.choose(position, Limits(math.inf), stop=stop)
-    answered = perf_counter()
-    timer.join()
-    return answered - asked[0]
 
 
 def random_play(game: str) -> float:
@@ -131,37 +103,23 @@ def open_spiel_random_play(game: str) -> float:
 def command(*arguments: str, is_cold: bool = False) -> float:
     """Return the seconds that `arena` takes from start to end; if cold, with an empty cache."""
     with tempfile.TemporaryDirectory(prefix="plyground-") as empty:
-        environment = processes.python_environment() | (
-            {"PLYGROUND_CACHE": empty} if is_cold else {}
-        )
-        started = perf_counter()
-        tree = ProcessTree(
-            [*processes.python_command("arena"), *arguments],
-            environment={**os.environ, **environment},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
-        try:
-            errors = tree.process.communicate()[1].decode(errors="replace")
-            seconds = perf_counter() - started
-        finally:
-            tree.kill()
-    if tree.process.returncode:
-        raise InputError(f"`arena {' '.join(arguments)}` failed: {errors.strip()[-200:]}")
+        variables = os.environ | processes.python_environment()
+        variables |= {"PLYGROUND_CACHE": empty} if is_cold else {}
+        words, started = [*processes.python_command("arena"), *arguments], perf_counter()
+        ended = subprocess.run(words, env=variables, capture_output=True, errors="replace")
+        seconds = perf_counter() - started
+    if ended.returncode:
+        raise InputError(f"`arena {' '.join(arguments)}` failed: {ended.stderr.strip()[-200:]}")
     return seconds
 
 
-def _middle_games(game: str) -> list[Position]:
-    trails = sample_games(games.load(game), seed=0, plies=16)
-    return [next(trails)[-1] for _ in range(SEARCH_POSITIONS)]
-
-
-def _node_rate(spec: str, positions: list[Position], limits: Limits) -> float:
+def node_rate(spec: str, positions: list[Position]) -> float:
+    """Return a bot's nodes a second over some positions."""
     choices = []
     with bots.load(spec) as bot:
         for position in positions:
             bot.new_game(0)
-            choices.append(bot.choose(position, limits))
+            choices.append(bot.choose(position, Limits(SAMPLE_SECONDS)))
     return sum(choice.nodes for choice in choices) / sum(choice.seconds for choice in choices)
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import Depth, Encoding, Json, Movetime, Nodes
+from arena.cli.options import Depth, Encoding, Json, Movetime, Nodes, argument, flag, option
 from arena.cli.output import console, print_json, table
 from games.errors import InputError
 
@@ -17,12 +17,9 @@ PEER_REPEATS = 3
 
 
 def bench(
-    game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="Without one, a tour of them all.")
-    ] = None,
+    game: Annotated[str | None, argument("[GAME]", "Without one, a tour of them all.")] = None,
     suite: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="EPD, OBF or a list of puzzles. May be repeated."),
+        list[Path] | None, option("FILE", "EPD, OBF or a list of puzzles. May be repeated.")
     ] = None,
     encoding: Encoding = None,
     bot: Annotated[
@@ -31,11 +28,9 @@ def bench(
     movetime: Movetime = None,
     nodes: Nodes = None,
     depth: Depth = None,
-    count: Annotated[int | None, typer.Option(metavar="N", help="Problems in each suite.")] = None,
-    repeats: Annotated[
-        int | None, typer.Option(metavar="N", help="Measure N times and show the spread.")
-    ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Fix the problems and the bots.")] = 0,
+    count: Annotated[int | None, option("N", "Problems in each suite.")] = None,
+    repeats: Annotated[int | None, option("N", "Measure N times and show the spread.")] = None,
+    seed: Annotated[int, option("N", "Fix the problems and the bots.")] = 0,
     studies: Annotated[
         bool | None,
         typer.Option(
@@ -44,21 +39,16 @@ def bench(
         ),
     ] = None,
     think: Annotated[
-        list[float] | None,
-        typer.Option(metavar="SECONDS", help="A time a move to rate. Give two or more."),
+        list[float] | None, option("SECONDS", "A time a move to rate. Give two or more.")
     ] = None,
-    games: Annotated[
-        int | None, typer.Option(metavar="N", help="Games of each pairing when rating.")
-    ] = None,
+    games: Annotated[int | None, option("N", "Games of each pairing when rating.")] = None,
     peers: Annotated[
-        bool, typer.Option("--peers", help="Instead, time us beside other installed programs.")
+        bool, flag("--peers", "Instead, time us beside other installed programs.")
     ] = False,
     cold: Annotated[
         bool, typer.Option(help="With --peers, time starts from an empty cache.")
     ] = True,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the page, JSON and CSV here.")
-    ] = None,
+    out: Annotated[Path | None, option("DIR", "Write the page, JSON and CSV here.")] = None,
     as_json: Json = False,
 ) -> None:
     """Compare searches on problems with known answers."""

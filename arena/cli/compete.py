@@ -19,6 +19,7 @@ from arena.cli.options import (
     Out,
     Seed,
     TimeControl,
+    argument,
     flag,
     option,
 )
@@ -83,8 +84,8 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 def match(
     context: typer.Context,
     game: GameArgument,
-    first: Annotated[str, typer.Argument(metavar="BOT", help="The bot that the figures are for.")],
-    second: Annotated[str, typer.Argument(metavar="BOT", help="Its opponent.")],
+    first: Annotated[str, argument("BOT", "The bot that the figures are for.")],
+    second: Annotated[str, argument("BOT", "Its opponent.")],
     games: Annotated[int | None, option("N", "100 by default; with --sprt, the most.")] = None,
     sprt: Annotated[
         tuple[float, float] | None, option("ELO0 ELO1", "Stop once the games pick one lead.")
@@ -105,11 +106,10 @@ def match(
 def tournament(
     context: typer.Context,
     game: Annotated[
-        str | None,
-        typer.Argument(metavar="[GAME or FILE.toml]", help="Without it, a demonstration."),
+        str | None, argument("[GAME or FILE.toml]", "Without it, a demonstration.")
     ] = None,
     bots: Annotated[
-        list[str] | None, typer.Argument(metavar="[BOT]...", help="Bots, or folders of .py files.")
+        list[str] | None, argument("[BOT]...", "Bots, or folders of .py files.")
     ] = None,
     format: Annotated[
         str | None, option("NAME", "round-robin (default), gauntlet, swiss or knockout.")

@@ -6,9 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import typer
-
-from arena.cli.options import Encoding, Json
+from arena.cli.options import Encoding, Json, argument, option
 from arena.cli.output import console, print_json, table
 from games.errors import InputError
 from games.plumbing.activity import announce
@@ -23,14 +21,9 @@ Item = TypeVar("Item")
 def replay(
     file: Annotated[
         Path,
-        typer.Argument(
-            metavar="FILE",
-            help="PGN, PDN, SGF, GGF, WTHOR, transcripts or move lists, packed or not.",
-        ),
+        argument("FILE", "PGN, PDN, SGF, GGF, WTHOR, transcripts or move lists, packed or not."),
     ],
-    game: Annotated[
-        str | None, typer.Option(metavar="GAME", help="The game, if the file does not show it.")
-    ] = None,
+    game: Annotated[str | None, option("GAME", "The game, if the file does not show it.")] = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:

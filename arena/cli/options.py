@@ -15,25 +15,27 @@ def option(metavar: str, description: str) -> Any:
     return typer.Option(metavar=metavar, help=description)
 
 
+def argument(metavar: str, description: str) -> Any:
+    return typer.Argument(metavar=metavar, help=description)
+
+
 def flag(name: str, description: str) -> Any:
     return typer.Option(name, help=description)
 
 
-GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="A game from `arena games`, such as chess.")
-]
+GameArgument = Annotated[str, argument("GAME", "A game from `arena games`, such as chess.")]
 PositionText = Annotated[
     str | None, typer.Option("--position", metavar="TEXT", help="Start from this position.")
 ]
 MovesText = Annotated[str, typer.Option("--moves", metavar="TEXT", help="Play these moves first.")]
 Json = Annotated[bool, flag("--json", "Print one JSON value.")]
-Movetime = Annotated[float | None, typer.Option(metavar="SECONDS", help="Time for each move.")]
+Movetime = Annotated[float | None, option("SECONDS", "Time for each move.")]
 TimeControl = Annotated[
     str | None, typer.Option("--tc", metavar="10+0.1", help="Seconds for a game, plus increment.")
 ]
-Nodes = Annotated[int | None, typer.Option(metavar="N", help="Nodes for each move.")]
-Depth = Annotated[int | None, typer.Option(metavar="N", help="Plies to search.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Fix all randomness.")]
+Nodes = Annotated[int | None, option("N", "Nodes for each move.")]
+Depth = Annotated[int | None, option("N", "Plies to search.")]
+Seed = Annotated[int | None, option("N", "Fix all randomness.")]
 Out = Annotated[str | None, option("DIR", "The folder of results. By default, one under runs/.")]
 Encoding = Annotated[
     str | None, option("NAME", "The file's text encoding, such as cp1250, if it is misread.")

@@ -17,6 +17,8 @@ from arena.cli.options import (
     PositionText,
     Seed,
     TimeControl,
+    argument,
+    option,
     set_up,
 )
 from arena.cli.output import console, print_json, table
@@ -26,9 +28,7 @@ SOLVING_SECONDS = 60
 BotOption = Annotated[
     str | None, typer.Option("--bot", metavar="BOT", help="Who does the thinking.")
 ]
-TreeOption = Annotated[
-    Path | None, typer.Option(metavar="FILE.svg", help="Draw a small search tree into this file.")
-]
+TreeOption = Annotated[Path | None, option("FILE.svg", "Draw a small search tree into this file.")]
 
 
 def analyse(
@@ -89,8 +89,7 @@ def solve(
     moves: MovesText = "",
     bot: BotOption = None,
     movetime: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", help=f"Give up after this.  [default: {SOLVING_SECONDS}]"),
+        float | None, option("SECONDS", f"Give up after this.  [default: {SOLVING_SECONDS}]")
     ] = None,
     nodes: Nodes = None,
     depth: Depth = None,
@@ -125,7 +124,7 @@ def solve(
 
 def perft(
     game: GameArgument,
-    depth: Annotated[int, typer.Argument(metavar="DEPTH", help="Moves in each sequence.")],
+    depth: Annotated[int, argument("DEPTH", "Moves in each sequence.")],
     position: PositionText = None,
     moves: MovesText = "",
     as_json: Json = False,

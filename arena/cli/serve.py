@@ -3,15 +3,13 @@
 import sys
 from typing import Annotated
 
-import typer
-
-from arena.cli.options import Depth, GameArgument, Movetime, Nodes, Seed
+from arena.cli.options import Depth, GameArgument, Movetime, Nodes, Seed, argument
 from games.errors import InputError
 
 
 def serve(
     game: GameArgument,
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="The bot that plays.")] = "best",
+    bot: Annotated[str, argument("BOT", "The bot that plays.")] = "best",
     movetime: Movetime = None,
     nodes: Nodes = None,
     depth: Depth = None,

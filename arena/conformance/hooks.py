@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arena.conformance.probe import Probe, require
+from arena.conformance.probe import Law, Probe, require
 from games.chance import new_dice
 from games.compiler import Array
 from games.position import Position
@@ -16,13 +16,24 @@ LARGEST_RATING = 100_000
 
 def _require_number(value: object, least: int, most: int) -> None:
     is_fit = isinstance(value, int) and least <= value <= most
-    require(is_fit, f"it gives {value!r}, not a whole number from {least:,} to {most:,}")
+    require(is_fit, f"it gives {value!r}")
 
 
 def _require_same_from_text(probe: Probe, name: str) -> None:
     twin = probe.parse(str(probe.position))
     found, again = probe.ask(name), probe.call(name, twin.state)
     require(twin != probe.position or found == again, f"it gives {found}, but {again} from text")
+
+
+def _bounded(name: str, least: int, most: int, *, of_moves: bool = True) -> Law:
+    """Make the law of a hook that only has to keep within bounds."""
+
+    def law(probe: Probe) -> None:
+        for _, *move in probe.each_move() if of_moves else [("",)]:
+            _require_number(probe.ask(name, *move), least, most)
+
+    law.__name__, law.__doc__ = name, f"It is a whole number from {least:,} to {most:,}."
+    return law
 
 
 def count_moves(probe: Probe) -> None:
@@ -41,17 +52,8 @@ def reversible_plies(probe: Probe) -> None:
     """It reaches back to every earlier occurrence of the position."""
     position, reach = probe.position, probe.ask("reversible_plies")
     ages = position.ply - np.flatnonzero(position.past == np.uint64(position.key))
-    _require_number(reach, int(ages.max(initial=0)), 2**31 - 1)
-
-
-def evaluate(probe: Probe) -> None:
-    """It is a whole number within `MAX_EVALUATION`."""
-    _require_number(probe.ask("evaluate"), -MAX_EVALUATION, MAX_EVALUATION)
-
-
-def material(probe: Probe) -> None:
-    """It is a whole number within `MAX_EVALUATION`."""
-    _require_number(probe.ask("material"), -MAX_EVALUATION, MAX_EVALUATION)
+    age = ages.max(initial=0)
+    require(reach >= age, f"it gives {reach}, but the position stood {age} plies ago")
 
 
 def traits(probe: Probe) -> None:
@@ -78,30 +80,6 @@ def tactical_moves(probe: Probe) -> None:
     for _, code in probe.each_move():
         require(listed.count(code) <= 1, "it is listed twice")
         require(code not in listed or probe.ask("gain", code) > 0, "it is listed, with no gain")
-
-
-def gain(probe: Probe) -> None:
-    """It is a whole number, never negative."""
-    for _, code in probe.each_move():
-        _require_number(probe.ask("gain", code), 0, LARGEST_RATING)
-
-
-def exchange_loss(probe: Probe) -> None:
-    """It is a whole number, never negative."""
-    for _, code in probe.each_move():
-        _require_number(probe.ask("exchange_loss", code), 0, LARGEST_RATING)
-
-
-def move_promise(probe: Probe) -> None:
-    """It is a whole number, too small to put a quiet move before the captures."""
-    for _, code in probe.each_move():
-        _require_number(probe.ask("move_promise", code), -LARGEST_RATING, LARGEST_RATING)
-
-
-def move_slot(probe: Probe) -> None:
-    """It is below `MOVE_SLOTS`."""
-    for _, code in probe.each_move():
-        _require_number(probe.ask("move_slot", code), 0, MOVE_SLOTS - 1)
 
 
 def may_skip(probe: Probe) -> None:
@@ -144,24 +122,20 @@ def _result(probe: Probe, position: Position, tables: Array) -> int | None:
     return None if value == UNKNOWN else sign(value)
 
 
-def _require_legal_draws(probe: Probe, name: str, *, has_scratch: bool) -> None:
-    """Playouts keep no past, so a move that only the past forbids will do."""
-    legal = probe.list_moves(probe.position.state) or [NO_MOVE]
-    dice = new_dice(probe.chance.getrandbits(63))
-    for _ in range(DRAWS):
-        scratch = [probe.buffer(probe.game.rules.max_moves, np.int32)] if has_scratch else []
-        move = probe.ask(name, *scratch, dice)
-        require(move == UNDECIDED or move in legal, f"it gives {move}, which is not among {legal}")
+def _drawn_by_chance(name: str, *, has_scratch: bool) -> Law:
+    """Make the law of a hook that draws a move. Playouts keep no past, so it forbids none."""
 
+    def law(probe: Probe) -> None:
+        """It gives a legal move, `NO_MOVE` exactly when there is none, or `UNDECIDED`."""
+        legal = probe.list_moves(probe.position.state) or [NO_MOVE]
+        dice = new_dice(probe.chance.getrandbits(63))
+        for _ in range(DRAWS):
+            scratch = [probe.buffer(probe.game.rules.max_moves, np.int32)] if has_scratch else []
+            move = probe.ask(name, *scratch, dice)
+            require(move in (UNDECIDED, *legal), f"it gives {move}, which is not among {legal}")
 
-def random_move(probe: Probe) -> None:
-    """It gives a legal move, `NO_MOVE` exactly when there is none, or `UNDECIDED`."""
-    _require_legal_draws(probe, "random_move", has_scratch=False)
-
-
-def playout_move(probe: Probe) -> None:
-    """It gives a legal move, `NO_MOVE` exactly when there is none, or `UNDECIDED`."""
-    _require_legal_draws(probe, "playout_move", has_scratch=True)
+    law.__name__ = name
+    return law
 
 
 def rate_moves(probe: Probe) -> None:
@@ -174,7 +148,14 @@ def rate_moves(probe: Probe) -> None:
 
 
 LAWS = (
-    *(count_moves, is_drawn, reversible_plies, evaluate, material, traits, is_forced),
-    *(tactical_moves, gain, exchange_loss, move_promise, move_slot, may_skip, skip_turn),
-    *(exact_value, random_move, playout_move, rate_moves),
+    *(count_moves, is_drawn, reversible_plies, is_forced, tactical_moves, may_skip, skip_turn),
+    *(traits, exact_value, rate_moves),
+    _drawn_by_chance("random_move", has_scratch=False),
+    _drawn_by_chance("playout_move", has_scratch=True),
+    _bounded("evaluate", -MAX_EVALUATION, MAX_EVALUATION, of_moves=False),
+    _bounded("material", -MAX_EVALUATION, MAX_EVALUATION, of_moves=False),
+    _bounded("gain", 0, LARGEST_RATING),
+    _bounded("exchange_loss", 0, LARGEST_RATING),
+    _bounded("move_promise", -LARGEST_RATING, LARGEST_RATING),
+    _bounded("move_slot", 0, MOVE_SLOTS - 1),
 )

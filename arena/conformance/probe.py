@@ -14,6 +14,9 @@ GUARD = b"\x55" * 8192
 """Compiled code checks no bounds. So each buffer is followed by bytes that must stay as set."""
 NO_PAST = np.zeros(0, np.uint64)
 
+Law = Callable[["Probe"], None]
+"""Raises `Violation` where it is broken. Its name and its docstring are shown to the user."""
+
 
 class Violation(Exception):
     """A law does not hold. The message says what was found instead."""

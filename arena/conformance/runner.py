@@ -1,11 +1,11 @@
 """Plays a game's random games, and holds their positions to each law that applies."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.conformance import encoding, hooks, interface
-from arena.conformance.probe import Probe, Violation
+from arena.conformance.probe import Law, Probe, Violation
 from games.encoding import Encoding
 from games.errors import InputError
 from games.game import Game
@@ -13,8 +13,6 @@ from games.plumbing.activity import announce
 from games.plumbing.registry import error_line
 from games.position import Position
 from games.rules import Rules
-
-Law = Callable[[Probe], None]
 
 MOST_PLIES = 600
 """A random game is left here: a puzzle is seldom solved by chance."""

@@ -14,14 +14,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from arena.tournament.event import Event
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Played
-from arena.tournament.pool import LocalPool
+from arena.tournament.pool import ProcessPool
 from arena.version import digest
-from arena.workers import Cluster
+from arena.workers import ClusterPool
 from bots.outside.own_files import all_files
 from bots.outside.processes import is_installed_program
-from games.game import Game
 from games.plumbing.files import checksum
 from games.plumbing.spec import Spec, parse
 
@@ -40,40 +40,10 @@ class Payload:
     files: dict[str, tuple[bytes, int]]
 
 
-class ClusterPool:
-    """A `Pool` on the Dask scheduler at `address`. Dask reruns the games of a worker that dies."""
-
-    def __init__(
-        self,
-        address: str,
-        entrants: Sequence[Entrant],
-        snapshot: Path | None,
-        game: Game,
-        jobs: int | None,
-    ) -> None:
-        self._cluster, self._most = Cluster(address, game), jobs
-        self._payload = self._cluster.share(_pack(entrants, snapshot))
-
-    @property
-    def has_room(self) -> bool:
-        """See `Pool`. Games can be short, so each thread has its next one waiting."""
-        return len(self._cluster.running) < (self._most or 2 * self._cluster.size - 1)
-
-    def submit(self, job: Job) -> None:
-        """See `Pool`."""
-        self._cluster.submit(_play, job, self._payload)
-
-    def receive(self, seconds: float) -> Played | None:
-        """See `Pool`."""
-        return self._cluster.receive(seconds)
-
-    def ease_off(self) -> bool:
-        """See `Pool`. A cluster's owner decides how many threads each machine has."""
-        return False
-
-    def close(self) -> None:
-        """See `Pool`."""
-        self._cluster.close()
+def open_cluster(address: str, event: Event) -> ClusterPool:
+    """Return a pool for an event's jobs. Games can be short, so each thread has its next ready."""
+    payload = _pack(event.entrants, event.snapshot.root)
+    return ClusterPool(address, event.game, _play, payload, depth=2, most=event.options.jobs)
 
 
 def _pack(entrants: Sequence[Entrant], snapshot: Path | None) -> Payload:
@@ -105,7 +75,7 @@ class _RemoteWorker:
             copy.write_bytes(contents)
             copy.chmod(mode | 0o600)
         self._here(payload.folder).mkdir(parents=True, exist_ok=True)
-        self.pool = LocalPool(1, 1, os.cpu_count(), self._here(payload.folder))
+        self.pool = ProcessPool(1, 1, os.cpu_count(), self._here(payload.folder))
         self.timer: threading.Timer | None = None
 
     def play(self, job: Job) -> Played:

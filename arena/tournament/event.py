@@ -14,7 +14,6 @@ from arena.tournament.field import Entrant, edited_files
 from arena.tournament.job import BOTH, Conditions, Job, Opening, Played
 from arena.tournament.openings import Book
 from arena.tournament.options import Options
-from arena.tournament.pool import Pool
 from arena.tournament.schedule import Pair, Schedule
 from arena.tournament.snapshot import Snapshot
 from arena.tournament.store import ResultStore
@@ -22,6 +21,7 @@ from arena.tournament.tally import Tally
 from arena.tournament.versions import Versions
 from arena.version import digest
 from arena.wording.numbers import counted
+from arena.workers import WorkerPool
 from games.game import Game
 from games.plumbing.activity import announce
 
@@ -105,13 +105,13 @@ class Event:
             or self._repeated_pairs >= MOST_REPEATED_PAIRS
         )
 
-    def run(self, open_pool: Callable[[], Pool]) -> None:
+    def run(self, open_pool: Callable[[], WorkerPool]) -> None:
         """Go through the schedule. `open_pool` is not called if there is nothing to play."""
         with announce(f"Playing {self.game.name}", self) as self._activity:
             self._play_stages(open_pool)
         self.is_finished = True
 
-    def _play_stages(self, open_pool: Callable[[], Pool]) -> None:
+    def _play_stages(self, open_pool: Callable[[], WorkerPool]) -> None:
         for stage in self.schedule.stages():
             self._stage = iter(stage)
             for key, current, leg in self._unplayed():
@@ -141,7 +141,7 @@ class Event:
             if self.played and (edited_files(each, self.snapshot) or self._versions.unsteady(each))
         ]
 
-    def _try_bots(self, pool: Pool) -> None:
+    def _try_bots(self, pool: WorkerPool) -> None:
         """Before any game, name the users' bots and the engines that cannot even get ready."""
         self._has_tried_bots = True
         outside = {each.version: each for each in self.entrants if each.is_outside}
@@ -185,7 +185,7 @@ class Event:
         round_text = f"{opening + 1}" + f".{leg + 1}" * (len(players) == 2)
         return Job(key, self._conditions, players, self._book[opening], round_text, seed)
 
-    def _receive(self, pool: Pool) -> None:
+    def _receive(self, pool: WorkerPool) -> None:
         if (played := pool.receive(TICK_SECONDS)) is not None:
             job = self._waiting[played.key][0]
             for entrant, names in zip(job.players, played.files, strict=False):
@@ -209,7 +209,7 @@ class Event:
             status += f", about {timedelta(seconds=round(left))} left"
         return done / total, status
 
-    def _must_replay(self, played: Played, pool: Pool) -> bool:
+    def _must_replay(self, played: Played, pool: WorkerPool) -> bool:
         """Play a disturbed game again, with fewer at once, unless that has stopped helping."""
         if not played.is_disturbed:
             self._is_machine_busy = False

@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
 
 import psutil
 
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Played
+from arena.workers import WorkerPool
 from bots.outside import processes
 from bots.outside.process_tree import ProcessTree
 from games.errors import InputError
@@ -29,27 +29,6 @@ QUICK_SECONDS = 0.25
 """After a game as short as this, a worker gets its next job early, so that it never waits."""
 MOST_DEATHS = 3
 CLOSING_SECONDS = 2.0
-
-
-class Pool(Protocol):
-    """Somewhere to play games."""
-
-    @property
-    def has_room(self) -> bool:
-        """Whether to submit another job before waiting for one to end."""
-
-    def submit(self, job: Job) -> None:
-        """Start a job."""
-
-    def receive(self, seconds: float) -> Played | None:
-        """Wait at most `seconds` for a job to end."""
-
-    def ease_off(self) -> bool:
-        """Play no more games at once than there are cores. Say whether there were more
-        while the game that ended last was played."""
-
-    def close(self) -> None:
-        """Abandon any jobs, and leave nothing running."""
 
 
 class WorkerProcess:
@@ -99,7 +78,7 @@ class WorkerProcess:
         answers.put((self, None))
 
 
-class LocalPool:
+class ProcessPool(WorkerPool):
     """Up to `size` workers, started as they are needed. A dead worker's jobs go to a new one."""
 
     def __init__(
@@ -124,21 +103,17 @@ class LocalPool:
 
     @property
     def has_room(self) -> bool:
-        """See `Pool`."""
         return not self._backlog and self._can_take_job()
 
     def submit(self, job: Job) -> None:
-        """See `Pool`."""
         self._backlog.append(job)
         self._hand_out()
 
     def ease_off(self) -> bool:
-        """See `Pool`."""
         self._size = min(self._size, self._fitting)
         return self._was_crowded
 
     def receive(self, seconds: float) -> Played | None:
-        """See `Pool`."""
         try:
             worker, answer = self._answers.get(timeout=seconds)
         except queue.Empty:
@@ -163,7 +138,6 @@ class LocalPool:
         return None
 
     def close(self) -> None:
-        """See `Pool`."""
         idle = [worker.tree.process for worker in self._workers if not worker.jobs]
         for process in idle:
             with suppress(OSError):

@@ -10,24 +10,26 @@ from pathlib import Path
 
 import bots
 import games
+from arena.tournament.cluster import open_cluster
 from arena.tournament.event import Event
 from arena.tournament.field import Entrant, enter
 from arena.tournament.folder import choose_folder, record_settings
 from arena.tournament.openings import Book, list_openings
 from arena.tournament.options import Options
-from arena.tournament.pool import LocalPool, Pool, default_jobs
+from arena.tournament.pool import ProcessPool, default_jobs
 from arena.tournament.report import write_reports
 from arena.tournament.schedule import Schedule, format_for
 from arena.tournament.snapshot import Snapshot
 from arena.tournament.store import open_store
 from arena.tournament.summary import Summary, summarize
 from arena.tournament.versions import Versions
+from arena.workers import WorkerPool
 from games.errors import unknown
 
 log = logging.getLogger(__name__)
 
 
-def run(options: Options, file: Path | None = None, pool: Pool | None = None) -> Summary:
+def run(options: Options, file: Path | None = None, pool: WorkerPool | None = None) -> Summary:
     """Play what is still unplayed, and write the reports. Ctrl-C gives an unfinished summary.
 
     If the options came from a `file`, their paths start from its folder.
@@ -73,7 +75,7 @@ def open_event(
             yield Event(game, options, versions, schedule, store, book, snapshot)
 
 
-def play(event: Event, pool: Pool | None = None) -> None:
+def play(event: Event, pool: WorkerPool | None = None) -> None:
     """Play an event's unplayed games: in `pool`, or else where its options say."""
     with ExitStack() as stack:
         event.run(cache(lambda: pool or _open_pool(event, stack)))
@@ -85,18 +87,12 @@ def _sources(options: Options, entrants: list[Entrant]) -> list[str]:
     return [Path(source).as_posix() for source in options.bots]
 
 
-def _open_pool(event: Event, stack: ExitStack) -> Pool:
+def _open_pool(event: Event, stack: ExitStack) -> WorkerPool:
     options = event.options
     if options.cluster is not None:
-        from arena.tournament.cluster import ClusterPool
-
-        cluster = ClusterPool(
-            options.cluster, event.entrants, event.snapshot.root, event.game, options.jobs
-        )
-        stack.callback(cluster.close)
-        return cluster
+        return stack.enter_context(closing(open_cluster(options.cluster, event)))
     fitting = default_jobs(event.entrants)
-    pool = LocalPool(options.jobs or fitting, fitting)
+    pool = ProcessPool(options.jobs or fitting, fitting)
     stack.callback(pool.close)
     pool.start(event.schedule.total - event.stored)
     # Compiling here happens once, where the user can see it, and not in every worker.

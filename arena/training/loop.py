@@ -14,7 +14,7 @@ import numpy as np
 from arena.ratings.match import Difference, difference
 from arena.training.folder import Folder
 from arena.training.plan import Generation, Plan, shard_sizes
-from arena.workers import Cluster, ThreadPool, WorkerPool
+from arena.workers import ClusterPool, ThreadPool, WorkerPool
 from engines.learning.method import GenerationContext
 from engines.weights import Weights
 from games.compiler import Array
@@ -61,7 +61,7 @@ class Training:
             self._threads = stack.enter_context(closing(ThreadPool(threads)))
             self._players: WorkerPool = self._threads
             if cluster:
-                self._players = stack.enter_context(closing(Cluster(cluster, self.method.game)))
+                self._players = stack.enter_context(closing(ClusterPool(cluster, self.method.game)))
             stack.callback(self._stop_flag.fill, 1)
             while games := self.plan.next_size(self.method, self.history):
                 self._generation(games)
@@ -75,8 +75,8 @@ class Training:
         self, operation: str, jobs: Iterable[tuple[int, tuple[Any, ...]]]
     ) -> Iterator[tuple[int, Any]]:
         """Call the method's `operation` with each part's arguments. Yield the parts' results."""
-        call = partial(_call, self.plan, operation, self._stop_flag)
-        for result in self._players.map_unordered(call, jobs):
+        calls = (partial(_call, self.plan, operation, self._stop_flag, *job) for job in jobs)
+        for result in self._players.run_all(calls):
             self._show_progress()
             yield result
 
@@ -116,13 +116,13 @@ class Training:
                 self._play(number, games)
             games = self._remember(number)
         share = self.plan.share_done(self.seconds, self.games + games)
-        seed, threads = self._seed(number, LEARNING), self._threads
+        seed, pool = self._seed(number, LEARNING), self._threads
         with announce("Learning") as activity:
             context = GenerationContext(
-                number, seed, games, threads.size, share, self._stop_flag, activity
+                number, seed, games, pool.threads, share, self._stop_flag, activity
             )
             # On another thread, because Ctrl-C cannot reach a thread that is in a kernel.
-            [found] = threads.map_unordered(method.learn, [context])
+            [found] = pool.run_all([partial(method.learn, context)])
         total = self.games + (found.games or games)
         weights = self.folder.labelled(method.weights(), total)
         loss = None if found.loss is None else float(found.loss)
@@ -198,9 +198,8 @@ _method_of = lru_cache(maxsize=4)(Plan.build)
 
 
 def _call(
-    plan: Plan, operation: str, stop_flag: Array, job: tuple[int, tuple[Any, ...]]
+    plan: Plan, operation: str, stop_flag: Array, part: int, arguments: tuple[Any, ...]
 ) -> tuple[int, Any]:
-    part, arguments = job
     # A flag that has come over the network may be read-only, which is another type to a kernel.
     stop_flag = np.require(stop_flag, requirements=["W", "A"])
     return part, getattr(_method_of(plan), operation)(*arguments, stop_flag)

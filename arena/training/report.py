@@ -1,7 +1,7 @@
 """A training run's page, with its curves, and its history for spreadsheets."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,17 +14,13 @@ from arena.wording.numbers import interval_text, signed
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Measure = Callable[[Generation], float | None]
 LONGEST_IN_SECONDS = 180
-
-
-def clock_text(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
 
 def columns(row: Generation, unit: str) -> dict[str, str]:
     """Write out a generation for people, leaving out what its method does not measure."""
-    texts = {"Generation": str(row.number), "Time": clock_text(row.seconds)}
+    minutes, seconds = divmod(int(row.seconds), 60)
+    texts = {"Generation": str(row.number), "Time": f"{minutes}:{seconds:02}"}
     texts[unit.title()] = f"{row.games:,}"
     if row.loss is not None:
         texts["Loss"] = f"{row.loss:.4g}"
@@ -50,15 +46,12 @@ def write_report(training: Training) -> None:
 
     history, folder = training.history, training.folder.path
     names = list(dict.fromkeys(name for row in history for name in row.figures))
-    measures: dict[str, Measure] = {
-        "Elo": lambda row: row.elo,
-        "Loss": lambda row: row.loss,
-        **{name: partial(_figure, name) for name in names},
-    }
+    curves = {"Elo": [row.elo for row in history], "Loss": [row.loss for row in history]}
+    curves |= {name: [row.figures.get(name) for row in history] for name in names}
     plots = {
-        name: svg(partial(_curve, history, name, measure), 5, 3)
-        for name, measure in measures.items()
-        if len(history) > 1 and any(measure(row) is not None for row in history)
+        name: svg(partial(_curve, history, name, values), 5, 3)
+        for name, values in curves.items()
+        if len(history) > 1 and any(value is not None for value in values)
     }
     rows = [columns(row, training.method.unit) for row in history]
     write_page(
@@ -82,13 +75,12 @@ def _number_text(name: str, number: float) -> str:
     return f"{round(number):,}" if number.is_integer() else f"{number:.5g}"
 
 
-def _figure(name: str, row: Generation) -> float | None:
-    return row.figures.get(name)
-
-
-def _curve(history: Sequence[Generation], name: str, measure: Measure, axes: "Axes") -> None:
+def _curve(
+    history: Sequence[Generation], name: str, values: list[float | None], axes: "Axes"
+) -> None:
     unit, label = (1, "Seconds") if history[-1].seconds < LONGEST_IN_SECONDS else (60, "Minutes")
-    points = [(row.seconds / unit, value) for row in history if (value := measure(row)) is not None]
+    timed = zip(history, values, strict=True)
+    points = [(row.seconds / unit, value) for row, value in timed if value is not None]
     axes.plot(*zip(*points, strict=True), marker="o", markersize=3.5)
     axes.set_xlim(0, history[-1].seconds / unit * 1.03)
     axes.set_xlabel(label)

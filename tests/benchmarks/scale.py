@@ -78,7 +78,7 @@ def _file_of(kind: str, size: int) -> Path:
 
 
 class MadeUpPool:
-    """A `Pool` that draws results by lot, for bots that are named by their Elo."""
+    """A `WorkerPool` that draws results by lot, for bots that are named by their Elo."""
 
     def __init__(self) -> None:
         self._jobs: deque[Job] = deque()

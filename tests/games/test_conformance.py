@@ -54,7 +54,8 @@ def test_every_optional_hook_has_a_law_which_applies_only_where_it_is_defined():
     required = {"max_moves", "legal_moves", "play", "result", "key"}
     assert {law.__name__ for law in hooks.LAWS} == names - required
     assert [law.__name__ for law in laws_for(Faulty())] == LAWS
-    assert set(laws_for(games.load("tictactoe"))) & set(hooks.LAWS) == {hooks.evaluate}
+    applied = set(laws_for(games.load("tictactoe"))) & set(hooks.LAWS)
+    assert [law.__name__ for law in applied] == ["evaluate"]
 
 
 def test_the_faulty_game_keeps_every_law_until_a_fault_is_switched_on(faulty_is_installed):
@@ -80,8 +81,8 @@ def test_the_command_names_the_law_the_position_and_the_move(faulty_is_installed
     printed, as_json = (CliRunner().invoke(app, command + more) for more in ([], ["--json"]))
     assert printed.exit_code == as_json.exit_code == 1
     assert printed.stdout.splitlines()[0] == (
-        "BROKEN move_slot in '4 1 1', move d: it gives 1024, not a whole number from 0 to 1,023. "
-        "The law: It is below `MOVE_SLOTS`."
+        "BROKEN move_slot in '4 1 1', move d: it gives 1024. "
+        "The law: It is a whole number from 0 to 1,023."
     )
     report = json.loads(as_json.stdout)
     [law] = [each for each in report["laws"] if each["finding"]]
