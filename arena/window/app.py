@@ -208,19 +208,18 @@ class App:
     def load(self, title: str, build: "Callable[[Loader], LoadedGame]") -> None:
         """Show the game that `build` sets up."""
 
-        def work() -> "LoadedGame":
+        def work() -> Callable[[], Screen]:
             from arena.window.model.loading import Loader
+            from arena.window.screens.play import Play
 
             loaded = build(Loader(self.store))
             gc.collect()  # Earlier games hold their bots' tables.
             if not gc.get_freeze_count():
                 gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.
-            return loaded
+            return partial(Play, self, loaded)
 
-        def show(loaded: "LoadedGame") -> None:
-            from arena.window.screens.play import Play
-
-            screen = Play(self, loaded)
+        def show(make_screen: Callable[[], Screen]) -> None:
+            screen = make_screen()
             self.screen.close()
             self.show(screen)
 
