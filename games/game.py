@@ -156,6 +156,10 @@ class Game(ABC):
         """Return a legal move as people like to read it."""
         return move
 
+    def goal_grid(self) -> Array | None:
+        """Return the board that a puzzle must reach, if there is just one."""
+        return None
+
     def can_still_win(self, position: Position, player: int) -> bool:
         """Say whether `player` wins when the opponent's time runs out. If not, it is a draw."""
         return True

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
 from struct import Struct as Layout
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from games.rules import NO_MOVE, ONGOING, Rules, ending
 
 if TYPE_CHECKING:
     from games.game import Game
+    from games.grid import Grids
 
 KEY_BYTES = 8
 KEY = slice(KEY_BYTES)
@@ -98,9 +100,19 @@ class Stepper:
 
     def first_position(self, state: Struct) -> Position:
         """Wrap a state, which the game has checked, as a position with no history."""
-        node = np.zeros(1, self.node_type)
-        node["state"] = state
-        return Position(self, bytearray(node.tobytes()), (), bytearray(), NO_MOVE, None, "")
+        return self.position_of(state.tobytes(), b"")
+
+    def position_of(self, state: bytes, past: bytes) -> Position:
+        """Wrap a state that a search has reached. Of the earlier ones, it knows only the keys."""
+        node = bytearray(self.node_type.itemsize)
+        node[self.state_offset : self.state_offset + len(state)] = state
+        return Position(self, node, (), bytearray(past), NO_MOVE, None, "")
+
+    @cached_property
+    def grids(self) -> Grids:
+        from games.grid import Grids
+
+        return Grids(self)
 
 
 class Position:
@@ -109,7 +121,16 @@ class Position:
     Positions are equal when their game and situation are, however they were reached.
     """
 
-    __slots__ = ("_blocks", "_keys", "_last_move", "_moves", "_node", "_previous", "_stepper")
+    __slots__ = (
+        "_blocks",
+        "_grid",
+        "_keys",
+        "_last_move",
+        "_moves",
+        "_node",
+        "_previous",
+        "_stepper",
+    )
 
     def __init__(
         self,
@@ -131,6 +152,7 @@ class Position:
         self._keys = keys
         self._previous = previous
         self._last_move = last_move
+        self._grid: Array | None = None
         past = self._past() if blocks else keys
         count = stepper.advance(stepper.rules, stepper.node_type, node, past, move_index)
         moves = stepper.move_readers[count](node) if count > 0 else ()
@@ -224,6 +246,22 @@ class Position:
         cells = self.game.cells(self.state)
         cells.flags.writeable = False
         return cells
+
+    @property
+    def grid(self) -> Array:
+        """The board as read-only integers: the mover's pieces positive, and the other's negative.
+
+        A stone, disc, mark or man is 1, a checkers king 2, and chess's PNBRQK are 1 to 6. A puzzle
+        has its tiles, with 0 for the blank.
+        """
+        if self._grid is None:
+            self._grid = self._stepper.grids.of(self._node)
+        return self._grid
+
+    @property
+    def goal(self) -> Array | None:
+        """In a puzzle, the `grid` that solves it."""
+        return self._stepper.grids.goal
 
     @property
     def previous(self) -> Position | None:

@@ -69,6 +69,15 @@ def material(state: Struct) -> int:
     return 0
 
 
+@inline
+def cell(state: Struct, index: int, columns: int) -> int:
+    """For users' code: return what `Position.grid` has at `index`, counted row by row.
+
+    A puzzle returns instead the index at which its goal has the tile that stands there.
+    """
+    return 0
+
+
 # Tactics, for quiescence search, move ordering and the end of a short playout.
 
 
@@ -159,7 +168,7 @@ def rate_moves(state: Struct, moves: Array, ratings: Array, spare: Struct) -> No
 
 OPTIONAL_HOOKS = (
     *(is_drawn, reversible_plies),
-    *(evaluate, material),
+    *(evaluate, material, cell),
     *(is_forced, tactical_moves, gain, exchange_loss),
     *(move_promise, move_slot, may_skip, skip_turn, traits, exact_value),
     *(random_move, playout_move, rate_moves),

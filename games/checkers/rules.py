@@ -7,6 +7,7 @@ from games.checkers import database, evaluation, moves
 from games.checkers.board import END_ROWS, unpack
 from games.checkers.evaluation import MAN_VALUE
 from games.compiler import Move, Struct, inline
+from games.compiler.casts import int64
 from games.compiler.intrinsics import leading_zeros
 from games.rules import Rules
 
@@ -35,6 +36,12 @@ def move_slot(state: Struct, move: Move) -> int:
     return is_king << 7 | (target > origin) << 6 | (origin + target) >> 1
 
 
+@inline
+def cell(state: Struct, index: int, columns: int) -> int:
+    owner = (int64(state.mover) >> index & 1) - (int64(state.waiter) >> index & 1)
+    return owner << (int64(state.kings) >> index & 1)
+
+
 RULES = Rules(
     max_moves=moves.MAX_MOVES,
     legal_moves=moves.legal_moves,
@@ -42,6 +49,7 @@ RULES = Rules(
     play=moves.play,
     result=moves.result,
     key=moves.key,
+    cell=cell,
     is_drawn=moves.is_drawn,
     reversible_plies=moves.reversible_plies,
     is_forced=moves.must_jump,

@@ -4,7 +4,7 @@ from games.bits import without_lowest
 from games.chess import evaluation, moves, play, tactics
 from games.chess.board import BISHOP, DARK_SQUARES, KNIGHT, PAWN, QUEEN, ROOK
 from games.compiler import Bits, Struct, inline
-from games.compiler.casts import int64
+from games.compiler.casts import int64, uint64
 from games.rules import Rules
 
 FIFTY_MOVES = 100
@@ -46,6 +46,15 @@ def is_forced(state: Struct) -> bool:
     return bool(state.checkers)
 
 
+@inline
+def cell(state: Struct, index: int, columns: int) -> int:
+    square = uint64(index ^ 56)
+    own, other = (int64(state.sides[state.player]), int64(state.sides[state.player ^ 1]))
+    return ((own >> int64(square) & 1) - (other >> int64(square) & 1)) * (
+        int64(state.kinds[square]) + 1
+    )
+
+
 RULES = Rules(
     max_moves=moves.MAX_MOVES,
     legal_moves=moves.legal_moves,
@@ -53,6 +62,7 @@ RULES = Rules(
     play=play.play,
     result=result,
     key=key,
+    cell=cell,
     is_drawn=is_drawn,
     reversible_plies=reversible_plies,
     evaluate=evaluation.evaluate,

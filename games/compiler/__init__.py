@@ -3,6 +3,7 @@
 from games.compiler.jit import (
     Array,
     Bits,
+    Kernel,
     Move,
     Struct,
     inline,
@@ -17,6 +18,7 @@ from games.compiler.token import Token
 __all__ = [
     "Array",
     "Bits",
+    "Kernel",
     "Move",
     "Struct",
     "Token",

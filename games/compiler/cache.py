@@ -23,6 +23,10 @@ SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 CHECKSUM_BYTES = 32
 
 
+class UncachableError(TypeError):
+    """A kernel holds the address of something in this process."""
+
+
 def file_name(kernel: Any, signature: tuple[Any, ...]) -> str:
     """Name the file that holds `kernel` compiled for `signature`."""
     identity = (
@@ -52,7 +56,9 @@ def save(name: str, result: Any) -> None:
     """Store a kernel atomically, and drop those that have long been unused."""
     if result.library.has_dynamic_globals:
         function = name.rpartition("_")[0]
-        raise TypeError(f"{function} reads a global array of over 1 MB: pass it as an argument")
+        raise UncachableError(
+            f"{function} reads a global array of over 1 MB: pass it as an argument"
+        )
     path, payload = cache_folder("kernels") / name, serialize.dumps(result._reduce())
     with replacing(path, None) as file:
         file.write(hashlib.sha256(payload).digest() + payload)

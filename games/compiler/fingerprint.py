@@ -67,7 +67,7 @@ def _as_first_met(function: Function) -> Description:
 def _describe(function: Any) -> Description:
     options = sorted(getattr(function, "targetoptions", {}).items())
     plain = getattr(function, "py_func", None) or getattr(function, "_defn", function)
-    codes = list(_nested(plain.__code__))
+    codes = list(nested_code(plain.__code__))
     names = list(dict.fromkeys(name for code in codes for name in code.co_names))
     facts = [
         options,
@@ -81,11 +81,11 @@ def _describe(function: Any) -> Description:
     return _text(facts, called), called
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested_code(constant)
 
 
 def _instructions(code: CodeType, docstring: str | None) -> str:

@@ -117,3 +117,72 @@ def as_struct(typing_context: Any, buffer: Any, record_type: Any) -> Any:
         return builder.bitcast(source.data, context.get_value_type(signature.return_type))
 
     return record_type.dtype(buffer, record_type), generate
+
+
+@intrinsic
+def address_of(typing_context: Any, value: Any) -> Any:
+    """Return where a record, or an array's first item, lies in memory."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        is_array = isinstance(value, types.Array)
+        data = (
+            context.make_array(value)(context, builder, values[0]).data if is_array else values[0]
+        )
+        return builder.ptrtoint(data, cgutils.intp_t)
+
+    return types.intp(value), generate
+
+
+@intrinsic
+def record_at(typing_context: Any, address: Any, record_type: Any) -> Any:
+    """View the memory at an address as one record of the given type."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
+
+    return record_type.dtype(types.intp, record_type), generate
+
+
+@intrinsic
+def array_at(typing_context: Any, address: Any, length: Any, item_type: Any) -> Any:
+    """View the memory at an address as an array."""
+    array_type = types.Array(item_type.dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array = context.make_array(array_type)(context, builder)
+        width = cgutils.intp_t(item_type.dtype.bitwidth // 8)
+        data = builder.inttoptr(values[0], array.data.type)
+        context.populate_array(
+            array, data=data, shape=[values[1]], strides=[width], itemsize=width, meminfo=None
+        )
+        return array._getvalue()
+
+    return array_type(types.intp, types.intp, item_type), generate
+
+
+@intrinsic
+def call_compiled(typing_context: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
+    """Call a compiled function of three integers by its address. An exception gives NaN."""
+    kinds = (types.intp,) * 3
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = context.call_conv.get_function_type(types.float64, kinds)
+        callee = builder.inttoptr(values[0], kind.as_pointer())
+        callee.args = [ir.Constant(each, None) for each in kind.args]
+        status, result = context.call_conv.call_function(
+            builder, callee, types.float64, kinds, values[1:]
+        )
+        return builder.select(status.is_error, result.type(float("nan")), result)
+
+    return types.float64(types.intp, *kinds), generate
+
+
+@intrinsic
+def call_c(typing_context: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
+    """Call a C function of three integers, which returns a `double`, by its address."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.DoubleType(), [cgutils.intp_t] * 3)
+        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), values[1:])
+
+    return types.float64(*(types.intp,) * 4), generate

@@ -6,6 +6,7 @@ from games.go.board import (
     EMPTY,
     MAX_SIZE,
     NOWHERE,
+    OTHER_COLOUR,
     PASS,
     SIDE_BITS,
     WIDTH,
@@ -68,12 +69,19 @@ def legal_moves(state: Struct, past: Array, moves: Array) -> int:
     return count + 1
 
 
+@inline
+def cell(state: Struct, index: int, columns: int) -> int:
+    colour = state.colour[uint64((columns - index // columns) * WIDTH + index % columns + 1)]
+    return int64(colour == mover(state)) - int64(colour == mover(state) ^ OTHER_COLOUR)
+
+
 RULES = Rules(
     max_moves=MAX_SIZE**2 + 1,
     legal_moves=legal_moves,
     play=play,
     result=result,
     key=key,
+    cell=cell,
     evaluate=evaluate,
     material=material,
     move_promise=move_promise,

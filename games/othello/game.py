@@ -15,6 +15,7 @@ from games.othello.evaluation import evaluate, material, move_promise
 from games.othello.rules import (
     MAX_MOVES,
     STATE,
+    cell,
     count_moves,
     key,
     legal_moves,
@@ -40,6 +41,7 @@ RULES = Rules(
     play=play,
     result=result,
     key=key,
+    cell=cell,
     random_move=random_move,
     evaluate=evaluate,
     material=material,

@@ -5,6 +5,7 @@ import numpy as np
 from games.bits import ONE, without_lowest
 from games.chance import STEP, roll, scramble
 from games.compiler import Array, Bits, Move, Struct, inline, struct
+from games.compiler.casts import int64
 from games.compiler.intrinsics import lowest_index, popcount
 from games.othello.board import CELLS, after_move, final_margin, open_cells
 from games.rules import NO_MOVE
@@ -71,3 +72,8 @@ def result(state: Struct) -> int:
 @inline
 def key(state: Struct) -> Bits:
     return scramble((scramble(state.mover + STEP) + state.player) ^ state.waiter)
+
+
+@inline
+def cell(state: Struct, index: int, columns: int) -> int:
+    return (int64(state.mover) >> index & 1) - (int64(state.waiter) >> index & 1)

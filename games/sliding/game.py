@@ -49,6 +49,9 @@ class SlidingPuzzle(Puzzle):
         options = {} if self.goal == self._blank_last else {"goal": _text(self.goal)}
         return str(Spec(self.name, options=options))
 
+    def goal_grid(self) -> Array:
+        return np.reshape(self.goal, (self.width, self.width))
+
     def with_goal(self, goal: str) -> Puzzle:
         puzzle = load(str(Spec(self.name, options={"goal": goal})))
         assert isinstance(puzzle, Puzzle)

@@ -11,6 +11,7 @@ import numpy as np
 
 from games.chance import scramble
 from games.compiler import Array, Bits, Move, Struct, inline, struct
+from games.compiler.casts import int64
 from games.puzzle import Onward
 from games.rules import Rules
 
@@ -116,5 +117,13 @@ def key(state: Struct) -> Bits:
     return scramble(state.tiles)
 
 
-RULES = Rules(max_moves=MAX_MOVES, legal_moves=legal_moves, play=play, result=result, key=key)
+@inline
+def cell(state: Struct, index: int, columns: int) -> int:
+    home = int64(field(state.tiles, index // columns * GRID + index % columns))
+    return home // GRID * columns + home % GRID
+
+
+RULES = Rules(
+    max_moves=MAX_MOVES, legal_moves=legal_moves, play=play, result=result, key=key, cell=cell
+)
 ONWARD = Onward(step=step, moves=onward_moves, is_solved=is_solved)

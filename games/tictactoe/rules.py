@@ -4,6 +4,7 @@ import numpy as np
 
 from games.chance import scramble
 from games.compiler import Array, Bits, Move, Struct, inline, struct
+from games.compiler.casts import int64
 from games.compiler.intrinsics import popcount
 from games.rules import Rules
 
@@ -54,6 +55,17 @@ def evaluate(state: Struct) -> int:
     return score
 
 
+@inline
+def cell(state: Struct, index: int, columns: int) -> int:
+    return (int64(state.mover) >> index & 1) - (int64(state.waiter) >> index & 1)
+
+
 RULES = Rules(
-    max_moves=CELLS, legal_moves=legal_moves, play=play, result=result, key=key, evaluate=evaluate
+    max_moves=CELLS,
+    legal_moves=legal_moves,
+    play=play,
+    result=result,
+    key=key,
+    cell=cell,
+    evaluate=evaluate,
 )

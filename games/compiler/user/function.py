@@ -1,0 +1,141 @@
+"""`@compiled`: the same function and the same answers, at compiled speed."""
+
+import functools
+import inspect
+import weakref
+from collections.abc import Callable
+from contextlib import nullcontext
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+
+from games.compiler.intrinsics import record_at
+from games.compiler.user.library import pythons_random_numbers
+from games.compiler.user.operations import operations_of
+from games.compiler.user.position import PositionType, block_of, position_on_stack, rules_of
+from games.compiler.user.program import Program
+from games.errors import InputError, quoted
+from games.position import Position
+
+if TYPE_CHECKING:
+    from games.game import Game
+
+PLAIN_TYPES = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
+
+
+class Limits(NamedTuple):
+    """A search's limits as compiled code sees them. Their type does not depend on which are set."""
+
+    seconds: float | None
+    nodes: int | None
+    depth: int | None
+    clock: float | None
+    increment: float | None
+
+
+REAL, WHOLE = types.Optional(types.float64), types.Optional(types.int64)
+LIMITS = types.NamedTuple([REAL, WHOLE, WHOLE, REAL, REAL], Limits)
+
+defined: "weakref.WeakSet[Compiled]" = weakref.WeakSet()
+"""Every compiled function that still exists."""
+
+
+class Compiled:
+    """A user's function, compiled on its first call with each kind of arguments."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        function = getattr(function, "interpreted", function)
+        if not isinstance(function, FunctionType):
+            raise InputError(f"only a function can be compiled, not {quoted(function)}")
+        functools.update_wrapper(self, function)
+        self.interpreted = function
+        self._signature = inspect.signature(function)
+        self._programs: dict[tuple[Any, ...], tuple[Program, Callable[..., Any]]] = {}
+        defined.add(self)
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        values = self._all_arguments(arguments, options)
+        program, run = self._prepared(values)
+        try:
+            with pythons_random_numbers() if program.uses_random else nullcontext():
+                return run(*values)
+        except Exception:
+            pass
+        # Compiled code knows no line numbers. Python meets the same error, and says where it is.
+        return self.interpreted(*arguments, **options)
+
+    def prepare(self, *arguments: Any, **options: Any) -> None:
+        """Compile for arguments like these, without running: do it before a clock starts."""
+        self._prepared(self._all_arguments(arguments, options))
+
+    def _all_arguments(
+        self, arguments: tuple[Any, ...], options: dict[str, Any]
+    ) -> tuple[Any, ...]:
+        if options or len(arguments) != len(self._signature.parameters):
+            bound = self._signature.bind(*arguments, **options)
+            bound.apply_defaults()
+            arguments = (*bound.args, *bound.kwargs.values())
+        return tuple(map(_for_compiled_code, arguments))
+
+    def _prepared(self, values: tuple[Any, ...]) -> tuple[Program, Callable[..., Any]]:
+        signature = tuple(map(self._type_of, values))
+        known = self._programs.get(signature)
+        if known is None or not known[0].is_current():
+            program = Program(self.interpreted)
+            main = program.main
+
+            def entry(*arguments: Any) -> Any:
+                return main(*arguments)
+
+            result = program.compile(entry, (types.StarArgTuple.from_types(signature),))
+            known = self._programs[signature] = program, result.entry_point
+        return known[0], lambda *values: known[1](values)
+
+    def _type_of(self, value: Any) -> Any:
+        if isinstance(value, Position):
+            return position_type(value.game)
+        if kind := PLAIN_TYPES.get(type(value)):
+            return kind
+        if isinstance(value, Limits):
+            return LIMITS
+        try:
+            return numba.typeof(value)
+        except ValueError:
+            name = self.interpreted.__name__
+            raise InputError(f"{name} is compiled, so it cannot take {quoted(value)}") from None
+
+    def for_kernels(self, game: "Game") -> tuple[Program, int]:
+        """Compile a function of one position for `call_compiled`, and return its address."""
+        program, kind = Program(self.interpreted), position_type(game)
+        main, borrow, state_type = program.main, kind.operations.borrow, game.state_type
+
+        def entry(state_address: int, past_address: int, past_length: int) -> float:
+            position = position_on_stack(kind)
+            block = block_of(position)
+            block.past_address, block.past_length = past_address, past_length
+            block.stack_floor, block.has_grid = 0, False
+            borrow(rules_of(position), block, record_at(state_address, state_type))
+            return np.float64(main(position))
+
+        result = program.compile(entry, (types.intp,) * 3)
+        return program, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Compiled, (self.interpreted,)
+
+    def __repr__(self) -> str:
+        return f"<compiled function {self.interpreted.__qualname__}>"
+
+
+def _for_compiled_code(value: Any) -> Any:
+    if hasattr(value, "increment"):
+        return Limits(*(getattr(value, name) for name in Limits._fields))
+    return value
+
+
+@functools.cache
+def position_type(game: "Game") -> PositionType:
+    return PositionType.of(operations_of(game))
