@@ -8,7 +8,9 @@ from pathlib import Path
 import numba
 import numpy as np
 
-PLACE = re.compile(r'File "(?P<file>[^"\n]+)", line (?P<line>\d+)| at (?P<at>.+) \((?P<of>\d+)\)')
+PLACE = re.compile(
+    r'File "(?P<file>[^"\n]+)", line (?P<line>\d+)|(?: at| from) (?P<at>\S.*?) \((?P<of>\d+)\)'
+)
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 LIBRARIES = (Path(numba.__file__).parent, Path(np.__file__).parent, Path(__file__).parent)
 LONGEST_REASON = 200
@@ -27,6 +29,7 @@ REASONS = {
     r"STORE_GLOBAL": "compiled code cannot change a global: pass an array, and change that",
     r"setitem\(readonly|Cannot modify readonly": "this array is read-only: change a copy of it",
     r"yield in a closure": "compiled code has no generator expressions: put it in [ and ]",
+    r"Cannot capture the non-constant": "a function inside another cannot be passed on",
     r"IMPORT_NAME": "compiled code cannot import: do that at the top of the file",
     r"unsupported opcode|Unsupported (?:op|bytecode)|context.?manager": "this cannot be compiled",
     r"Cannot infer the type of variable '(\w+)": "{0} has no known type: start it with an item",
@@ -56,7 +59,9 @@ def is_users_file(file: str) -> bool:
 
 def explain(error: Exception, is_users_file: Callable[[str], bool] = is_users_file) -> str:
     """Return the user's innermost line that `error` names, its source, and the reason."""
-    text = COLOUR.sub("", str(error))
+    text = COLOUR.sub("", f"{error}\n")
+    if place := getattr(error, "loc", None):
+        text += f'File "{place.filename}", line {place.line}'
     for found in PLACE.finditer(text):
         file, line = found["file"] or found["at"], int(found["line"] or found["of"])
         if is_users_file(file):

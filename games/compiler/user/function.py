@@ -53,15 +53,15 @@ class Compiled:
         functools.update_wrapper(self, function)
         self.interpreted = function
         self._signature = inspect.signature(function)
-        self._programs: dict[tuple[Any, ...], tuple[Program, Callable[..., Any]]] = {}
+        self._programs: dict[tuple[Any, ...], Program] = {}
         defined.add(self)
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         values = self._all_arguments(arguments, options)
-        program, run = self._prepared(values)
+        program = self._prepared(values)
         try:
             with pythons_random_numbers() if program.uses_random else nullcontext():
-                return run(*values)
+                return program.kernel.entry_point(values)
         except Exception:
             pass
         # Compiled code knows no line numbers. Python meets the same error, and says where it is.
@@ -80,19 +80,13 @@ class Compiled:
             arguments = (*bound.args, *bound.kwargs.values())
         return tuple(map(_for_compiled_code, arguments))
 
-    def _prepared(self, values: tuple[Any, ...]) -> tuple[Program, Callable[..., Any]]:
+    def _prepared(self, values: tuple[Any, ...]) -> Program:
         signature = tuple(map(self._type_of, values))
-        known = self._programs.get(signature)
-        if known is None or not known[0].is_current():
-            program = Program(self.interpreted)
-            main = program.main
-
-            def entry(*arguments: Any) -> Any:
-                return main(*arguments)
-
-            result = program.compile(entry, (types.StarArgTuple.from_types(signature),))
-            known = self._programs[signature] = program, result.entry_point
-        return known[0], lambda *values: known[1](values)
+        program = self._programs.get(signature)
+        if program is None or not program.is_current():
+            together = (types.StarArgTuple.from_types(signature),)
+            program = self._programs[signature] = Program(self.interpreted, _from_python, together)
+        return program
 
     def _type_of(self, value: Any) -> Any:
         if isinstance(value, Position):
@@ -107,27 +101,37 @@ class Compiled:
             name = self.interpreted.__name__
             raise InputError(f"{name} is compiled, so it cannot take {quoted(value)}") from None
 
-    def for_kernels(self, game: "Game") -> tuple[Program, int]:
-        """Compile a function of one position for `call_compiled`, and return its address."""
-        program, kind = Program(self.interpreted), position_type(game)
-        main, borrow, state_type = program.main, kind.operations.borrow, game.state_type
-
-        def entry(state_address: int, past_address: int, past_length: int) -> float:
-            position = position_on_stack(kind)
-            block = block_of(position)
-            block.past_address, block.past_length = past_address, past_length
-            block.stack_floor, block.has_grid = 0, False
-            borrow(rules_of(position), block, record_at(state_address, state_type))
-            return np.float64(main(position))
-
-        result = program.compile(entry, (types.intp,) * 3)
-        return program, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    def for_searches(self, game: "Game") -> Program:
+        """Compile a function of one position, so that `call_compiled` can call it."""
+        wrap = functools.partial(_from_search, position_type(game))
+        return Program(self.interpreted, wrap, (types.intp,) * 3)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Compiled, (self.interpreted,)
 
     def __repr__(self) -> str:
         return f"<compiled function {self.interpreted.__qualname__}>"
+
+
+def _from_python(main: Any) -> Any:
+    def entry(*arguments: Any) -> Any:
+        return main(*arguments)
+
+    return entry
+
+
+def _from_search(kind: PositionType, main: Any) -> Any:
+    borrow, state_type = kind.operations.borrow, kind.operations.game.state_type
+
+    def entry(state_address: int, past_address: int, past_length: int) -> float:
+        position = position_on_stack(kind)
+        block = block_of(position)
+        block.past_address, block.past_length = past_address, past_length
+        block.stack_floor, block.has_grid = 0, False
+        borrow(rules_of(position), block, record_at(state_address, state_type))
+        return np.float64(main(position))
+
+    return entry
 
 
 def _for_compiled_code(value: Any) -> Any:

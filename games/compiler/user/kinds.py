@@ -16,7 +16,7 @@ overload_method = partial(extending.overload_method, **_OPTIONS)
 _operations: dict[str, Operations] = {}
 
 
-class GameType(types.Type):
+class GameType(types.Hashable):
     """It holds only a name, so that a kernel's signature can be stored with the kernel."""
 
     prefix: str

@@ -29,6 +29,16 @@ def _shuffle(items: Any) -> Any:
     return shuffle if isinstance(items, types.List) else None
 
 
+@overload(any)
+def _any(items: Any) -> Any:
+    return lambda items: len([1 for each in items if each]) > 0
+
+
+@overload(all)
+def _all(items: Any) -> Any:
+    return lambda items: len([1 for each in items if not each]) == 0
+
+
 @contextmanager
 def pythons_random_numbers() -> Iterator[None]:
     """Have this thread's compiled code go on with the numbers of `random` and `np.random`.

@@ -16,6 +16,7 @@ from numba.extending import (
 )
 
 from games.compiler.user.kinds import GameType, overload, overload_attribute, overload_method
+from games.compiler.user.moves import known
 from games.compiler.user.operations import NOBODY, UNFINISHED
 from games.compiler.user.position import PositionType, block_of, room_for_moves, rules_of
 
@@ -72,6 +73,8 @@ def _outcome(position: Any) -> Any:
 
 @overload(bool)
 def _truth(value: Any) -> Any:
+    if isinstance(value, types.Optional):
+        return lambda value: value is not None and bool(known(value))
     if value is WINNER:
         return lambda value: _number(value) > 0
     return (lambda value: True) if isinstance(value, OutcomeType) else None

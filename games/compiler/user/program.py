@@ -1,16 +1,15 @@
 """Compiles a user's function, with all that it calls, into one kernel that is cached on disk."""
 
+import builtins
 import dis
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core import cgutils, imputils
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.runtime import rtsys
 
 import games.compiler.user.library
@@ -19,7 +18,9 @@ from games.compiler.cache import UncachableError
 from games.compiler.diagnosis import explain
 from games.compiler.fingerprint import LIBRARIES, fingerprint, nested_code
 from games.compiler.jit import Kernel, _Helper
-from games.compiler.linking import HelperPipeline, KernelPipeline
+from games.compiler.user.optimising import EntryPipeline
+from games.compiler.user.recursion import ReturnTypes, UserPipeline
+from games.compiler.user.rewriting import BY_KEY, rewritten
 from games.errors import InputError
 
 OPTIONS = {
@@ -35,14 +36,35 @@ _kernels: dict[tuple[str, tuple[Any, ...]], Any] = {}
 
 
 class Program:
-    """A frozen copy of a function and of the globals that it reaches, for one signature."""
+    """A frozen copy of a function and of the globals that it reaches, compiled for one signature.
 
-    def __init__(self, function: FunctionType) -> None:
-        self._copies: dict[FunctionType, Any] = {}
-        self._seen: list[tuple[Callable[[], Any], Any, Any]] = []
-        self._name = function.__name__
+    `wrap` is given the copy, and returns the function that the kernel is to be.
+    """
+
+    def __init__(
+        self, function: FunctionType, wrap: Callable[[Any], Any], signature: tuple[Any, ...]
+    ) -> None:
         self.uses_random = False
-        self.main = self._frozen_function(function)
+        self._returns = ReturnTypes()
+        while True:
+            self._copies: dict[FunctionType, Any] = {}
+            self._seen: list[tuple[Callable[[], Any], Any, Any]] = []
+            corrected = dict(self._returns.corrected)
+            try:
+                self.kernel = _compiled(wrap(self._frozen_function(function)), signature)
+                """numba's result, with the kernel's `entry_point` and `library`."""
+                return
+            except OSError:
+                raise
+            except Exception as error:  # numba fails in many ways on code that it does not know.
+                if self._returns.corrected == corrected:
+                    reason = explain(error)
+                    raise InputError(f"cannot compile {function.__name__}: {reason}") from None
+
+    @property
+    def address(self) -> int:
+        """Where the kernel's machine code is."""
+        return self.kernel.library.get_pointer_to_function(self.kernel.fndesc.llvm_func_name)
 
     def is_current(self) -> bool:
         """Say whether the globals still have the values that were frozen, as in a notebook."""
@@ -51,35 +73,28 @@ class Program:
                 return False
         return True
 
-    def compile(self, entry: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
-        """Compile a function that calls `main`. Return numba's result, or raise `InputError`."""
-        entry.__kwdefaults__ = {"compiler": _compiler_digest()}  # This is for the fingerprint.
-        compiled = _Entry(entry, targetoptions=OPTIONS, pipeline_class=KernelPipeline)
-        key = fingerprint(compiled), signature
-        if key not in _kernels:
-            try:
-                compiled.compile(signature)
-            except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
-                raise InputError(f"cannot compile {self._name}: {explain(error)}") from None
-            _kernels[key] = compiled.overloads[signature]
-        return _kernels[key]
-
     def _frozen_function(self, function: FunctionType) -> Any:
         if function in self._copies:
             return self._copies[function]
-        code, namespace = function.__code__, function.__globals__
+        code, namespace = rewritten(function), function.__globals__
         cells = tuple(CellType() for _ in code.co_freevars)
         scope: dict[str, Any] = {
             name: namespace[name] for name in ("__name__", "__builtins__") if name in namespace
         }
         copy = FunctionType(code, scope, None, function.__defaults__, cells)
         options = OPTIONS | {"no_cpython_wrapper": True}
-        helper = _Helper(copy, targetoptions=options, pipeline_class=_UserPipeline)
+        pipeline = partial(UserPipeline, self._returns)
+        helper = _Helper(copy, targetoptions=options, pipeline_class=pipeline)
         self._copies[function] = helper
         names = {name for each in nested_code(code) for name in each.co_names}
         self.uses_random |= "random" in names
-        for name in {*_globals_read(code)} & namespace.keys():
-            scope[name] = self._watched(lambda name=name: namespace.get(name), names)
+        scope |= {name: self._frozen_function(BY_KEY[name]) for name in names & BY_KEY.keys()}
+        for name, line in _globals_read(code):
+            if name in namespace and name not in scope:
+                scope[name] = self._watched(lambda name=name: namespace.get(name), names)
+            elif name not in scope and not hasattr(builtins, name):
+                place = f'File "{code.co_filename}", line {line}'
+                raise NameError(f"NameError: name {name!r} is not defined\n{place}")
         for cell, original in zip(cells, function.__closure__ or (), strict=True):
             cell.cell_contents = self._watched(lambda cell=original: cell.cell_contents, names)
         return helper
@@ -109,9 +124,21 @@ def _is_library(module_name: str | None) -> bool:
     return (module_name or "").partition(".")[0] in LIBRARIES
 
 
-def _globals_read(code: Any) -> Iterator[str]:
+def _globals_read(code: Any) -> Iterator[tuple[str, int | None]]:
     for each in nested_code(code):
-        yield from (step.argval for step in dis.get_instructions(each) if "GLOBAL" in step.opname)
+        for step in dis.get_instructions(each):
+            if step.opname == "LOAD_GLOBAL":
+                yield step.argval, step.positions and step.positions.lineno
+
+
+def _compiled(entry: Any, signature: tuple[Any, ...]) -> Any:
+    entry.__kwdefaults__ = {"compiler": _compiler_digest()}  # This is for the fingerprint.
+    kernel = _Entry(entry, targetoptions=OPTIONS, pipeline_class=EntryPipeline)
+    key = fingerprint(kernel), signature
+    if key not in _kernels:
+        kernel.compile(signature)
+        _kernels[key] = kernel.overloads[signature]
+    return _kernels[key]
 
 
 def _contents(value: Any) -> Any:
@@ -134,25 +161,3 @@ class _Entry(Kernel[..., Any]):
     def _build(self, name: str, signature: tuple[Any, ...]) -> None:
         with suppress(UncachableError):  # It reads a very large array, and works all the same.
             super()._build(name, signature)
-
-
-class _UserPipeline(HelperPipeline):
-    """Lets two functions call each other, as the textbook's `max_value` and `min_value` do.
-
-    numba would look the callee up while running. Here it is in the same kernel.
-    """
-
-    def compile_extra(self, function: Any) -> Any:
-        context = self.state.targetctx
-
-        def call_by_name(builder: Any, name: str, signature: Any, values: Any) -> Any:
-            returned, kinds, convention = signature.return_type, signature.args, context.call_conv
-            kind = convention.get_function_type(returned, kinds)
-            callee = cgutils.get_or_insert_function(builder.module, kind, name)
-            status, result = convention.call_function(builder, callee, returned, kinds, values)
-            with cgutils.if_unlikely(builder, status.is_error):
-                convention.return_status_propagate(builder, status)
-            return imputils.fix_returning_optional(context, builder, signature, status, result)
-
-        context.call_unresolved = call_by_name
-        return super().compile_extra(function)

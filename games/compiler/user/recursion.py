@@ -1,0 +1,51 @@
+"""Lets a user's functions call each other, as the textbook's `max_value` and `min_value` do.
+
+numba would look such a callee up while running, which a stored kernel cannot. It also compiles
+the inner function on a guess at what the outer returns, and never checks: an integer is then read
+from the bits of a float. Here a wrong guess is corrected, and the compiling begins again.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from numba.core import cgutils, imputils
+from numba.core.errors import TypingError
+
+from games.compiler.linking import HelperPipeline
+
+
+@dataclass
+class ReturnTypes:
+    guessed: dict[str, set[Any]] = field(default_factory=dict)
+    """By a function's symbol."""
+    corrected: dict[tuple[Any, ...], Any] = field(default_factory=dict)
+    """By a function's place in the source, and its arguments' types."""
+
+
+class UserPipeline(HelperPipeline):
+    def __init__(self, returns: ReturnTypes, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._returns = returns
+
+    def compile_extra(self, function: Any) -> Any:
+        code, returns = function.__code__, self._returns
+        key = code.co_filename, code.co_firstlineno, code.co_qualname, *self.state.args
+        self.state.return_type = returns.corrected.get(key)
+        self.state.targetctx.call_unresolved = self._call_by_name
+        result = super().compile_extra(function)
+        returned = result.signature.return_type
+        if returns.guessed.get(result.fndesc.mangled_name, set()) - {returned}:
+            returns.corrected[key] = returned
+            raise TypingError("Can't unify return type of a recursion from the types: several")
+        return result
+
+    def _call_by_name(self, builder: Any, name: str, signature: Any, values: Any) -> Any:
+        context, returned, kinds = self.state.targetctx, signature.return_type, signature.args
+        self._returns.guessed.setdefault(name, set()).add(returned)
+        convention = context.call_conv
+        kind = convention.get_function_type(returned, kinds)
+        callee = cgutils.get_or_insert_function(builder.module, kind, name)
+        status, result = convention.call_function(builder, callee, returned, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return imputils.fix_returning_optional(context, builder, signature, status, result)
