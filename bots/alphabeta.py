@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from bots.evaluating import Evaluating
 from engines import exact
 from engines.alphabeta.engine import AlphaBeta
-from engines.alphabeta.refinements import NAMES, Refinements, usual_refinements
+from engines.alphabeta.refinements import BY_MARGIN, NAMES, Refinements, usual_refinements
 from engines.search import Choice, Limits, Search
-from games.errors import check_ranges
+from games.errors import InputError, check_ranges
 from games.game import Game
 from games.position import Position
 
@@ -33,11 +33,16 @@ class AlphaBetaBot(Refinements, Evaluating):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_ranges("alphabeta", self, RANGES)
+        for name in BY_MARGIN:
+            if getattr(self, name) and callable(self.eval):
+                raise InputError(f"{name} counts in our evaluation's units, so it cannot use yours")
 
     def refinements_for(self, game: Game) -> dict[str, bool]:
         """Say which refinements are on: as the spec says, or else as the game prefers."""
         usual = dict.fromkeys(NAMES, False) if self.textbook else usual_refinements(game)
         usual["null_move"] &= not self.proof
+        if callable(self.eval):
+            usual |= dict.fromkeys(BY_MARGIN, False) | {"eval_cache": not self.textbook}
         return usual | {name: is_on for name in NAMES if (is_on := getattr(self, name)) is not None}
 
     def set_up(self, game: Game) -> None:

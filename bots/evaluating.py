@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bots.bot import Bot
+from engines.evaluation.callback import UserFunction
 from engines.evaluation.evaluator import BUILT_IN, Evaluator
 from games.errors import unknown
 from games.game import Game
@@ -14,18 +15,20 @@ from games.plumbing.system import typed_path
 class Evaluating(Bot):
     """A search that evaluates the positions at its horizon."""
 
-    eval: str = "best"
-    """`best`, `handwritten`, `material`, or the path of a file from `arena train`."""
+    eval: str | UserFunction = "best"
+    """`best`, `handwritten`, `material`, a file from `arena train`, or your own function."""
 
     player_counts = (2,)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.eval.isalnum() and not all(path.exists() for path in self.files()):
-            raise unknown("evaluation", self.eval, (*BUILT_IN, "FILE.npz"))
+        name = self.eval
+        if isinstance(name, str) and name.isalnum() and not all(map(Path.exists, self.files())):
+            raise unknown("evaluation", name, (*BUILT_IN, "FILE.npz", "FILE.py"))
 
     def files(self) -> list[Path]:
-        return [] if self.eval.lower() in BUILT_IN else [typed_path(self.eval)]
+        name = self.eval
+        return [] if callable(name) or name.lower() in BUILT_IN else [typed_path(name)]
 
     def check(self, game: Game) -> None:
         super().check(game)
@@ -33,4 +36,6 @@ class Evaluating(Bot):
             self.evaluator(game)
 
     def evaluator(self, game: Game) -> Evaluator:
+        if callable(self.eval):
+            return Evaluator.calling(game, self.eval)
         return Evaluator.named(game, self.eval)

@@ -54,7 +54,7 @@ class MctsBot(Evaluating):
             preferred = {}
         if rave != preferred.get("rave", False):
             preferred["exploration"] = RAVE_EXPLORATION if rave else Settings.exploration
-        if self.eval.lower() != "best":
+        if str(self.eval).lower() != "best":
             preferred["horizon"] = 0  # A playout to the end would never ask the evaluator.
         given = {"priors": self.priors, "exploration": self.exploration, "horizon": self.horizon}
         preferred.update((name, each) for name, each in given.items() if each is not None)
@@ -79,7 +79,8 @@ class MctsBot(Evaluating):
     def think(self, position: "Position", search: Search) -> Choice:
         from engines.mcts.search import choose
 
-        return with_resignation(choose(self._trees, position, search), position)
+        with self._trees[0].evaluator.during(search):
+            return with_resignation(choose(self._trees, position, search), position)
 
 
 def with_resignation(choice: Choice, position: "Position") -> Choice:

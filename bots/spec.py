@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 
 from bots.bot import Bot
 from games.plumbing.registry import Registry
@@ -58,9 +59,13 @@ def read(spec: str | Spec) -> Spec:
     return Spec("python", (text,)) if text.lower().endswith(".py") else parse(text)
 
 
-def load(spec: str | Spec, seed: int | None = None) -> Bot:
-    """Build the bot that a spec names. With a seed and a node limit, it plays repeatably."""
+def load(spec: str | Spec, seed: int | None = None, **options: object) -> Bot:
+    """Build the bot that a spec names. With a seed and a node limit, it plays repeatably.
+
+    `options` add to the spec's, and may be functions, as in `load("alphabeta", eval=evaluate)`.
+    """
     parsed = read(spec)
+    parsed = replace(parsed, options={**parsed.options, **options})
     bot: Bot = registry.build(parsed)
     bot.spec = parsed
     bot.seed = random.getrandbits(63) if seed is None else seed

@@ -74,14 +74,15 @@ class Minimax:
         self.trace = NO_TRACE
         """Set this to an array of `TRACE_STEP` to have the last depth recorded."""
         self.thread = new_search_state(evaluator)
-        self._rules = evaluator.rules
+        self._evaluator, self._rules = evaluator, evaluator.rules
         self._run = _from_root.prepare(
             self._rules, self.thread, np.zeros(1, np.int64), self.trace, 0
         )
 
     def think(self, position: Position, search: Search) -> Choice:
         """Return the best move at the greatest depth that could be finished."""
-        return search.run(lambda: self._deepen(position, search))
+        with self._evaluator.during(search):
+            return search.run(lambda: self._deepen(position, search))
 
     def _deepen(self, position: Position, search: Search) -> Choice:
         game, thread = position.game, self.thread
@@ -94,7 +95,9 @@ class Minimax:
             if thread.stopped:
                 break
             is_proven = abs(score) > WIDEST_MARGIN or not thread.estimates
-            best = scores.candidate(game, score, principal_variation(thread))
+            best = scores.candidate(
+                game, score, principal_variation(thread), self._evaluator.spread
+            )
             choice = scores.choice([best], depth, int(thread.nodes), is_proven=is_proven)
             search.report(choice)
             if is_proven:

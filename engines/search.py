@@ -142,6 +142,8 @@ class Search:
         self.stop_flag = np.zeros(1, np.int64)
         """Kernels poll this with `atomic_load`, and return soon after it is set."""
         self.stop = stop
+        self.on_thread_start: Callable[[], None] | None = None
+        """Each of the threads of `run` calls this first."""
         self._report = report
         self._started = time.perf_counter()
 
@@ -185,7 +187,7 @@ class Search:
         needs a core to do so in time, so give no more jobs than there are cores.
         """
         self.stop_flag[0] = 0
-        with ThreadPoolExecutor(1 + len(helpers), "search") as threads:
+        with ThreadPoolExecutor(1 + len(helpers), "search", self.on_thread_start) as threads:
             try:
                 self.stop_flag[0] = self.should_stop
                 answer = threads.submit(main)

@@ -104,9 +104,12 @@ class Stepper:
 
     def position_of(self, state: bytes, past: bytes) -> Position:
         """Wrap a state that a search has reached. Of the earlier ones, it knows only the keys."""
+        return Position(self, self.node_of(state), (), bytearray(past), NO_MOVE, None, "")
+
+    def node_of(self, state: bytes) -> bytearray:
         node = bytearray(self.node_type.itemsize)
         node[self.state_offset : self.state_offset + len(state)] = state
-        return Position(self, node, (), bytearray(past), NO_MOVE, None, "")
+        return node
 
     @cached_property
     def grids(self) -> Grids:

@@ -45,8 +45,11 @@ def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice,
     if count == MOST_NODES or bot.engine.thread.stopped:
         raise InputError(f"the tree has over {MOST_NODES:,} nodes: give a lower --depth")
     moves = _nest(steps[:count].tolist())
-    value = _value_text(position, max(step.score for step in moves))
-    root = Node("start", value, "first", _branches(position, moves, choice.line, 1), is_chosen=True)
+    spread = float(bot.engine.thread.evaluator.spread)
+    value = _value_text(position, spread, max(step.score for step in moves))
+    root = Node(
+        "start", value, "first", _branches(position, spread, moves, choice.line, 1), is_chosen=True
+    )
     mover, other = (position.game.sides[position.player ^ side] for side in (0, 1))
     caption = (
         f"{mover} takes the highest value at blue nodes, and {other} the lowest at orange ones.",
@@ -64,7 +67,9 @@ def _nest(steps: list[tuple[int, int, int, int, int]]) -> list[_Step]:
     return waiting[0]
 
 
-def _branches(position: Position, steps: list[_Step], best: list[str], sign: int) -> list[Node]:
+def _branches(
+    position: Position, spread: float, steps: list[_Step], best: list[str], sign: int
+) -> list[Node]:
     """Draw the moves searched from `position`. `sign` is 1 where the root's player moves."""
     game, nodes = position.game, []
     for step in steps:
@@ -72,9 +77,11 @@ def _branches(position: Position, steps: list[_Step], best: list[str], sign: int
         is_chosen = best[:1] == [move]
         side = sign * ((step.score >= step.beta) - (step.score <= step.alpha))
         bound = {1: "≥ ", -1: "≤ "}.get(side, "") if step.replies else ""
-        below = _branches(position.play(move), step.replies, best[1:] if is_chosen else [], -sign)
+        below = _branches(
+            position.play(move), spread, step.replies, best[1:] if is_chosen else [], -sign
+        )
         note = (
-            (bound + _value_text(position, sign * step.score))
+            (bound + _value_text(position, spread, sign * step.score))
             .replace("≥ win", "win")
             .replace("≤ loss", "loss")
         )
@@ -85,8 +92,8 @@ def _branches(position: Position, steps: list[_Step], best: list[str], sign: int
     return nodes
 
 
-def _value_text(position: Position, score: int) -> str:
-    found = scores.candidate(position.game, score, list(position.move_codes()[:1]))
+def _value_text(position: Position, spread: float, score: int) -> str:
+    found = scores.candidate(position.game, score, list(position.move_codes()[:1]), spread)
     if found.score is None:
         return "win" if score > 0 else "loss"
-    return f"{found.score:+.2f}" if score else "0"
+    return format(found.score, "+.4g" if spread else "+.2f") if score else "0"

@@ -18,7 +18,7 @@ from engines.evaluation.evaluator import Evaluator
 from engines.scores import DECIDED, INFINITY, WIDEST_MARGIN, WIN
 from games.compiler import kernel
 from games.position import Position
-from games.rules import NO_MOVE, Rules
+from games.rules import MAX_EVALUATION, NO_MOVE, Rules
 
 ASPIRATION_DEPTH = 5
 
@@ -158,9 +158,9 @@ class IterativeDeepening:
             delta *= 2
             if line:
                 self.thread.root_hash_move = line.moves[0]
-                beta = line.score + delta if line.score + delta < DECIDED else INFINITY
+                beta = line.score + delta if line.score + delta <= MAX_EVALUATION else INFINITY
             else:
-                alpha = alpha - delta if delta < DECIDED // 8 else -INFINITY
+                alpha = alpha - delta if delta < MAX_EVALUATION // 8 else -INFINITY
 
     def _search(self, depth: int, alpha: int, beta: int) -> bool:
         """Search the root, and say whether a move scored above `alpha`."""

@@ -46,6 +46,7 @@ class AlphaBeta:
     ) -> None:
         self.trace = NO_TRACE
         """Set this to an array of `TRACE_STEP` to have the last search of the root recorded."""
+        self._evaluator = evaluator
         self._game = game = evaluator.game
         self._line_count = line_count
         self._use = dict(use)
@@ -54,8 +55,10 @@ class AlphaBeta:
         )
         megabytes = megabytes if use["table"] else 0
         with reserving(megabytes, "the transposition table", fills=True):
-            table = new_table(megabytes)
-        self._shared = Shared(table, endgames, np.zeros(1, np.int64), NO_TRACE)
+            # A user's scores lie in a second array, so the two share the memory.
+            sizes = (megabytes / 2,) * 2 if evaluator.callback else (megabytes, 0)
+            table, wide_scores = map(new_table, sizes)
+        self._shared = Shared(table, wide_scores, endgames, np.zeros(1, np.int64), NO_TRACE)
         threads = min(threads, usable_cores()) if threads > 1 else 1
         self._searches = [IterativeDeepening(evaluator, use, self._shared) for _ in range(threads)]
         self._at_work = self._searches
@@ -74,7 +77,8 @@ class AlphaBeta:
         budget = search.seconds
         search.allow_overtime(OVERTIME)
         helping = [partial(_helper_thread, helper, number) for number, helper in enumerate(helpers)]
-        choice = search.run(partial(self._main_thread, position, search, budget), *helping)
+        with self._evaluator.during(search):
+            choice = search.run(partial(self._main_thread, position, search, budget), *helping)
         return replace(choice, nodes=self._nodes())
 
     def _main_thread(self, position: Position, search: Search, budget: float) -> Choice:
@@ -117,7 +121,10 @@ class AlphaBeta:
             self._game.past_forbids_moves and self._use["table"] and self._use["table_scores"]
         )
         is_proven = is_sound and (lines[0].is_exhaustive or abs(lines[0].score) > WIDEST_MARGIN)
-        candidates = [scores.candidate(self._game, line.score, line.moves) for line in lines]
+        spread = self._evaluator.spread
+        candidates = [
+            scores.candidate(self._game, line.score, line.moves, spread) for line in lines
+        ]
         return scores.choice(candidates, lines[0].depth, self._nodes(), is_proven=is_proven)
 
     def _nodes(self) -> int:

@@ -16,7 +16,7 @@ from engines.alphabeta.stack import (
 from engines.alphabeta.state import MAX_PLY, SearchState, Shared
 from engines.alphabeta.static_evaluation import corrected_evaluation
 from engines.alphabeta.transposition import further
-from engines.scores import DECIDED, INFINITY
+from engines.scores import DECIDED, INFINITY, widened
 from games.compiler import inline, routine
 from games.rules import NO_MOVE, UNKNOWN, Rules
 
@@ -76,4 +76,4 @@ def enter_node(rules: Rules, thread: SearchState, shared: Shared, ply: int) -> i
         thread.path_draws += rules.reversible_plies(state) > 0
         return 0
     known = rules.exact_value(state, shared.endgame_database) if thread.use.endgames else UNKNOWN
-    return UNKNOWN if known == UNKNOWN else further(known, ply)
+    return UNKNOWN if known == UNKNOWN else further(widened(known), ply)

@@ -63,6 +63,8 @@ class Refinements:
 NAMES = tuple(field.name for field in fields(Refinements))
 OFF_UNLESS_PREFERRED = ("singular", "correction")
 SELECTIVE = ("null_move", "reductions", "futility", "late_moves")
+BY_MARGIN = ("aspiration", "singular", "correction", "futility")
+"""These count in our evaluations' units, so they cannot be used with a user's."""
 QUIET_ORDERINGS = ("hash_move", "hints", "history")
 """`reductions` and `late_moves` take effect with two of these. With fewer, they lose to minimax."""
 HOOKS_NEEDED = {

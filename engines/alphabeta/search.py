@@ -34,7 +34,6 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
     if depth <= 0 or ply >= MAX_PLY:
         return quiescence_search(rules, thread, shared, ply, alpha, beta)
     node, child, use = node_at(thread, ply), node_at(thread, ply + 1), thread.use
-    table = shared.transposition_table
 
     # Steps 2 to 10 are done once for a node. Step 9 enters it again, and goes straight to step 11.
     if not node.excludes_hash_move:
@@ -42,7 +41,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         score = enter_node(rules, thread, shared, ply)
         if score != UNKNOWN:
             return score
-        node.is_pv_node = ply == 0 or (use.pvs and beta - alpha > 1)
+        node.is_pv_node = ply == 0 or (use.pvs and alpha + 1 < beta)
         child.killers[0] = child.killers[1] = NO_MOVE
 
         # Step 3. Mate distance pruning: no win from here is as quick as one already found.
@@ -53,12 +52,13 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         static_evaluation.assess(rules, thread, ply)
 
         # Step 5. Transposition table lookup: an earlier search may have settled this position.
-        entry = transposition.probe(table, key_at(thread, ply)) if use.table else NOT_FOUND
-        if transposition.cuts_off(thread, node, entry, ply, depth, alpha, beta):
-            return transposition.score_of(entry, ply)
+        key = key_at(thread, ply)
+        entry, hash_score = transposition.probe(shared, key, ply) if use.table else (NOT_FOUND, 0)
+        if transposition.cuts_off(thread, node, entry, hash_score, depth, alpha, beta):
+            return hash_score
 
         if not node.is_pv_node and not node.is_forced and abs(beta) < DECIDED:
-            lead = transposition.better_evaluation(thread, node, entry) - beta
+            lead = transposition.lead_over(thread, node, entry, hash_score, beta)
 
             # Step 6. Reverse futility pruning: the opponent could not catch up in time.
             if selectivity.reverse_futility_pruning(rules, thread, node, depth, lead):
@@ -81,9 +81,8 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         # Step 9. Singular extension: if a shallow search finds every other move much worse, the
         # hash move gets more depth. Multi-cut: if another reaches beta too, one of them will hold.
         node.hash_move_extension = 0
-        if selectivity.tries_singular_search(thread, node, entry, ply, depth):
-            hash_score, is_pv_node = transposition.score_of(entry, ply), node.is_pv_node
-            bar = hash_score - thread.margin * depth // 64
+        if selectivity.tries_singular_search(thread, node, entry, hash_score, ply, depth):
+            is_pv_node, bar = node.is_pv_node, hash_score - thread.margin * depth // 64
             node.is_pv_node, node.excludes_hash_move = False, True
             score = alphabeta(rules, thread, shared, ply, (depth - 1) // 2, bar - 1, bar)
             node.is_pv_node, node.excludes_hash_move, node.pv_length = is_pv_node, False, 0
@@ -113,7 +112,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if may_prune and selectivity.prunes_move(rules, thread, ply, move, number, depth, alpha):
             continue
         if depth > 1 or child.is_forced:
-            transposition.prefetch_entry(table, key_at(thread, ply + 1))
+            transposition.prefetch_entry(shared.transposition_table, key_at(thread, ply + 1))
         is_quiet = rules.gain(node.state, move) <= 0
         if is_quiet:
             ordering.note_quiet_move(node, child.last_slots[0])
@@ -126,7 +125,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if reduction > 0:
             child.is_cut_node, less = True, new_depth - reduction
             score = -alphabeta(rules, thread, shared, ply + 1, less, -alpha - 1, -alpha)
-        if score > alpha and use.pvs and number > 0 and beta - alpha > 1:
+        if score > alpha and use.pvs and number > 0 and alpha + 1 < beta:
             child.is_cut_node = not node.is_cut_node
             score = -alphabeta(rules, thread, shared, ply + 1, new_depth, -alpha - 1, -alpha)
 
@@ -154,7 +153,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         depth = proof.depth_reached(thread, node, depth)
         if use.table:
             key, score = key_at(thread, ply), transposition.further(best, -ply)
-            transposition.store(table, key, thread.age, depth, bound, score, best_move)
+            transposition.store(shared, key, thread.age, depth, bound, score, best_move)
         static_evaluation.update_correction(rules, thread, node, depth, bound, best, best_move)
     return best
 

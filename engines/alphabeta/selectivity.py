@@ -11,7 +11,7 @@ from engines.alphabeta import proof
 from engines.alphabeta.ordering import CAPTURE, KILLER, LOSING_CAPTURE, MAX_HISTORY
 from engines.alphabeta.stack import node_at
 from engines.alphabeta.state import SearchState, StackEntry
-from engines.alphabeta.transposition import LOWER_BOUND, NOT_FOUND, bound_of, depth_of, score_of
+from engines.alphabeta.transposition import LOWER_BOUND, NOT_FOUND, bound_of, depth_of
 from engines.scores import DECIDED
 from games.compiler import Move, inline
 from games.rules import NO_MOVE, Rules
@@ -96,13 +96,13 @@ def internal_iterative_reduction(thread: SearchState, entry: int, ply: int, dept
 
 @inline
 def tries_singular_search(
-    thread: SearchState, node: StackEntry, entry: int, ply: int, depth: int
+    thread: SearchState, node: StackEntry, entry: int, score: int, ply: int, depth: int
 ) -> bool:
     """Say whether the hash move is well enough tried to test whether it stands alone."""
     if not thread.use.singular or depth < SINGULAR_DEPTH or not 0 < ply < 2 * thread.root_depth:
         return False
     is_tried = bound_of(entry) & LOWER_BOUND != 0 and depth_of(entry) >= depth - 3
-    is_open = node.hash_move != NO_MOVE and abs(score_of(entry, 0)) < DECIDED
+    is_open = node.hash_move != NO_MOVE and abs(score) < DECIDED
     return proof.unproven(thread, is_tried and is_open)
 
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from engines.alphabeta.state import SearchState, StackEntry
+from engines.alphabeta.state import USERS_CACHE_SIZE, SearchState, StackEntry
+from engines.evaluation.callback import call_back
 from engines.evaluation.evaluator import evaluate
-from engines.scores import DECIDED, WIN
-from games.compiler import Array, Bits, Move, inline
+from engines.scores import DECIDED, WIN, from_float
+from games.compiler import Array, Bits, Move, inline, routine
 from games.compiler.intrinsics import atomic_load, copy_struct
 from games.rules import Rules, repetitions
 
@@ -103,7 +104,23 @@ def leaf_score(rules: Rules, thread: SearchState, ply: int) -> int:
     if not _has_moves(rules, thread, ply):
         return terminal_score(rules, thread, ply)
     thread.estimates += 1
+    if thread.evaluator.python_address:
+        return users_evaluation(rules, thread, ply, True)
     return evaluate(rules, thread.evaluator, node_at(thread, ply).state)
+
+
+@routine
+def users_evaluation(rules: Rules, thread: SearchState, ply: int, has_moves: bool) -> int:
+    """Call a user's function, though never for a finished game, nor twice in a short while."""
+    key = np.int64(key_at(thread, ply))
+    cached = thread.users_cache[key & USERS_CACHE_SIZE - 1]
+    if cached[0] != key or not thread.use.eval_cache or not key:
+        if not (has_moves or _has_moves(rules, thread, ply)):
+            return terminal_score(rules, thread, ply)
+        past = thread.keys[: thread.root_key_index + ply]
+        value = call_back(thread.evaluator, node_at(thread, ply).state, past)
+        cached[0], cached[1] = key, from_float(value)
+    return cached[1]
 
 
 @inline

@@ -26,6 +26,7 @@ LAST_LOOK_NODES = 2000
 RATING_BLOCK = 32
 """Ratings are scanned in whole blocks, so their array has this many places to spare."""
 EVALUATION_CACHE_SIZE = 2**13
+USERS_CACHE_SIZE = 2**16
 CORRECTION_HISTORY_SIZE = 2**12
 
 
@@ -105,6 +106,8 @@ class SearchState:
     stack: Array
     evaluation_cache: Array
     """Each word is a position's key, with its evaluation as the low 16 bits."""
+    users_cache: Array
+    """The same for a user's evaluations, as pairs of a key and a score."""
     correction_history: Array
     """How the evaluation has erred, by trait, by the trait's hash and by player."""
     history: Array
@@ -117,6 +120,8 @@ class Shared(NamedTuple):
     """The arrays that every thread of a search uses."""
 
     transposition_table: Array
+    wide_scores: Array
+    """For a user's evaluation: the scores that are too wide for the table's entries."""
     endgame_database: Array
     stop_flag: Array
     trace: Array
@@ -145,6 +150,7 @@ def new_search_state(evaluator: Evaluator) -> SearchState:
         keys=(np.uint64, remembered + MAX_PLY + 1),
         stack=(entry_type, MAX_PLY + 1),
         evaluation_cache=(np.int64, EVALUATION_CACHE_SIZE),
+        users_cache=(np.int64, (USERS_CACHE_SIZE, 2)),
         correction_history=(np.int16, (TRAITS, CORRECTION_HISTORY_SIZE, 2)),
         history=(np.int16, (2, MOVE_SLOTS)),
         continuation_history=(np.int16, (2, 2, MOVE_SLOTS, MOVE_SLOTS)),

@@ -8,7 +8,7 @@ import numpy as np
 
 from engines.alphabeta.ordering import with_gravity
 from engines.alphabeta.proof import PROVEN_DEPTH
-from engines.alphabeta.stack import key_at, node_at
+from engines.alphabeta.stack import key_at, node_at, users_evaluation
 from engines.alphabeta.state import (
     CORRECTION_HISTORY_SIZE,
     EVALUATION_CACHE_SIZE,
@@ -30,6 +30,12 @@ TOTAL_PER_POINT = 12
 def assess(rules: Rules, thread: SearchState, ply: int) -> None:
     """Fill in the node's `static_evaluation` and `is_improving`, if any refinement reads them."""
     node, use = node_at(thread, ply), thread.use
+    if thread.evaluator.python_address:
+        # A user's function may be slow, so it is asked only where a null move depends on it.
+        node.is_improving = True
+        if use.null_move and not (node.is_pv_node or node.is_forced) and rules.may_skip(node.state):
+            node.static_evaluation = users_evaluation(rules, thread, ply, False)
+        return
     is_needed = use.correction or use.futility or use.null_move or use.reductions or use.late_moves
     earlier = node_at(thread, ply - 2).static_evaluation if ply >= 2 else int(np.int64(-INFINITY))
     node.static_evaluation = earlier
@@ -57,6 +63,8 @@ def _cached_evaluation(rules: Rules, thread: SearchState, ply: int) -> int:
 
 @inline
 def corrected_evaluation(rules: Rules, thread: SearchState, ply: int) -> int:
+    if thread.evaluator.python_address:
+        return users_evaluation(rules, thread, ply, False)
     evaluation = _cached_evaluation(rules, thread, ply)
     if not thread.use.correction:
         return evaluation

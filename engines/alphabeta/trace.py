@@ -5,7 +5,7 @@ import numpy as np
 from engines.alphabeta.state import SearchState
 from games.compiler import Array, Move, inline, struct
 
-TRACE_STEP = struct(ply=np.int32, move=np.int32, score=np.int32, alpha=np.int32, beta=np.int32)
+TRACE_STEP = struct(ply=np.int32, move=np.int32, score=np.int64, alpha=np.int64, beta=np.int64)
 """A searched move, with its score and the window it was searched in, from its player's side."""
 NO_TRACE = np.zeros(0, TRACE_STEP)
 

@@ -7,9 +7,9 @@ without locks (lockless hashing), because an entry that two of them wrote at onc
 import numpy as np
 
 from engines.alphabeta.proof import PROVEN_DEPTH
-from engines.alphabeta.state import SearchState, StackEntry
+from engines.alphabeta.state import SearchState, Shared, StackEntry
 from engines.memory import CACHE_LINE, aligned_zeros
-from engines.scores import DECIDED, WIDEST_MARGIN
+from engines.scores import DECIDED, TOO_WIDE, WIDEST_MARGIN, narrowed, widened
 from games.compiler import Array, Bits, Move, inline
 from games.compiler.intrinsics import prefetch
 from games.rules import NO_MOVE
@@ -48,11 +48,6 @@ def move_of(entry: int) -> Move:
 
 
 @inline
-def score_of(entry: int, ply: int) -> int:
-    return further(int(np.int16(entry >> SCORE_SHIFT)), ply)
-
-
-@inline
 def further(score: int, plies: int) -> int:
     """Move a win or loss further away. Entries count from their own position, not the root."""
     if abs(score) <= WIDEST_MARGIN:
@@ -79,37 +74,49 @@ def _entry_for(table: Array, index: Bits, key: Bits) -> int:
 
 
 @inline
-def probe(table: Array, key: Bits) -> int:
-    """Return the position's entry, or `NOT_FOUND`."""
+def probe(shared: Shared, key: Bits, ply: int) -> tuple[int, int]:
+    """Return the position's entry, or `NOT_FOUND`, and its score as seen from the root."""
+    table = shared.transposition_table
     index = _bucket(table, key)
-    return _entry_for(table, index + np.uint64(2), key) or _entry_for(table, index, key)
+    latest = _entry_for(table, index + np.uint64(2), key)
+    entry = latest or _entry_for(table, index, key)
+    score = int(np.int16(entry >> SCORE_SHIFT))
+    if score != TOO_WIDE:
+        return entry, further(widened(score), ply)
+    score = _entry_for(
+        shared.wide_scores, index + np.uint64(2 * (latest != 0)), key ^ np.uint64(entry)
+    )
+    return entry if score else NOT_FOUND, score
 
 
 @inline
 def store(
-    table: Array, key: Bits, age: int, depth: int, bound: int, score: int, move: Move
+    shared: Shared, key: Bits, age: int, depth: int, bound: int, score: int, move: Move
 ) -> None:
     """Two-tier replacement: a bucket keeps this search's deepest entry, and the latest beside."""
+    table, narrow = shared.transposition_table, narrowed(score)
     index = _bucket(table, key)
     kept = table[index]
     if kept >> AGE_SHIFT & AGES - 1 == age and depth_of(kept) > depth:
         index += np.uint64(2)
     elif _entry_for(table, index + np.uint64(2), key):
         table[index + np.uint64(2)] = NOT_FOUND
-    entry = move << MOVE_SHIFT | (score & 0xFFFF) << SCORE_SHIFT
+    entry = move << MOVE_SHIFT | (narrow & 0xFFFF) << SCORE_SHIFT
     entry |= depth << DEPTH_SHIFT | age << AGE_SHIFT | bound
     table[index] = entry
     table[index + np.uint64(1)] = entry ^ np.int64(key)
+    if narrow == TOO_WIDE:
+        shared.wide_scores[index] = score
+        shared.wide_scores[index + np.uint64(1)] = score ^ np.int64(key ^ np.uint64(entry))
 
 
 @inline
 def cuts_off(
-    thread: SearchState, node: StackEntry, entry: int, ply: int, depth: int, alpha: int, beta: int
+    thread: SearchState, node: StackEntry, entry: int, score: int, depth: int, alpha: int, beta: int
 ) -> bool:
     """Say whether an entry is deep enough, and has the right bound, to stand in for a search."""
     if node.is_pv_node or not thread.use.table_scores or depth_of(entry) < depth:
         return False
-    score = score_of(entry, ply)
     needed = LOWER_BOUND if score >= beta else UPPER_BOUND if score <= alpha else EXACT
     if bound_of(entry) & needed != needed:
         return False
@@ -118,12 +125,13 @@ def cuts_off(
 
 
 @inline
-def better_evaluation(thread: SearchState, node: StackEntry, entry: int) -> int:
-    """Return the static evaluation, unless an entry shows it to be too low or too high."""
-    score = score_of(entry, 0)
+def lead_over(thread: SearchState, node: StackEntry, entry: int, score: int, beta: int) -> int:
+    """Return how far the evaluation is above beta. An entry may show it to be too low or high."""
     needed = LOWER_BOUND if score > node.static_evaluation else UPPER_BOUND
     is_better = thread.use.table_scores and bound_of(entry) & needed and abs(score) < DECIDED
-    return score if is_better else node.static_evaluation
+    evaluation = score if is_better else node.static_evaluation
+    # A user's scores can be compared, but not subtracted.
+    return -int(evaluation < beta) if thread.evaluator.python_address else evaluation - beta
 
 
 @inline

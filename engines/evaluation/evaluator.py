@@ -1,9 +1,12 @@
 """The evaluator: how every search scores a position without looking ahead.
 
 A search keeps a record of the type `Evaluator.state_type`, has the evaluator `install` itself
-there, and passes that record and `Evaluator.rules` to the compiled `evaluate`.
+there, and passes that record and `Evaluator.rules` to the compiled `evaluate`. A user's function
+gives a float instead of an integer, so a search that has one uses `call_back`.
 """
 
+import random
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -12,6 +15,8 @@ import numpy as np
 
 from engines.evaluation import network, tables
 from engines.evaluation.accumulator import accumulator_type, whole_vectors
+from engines.evaluation.callback import Callback, CallbackState, UserFunction
+from engines.search import Search
 from engines.weights import Weights, shipped
 from games.compiler import Struct, Token, inline, record_type, struct
 from games.game import Game
@@ -23,15 +28,17 @@ HEADS = {"network": network, "tables": tables}
 """What follows the first layer, for each kind of weights that can evaluate a position."""
 
 
-class EvaluatorState:
+class EvaluatorState(CallbackState):
     """One thread's evaluator. Learned weights put their accumulators and arrays before these."""
 
+    spread: float
     counts_material: bool
     uses_handwritten: bool
     uses_learned: bool
 
 
-TERMS = record_type(EvaluatorState)
+COMMON_FIELDS = record_type(EvaluatorState, spread=np.float64)
+SAMPLE_GAMES, SAMPLE_PLIES, SAMPLE_STEP = 6, 60, 7
 
 
 @inline
@@ -52,14 +59,17 @@ def _nothing_learned(rules: Rules, evaluator: EvaluatorState, state: Struct) -> 
 
 @dataclass(frozen=True, eq=False)
 class Evaluator:
-    """The sum of up to three terms: material, the game's own evaluation, and learned weights."""
+    """A user's function, or a sum of material, the game's own evaluation and learned weights."""
 
     game: Game
     weights: Weights | None = None
-    state_type: np.dtype[Any] = TERMS
+    state_type: np.dtype[Any] = COMMON_FIELDS
     counts_material: bool = False
     uses_handwritten: bool = False
     uses_learned: bool = False
+    callback: Callback | None = None
+    spread: float = 0
+    """For a user's function: the usual size of its answers, which then counts as a value of 0.5."""
 
     @staticmethod
     def named(game: Game, name: str) -> "Evaluator":
@@ -76,6 +86,17 @@ class Evaluator:
         state_type = _state_type(game, weights)
         adds = bool(weights.arrays["adds_to_handwritten"])
         return Evaluator(game, weights, state_type, uses_handwritten=adds, uses_learned=True)
+
+    @staticmethod
+    def calling(game: Game, function: UserFunction) -> "Evaluator":
+        """Evaluate by a user's function, in the compiled search that our own evaluation uses."""
+        usual, callback = Evaluator.named(game, "best"), Callback(game, function)
+        spread = _spread(callback)
+        return Evaluator(game, usual.weights, usual.state_type, callback=callback, spread=spread)
+
+    def during(self, search: Search) -> AbstractContextManager[None]:
+        """Enclose a search, so that an exception in a user's function ends it."""
+        return nullcontext() if self.callback is None else self.callback.during(search)
 
     def switched_to(self, name: str) -> "Evaluator":
         """Return a `BUILT_IN` evaluator that shares this one's compiled search."""
@@ -97,12 +118,27 @@ class Evaluator:
 
     def install(self, record: Struct) -> None:
         """Fill a zeroed record of the type `state_type`."""
-        for name in TERMS.names or ():
+        for name in ("spread", "counts_material", "uses_handwritten", "uses_learned"):
             record[name] = getattr(self, name)
+        if self.callback is not None:
+            self.callback.install(record)
         if self.weights is not None and self.uses_learned:
             for name in self.weights.arrays.keys() & set(record.dtype.names):
                 record[name] = self.weights.arrays[name]
             record["accumulators"]["sums"] = self.weights.arrays["biases"]
+
+
+def _spread(callback: Callback) -> float:
+    """Return the mean size of a function's answers in some random games, or else 1."""
+    chance, sizes = random.Random(0), []
+    for _ in range(SAMPLE_GAMES):
+        position = callback.game.start()
+        while position.legal_moves() and position.ply < SAMPLE_PLIES:
+            if position.ply % SAMPLE_STEP == SAMPLE_STEP // 2:
+                with suppress(Exception):  # The search may never meet this position.
+                    sizes.append(abs(callback.value_of(position)))
+            position = position.play(chance.choice(position.legal_moves()))
+    return sum(size / len(sizes) for size in sizes) or 1.0
 
 
 _of_weights = lru_cache(maxsize=8)(Evaluator.of)
@@ -131,5 +167,5 @@ def _state_type(game: Game, weights: Weights) -> np.dtype[Any]:
         accumulators=(accumulator_type(encoding, width), 2),
         **layout,
         words=(np.uint64, encoding.words),
-        **{name: TERMS[name] for name in TERMS.names or ()},
+        **{name: COMMON_FIELDS[name] for name in COMMON_FIELDS.names or ()},
     )

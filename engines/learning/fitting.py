@@ -9,7 +9,7 @@ import numpy as np
 from engines.evaluation.evaluator import HEADS, Evaluator
 from engines.learning.method import GenerationContext, Method, Ranges, Report, seeds
 from engines.learning.samples import ReplayWindow, Samples, output_scale
-from engines.learning.selfplay import Sparring
+from engines.learning.selfplay import SelfPlay
 from engines.weights import Arrays, Weights
 from games.compiler import Array
 from games.game import Game
@@ -32,9 +32,9 @@ class EvaluatorMethod(Method):
         super().attach(game)
         _ = self.encoding
 
-    def self_play(self, players: list[Weights], stop_flag: Array) -> Sparring:
+    def self_play(self, players: list[Weights], stop_flag: Array) -> SelfPlay:
         evaluators = [Evaluator.of(self.game, weights) for weights in players]
-        return Sparring(evaluators, self.nodes, stop_flag)
+        return SelfPlay(evaluators, self.nodes, stop_flag)
 
     def duel(
         self, first: Weights, second: Weights, seed: int, pairs: int, stop_flag: Array

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engines.scores import DECIDED
+from engines.scores import NARROW_DECIDED
 from games.chance import roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
 from games.compiler.casts import int64
@@ -90,8 +90,8 @@ class Samples(ReplayBuffer):
     def _values(self, scores: Array) -> Array:
         scores = scores.astype(np.float32)
         if self._game.plays_for_margin:
-            margins = scores - np.sign(scores) * DECIDED
-            scores = np.where(abs(scores) >= DECIDED, 100 * margins, scores)
+            margins = scores - np.sign(scores) * NARROW_DECIDED
+            scores = np.where(abs(scores) >= NARROW_DECIDED, 100 * margins, scores)
         return np.tanh(scores / np.float32(output_scale(self._game)))
 
 

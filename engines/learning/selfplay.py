@@ -9,7 +9,7 @@ from engines.alphabeta.state import MAX_PLY, SearchState, Shared, new_refined_st
 from engines.alphabeta.trace import NO_TRACE
 from engines.alphabeta.transposition import AGES, new_table
 from engines.evaluation.evaluator import Evaluator
-from engines.scores import DECIDED, INFINITY
+from engines.scores import DECIDED, INFINITY, narrowed
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
@@ -17,7 +17,7 @@ from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending, sign
 
 MAX_PLIES = 512
 PLY = struct(move=np.int32, score=np.int16, is_random=np.bool_, is_last=np.bool_)
-"""A position's score for its mover, and the move played from it. A game's last has no move."""
+"""A position's `narrowed` score for its mover, and the move played. A game's last has none."""
 
 PLAN = struct(
     nodes=np.int64,  # No depth begins once a move's search has used this many.
@@ -39,7 +39,7 @@ UNUSED = {"singular": False, "correction": False, "endgames": False}
 """Refinements that need long searches or big tables, or that would blur the recorded scores."""
 
 
-class Sparring:
+class SelfPlay:
     """Two evaluators that play each other, or one that plays itself. It serves one thread."""
 
     def __init__(self, evaluators: list[Evaluator], nodes: int, stop_flag: Array) -> None:
@@ -49,7 +49,8 @@ class Sparring:
         self._threads = [new_refined_state(evaluator, use) for evaluator in evaluators]
         no_endgames = np.zeros(0, np.uint8)
         self._shared = [
-            Shared(new_table(TABLE_MEGABYTES), no_endgames, stop_flag, NO_TRACE) for _ in evaluators
+            Shared(new_table(TABLE_MEGABYTES), new_table(0), no_endgames, stop_flag, NO_TRACE)
+            for _ in evaluators
         ]
         self._plan = np.zeros(1, PLAN)[0]
         self._plan["nodes"] = nodes
@@ -137,7 +138,7 @@ def _has_ended(rules: Rules, thread: SearchState, ply: Struct) -> bool:
     thread.root_move_count = rules.legal_moves(state, past, thread.root_moves)
     end = ending(rules, state, past, thread.root_move_count)
     if end == NO_MOVES:
-        ply.score = terminal_score(rules, thread, 0)
+        ply.score = narrowed(terminal_score(rules, thread, 0))
     return end != ONGOING
 
 
@@ -150,7 +151,7 @@ def _think(rules: Rules, thread: SearchState, shared: Shared, plan: Struct, ply:
         score = search_root(rules, thread, shared, depth, -INFINITY, INFINITY)
         if thread.stopped:
             return
-        ply.score = score
+        ply.score = narrowed(score)
         ply.move = thread.root_hash_move = node_at(thread, 0).pv[0]
         if thread.nodes >= plan.nodes or abs(score) >= DECIDED or not thread.estimates:
             return

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from engines.evaluation.callback import call_back
 from engines.evaluation.evaluator import EvaluatorState, evaluate
 from engines.mcts.workspace import Workspace
+from engines.scores import squashed
 from games.chance import roll
 from games.compiler import Array, inline, routine
 from games.compiler.casts import int64
-from games.rules import NO_MOVE, UNDECIDED, Rules, sign
+from games.rules import NO_MOVE, ONGOING, UNDECIDED, Rules, ending, reward, sign
 
 HALF_MARGIN = 10
 """The margin that earns half of what a margin can."""
@@ -33,13 +35,13 @@ def final_value(rules: Rules, work: Workspace) -> float:
 
 
 @routine
-def quiet_value(rules: Rules, evaluator: EvaluatorState, work: Workspace, no_past: Array) -> float:
+def quiet_value(rules: Rules, evaluator: EvaluatorState, work: Workspace, past: Array) -> float:
     """Make the best-looking capture until none pays, then evaluate for the present mover."""
     state, moves, side = work.state, work.moves, 1.0
     for _ in range(MOST_EXCHANGES):
         is_forced = rules.is_forced(state)
         if is_forced:
-            count = rules.legal_moves(state, no_past, moves)
+            count = rules.legal_moves(state, past[:0], moves)
             if count == 0:
                 return side * sign(rules.result(state))
         else:
@@ -54,18 +56,24 @@ def quiet_value(rules: Rules, evaluator: EvaluatorState, work: Workspace, no_pas
             break
         rules.play(state, np.int32(best))
         side = -side
+    if evaluator.python_address:
+        count = rules.count_moves(state, past, moves)
+        end = ending(rules, state, past, count)
+        if end != ONGOING:
+            return side * reward(rules, state, end)
+        return side * squashed(call_back(evaluator, state, past), evaluator.spread)
     return side * np.tanh(evaluate(rules, evaluator, state) / work.evaluation_scale)
 
 
 @inline
-def play_out(rules: Rules, evaluator: EvaluatorState, work: Workspace, no_past: Array) -> float:
+def play_out(rules: Rules, evaluator: EvaluatorState, work: Workspace, past: Array) -> float:
     """Play to the end or the horizon, and return the result for the player who is to move now."""
     state, plies, value = work.state, 0, 0.0
     while not rules.is_drawn(state):
         if plies == work.horizon:
-            value = quiet_value(rules, evaluator, work, no_past)
+            value = quiet_value(rules, evaluator, work, past)
             break
-        move = draw_move(rules, work, no_past)
+        move = draw_move(rules, work, past[:0])
         if move == NO_MOVE:
             value = final_value(rules, work)
             break

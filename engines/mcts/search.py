@@ -38,6 +38,7 @@ def choose(trees: Sequence[Tree], position: Position, search: Search) -> Choice:
     while not search.should_stop and (growing := _unfinished(shares, search)):
         seconds = max(min(REPORT_SECONDS, search.seconds - search.elapsed), 1e-6)
         interval = Search(Limits(seconds), search.stop)
+        interval.on_thread_start = search.on_thread_start
         interval.run(
             *(partial(tree.grow, count, interval.stop_flag) for tree, count in growing[:cores])
         )

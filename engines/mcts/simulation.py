@@ -41,7 +41,7 @@ def simulate(
         if is_over:
             value, work.playout_length = float32(sign(nodes[leaf].proven_value)), 0
         else:
-            value = float32(-play_out(rules, evaluator, work, keys[:0]))
+            value = float32(-play_out(rules, evaluator, work, keys[: work.root_ply + work.depth]))
 
         # Step 4. Backpropagation: add the result to every node on the path.
         if work.rave:

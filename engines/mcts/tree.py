@@ -30,7 +30,7 @@ class Tree:
         self, game: Game, settings: Settings, seed: int, evaluator: Evaluator | None = None
     ) -> None:
         self.game = game
-        evaluator = evaluator or Evaluator(game, uses_handwritten=True)
+        self.evaluator = evaluator = evaluator or Evaluator(game, uses_handwritten=True)
         self._rules, self._evaluator = evaluator.rules, aligned_zeros(1, evaluator.state_type)[0]
         evaluator.install(self._evaluator)
         self.settings = settings

@@ -161,28 +161,55 @@ def array_at(typing_context: Any, address: Any, length: Any, item_type: Any) -> 
 
 
 @intrinsic
-def call_compiled(typing_context: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
-    """Call a compiled function of three integers by its address. An exception gives NaN."""
-    kinds = (types.intp,) * 3
+def call_compiled(typing_context: Any, address: Any, arguments: Any) -> Any:
+    """Call a kernel that takes integers and returns a float, by its address. An error gives NaN."""
+    kinds = (types.intp,) * len(arguments)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = context.call_conv.get_function_type(types.float64, kinds)
         callee = builder.inttoptr(values[0], kind.as_pointer())
         callee.args = [ir.Constant(each, None) for each in kind.args]
         status, result = context.call_conv.call_function(
-            builder, callee, types.float64, kinds, values[1:]
+            builder, callee, types.float64, kinds, cgutils.unpack_tuple(builder, values[1])
         )
         return builder.select(status.is_error, result.type(float("nan")), result)
 
-    return types.float64(types.intp, *kinds), generate
+    return types.float64(types.intp, types.UniTuple(types.intp, len(kinds))), generate
 
 
 @intrinsic
-def call_c(typing_context: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
-    """Call a C function of three integers, which returns a `double`, by its address."""
+def call_python(typing_context: Any, identity: Any, spans: Any) -> Any:
+    """Call the Python function with this `id`, giving it `bytes` for each address and length.
+
+    It must return a float, and raise nothing.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = ir.FunctionType(ir.DoubleType(), [cgutils.intp_t] * 3)
-        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), values[1:])
+        api = context.get_python_api(builder)
+        lock, copies = api.gil_ensure(), []
+        for span in cgutils.unpack_tuple(builder, values[1]):
+            address, length = cgutils.unpack_tuple(builder, span)
+            copies.append(
+                api.bytes_from_string_and_size(builder.inttoptr(address, api.cstring), length)
+            )
+        answer = api.call_function_objargs(builder.inttoptr(values[0], api.pyobj), copies)
+        result = api.float_as_double(answer)
+        api.err_clear()  # Ctrl-C can come before the function has begun to catch it.
+        for each in (answer, *copies):
+            api.decref(each)
+        api.gil_release(lock)
+        return result
 
-    return types.float64(*(types.intp,) * 4), generate
+    span = types.UniTuple(types.intp, 2)
+    return types.float64(types.intp, types.UniTuple(span, len(spans))), generate
+
+
+@intrinsic
+def record_on_stack(typing_context: Any, record_type: Any) -> Any:
+    """Return an unfilled record, which lasts until the caller returns."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.IntType(64), -(-record_type.dtype.size // 8))
+        return builder.bitcast(words, context.get_value_type(signature.return_type))
+
+    return record_type.dtype(record_type), generate

@@ -94,6 +94,8 @@ def conform(value: Any, annotation: Any, what: str) -> Any:
     if type(value) is int and float in allowed and abs(value) < 2**63:
         return float(value)
     for kind in allowed:
+        if typing.get_origin(kind) is Callable and callable(value):
+            return value
         if typing.get_origin(kind) is Literal:
             if str(value).lower() not in typing.get_args(kind):
                 raise unknown(f"value of {what},", str(value), typing.get_args(kind))
@@ -121,6 +123,8 @@ def _value(node: ast.expr) -> Any:
 
 
 def _written(value: Any) -> str:
+    if callable(value):  # Only Python can give one, and this cannot be read back.
+        return f"<{getattr(value, '__name__', 'function')}>"
     return str(value) if isinstance(value, Spec) else CONTROL_ESCAPES.sub(_spelt_out, repr(value))
 
 

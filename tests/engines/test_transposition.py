@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from engines.alphabeta import transposition
 from engines.alphabeta.proof import PROVEN_DEPTH
+from engines.alphabeta.state import Shared
 from engines.alphabeta.transposition import AGES, EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND
-from engines.scores import WIDEST_MARGIN, WIN
+from engines.scores import NARROW_WIN, WIDEST_MARGIN, WIN, widened
 from games.compiler import kernel
 from games.rules import NO_MOVE
 
@@ -20,9 +21,13 @@ def _store(table, key, age, depth, bound, score, move):
 
 @kernel
 def _probe(table, key, ply):
-    entry = transposition.probe(table, key)
+    entry, score = transposition.probe(table, key, ply)
     facts = transposition.depth_of(entry), transposition.bound_of(entry)
-    return entry, (*facts, transposition.score_of(entry, ply), transposition.move_of(entry))
+    return entry, (*facts, score, transposition.move_of(entry))
+
+
+def new_table():
+    return Shared(transposition.new_table(0.01), transposition.new_table(0.01), *[np.zeros(0)] * 3)
 
 
 def store(table, key, *, age=0, depth=1, bound=EXACT, score=0, move=1):
@@ -42,7 +47,7 @@ def depths(table, *keys):
 @pytest.fixture
 def table():
     """The high half of a key chooses its bucket, so all small keys share the first."""
-    return transposition.new_table(0.01)
+    return new_table()
 
 
 @settings(deadline=None)
@@ -51,14 +56,14 @@ def table():
     age=st.integers(0, AGES - 1),
     depth=st.integers(0, PROVEN_DEPTH),
     bound=st.sampled_from([LOWER_BOUND, UPPER_BOUND, EXACT]),
-    score=st.integers(-WIN, WIN),
+    score=st.integers(-WIN, WIN) | st.integers(-NARROW_WIN, NARROW_WIN).map(widened),
     move=st.integers(NO_MOVE, 2**31 - 1),
     flipped_bit=st.integers(0, 63),
 )
 def test_an_entry_comes_back_whole_and_only_for_its_own_key(
     key, age, depth, bound, score, move, flipped_bit
 ):
-    table = transposition.new_table(0.01)
+    table = new_table()
     store(table, key, age=age, depth=depth, bound=bound, score=score, move=move)
     assert probe(table, key) == (depth, bound, score, move)
     assert probe(table, key ^ 1 << flipped_bit) is None
@@ -89,9 +94,9 @@ def test_the_latest_entry_for_a_position_is_the_one_found(table):
 
 def test_an_entry_that_two_threads_wrote_at_once_is_not_found(table):
     store(table, 1, score=10)
-    first_word = table[0]
+    first_word = table.transposition_table[0]
     store(table, 2, score=20)
-    table[0] = first_word
+    table.transposition_table[0] = first_word
     assert depths(table, 1, 2) == [None, None]
 
 

@@ -11,7 +11,7 @@ from engines.evaluation.evaluator import Evaluator
 from engines.learning.evolve import GENES_PER_SCALE, Evolution
 from engines.learning.patterns import lay_out
 from engines.learning.samples import td_lambda_returns
-from engines.learning.selfplay import PLY, Sparring
+from engines.learning.selfplay import PLY, SelfPlay
 from engines.weights import Weights, shipped
 from games import InputError, formats
 from games.record import Record
@@ -45,7 +45,7 @@ def test_symmetric_positions_share_their_pattern_entries():
 def test_self_play_records_legal_games_and_their_real_ends():
     game, method = games.load("tictactoe"), Plan("tictactoe", "td").build()
     method.set_up(0)
-    self_play = Sparring([Evaluator.of(game, method.weights())], 10, np.zeros(1, np.int64))
+    self_play = SelfPlay([Evaluator.of(game, method.weights())], 10, np.zeros(1, np.int64))
     winners = set()
     for seed in range(100):
         plies = self_play.play(seed, slips=0.3)
@@ -66,7 +66,7 @@ def duels_cut_short(name, *beliefs):
         tables.pack(linear=blind, constants=np.full(stages, -each), adds_to_handwritten=True)
         for each in beliefs
     ]
-    self_play = Sparring([Evaluator.of(game, each) for each in sides], 1, np.zeros(1, np.int64))
+    self_play = SelfPlay([Evaluator.of(game, each) for each in sides], 1, np.zeros(1, np.int64))
     for seed in range(200):
         plies = self_play.play(seed)
         if not game.start().play_all(map(game.move_text, plies["move"][:-1])).outcome():

@@ -11,7 +11,7 @@ import pytest
 from arena.training.loop import Training
 from arena.training.plan import Generation, Plan, shard_sizes
 from engines.learning.fitting import EvaluatorMethod
-from engines.scores import DECIDED
+from engines.scores import NARROW_DECIDED
 from engines.weights import load_archive
 from games import InputError
 from tests.arena.tournament.fixtures import start_arena, wait_until
@@ -77,7 +77,9 @@ def test_the_latest_weights_play_even_if_they_lost_their_duel(monkeypatch):
     assert not any(row.is_promoted for row in training.history)
     assert load_archive(Path("run/best.npz"))[1]["games"] == 0
     shards = [load_archive(training.folder.shard_paths(number)[0])[0] for number in (1, 2)]
-    guesses = [each["plies"]["score"][abs(each["plies"]["score"]) < DECIDED] for each in shards]
+    guesses = [
+        each["plies"]["score"][abs(each["plies"]["score"]) < NARROW_DECIDED] for each in shards
+    ]
     assert [each.any() for each in guesses] == [False, True]
 
 
@@ -190,5 +192,5 @@ def test_a_teacher_plays_the_first_generation():
     scores = pupil.folder.read_shard(shard)[0]["plies"]["score"]
     untaught = train(Path("untaught"), "tictactoe", "nnue(first_games=8)", 8)
     others = untaught.folder.read_shard(untaught.folder.shard_paths(1)[0])[0]["plies"]["score"]
-    assert ((scores != 0) & (abs(scores) < DECIDED)).any()
-    assert not ((others != 0) & (abs(others) < DECIDED)).any()
+    assert ((scores != 0) & (abs(scores) < NARROW_DECIDED)).any()
+    assert not ((others != 0) & (abs(others) < NARROW_DECIDED)).any()

@@ -12,10 +12,10 @@ import numba
 import numpy as np
 from numba import types
 
-from games.compiler.intrinsics import record_at
+from games.compiler.intrinsics import record_at, record_on_stack
 from games.compiler.user.library import pythons_random_numbers
 from games.compiler.user.operations import operations_of
-from games.compiler.user.position import PositionType, block_of, position_on_stack, rules_of
+from games.compiler.user.position import PositionType, rules_of, unowned_position
 from games.compiler.user.program import Program
 from games.errors import InputError, quoted
 from games.position import Position
@@ -121,11 +121,12 @@ def _from_python(main: Any) -> Any:
 
 
 def _from_search(kind: PositionType, main: Any) -> Any:
-    borrow, state_type = kind.operations.borrow, kind.operations.game.state_type
+    borrow, block_type = kind.operations.borrow, kind.operations.block_type
+    state_type = kind.operations.game.state_type
 
     def entry(state_address: int, past_address: int, past_length: int) -> float:
-        position = position_on_stack(kind)
-        block = block_of(position)
+        block = record_on_stack(block_type)
+        position = unowned_position(kind, block)
         block.past_address, block.past_length = past_address, past_length
         block.stack_floor, block.has_grid = 0, False
         borrow(rules_of(position), block, record_at(state_address, state_type))

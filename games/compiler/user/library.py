@@ -39,6 +39,12 @@ def _all(items: Any) -> Any:
     return lambda items: len([1 for each in items if not each]) == 0
 
 
+def seed_this_thread() -> None:
+    """Seed this thread's compiled random numbers from Python's, so that a seeded game repeats."""
+    for state in (_helperlib.rnd_get_py_state_ptr(), _helperlib.rnd_get_np_state_ptr()):
+        _helperlib.rnd_seed(state, random.getrandbits(32))
+
+
 @contextmanager
 def pythons_random_numbers() -> Iterator[None]:
     """Have this thread's compiled code go on with the numbers of `random` and `np.random`.

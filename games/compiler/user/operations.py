@@ -12,7 +12,17 @@ import numpy as np
 
 from games.compiler import Array, Kernel, Move, Struct, Token, inline, kernel, record_type
 from games.compiler.fingerprint import fingerprint
-from games.compiler.intrinsics import address_of, array_at, as_struct, as_words, copy_struct
+from games.compiler.intrinsics import (
+    address_of,
+    array_at,
+    as_struct,
+    as_words,
+    call_python,
+    copy_struct,
+    record_at,
+    record_on_stack,
+)
+from games.position import KEY_BYTES
 from games.rules import NO_MOVES, ONGOING, Rules, ending
 
 if TYPE_CHECKING:
@@ -51,6 +61,12 @@ class Operations:
     winner: Kernel[..., int]
     fill_grid: Kernel[..., None]
     grid_of_node: Kernel[..., None]
+    call_python: Kernel[..., float]
+
+
+def machine_code(compiled: Any) -> int:
+    """Return the address, for `call_compiled`, of a function that numba has compiled."""
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
 @cache
@@ -61,6 +77,7 @@ def operations_of(game: "Game") -> Operations:
         Block, key=np.uint64, state=game.state_type, grid=(np.int64, rows * columns)
     )
     keeps_whole_past, is_numbered = game.past_forbids_moves, goal is not None
+    own_rules, state_type, block_size = game.rules, game.state_type, block_type.itemsize
     numbers = np.zeros(1, np.int64) if goal is None else goal.flatten()
 
     @inline
@@ -77,6 +94,15 @@ def operations_of(game: "Game") -> Operations:
     def grid_of_node(rules: Rules, node_type: Any, node: Any, cells: Any) -> None:
         grid = array_at(address_of(as_words(cells)), rows * columns, np.int64)
         write_grid(rules, as_struct(node, node_type).state, grid)
+
+    @kernel
+    def call_with_block(state_address: int, past_address: int, length: int, function: int) -> float:
+        """Call a Python function with the bytes of a state's block, and those of its past."""
+        block = record_on_stack(block_type)
+        copy_struct(block.state, record_at(state_address, state_type))
+        write_grid(own_rules, block.state, block.grid)
+        spans = (address_of(block), block_size), (past_address, KEY_BYTES * length)
+        return call_python(function, spans)
 
     @kernel
     def play(rules: Rules, block: Struct, move: Move, child: Struct) -> None:
@@ -97,7 +123,17 @@ def operations_of(game: "Game") -> Operations:
         [game.spec, game.rules, block_type.descr, play, fill_grid, _legal_moves, _winner]
     )
     return Operations(
-        game, name, block_type, goal, _borrow, play, _legal_moves, _winner, fill_grid, grid_of_node
+        game,
+        name,
+        block_type,
+        goal,
+        _borrow,
+        play,
+        _legal_moves,
+        _winner,
+        fill_grid,
+        grid_of_node,
+        call_with_block,
     )
 
 

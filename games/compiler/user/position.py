@@ -31,10 +31,9 @@ from games.compiler.user.kinds import (
     overload_method,
 )
 from games.compiler.user.moves import MoveType, known
-from games.position import Position
+from games.position import KEY_BYTES, Position
 from games.rules import cell as no_cell
 
-KEY_BYTES = 8
 STACK_BYTES = 2**19
 """How much stack a user's recursion may take. The smallest that a thread has is twice this."""
 BYTES = types.Array(types.uint8, 1, "C")
@@ -102,10 +101,10 @@ def _unbox(kind: PositionType, position: Any, unboxer: Any) -> Any:
 
 def _position_of(game_name: str, address: int) -> Position:
     operations = operations_named(game_name)
-    size = operations.block_type.itemsize
-    block = np.frombuffer(ctypes.string_at(address, size), operations.block_type)[0]
-    past = ctypes.string_at(int(block["past_address"]), KEY_BYTES * int(block["past_length"]))
-    return operations.game.stepper.position_of(block["state"].tobytes(), past)
+    block = ctypes.string_at(address, operations.block_type.itemsize)
+    fields = np.frombuffer(block, operations.block_type)[0]
+    past = ctypes.string_at(int(fields["past_address"]), KEY_BYTES * int(fields["past_length"]))
+    return operations.game.stepper.position_of(fields["state"].tobytes(), past)
 
 
 @box(PositionType)
@@ -136,15 +135,14 @@ def _allocate(typing_context: Any, like: Any, keys: Any) -> Any:
 
 
 @intrinsic
-def position_on_stack(typing_context: Any, reference: Any) -> Any:
-    """Return an unfilled position of the given type, which lasts until the caller returns."""
+def unowned_position(typing_context: Any, reference: Any, block: Any) -> Any:
+    """Return a position of the given type, in a block that somebody else keeps alive."""
     kind = reference.instance_type
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        words = cgutils.alloca_once(builder, ir.IntType(64), kind.block.size // KEY_BYTES)
-        return _assembled(context, builder, kind, cgutils.voidptr_t(None), words)
+        return _assembled(context, builder, kind, cgutils.voidptr_t(None), values[1])
 
-    return kind(reference), generate
+    return kind(reference, block), generate
 
 
 @intrinsic

@@ -61,11 +61,6 @@ class Program:
                     reason = explain(error)
                     raise InputError(f"cannot compile {function.__name__}: {reason}") from None
 
-    @property
-    def address(self) -> int:
-        """Where the kernel's machine code is."""
-        return self.kernel.library.get_pointer_to_function(self.kernel.fndesc.llvm_func_name)
-
     def is_current(self) -> bool:
         """Say whether the globals still have the values that were frozen, as in a notebook."""
         for read, value, contents in self._seen:

@@ -28,14 +28,15 @@ class UserPipeline(HelperPipeline):
         self._returns = returns
 
     def compile_extra(self, function: Any) -> Any:
-        code, returns = function.__code__, self._returns
-        key = code.co_filename, code.co_firstlineno, code.co_qualname, *self.state.args
-        self.state.return_type = returns.corrected.get(key)
+        returns = self._returns
+        for caller in self.state.typingctx.callstack:
+            if known := returns.corrected.get(_key(caller.func_id.code, caller.args)):
+                caller.typeinfer.return_types_from_partial = lambda known=known: known
         self.state.targetctx.call_unresolved = self._call_by_name
         result = super().compile_extra(function)
         returned = result.signature.return_type
         if returns.guessed.get(result.fndesc.mangled_name, set()) - {returned}:
-            returns.corrected[key] = returned
+            returns.corrected[_key(function.__code__, self.state.args)] = returned
             raise TypingError("Can't unify return type of a recursion from the types: several")
         return result
 
@@ -49,3 +50,7 @@ class UserPipeline(HelperPipeline):
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return imputils.fix_returning_optional(context, builder, signature, status, result)
+
+
+def _key(code: Any, arguments: Any) -> tuple[Any, ...]:
+    return code.co_filename, code.co_firstlineno, code.co_qualname, *arguments
