@@ -147,9 +147,22 @@ def rate_moves(probe: Probe) -> None:
             require(np.isfinite(rating), f"its rating is {rating}")
 
 
+def cell(probe: Probe) -> None:
+    """It gives 0 for an empty cell and one number for each kind of piece, or a puzzle's tiles."""
+    board, goal = probe.position.board, probe.game.goal_grid()
+    numbers = [probe.ask("cell", index, board.shape[1]) for index in range(board.size)]
+    if goal is not None:
+        is_in_goal = all(0 <= each < goal.size for each in numbers)
+        require(is_in_goal and (goal.flat[numbers] == board.flat).all(), f"it gives {numbers}")
+        return
+    pairs = {*zip(board.flatten().tolist(), numbers, strict=True), (".", 0)}
+    is_one_to_one = len(pairs) == len(dict(pairs)) == len({*numbers, 0})
+    require(is_one_to_one, f"it gives {numbers} for {''.join(map(str, board.flat))}")
+
+
 LAWS = (
     *(count_moves, is_drawn, reversible_plies, is_forced, tactical_moves, may_skip, skip_turn),
-    *(traits, exact_value, rate_moves),
+    *(cell, traits, exact_value, rate_moves),
     _drawn_by_chance("random_move", has_scratch=False),
     _drawn_by_chance("playout_move", has_scratch=True),
     _bounded("evaluate", -MAX_EVALUATION, MAX_EVALUATION, of_moves=False),

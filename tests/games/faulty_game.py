@@ -21,12 +21,12 @@ STATE = struct(own=np.int64, other=np.int64, player=np.int64, fault=np.int64, no
 IN_KERNELS = """none too_many overrun turns key count_moves is_drawn reversible_plies evaluate
 meddles material traits is_forced tactical_moves gain exchange_loss move_promise move_slot may_skip
 skip_turn exact_value random_move playout_move rate_moves describe stray_bit action is_sensible
-stage owners""".split()  # noqa: SIM905
+stage owners cell""".split()  # noqa: SIM905
 (
     NONE, TOO_MANY, OVERRUN, TURNS, KEY, COUNT_MOVES, IS_DRAWN, REVERSIBLE_PLIES, EVALUATE,
     MEDDLES, MATERIAL, TRAITS, IS_FORCED, TACTICAL_MOVES, GAIN, EXCHANGE_LOSS, MOVE_PROMISE,
     MOVE_SLOT, MAY_SKIP, SKIP_TURN, EXACT_VALUE, RANDOM_MOVE, PLAYOUT_MOVE, RATE_MOVES, DESCRIBE,
-    STRAY_BIT, ACTION, IS_SENSIBLE, STAGE, OWNERS,
+    STRAY_BIT, ACTION, IS_SENSIBLE, STAGE, OWNERS, CELL,
 ) = range(len(IN_KERNELS))  # fmt: skip
 
 
@@ -78,6 +78,11 @@ def reversible_plies(state):
 def evaluate(state):
     state.own = 0 if state.fault == MEDDLES else state.own
     return 10_000 if state.fault == EVALUATE else 1
+
+
+@inline
+def cell(state, index, columns):
+    return -1 if index == state.other else int(index == state.own or state.fault == CELL)
 
 
 @inline
@@ -191,7 +196,7 @@ RULES = Rules(
     evaluate=evaluate, material=material, traits=traits, is_forced=is_forced,
     tactical_moves=tactical_moves, gain=gain, exchange_loss=exchange_loss,
     move_promise=move_promise, move_slot=move_slot, may_skip=may_skip, skip_turn=skip_turn,
-    exact_value=exact_value, random_move=random_move, playout_move=playout_move,
+    cell=cell, exact_value=exact_value, random_move=random_move, playout_move=playout_move,
     rate_moves=rate_moves,
 )  # fmt: skip
 
