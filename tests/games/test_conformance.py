@@ -55,7 +55,7 @@ def test_every_optional_hook_has_a_law_which_applies_only_where_it_is_defined():
     assert {law.__name__ for law in hooks.LAWS} == names - required
     assert [law.__name__ for law in laws_for(Faulty())] == LAWS
     applied = set(laws_for(games.load("tictactoe"))) & set(hooks.LAWS)
-    assert [law.__name__ for law in applied] == ["evaluate", "cell"]
+    assert {law.__name__ for law in applied} == {"evaluate", "cell"}
 
 
 def test_the_faulty_game_keeps_every_law_until_a_fault_is_switched_on(faulty_is_installed):
