@@ -41,10 +41,12 @@ class Batch:
     A batch serves one thread at a time, and holds no interpreter lock while it steps.
     """
 
+    observations: Array
+    """The planes as each game's mover sees them: 0 or 1 by game, plane, row and column."""
+    legal_mask: Array
+    """Which actions are legal, by game and action. Each legal move has exactly one."""
     truncated: Array
     """Which games the last step cut short at `max_plies`. They count as finished too."""
-    _observations: Array
-    _legal_mask: Array
 
     def __init__(
         self,
@@ -64,9 +66,8 @@ class Batch:
         self.observation_shape = (encoding.planes, encoding.rows, encoding.columns)
         self.action_count = encoding.actions + encoding.spares(game.rules.max_moves)
         self._shared = np.zeros(1, kernels.SHARED)[0]
-        self._shared.own_actions, self._shared.all_actions = encoding.actions, self.action_count
-        self._shared.restarts = restarts
-        self._is_taken = np.zeros(self.action_count, np.bool_)
+        self._shared.own_actions, self._shared.restarts = encoding.actions, restarts
+        self._shared.planes, self._shared.cells = encoding.planes, encoding.cells
         self._words = np.zeros(encoding.words, np.uint64)
         seed = random.getrandbits(63) if seed is None else whole_number(seed, "a seed")
         self.reset(seed, _usual_starts(game, seed) if starts is None else starts)
@@ -88,7 +89,7 @@ class Batch:
             self._shared, self._slots, self._keys, self._start_slots, self._start_keys
         )
         self.truncated = np.zeros(len(self), np.bool_)
-        self._observations = self._legal_mask = None
+        self.observations, self.legal_mask = self._show(kernels.MOVER)
 
     def _set_starts(self, given: Iterable[Position | str]) -> None:
         starts = [self.game.parse(each) if isinstance(each, str) else each for each in given]
@@ -105,34 +106,25 @@ class Batch:
             slot["state"], slot["start"] = each.state, number
             slot["ply"], slot["last_ply"] = each.ply, each.ply + self._max_plies
             keys[number, : each.ply] = each.past
-        if self._code.list_moves(self._shared, self._is_taken, slots, keys):
-            raise self._bad_encoding()
+        self._code.list_moves(slots, keys)
         self._starts, self._start_slots, self._start_keys = starts, slots, keys
-
-    @property
-    def observations(self) -> Array:
-        """The planes as each game's mover sees them: 0 or 1 by game, plane, row and column."""
-        if self._observations is None:
-            self._observations = self._observe(kernels.MOVER)
-        return self._observations
 
     def observations_for(self, player: int) -> Array:
         """Return the planes as one player sees them, whoever is to move."""
-        return self._observe(whole_number(player, "a player", 0, len(self.game.sides) - 1))
+        return self._show(whole_number(player, "a player", 0, len(self.game.sides) - 1))[0]
 
-    def _observe(self, side: int) -> Array:
-        planes, rows, columns = self.observation_shape
-        out = np.empty(len(self._slots) * planes * rows * columns + WORD, np.uint8)
-        self._code.observe(self._slots, side, self._words, planes, rows * columns, out)
-        return out[:-WORD].reshape(-1, planes, rows, columns)
+    def _show(self, side: int) -> tuple[Array, Array]:
+        planes, observations, mask = self._new_arrays()
+        self._code.show(self._shared, self._slots, self._words, planes, mask, side)
+        self._check_encoding()
+        return observations, mask
 
-    @property
-    def legal_mask(self) -> Array:
-        """Which actions are legal, by game and action. Each legal move has exactly one."""
-        if self._legal_mask is None:
-            self._legal_mask = np.zeros((len(self._slots), self.action_count), np.bool_)
-            self._code.mark_legal(self._slots, self._legal_mask)
-        return self._legal_mask
+    def _new_arrays(self) -> tuple[Array, Array, Array]:
+        """Return bytes for a kernel to fill, the observations that they make, and a clear mask."""
+        size, (count, rows, columns) = len(self._slots), self.observation_shape
+        planes = np.empty(size * count * rows * columns + WORD, np.uint8)
+        mask = np.zeros((size, self.action_count), np.bool_)
+        return planes, np.ndarray((size, count, rows, columns), np.uint8, planes), mask
 
     @property
     def players(self) -> Array:
@@ -154,21 +146,19 @@ class Batch:
         actions, size = self._checked(actions), len(self._slots)
         rewards = np.zeros(size, np.float32)
         finished, truncated = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
+        planes, observations, mask = self._new_arrays()
         longest = self._code.step(
-            self._shared, self._is_taken, self._slots, self._keys,
-            self._start_slots, self._start_keys, self._played,
+            self._shared, self._slots, self._words, planes, mask,
+            self._keys, self._start_slots, self._start_keys, self._played,
             np.ascontiguousarray(actions, np.int64), rewards, finished, truncated,
         )  # fmt: skip
-        if longest == kernels.BAD_ENCODING:
-            self.reset()  # Only some of the games have moved.
-            raise self._bad_encoding()
         if longest < 0:
             raise self._illegal(~longest, int(actions[~longest]))
         if longest == self._keys.shape[1]:
             more = (0, 0), (0, _room_for(longest) - longest)
             self._keys, self._played = np.pad(self._keys, more), np.pad(self._played, more)
-        self.truncated = truncated
-        self._observations = self._legal_mask = None
+        self.observations, self.legal_mask, self.truncated = observations, mask, truncated
+        self._check_encoding()
         return rewards, finished
 
     def legal_moves(self, number: int) -> dict[int, str]:
@@ -234,9 +224,10 @@ class Batch:
         where = f" in game {number}" if len(self) > 1 else ""
         return InputError(f"illegal action {action}{where}: {reason}")
 
-    def _bad_encoding(self) -> InputError:
-        fault = f"gives an action outside 0 to {self.action_count - 1}"
-        return InputError(f"the encoding of {self.game} {fault}: `arena check` shows where")
+    def _check_encoding(self) -> None:
+        if self._shared["has_bad_action"]:
+            fault = f"gives an action outside 0 to {self.action_count - 1}"
+            raise InputError(f"the encoding of {self.game} {fault}: `arena check` shows where")
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_code": None, "_shared": np.array([self._shared])}
@@ -252,21 +243,18 @@ class _Code:
     """One game's kernels, ready to be called without dispatch."""
 
     def __init__(self, rules: Rules, encoding: Token, state_type: np.dtype[Any]) -> None:
-        self.slot_type, tokens = kernels.slot_type(state_type, rules.max_moves), (rules, encoding)
+        self.slot_type = kernels.slot_type(state_type, rules.max_moves)
         shared, slots = np.zeros(1, kernels.SHARED)[0], np.zeros(1, self.slot_type)
         flags, numbers, words, rewards, out = (
             np.zeros(1, kind) for kind in ("?", "i8", "u8", "f4", "u1")
         )
         keys, played, mask = (np.zeros((1, 1), kind) for kind in ("u8", "i4", "?"))
-        listing = (*tokens, shared, flags, slots, keys)
-        stepping = (*listing, slots, keys, played, numbers, rewards, flags, flags)
-        self.list_moves = partial(kernels.list_moves.prepare(*listing), *tokens)
-        self.step = partial(kernels.step.prepare(*stepping), *tokens)
-        self.observe = partial(
-            kernels.observe.prepare(encoding, slots, 0, words, 0, 0, out), encoding
-        )
+        shown = shared, slots, words, out, mask
+        stepped = *shown, keys, slots, keys, played, numbers, rewards, flags, flags
+        self.list_moves = partial(kernels.list_moves.prepare(rules, slots, keys), rules)
+        self.show = partial(kernels.show.prepare(encoding, *shown, 0), encoding)
+        self.step = partial(kernels.step.prepare(rules, encoding, *stepped), rules, encoding)
         self.restart_all = kernels.restart_all.prepare(shared, slots, keys, slots, keys)
-        self.mark_legal = kernels.mark_legal.prepare(slots, mask)
         self.draw_actions = kernels.draw_actions.prepare(shared, slots, numbers)
 
 

@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from games.bits import ONE
 from games.chance import roll
 from games.compiler import Array, Struct, Token, inline, kernel, record_type
+from games.compiler.bitsets import unpack_bits
 from games.compiler.casts import int64, uint64
-from games.compiler.intrinsics import copy_struct
-from games.compiler.unpacking import unpack_bits
+from games.compiler.intrinsics import copy_struct, prefetch, prefetch_struct
 from games.encoding import WORD
 from games.rules import ONGOING, Rules, ending, reward
 
-BAD_ENCODING = -(2**62)
-"""What a kernel returns if the encoding has given an action that the mask has no room for."""
 MOVER = -1
 """In place of a side: whoever is to move."""
 
@@ -24,7 +23,6 @@ MOVER = -1
 class Slot:
     """One game of a batch."""
 
-    state: Struct
     count: int
     """How many legal moves there are: 0 in a finished game that does not start again."""
     ply: int
@@ -37,6 +35,7 @@ class Slot:
     """The move that is about to be played."""
     actions: Array
     moves: Array
+    state: Struct
 
 
 class Shared:
@@ -44,8 +43,11 @@ class Shared:
 
     own_actions: int
     """The encoding's `actions`. The spare ones follow."""
-    all_actions: int
+    planes: int
+    cells: int
     restarts: bool
+    has_bad_action: bool
+    """Whether the encoding has given an action that the mask has no room for."""
     dice: Array
 
 
@@ -58,30 +60,28 @@ def slot_type(state_type: np.dtype[Any], max_moves: int) -> np.dtype[Any]:
 
 
 @inline
-def _number_moves(encoding: Token, shared: Shared, slot: Slot, is_taken: Array) -> bool:
-    """Give each move an action of its own, and say whether they all fit into the mask."""
-    actions, highest = slot.actions, uint64(0)
-    for place in range(slot.count):
-        actions[place] = action = encoding.action(slot.state, slot.moves[place])
-        highest = max(highest, uint64(action))
-    if highest >= uint64(shared.own_actions):
-        slot.count = 0
-        return False
-    if shared.all_actions == shared.own_actions:
-        return True
-    spare = shared.own_actions
+def _mark_actions(encoding: Token, shared: Shared, slot: Slot, mask: Array) -> None:
+    """Give each move an action of its own, and set that in a clear mask."""
+    spare = own_actions = uint64(shared.own_actions)
     for place in range(slot.count - 1, -1, -1):
-        if is_taken[uint64(actions[place])]:
-            actions[place] = spare
-            spare += 1
-        else:
-            is_taken[uint64(actions[place])] = True
-    if spare > shared.all_actions:
-        slot.count = 0
-        return False
-    for place in range(slot.count):
-        is_taken[uint64(actions[place])] = False
-    return True
+        action = uint64(encoding.action(slot.state, slot.moves[uint64(place)]))
+        if action >= own_actions or mask[action]:
+            if action >= own_actions or spare == len(mask):
+                shared.has_bad_action, slot.count = True, 0
+                return
+            action, spare = spare, spare + ONE
+        slot.actions[uint64(place)], mask[action] = action, True
+
+
+@inline
+def _write_planes(shared: Shared, words: Array, planes: Array, row: int) -> None:
+    """Unpack one game's planes. What runs over the end of each is overwritten by the next."""
+    count, cells = shared.planes, shared.cells
+    length = (cells + WORD - 1) // WORD
+    for plane in range(count):
+        for word in range(length):
+            start = (row * count + plane) * cells + word * WORD
+            unpack_bits(planes, start, words[uint64(plane * length + word)])
 
 
 @inline
@@ -93,16 +93,10 @@ def _restart(shared: Shared, slot: Slot, past: Array, starts: Array, start_keys:
 
 
 @kernel
-def list_moves(
-    rules: Rules, encoding: Token, shared: Shared, is_taken: Array, slots: Array, keys: Array
-) -> int:
-    """Fill in the moves and actions of slots that have their states."""
+def list_moves(rules: Rules, slots: Array, keys: Array) -> None:
     for row in range(len(slots)):
         slot = slots[row]
         slot.count = rules.legal_moves(slot.state, keys[row, : slot.ply], slot.moves)
-        if not _number_moves(encoding, shared, slot, is_taken):
-            return BAD_ENCODING
-    return 0
 
 
 @kernel
@@ -124,12 +118,45 @@ def _choose(slot: Slot, action: int) -> bool:
 
 
 @kernel
+def show(
+    encoding: Token,
+    shared: Shared,
+    slots: Array,
+    words: Array,
+    planes: Array,
+    mask: Array,
+    side: int,
+) -> None:
+    """Fill `planes`, which has a byte for each cell and `WORD` to spare, and the clear `mask`."""
+    for row in range(len(slots)):
+        _show(encoding, shared, slots[row], words, planes, mask, row, side)
+
+
+@inline
+def _show(
+    encoding: Token,
+    shared: Shared,
+    slot: Slot,
+    words: Array,
+    planes: Array,
+    mask: Array,
+    row: int,
+    side: int,
+) -> None:
+    encoding.describe(slot.state, int64(slot.state.player) if side == MOVER else side, words)
+    _mark_actions(encoding, shared, slot, mask[row])
+    _write_planes(shared, words, planes, row)
+
+
+@kernel
 def step(
     rules: Rules,
     encoding: Token,
     shared: Shared,
-    is_taken: Array,
     slots: Array,
+    words: Array,
+    planes: Array,
+    mask: Array,
     keys: Array,
     starts: Array,
     start_keys: Array,
@@ -139,7 +166,7 @@ def step(
     finished: Array,
     truncated: Array,
 ) -> int:
-    """Play an action in each game, and return the longest past.
+    """Play an action in each game, `show` it while it is at hand, and return the longest past.
 
     If a game's action is illegal, play none, and return the complement of its number.
     """
@@ -149,49 +176,32 @@ def step(
     longest = 0
     for row in range(len(slots)):
         slot, past = slots[row], keys[row]
+        _prefetch(slots, keys, played, min(row + 1, len(slots) - 1))
+        if slot.count:
+            state, ply, mover = slot.state, uint64(slot.ply), slot.state.player
+            past[ply], played[row, ply] = rules.key(state), slot.chosen
+            rules.play(state, np.int32(slot.chosen))
+            slot.ply += 1
+            slot.count = rules.legal_moves(state, past[: slot.ply], slot.moves)
+            end = ending(rules, state, past[: slot.ply], slot.count)
+            if end != ONGOING or slot.ply == slot.last_ply:
+                rewards[row] = reward(rules, state, end) * (1 if state.player == mover else -1)
+                truncated[row], slot.count = end == ONGOING, 0
         if slot.count == 0:
             finished[row] = True
-            continue
-        state, ply, mover = slot.state, uint64(slot.ply), slot.state.player
-        past[ply], played[row, ply] = rules.key(state), slot.chosen
-        rules.play(state, np.int32(slot.chosen))
-        slot.ply += 1
-        slot.count = rules.legal_moves(state, past[: slot.ply], slot.moves)
-        end = ending(rules, state, past[: slot.ply], slot.count)
-        if end != ONGOING or slot.ply == slot.last_ply:
-            rewards[row] = reward(rules, state, end) * (1 if state.player == mover else -1)
-            finished[row], truncated[row], slot.count = True, end == ONGOING, 0
             if shared.restarts:
                 _restart(shared, slot, past, starts, start_keys)
-        elif not _number_moves(encoding, shared, slot, is_taken):
-            return BAD_ENCODING
+        _show(encoding, shared, slot, words, planes, mask, row, MOVER)
         longest = max(longest, slot.ply)
     return longest
 
 
-@kernel
-def observe(
-    encoding: Token, slots: Array, side: int, words: Array, planes: int, cells: int, out: Array
-) -> None:
-    """Write every game's planes, a byte for each cell. `out` has `WORD` bytes to spare."""
-    words_in_plane, start = len(words) // planes, 0
-    for row in range(len(slots)):
-        state = slots[row].state
-        encoding.describe(state, int64(state.player) if side == MOVER else side, words)
-        for plane in range(planes):
-            for word in range(words_in_plane):
-                # What runs over the end of one plane is overwritten by the next.
-                bits = words[uint64(plane * words_in_plane + word)]
-                unpack_bits(out, start + word * WORD, bits)
-            start += cells
-
-
-@kernel
-def mark_legal(slots: Array, mask: Array) -> None:
-    for row in range(len(slots)):
-        slot, marks = slots[row], mask[row]
-        for place in range(slot.count):
-            marks[uint64(slot.actions[place])] = True
+@inline
+def _prefetch(slots: Array, keys: Array, played: Array, row: int) -> None:
+    """A large batch does not fit into the processor's cache, so fetch a game before its turn."""
+    prefetch_struct(slots[row].state)
+    prefetch(keys[row], slots[row].ply)
+    prefetch(played[row], slots[row].ply)
 
 
 @kernel

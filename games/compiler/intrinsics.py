@@ -8,6 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
+CACHE_LINE = 64
 
 
 @intrinsic
@@ -63,19 +64,35 @@ def atomic_load(typing_context: Any, array: Any, index: Any) -> Any:
     return array.dtype(array, types.intp), generate
 
 
+def _fetch(builder: Any, address: Any) -> None:
+    address = builder.bitcast(address, cgutils.voidptr_t)
+    for_reading, keep_close, is_data = (cgutils.int32_t(value) for value in (0, 3, 1))
+    function_type = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+    builder.call(function, [address, for_reading, keep_close, is_data])
+
+
 @intrinsic
 def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """Start fetching `array[index]` from memory, ahead of its use."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
-        for_reading, keep_close, is_data = (cgutils.int32_t(value) for value in (0, 3, 1))
-        function_type = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
-        builder.call(function, [address, for_reading, keep_close, is_data])
+        _fetch(builder, _address(context, builder, signature, values))
         return context.get_dummy_value()
 
     return types.void(array, types.intp), generate
+
+
+@intrinsic
+def prefetch_struct(typing_context: Any, record: Any) -> Any:
+    """Start fetching a whole record."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        for offset in range(0, record.size, CACHE_LINE):
+            _fetch(builder, cgutils.pointer_add(builder, values[0], offset))
+        return context.get_dummy_value()
+
+    return types.void(record), generate
 
 
 @intrinsic

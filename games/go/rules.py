@@ -1,24 +1,24 @@
 """The compiled rules of Go. One set serves every size and komi, which the state carries."""
 
 from games.compiler import Array, Bits, Struct, inline, routine
+from games.compiler.bitsets import count_bits, lane, list_bits, pop_lowest, where_equal
 from games.compiler.casts import int64, uint64
+from games.compiler.intrinsics import popcount
+from games.compiler.lanes import Lanes
 from games.go.board import (
-    EMPTY,
     MAX_SIZE,
     NOWHERE,
     OTHER_COLOUR,
     PASS,
-    SIDE_BITS,
     WIDTH,
-    beside,
-    empty_around,
-    is_playable,
+    ZOBRIST_STONES,
     key_after,
     mover,
     play,
 )
 from games.go.evaluation import evaluate, material, move_promise
 from games.go.playout import playout_move, random_move
+from games.go.pointsets import by_liberties, given, only, playable_points, without
 from games.go.priors import rate_moves
 from games.go.scoring import result
 from games.rules import Rules
@@ -33,38 +33,44 @@ def key(state: Struct) -> Bits:
 
 
 @inline
-def has_held_stone(state: Struct, point: int) -> bool:
-    return state.next_stone[point] != NOWHERE
-
-
-@inline
-def repeats_board(state: Struct, point: int, past: Array) -> bool:
-    """Positional superko: say whether a stone on this point would bring back an earlier board."""
-    if not has_held_stone(state, point):
-        return False
-    board_key, matches = key_after(state, point), 0
+def _has_stood(board_key: Bits, past: Array) -> bool:
+    matches = 0
     for index in range(len(past)):
         matches += (past[index] ^ board_key) >> SITUATION_BITS == 0
     return matches > 0
+
+
+@inline
+def _repeating(state: Struct, past: Array, playable: Lanes, captures: Lanes) -> Lanes:
+    """Positional superko: return the points at which a stone would bring back an earlier board."""
+    have_held_stones = without(playable, where_equal(state.next_stone, NOWHERE))
+    found = given(False, playable)
+    quiet, capturing = without(have_held_stones, captures), have_held_stones & captures
+    for _ in range(count_bits(quiet)):
+        point, quiet = pop_lowest(quiet)
+        if _has_stood(state.board_key ^ ZOBRIST_STONES[mover(state), point], past):
+            found = found | only(point)
+    for _ in range(count_bits(capturing)):
+        point, capturing = pop_lowest(capturing)
+        if _has_stood(key_after(state, int64(point)), past):
+            found = found | only(point)
+    return found
 
 
 @routine
 def legal_moves(state: Struct, past: Array, moves: Array) -> int:
     if state.passes >= 2:
         return 0
+    playable, captures = playable_points(state, mover(state), by_liberties(state)[0])
+    legal = without(playable, _repeating(state, past, playable, captures))
     count = 0
     for row in range(int64(state.lines), 0, -1):
-        for column in range(1, state.lines + 1):
-            point = beside(row * WIDTH, column)
-            moves[uint64(count)] = point
-            is_empty = state.colour[point] == EMPTY
-            is_hemmed_in = empty_around(state, point) & SIDE_BITS == 0
-            # Most points need no closer look, and sorting those without a branch is quicker.
-            if is_empty & (is_hemmed_in | has_held_stone(state, point)):
-                is_legal = is_playable(state, point, mover(state))
-                count += is_legal and not repeats_board(state, point, past)
-            else:
-                count += is_empty
+        bits = lane(legal, row >> 2) >> uint64(WIDTH * (row & 3))
+        # Five points and then eight, so that what is written never runs past the end of `moves`.
+        left, right = bits >> uint64(1) & uint64(0x1F), bits >> uint64(6) & uint64(0xFF)
+        list_bits(moves, count, left, row * WIDTH + 1)
+        list_bits(moves, count + popcount(left), right, row * WIDTH + 6)
+        count += popcount(left) + popcount(right)
     moves[count] = PASS
     return count + 1
 

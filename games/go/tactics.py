@@ -29,6 +29,8 @@ from games.go.board import (
 )
 from games.go.scoring import colours_touching
 
+MOST_PSEUDO_LIBERTIES = 6
+"""A group with more pseudo-liberties than this is taken to have more than two liberties."""
 LONGEST_LADDER = 24
 LARGEST_DEAD_SPACE = 6
 KILLING_SPREAD = (0, 0, 1, 6, 11, 20)
@@ -61,7 +63,7 @@ def two_liberties(state: Struct, stone: int) -> tuple[int, int]:
     """Return the liberties of a group that has exactly two, or else `NOWHERE` twice."""
     tally = tally_at(state, stone)
     first = second = NOWHERE
-    if pseudo_liberties(tally) > 6 or in_atari(tally):
+    if pseudo_liberties(tally) > MOST_PSEUDO_LIBERTIES or in_atari(tally):
         return NOWHERE, NOWHERE
     for _ in range(stone_count(tally)):
         if empty_around(state, stone) & SIDE_BITS:

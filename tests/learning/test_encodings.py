@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import games
+from games.compiler import kernel
+from games.go import board, tactics
 from tests.learning.support import bits_of, encoded
 from tests.support import random_game
 
@@ -53,3 +55,44 @@ def test_symmetries_turn_features_and_actions_together():
     ]
     assert len(matching) == 1
     assert sorted(encoding.action_images[matching[0]][actions]) == sorted(turned_actions)
+
+
+def go_planes(state, size, side):
+    """Work Go's ten planes out point by point, from the functions that playouts use."""
+    colour, planes = board.BLACK + side, np.zeros((10, size, size), np.uint8)
+    planes[8], planes[9] = side == 0, state.passes > 0
+    for row, column in np.ndindex(size, size):
+        point, here = (row + 1) * board.WIDTH + column + 1, planes[:, row, column]
+        if state.colour[point] != board.EMPTY:
+            here[0 if state.colour[point] == colour else 1] = 1
+            here[2:4] = read_stone(state, point)
+            here[4] = point == state.last_move
+        else:
+            here[5:8] = read_empty(state, point, colour)
+    return planes
+
+
+@kernel
+def read_stone(state, point):
+    has_two = tactics.two_liberties(state, point)[0] != board.NOWHERE
+    return board.in_atari(board.tally_at(state, point)), has_two
+
+
+@kernel
+def read_empty(state, point, colour):
+    if not board.is_playable(state, point, colour):
+        return True, False, False
+    captures = tactics.stones_captured(state, point, colour) > 0
+    return False, captures, tactics.stones_at_risk(state, point, colour) > 0
+
+
+@pytest.mark.parametrize("size", [2, 4, 5, 8, 9, 12, 13])
+def test_go_s_planes_agree_with_reading_each_point(size):
+    batch = games.load(f"go(size={size})").batch(4, seed=size)
+    for ply in range(300):
+        batch.step(batch.random_actions())
+        if ply % size == 0:
+            states = [batch.position(number).state for number in range(4)]
+            for side in (0, 1):
+                expected = [go_planes(state, size, side) for state in states]
+                assert (batch.observations_for(side) == expected).all()
