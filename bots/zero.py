@@ -1,24 +1,21 @@
 """The bot that plays by a PUCT tree search under a network's guidance, as AlphaZero does."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
-
-import numpy as np
 
 from bots.learned import Learned
 from bots.mcts import RANGES, with_resignation
-from engines.evaluation.guide import EXPLORATION, PolicyValueNetwork
-from engines.mcts.guided import GuidedTree
+from engines.evaluation import residual
+from engines.evaluation.guide import EXPLORATION
+from engines.evaluation.inference import ResidualNetwork
+from engines.mcts.network import NetworkTree
 from engines.mcts.search import choose
 from engines.mcts.settings import Settings
 from engines.search import Choice, Search
 from games.errors import check_ranges
 from games.game import Game
+from games.plumbing.system import usable_cores
 from games.position import Position
-
-LARGEST_BATCH = 8
-"""A search can only stop between batches, and a CPU gains little from larger ones."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -27,6 +24,7 @@ class ZeroBot(Learned):
 
     net: str | None = None
     exploration: float = EXPLORATION
+    threads: int = 1
     memory: float = Settings.megabytes
 
     player_counts = (2,)
@@ -34,7 +32,8 @@ class ZeroBot(Learned):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_ranges("zero", self, {name: RANGES[name] for name in ("exploration", "memory")})
+        options = "exploration", "threads", "memory"
+        check_ranges("zero", self, {name: RANGES[name] for name in options})
 
     @property
     def path(self) -> str | None:
@@ -42,29 +41,26 @@ class ZeroBot(Learned):
 
     def check(self, game: Game) -> None:
         super().check(game)
-        self._network(game)
+        weights = self.weights(game)
+        residual.check(game.require_encoding(), weights)
 
     def set_up(self, game: Game) -> None:
-        settings = Settings(exploration=self.exploration, megabytes=self.memory)
-        self._tree = GuidedTree(game, settings, self._network(game), LARGEST_BATCH)
-        # One simulation compiles the network's kernels before any clock starts.
-        self._tree.move_to(game.start(), None, no_stop := np.zeros(1, np.int64))
-        self._tree.grow(1, no_stop)
-        self._tree.forget()
-        _libraries()
+        settings = Settings(exploration=self.exploration, solver=True, megabytes=self.memory)
+        self._network = ResidualNetwork(game.require_encoding(), self.weights(game))
+        # A thread without a core would hold the others up whenever it had the tree to itself.
+        threads = min(self.threads, usable_cores())
+        self._tree = NetworkTree(game, settings, self.seed, self._network, threads)
+        self._forecast(game.start())  # This compiles it before any clock starts.
 
     def think(self, position: Position, search: Search) -> Choice:
-        with _libraries().limit(limits=1, user_api="blas"):
-            return with_resignation(choose([self._tree], position, search), position)
+        forecast = self._forecast(position)
+        choice = choose([self._tree], position, search, **forecast)
+        return with_resignation(choice, position)
 
-    def _network(self, game: Game) -> PolicyValueNetwork:
-        weights = self.weights(game)
-        return PolicyValueNetwork(game.require_encoding(), weights)
-
-
-@cache
-def _libraries() -> Any:
-    """NumPy's matrix products would otherwise take every core, and spoil a fair match."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
+    def _forecast(self, position: Position) -> dict[str, Any]:
+        """Return the fields of a `Choice` that say who should get what, in a game of territory."""
+        scoring = position.game.scoring
+        if scoring is None or not residual.ownership_share(self._network.encoding):
+            return {}
+        ownership, score = scoring.forecast(position, self._network.owners(position))
+        return {"ownership": ownership.astype(float).round(2).tolist(), "score": round(score, 1)}

@@ -116,6 +116,9 @@ class Choice:
     explanation: str | None = None
     resigns: bool = False
     """The bot would rather resign than play `move`. Whoever runs the game decides."""
+    ownership: list[list[float]] | None = None
+    """In a game of territory, like `Position.board`: from 1 where the mover should get the cell, to
+    -1 where the opponent should. `score` is then the margin that this adds up to."""
 
 
 class Player(Protocol):

@@ -55,6 +55,10 @@ class Scoring(Protocol):
     def territory(self, position: Position, dead: Iterable[Cell] = ()) -> Array:
         """Return, like `Position.board`, whom each cell counts for."""
 
+    def forecast(self, position: Position, owners: Array) -> tuple[Array, float]:
+        """Lay out like `Position.board` what the mover may own, from -1 to 1 by the cells of the
+        game's `Encoding`. Also return the mover's margin that it adds up to."""
+
     def may_resign(self, position: Position) -> bool:
         """Say whether manners ask a player who is lost here to resign rather than play on."""
 

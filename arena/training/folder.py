@@ -35,6 +35,7 @@ class Folder:
         self._is_new = not path.exists()
         self._lock = lock_folder(path, f"another run is training in {path}")
         self.seed = secrets.randbelow(10**9) if seed is None else seed
+        self.sizes = dict(plan.sizes)
         self.history: list[Generation] = []
         self.best: Weights | None = None
         self.learner: Arrays = {}
@@ -53,7 +54,7 @@ class Folder:
             if value not in (None, about.get(name)):
                 found = f"a run with the {name} {about.get(name)}"
                 raise InputError(f"{self.path} holds {found}: choose another folder")
-        self.seed = about["seed"]
+        self.seed, self.sizes = about["seed"], about.get("sizes", self.sizes)
         self.history = [Generation(**each) for each in about["history"]]
         self.learner = _named(arrays, LEARNER)
         self.best = Weights(about["kind"], _named(arrays, BEST), about["best"])
@@ -71,6 +72,7 @@ class Folder:
         arrays |= {BEST + name: each for name, each in best.arrays.items()}
         about: dict[str, Any] = {"game": self._plan.game, "method": self._plan.method}
         about |= {"seed": self.seed, "kind": best.kind, "best": dict(best.about)}
+        about["sizes"] = self.sizes
         about["history"] = [asdict(each) for each in self.history]
         save_archive(self._checkpoint_path, arrays, about, packs=False)
 

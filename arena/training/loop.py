@@ -22,8 +22,8 @@ from games.plumbing.activity import announce
 from games.plumbing.system import typed_path
 
 PLAYING, LEARNING, DUELLING = range(3)
-PLAYING_SHARE = 0.9
-"""Of the time left. No more games begin after it, in case they are slower than expected."""
+FIRST_PLAYING_SHARE = 0.5
+"""A guess at how much of a generation's time its games take, until one has been timed."""
 DUEL_SHARE, FEWEST_PAIRS, MOST_PAIRS = 0.04, 16, 500
 LEAST_SUPERIORITY = 0.2
 """Later weights have seen more games, so they become the best unless a duel speaks against it."""
@@ -34,10 +34,14 @@ class Training:
 
     def __init__(self, plan: Plan, path: Path, seed: int | None) -> None:
         self._started = time.monotonic()
-        self.plan, self.method = plan, plan.build()
-        self.folder = Folder(path, plan, seed, self.method.shard_arrays)
+        method = plan.build()
+        plan = replace(plan, sizes=tuple(method.sizes().items()))
+        self.folder = Folder(path, plan, seed, method.shard_arrays)
         self.history = self.folder.history
+        self._playing_share = FIRST_PLAYING_SHARE
         try:
+            self.plan = replace(plan, sizes=tuple(self.folder.sizes.items()))
+            self.method = method if self.plan == plan else self.plan.build()
             self._set_up()
         except BaseException:
             self.folder.close()
@@ -108,12 +112,13 @@ class Training:
     def _generation(self, games: int) -> None:
         method, number = self.method, len(self.history) + 1
         self._show_progress()
+        started, playing_seconds = self.seconds, 0.0
         if method.shard_arrays:
             if number == 1 and self.plan.reuse:
                 with announce(f"Reading the games of {self.plan.reuse}"):
                     self.folder.adopt_shards(typed_path(self.plan.reuse))
             else:
-                self._play(number, games)
+                playing_seconds = self._play(number, games)
             games = self._remember(number)
         share = self.plan.share_done(self.seconds, self.games + games)
         seed, pool = self._seed(number, LEARNING), self._threads
@@ -131,19 +136,23 @@ class Training:
         if method.duels:
             row = self._rate(row, weights)
         self._latest = weights
+        if playing_seconds:
+            self._playing_share = playing_seconds / (self.seconds - started)
         self.history.append(replace(row, seconds=self.seconds))
         self.folder.save(method.checkpoint(), weights if row.is_promoted else self._best)
         if row.is_promoted or number == 1:
             self._best.save(self.folder.weights_path)
 
-    def _play(self, number: int, games: int) -> None:
-        """Play those of a generation's shards that are not stored yet.
+    def _play(self, number: int, games: int) -> float:
+        """Play a generation's missing shards. Return the seconds taken, or 0 if some were stored.
 
         The latest weights play, even if they are not the best: a learner that only saw the games
         of an unbeaten old player could never build on its own judgement.
         """
         sizes, weights = shard_sizes(self.method, games), self._latest
-        last_start = self.seconds + PLAYING_SHARE * (self.plan.seconds - self.seconds)
+        started, was_begun = self.seconds, bool(self.folder.shard_paths(number))
+        # Games may be slower than expected, and must leave time for learning and for the duel.
+        last_start = started + self._playing_share * (self.plan.seconds - started)
 
         def jobs() -> Iterator[tuple[int, tuple[Any, ...]]]:
             for part, size in enumerate(sizes):
@@ -155,6 +164,7 @@ class Training:
             for done, (part, shard) in enumerate(self._distribute("play", jobs()), 1):
                 self.folder.store_shard(number, part, shard, sizes[part])
                 activity.fraction = done / len(sizes)
+        return 0 if was_begun else self.seconds - started
 
     def _remember(self, number: int) -> int:
         total = 0
@@ -181,7 +191,8 @@ class Training:
         pairs = min(max(round(DUEL_SHARE * (row.games - self.games)), FEWEST_PAIRS), MOST_PAIRS)
         jobs = (
             (part, (weights, rival, self._seed(row.number, DUELLING, part), size))
-            for part, size in enumerate(shard_sizes(self.method, pairs))
+            for part, size in enumerate(shard_sizes(self.method, pairs, games_each=2))
+            if part == 0 or self.seconds < self.plan.seconds
         )
         results: Counter[int] = Counter()
         with announce("Playing a match against earlier weights") as activity:

@@ -49,6 +49,8 @@ class Plan:
     games: int | None = None
     reuse: str | None = None
     """The folder of another run, whose games become the first generation."""
+    sizes: tuple[tuple[str, float], ...] = ()
+    """The method's `sizes` on the machine where the run began, for every other machine to use."""
 
     def __post_init__(self) -> None:
         for name in ("minutes", "games"):
@@ -63,6 +65,7 @@ class Plan:
         """Make the method, for the game."""
         game, spec = games.load(self.game), parse(self.method)
         method: Method = registry.build(spec)
+        vars(method).update(self.sizes)
         method.attach(game)
         if (opponent := method.opponent_wanted()) is not None:
             method.opponent_bot = bots.load(opponent)
@@ -95,8 +98,8 @@ class Plan:
         return min(max(seconds / self.seconds, games / (self.games or math.inf)), 1)
 
 
-def shard_sizes(method: Method, games: int) -> list[int]:
-    """Split games into jobs. The split ignores how many cores there are, so that seeds repeat."""
-    fewest, most = method.games_in_shard
-    count = math.ceil(games / min(max(games / SHARDS_WANTED, fewest), most))
-    return [(games + number) // count for number in range(count)]
+def shard_sizes(method: Method, count: int, games_each: int = 1) -> list[int]:
+    """Split games, or pairs of them, into jobs. That ignores the cores, so that seeds repeat."""
+    fewest, most = (max(games // games_each, 1) for games in method.games_in_shard)
+    jobs = math.ceil(count / min(max(count / SHARDS_WANTED, fewest), most))
+    return [(count + number) // jobs for number in range(jobs)]

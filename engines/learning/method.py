@@ -112,6 +112,10 @@ class Method(ABC):
             raise InputError(f"this method cannot learn {game.name}, {kind}")
         self.game = game
 
+    def sizes(self) -> dict[str, float]:
+        """Return the options that `attach` chose to suit this machine. A run keeps to its first."""
+        return {}
+
     def opponent_wanted(self) -> str | Spec | None:
         """Name a bot to learn against, if it needs one. The loop then sets `opponent_bot`."""
         return None

@@ -14,7 +14,7 @@ from engines.mcts.settings import Settings
 from engines.mcts.steps import back_up, expand, generate_moves, select_leaf
 from engines.mcts.tree import Tree
 from engines.mcts.workspace import PUCT, Workspace
-from games.compiler import Array, inline, kernel, struct
+from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
 from games.game import Game
@@ -56,6 +56,44 @@ def expand_and_back_up(
     back_up(nodes, index, -value)
 
 
+def new_leaves(game: Game, count: int) -> Array:
+    """Allocate records for leaves that wait for their `value` and `priors`."""
+    width = game.rules.max_moves
+    leaf_type = struct(
+        state=game.state_type,
+        node=np.int64,
+        count=np.int64,
+        value=np.float32,
+        moves=(np.int32, width),
+        priors=(np.float32, width),
+    )
+    return np.zeros(count, leaf_type)
+
+
+@inline
+def start_simulation(
+    rules: Rules, nodes: Array, work: Workspace, keys: Array, index: int, leaf: Struct
+) -> bool:
+    """Make the node just selected wait as `leaf`, or say False if it ends the game and need not."""
+    work.simulations += 1
+    work.deepest = max(work.deepest, work.depth)
+    leaf.node, leaf.count = index, generate_moves(rules, nodes[index], work, keys)
+    if leaf.count == 0:
+        back_up(nodes, index, float32(sign(nodes[index].proven_value)))
+        return False
+    copy_struct(leaf.state, work.state)
+    for place in range(leaf.count):
+        leaf.moves[place] = work.moves[place]
+    add_virtual_loss(nodes, index)
+    return True
+
+
+@inline
+def finish_simulation(nodes: Array, work: Workspace, leaf: Struct) -> None:
+    remove_virtual_loss(nodes, leaf.node)
+    expand_and_back_up(nodes, work, leaf.node, leaf.moves[: leaf.count], leaf.priors, leaf.value)
+
+
 @kernel
 def _select_leaves(rules: Rules, nodes: Array, work: Workspace, keys: Array, leaves: Array) -> int:
     found = 0
@@ -64,31 +102,16 @@ def _select_leaves(rules: Rules, nodes: Array, work: Workspace, keys: Array, lea
         for waiting in leaves[:found]:
             if waiting.node == index:
                 return found
-        work.simulations += 1
-        work.deepest = max(work.deepest, work.depth)
-        count = generate_moves(rules, nodes[index], work, keys)
-        if count:
-            leaf = leaves[found]
-            leaf.node, leaf.count = index, count
-            copy_struct(leaf.state, work.state)
-            for place in range(count):
-                leaf.moves[place] = work.moves[place]
-            add_virtual_loss(nodes, index)
-            found += 1
-        else:
-            back_up(nodes, index, float32(sign(nodes[index].proven_value)))
-            if nodes[ROOT].is_proven:
-                break
+        found += start_simulation(rules, nodes, work, keys, index, leaves[found])
+        if nodes[ROOT].is_proven:
+            break
     return found
 
 
 @kernel
 def _back_up_leaves(nodes: Array, work: Workspace, leaves: Array) -> None:
     for leaf in leaves:
-        remove_virtual_loss(nodes, leaf.node)
-        expand_and_back_up(
-            nodes, work, leaf.node, leaf.moves[: leaf.count], leaf.priors, leaf.value
-        )
+        finish_simulation(nodes, work, leaf)
 
 
 class GuidedTree(Tree):
@@ -104,17 +127,8 @@ class GuidedTree(Tree):
         policy_value: PolicyValueFunction,
         batch_size: int = 16,
     ) -> None:
-        width = game.rules.max_moves
-        leaf_type = struct(
-            state=game.state_type,
-            node=np.int64,
-            count=np.int64,
-            value=np.float32,
-            moves=(np.int32, width),
-            priors=(np.float32, width),
-        )
         self._policy_value = policy_value
-        self._leaves = np.zeros(batch_size, leaf_type)
+        self._leaves = new_leaves(game, batch_size)
         self._waiting = self._leaves[:0]
         super().__init__(game, settings, seed=0)
         self.work.policy = PUCT

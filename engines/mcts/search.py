@@ -6,7 +6,9 @@ search on one. With more trees than cores, they take turns.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +28,11 @@ LINES_SHOWN = 5
 PROOF_STANDING = 2.0**40
 
 
-def choose(trees: Sequence[Tree], position: Position, search: Search) -> Choice:
-    """Search `position`, which is not over, on one thread for each tree."""
+def choose(trees: Sequence[Tree], position: Position, search: Search, **known: Any) -> Choice:
+    """Search `position`, which is not over, on one thread for each tree.
+
+    `known` gives further fields of the `Choice`, and of each that is reported on the way.
+    """
     total = _simulations_allowed(position, search)
     cores = usable_cores() if len(trees) > 1 else 1
     # Only a count of simulations is worth sharing out among more trees than can grow at once.
@@ -43,8 +48,8 @@ def choose(trees: Sequence[Tree], position: Position, search: Search) -> Choice:
             *(partial(tree.grow, count, interval.stop_flag) for tree, count in growing[:cores])
         )
         if search.is_watched and not search.should_stop and _unfinished(shares, search):
-            search.report(_read_choice(trees))
-    choice = _read_choice(trees)
+            search.report(replace(_read_choice(trees), **known))
+    choice = replace(_read_choice(trees), **known)
     search.report(choice)
     return choice
 

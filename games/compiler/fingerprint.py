@@ -21,7 +21,7 @@ from numba.extending import _Intrinsic
 
 LIBRARIES = sys.stdlib_module_names | {"numba", "llvmlite", "numpy"}
 """Their versions are part of the cache's key, so their names say enough."""
-CODE_GENERATORS = ("jit", "lanes", "linking", "token")
+CODE_GENERATORS = ("floats", "jit", "lanes", "linking", "token")
 """The modules of this package that shape machine code without being named in it."""
 FUNCTIONS = (FunctionType, Dispatcher, _Intrinsic)
 

@@ -28,19 +28,46 @@ INSTRUCTIONS = {
 }
 
 
-class _LanesType(types.Type):
-    pass
+class VectorType(types.Type):
+    """numba's type for one of LLVM's vectors."""
+
+    def __init__(self, name: str, vector: Any) -> None:
+        super().__init__(name)
+        self.vector = vector
 
 
-LANES = _LanesType("lanes")
-register_model(_LanesType)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, VECTOR))
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
+LANES = VectorType("lanes", VECTOR)
 
 
-def _vector(builder: Any, words: Any) -> Any:
-    vector = ir.Constant(VECTOR, ir.Undefined)
-    for lane, word in enumerate(words):
-        vector = builder.insert_element(vector, word, cgutils.int32_t(lane))
-    return vector
+def broadcast(builder: Any, vector_type: Any, number: Any) -> Any:
+    """Emit a vector that has `number` in every lane."""
+    first = builder.insert_element(vector_type(None), number, cgutils.int32_t(0))
+    return builder.shuffle_vector(
+        first, first, ir.VectorType(cgutils.int32_t, vector_type.count)(None)
+    )
+
+
+def define_operator(
+    kind: VectorType, scalar: Any, operation: Any, instruction: str, **options: Any
+) -> None:
+    """Let `operation` take two vectors, or a vector and a `scalar` that stands for every lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = (
+            value
+            if given == kind
+            else broadcast(builder, kind.vector, context.cast(builder, value, given, scalar))
+            for value, given in zip(values, signature.args, strict=True)
+        )
+        return getattr(builder, instruction)(*operands, **options)
+
+    @type_callable(operation)
+    def _(typing_context: Any) -> Any:
+        return lambda left, right: kind if kind in (left, right) else None
+
+    for operands in ((kind, kind), (kind, types.Number), (types.Number, kind)):
+        lower_builtin(operation, *operands)(generate)
 
 
 @intrinsic
@@ -68,20 +95,5 @@ def union(typing_context: Any, lanes: Any) -> Any:
     return types.uint64(LANES), generate
 
 
-def _define(operation: Any, instruction: str) -> None:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = (
-            each if each.type == VECTOR else _vector(builder, [each] * WIDTH) for each in values
-        )
-        return getattr(builder, instruction)(*operands)
-
-    @type_callable(operation)
-    def _(typing_context: Any) -> Any:
-        return lambda left, right: LANES if LANES in (left, right) else None
-
-    for operands in ((LANES, LANES), (LANES, types.Integer), (types.Integer, LANES)):
-        lower_builtin(operation, *operands)(generate)
-
-
 for _operation, _instruction in INSTRUCTIONS.items():
-    _define(_operation, _instruction)
+    define_operator(LANES, types.uint64, _operation, _instruction)

@@ -13,6 +13,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from games.compiler.lanes import broadcast
+
 LANES = 16
 NARROW, WIDE = (ir.VectorType(ir.IntType(bits), LANES) for bits in (16, 32))
 
@@ -38,18 +40,12 @@ def _lanes(builder: Any, vector: Any, places: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, chosen)
 
 
-def _repeated(builder: Any, number: Any) -> Any:
-    return _lanes(
-        builder, builder.insert_element(NARROW(None), number, cgutils.int32_t(0)), [0] * LANES
-    )
-
-
 @intrinsic
 def add_row(typing_context: Any, sums: Any, row: Any, factor: Any) -> Any:
     """Do `sums += factor * row`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        factors = _repeated(builder, values[2])
+        factors = broadcast(builder, NARROW, values[2])
         for address, totals, terms in _vectors(context, builder, signature, values):
             builder.store(builder.add(totals, builder.mul(terms, factors)), address, align=2)
         return context.get_dummy_value()
@@ -62,7 +58,7 @@ def weigh_squares(typing_context: Any, sums: Any, weights: Any, limit: Any) -> A
     """Return `sum(weights * sums.clip(0, limit) ** 2)`. A weight times `limit` must fit `int16`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bounds, pairs = {"<": NARROW(None), ">": _repeated(builder, values[2])}, []
+        bounds, pairs = {"<": NARROW(None), ">": broadcast(builder, NARROW, values[2])}, []
         for _, levels, factors in _vectors(context, builder, signature, values):
             for beyond, bound in bounds.items():
                 levels = builder.select(builder.icmp_signed(beyond, levels, bound), bound, levels)

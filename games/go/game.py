@@ -160,6 +160,10 @@ class Go(Game):
         state = np.zeros(1, STATE)[0]
         return state, self._set_up(state, colours)
 
+    def forecast(self, position: Position, owners: Array) -> tuple[Array, float]:
+        komi = self.komi if position.player else -self.komi
+        return owners.reshape(self.size, self.size)[::-1], float(owners.sum()) + komi
+
     def may_resign(self, position: Position) -> bool:
         """Not before a third of the board is filled: until then the opponent may well go wrong."""
         return 3 * int(position.state.empty_count) <= 2 * self.size**2

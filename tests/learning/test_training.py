@@ -4,13 +4,15 @@ import json
 import signal
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from arena.training.loop import Training
 from arena.training.plan import Generation, Plan, shard_sizes
-from engines.learning.fitting import EvaluatorMethod
+from engines.learning.fitting import EvaluatorMethod, ValueFitting
+from engines.learning.method import Report
 from engines.scores import NARROW_DECIDED
 from engines.weights import load_archive
 from games import InputError
@@ -154,6 +156,33 @@ def test_generations_grow_and_the_last_fits_the_time():
     # Games take 0.01 s here, so the last generation is cut to end within a second of the limit.
     assert 59 < history[-1].seconds <= 60
     assert sum(shard_sizes(method, 12_345)) == 12_345
+
+
+def test_a_duel_is_shared_out_like_as_many_games():
+    method = Plan("tictactoe", "td").build()
+    assert [2 * pairs for pairs in shard_sizes(method, 16, games_each=2)] == shard_sizes(method, 32)
+
+
+def test_a_first_generation_that_is_too_large_still_keeps_to_the_time(monkeypatch):
+    clock, play = SimpleNamespace(monotonic=lambda: clock.now, now=0), ValueFitting.play
+
+    def slow_play(method, weights, seed, games, stop_flag):
+        clock.now += games / 10
+        return play(method, weights, seed, games, stop_flag)
+
+    def slow_learn(method, generation):
+        clock.now += generation.games / 15
+        return Report()
+
+    monkeypatch.setattr("arena.training.loop.time", clock)
+    monkeypatch.setattr(ValueFitting, "play", slow_play)
+    monkeypatch.setattr(ValueFitting, "learn", slow_learn)
+    training = Training(
+        Plan("tictactoe", "td(first_games=800)", minutes=1, games=2000), Path("run"), 1
+    )
+    first, *_ = training.run(1)
+    assert first.games < 800
+    assert clock.now <= 60
 
 
 @pytest.mark.slow

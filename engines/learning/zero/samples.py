@@ -1,10 +1,9 @@
 """Turns stored games into the network's training targets: policy, value and ownership."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from engines.evaluation.residual import boards_of
 from engines.learning.samples import ReplayBuffer, ReplayWindow, td_lambda_returns
 from engines.learning.zero.selfplay import CERTAIN, MAX_PLIES
 from engines.weights import Arrays
@@ -24,18 +23,28 @@ class Batch(NamedTuple):
     owners: Array
 
 
+def boards_of(encoding: Encoding, words: Array) -> Array:
+    """Unpack positions into bytes by row, column and channel, the last channel being all ones."""
+    boards = np.ones((len(words), encoding.rows, encoding.columns, encoding.planes + 1), np.uint8)
+    boards[..., :-1] = encoding.unpack(words).transpose(0, 2, 3, 1)
+    return boards
+
+
+def example_type(encoding: Encoding) -> np.dtype[Any]:
+    return struct(
+        words=(np.uint64, encoding.words),
+        value=np.float32,
+        shares=(np.int16, encoding.actions),
+        owners=(np.int8, encoding.cells),
+        player=np.int8,
+    )
+
+
 class Examples(ReplayBuffer):
     """The latest positions of self-play, with the search's policy and the game's outcome."""
 
     def __init__(self, game: Game, encoding: Encoding, trace: float, megabytes: float) -> None:
-        example_type = struct(
-            words=(np.uint64, encoding.words),
-            value=np.float32,
-            shares=(np.int16, encoding.actions),
-            owners=(np.int8, encoding.cells),
-            player=np.int8,
-        )
-        super().__init__(example_type, megabytes)
+        super().__init__(example_type(encoding), megabytes)
         replay_type = struct(
             start=game.state_type,
             state=game.state_type,

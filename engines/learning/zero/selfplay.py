@@ -1,9 +1,10 @@
 """Gumbel AlphaZero's self-play: many games at once, so that the network sees one large batch.
 
-Each game has its own search tree. A *round* selects one leaf of every unfinished game, evaluates
-those leaves together, and backs them up.
+Each game has its own search tree. A *round* selects one leaf of every game, evaluates those leaves
+together, and backs them up. A finished game gives its place to a new one, so the batch stays full.
 """
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -22,20 +23,21 @@ from engines.mcts.nodes import NODE, ROOT, clear
 from engines.mcts.settings import Settings
 from engines.mcts.steps import back_up, generate_moves, select_leaf_from, step_into
 from engines.mcts.workspace import PUCT, new_workspaces
+from engines.weights import Arrays
 from games.chance import new_dice, roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
-from games.encoding import Encoding
 from games.game import Game
 from games.rules import NO_MOVE, ONGOING, Rules, ending, reward, sign
 
 MAX_PLIES = 300
+NO_GAME = -1
 CERTAIN = 10_000
 """The recorded score of a win, and the recorded share of a move that is sure to be played."""
 
-BatchEvaluation = Callable[[Array], tuple[Array, Array]]
-"""Takes a stack of described positions, and returns their values and their logits."""
+BatchEvaluation = Callable[[Array], tuple[Array, ...]]
+"""Takes a stack of described positions. The first two things returned are values and logits."""
 
 
 class ParallelGames(NamedTuple):
@@ -50,36 +52,56 @@ class ParallelGames(NamedTuple):
 
 def play_games(
     game: Game,
-    encoding: Encoding,
     networks: Sequence[BatchEvaluation],
     seeds: Sequence[int],
     simulations: int,
+    at_once: int,
     stop_flag: Array,
-) -> Array:
-    """Play a game for each seed, which fixes its opening. Networks take turns as player 0."""
-    parallel = _new_games(game, encoding, seeds, simulations)
-    games, token = parallel.games, encoding.token
+) -> list[Arrays]:
+    """Play a game for each seed, and return each one's `plies` and `shares`.
+
+    Networks take turns as player 0. A game depends on its seed, and not on the games beside it.
+    """
+    parallel = _new_games(game, min(at_once, len(seeds)), simulations)
+    games, token, start = parallel.games, game.require_encoding().token, game.start().state
+    unstarted = deque(enumerate(seeds))
+    finished: dict[int, Arrays] = {}
+
+    def start_next(row: int) -> None:
+        slot, work, (number, seed) = games[row], parallel.works[row], unstarted.popleft()
+        slot["number"], slot["opening_plies"] = number, seed % (game.opening_plies + 1)
+        slot["is_over"] = slot["share_count"] = slot["plies"] = work["root_ply"] = 0
+        work["root_state"], work["dice"] = start, new_dice(seed)
+
+    for row in range(len(games)):
+        start_next(row)
     select_leaves = _select_leaves.prepare(game.rules, token, parallel)
-    while not stop_flag[0] and select_leaves(game.rules, token, parallel):
-        movers = parallel.works["root_state"]["player"].astype(int)
-        whose = (np.arange(len(games)) + movers) % len(networks)
+    while len(finished) < len(seeds) and not stop_flag[0]:
+        while (row := select_leaves(game.rules, token, parallel)) != NO_GAME:
+            slot = games[row]
+            finished[int(slot["number"])] = {
+                "plies": slot["plies"][: slot["length"]].copy(),
+                "shares": slot["shares"][: slot["share_count"]].copy(),
+            }
+            if unstarted:
+                start_next(row)
+        whose = (games["number"] + parallel.works["root_state"]["player"]) % len(networks)
         for number, evaluate in enumerate(networks):
             if len(waiting := np.flatnonzero((whose == number) & ~games["is_over"])):
-                _expand_and_back_up(token, parallel, waiting, *evaluate(games["words"][waiting]))
-    return games
+                values, logits, *_ = evaluate(games["words"][waiting])
+                _expand_and_back_up(token, parallel, waiting, values, logits)
+    return [finished[number] for number in sorted(finished)]
 
 
-def _new_games(
-    game: Game, encoding: Encoding, seeds: Sequence[int], simulations: int
-) -> ParallelGames:
-    count = len(seeds)
+def _new_games(game: Game, count: int, simulations: int) -> ParallelGames:
     game_type = struct(
         is_over=np.bool_,
+        number=np.int64,
         opening_plies=np.int64,
         leaf=np.int64,
         leaf_move_count=np.int64,
         root_value=np.float32,
-        words=(np.uint64, encoding.words),
+        words=(np.uint64, game.require_encoding().words),
         noise=(np.float32, game.rules.max_moves),
         logits=(np.float32, game.rules.max_moves),
         length=np.int64,
@@ -88,10 +110,8 @@ def _new_games(
         shares=(np.uint16, MAX_PLIES * game.rules.max_moves),  # Of each legal move in turn.
     )
     games = np.zeros(count, game_type)
-    games["opening_plies"] = np.array(seeds) % (game.opening_plies + 1)
     works = new_workspaces(game, Settings(exploration=EXPLORATION), count)
     works["policy"], works["depth_limit"] = PUCT, simulations
-    works["root_state"], works["dice"] = game.start().state, [new_dice(seed) for seed in seeds]
     nodes = np.zeros((count, (simulations + 1) * game.rules.max_moves + 1), NODE)
     keys = np.zeros((count, MAX_PLIES + simulations + 1), np.uint64)
     return ParallelGames(games, works, nodes, keys, sequential_halving(simulations))
@@ -99,21 +119,20 @@ def _new_games(
 
 @kernel
 def _select_leaves(rules: Rules, encoding: Token, parallel: ParallelGames) -> int:
-    """Take each game on until it needs the network. Count those that do."""
-    waiting = 0
-    for number in range(len(parallel.games)):
-        game, work = parallel.games[number], parallel.works[number]
-        nodes, keys = parallel.nodes[number], parallel.keys[number]
-        game.leaf_move_count = 0
+    """Take each game on until it needs the network. If one ends, stop there and return its row."""
+    for row in range(len(parallel.games)):
+        game, work = parallel.games[row], parallel.works[row]
+        nodes, keys = parallel.nodes[row], parallel.keys[row]
         while not (game.is_over or game.leaf_move_count):
             if work.used == 0:
                 _begin_move(rules, game, work, nodes, keys)
             else:
                 _simulate_or_move(rules, game, work, nodes, keys, parallel.schedule)
-        if not game.is_over:
-            encoding.describe(work.state, int64(work.state.player), game.words)
-            waiting += 1
-    return waiting
+            if game.is_over:
+                return row
+            if game.leaf_move_count:
+                encoding.describe(work.state, int64(work.state.player), game.words)
+    return NO_GAME
 
 
 @kernel
@@ -129,6 +148,7 @@ def _expand_and_back_up(
         )
         if game.leaf == ROOT:
             game.root_value = values[row]
+        game.leaf_move_count = 0
 
 
 @inline

@@ -1,24 +1,39 @@
-"""Training the residual network in torch, and evaluating large batches with it for self-play."""
+"""The residual network in torch: for training, and for self-play on a GPU."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch.nn import functional
 
 from engines.evaluation import residual
-from engines.learning.zero.samples import Batch
+from engines.learning.zero.samples import Batch, boards_of
 from engines.weights import Arrays
 from games.compiler import Array
 from games.encoding import Encoding, no_owners
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 HAS_GPU = DEVICE.type == "cuda"
+HAS_BFLOAT = (
+    torch.cuda.is_bf16_supported(including_emulation=False)
+    if HAS_GPU
+    else torch.cpu._is_avx512_bf16_supported()
+)
+"""Whether the device has instructions for 16-bit floats. Without them, they would be slower."""
 POLICY_WEIGHT, VALUE_WEIGHT, OWNERSHIP_WEIGHT = 1.0, 1.5, 2.0
 WEIGHT_DECAY, WARM_UP_STEPS, LARGEST_GRADIENT = 0.03, 50, 2.0
 MASKED_LOGIT = -1e4
 ZERO_INITIALISED = ("second", "pooled", "policy", "pass", "value", "ownership")
 """Each block starts by passing its input on, so the network needs no normalising layers."""
+
+
+class Outputs(NamedTuple):
+    """All are from the mover's side. The last two become -1 to 1 under tanh."""
+
+    logits: torch.Tensor
+    value: torch.Tensor
+    ownership: torch.Tensor
 
 
 def initial_weights(encoding: Encoding, blocks: int, channels: int, seed: int) -> Arrays:
@@ -31,25 +46,68 @@ def initial_weights(encoding: Encoding, blocks: int, channels: int, seed: int) -
     return arrays
 
 
+def transplant(trained: Arrays, initial: Arrays) -> None:
+    """Copy a network into initial weights that are at least as wide and deep, as Net2Net does.
+
+    The old channels give the new ones no weight, and new blocks pass their input on. So the larger
+    network at first gives the same outputs, and every new weight can still learn.
+    """
+    for name, old in trained.items():
+        taps = residual.TAPS if old.ndim == 2 and name.startswith(residual.FILTERS) else 1
+        old_rows = old.reshape(len(old), taps, -1)
+        rows = initial[name][: len(old)].reshape(len(old), taps, -1)
+        rows[:] = 0
+        rows[..., : old_rows.shape[-1]] = old_rows
+
+
+def forward(weights: dict[str, torch.Tensor], boards: torch.Tensor) -> Outputs:
+    """Boards are laid out by row, column and channel."""
+
+    def convolve(name: str, inputs: torch.Tensor) -> torch.Tensor:
+        filters = weights[name].unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
+        biases = weights[f"{name}.bias"]
+        outputs = functional.conv2d(inputs.permute(0, 3, 1, 2), filters, biases, padding=1)
+        return outputs.permute(0, 2, 3, 1)
+
+    def dense(name: str, inputs: torch.Tensor) -> torch.Tensor:
+        return functional.linear(inputs, weights[name], weights[f"{name}.bias"])
+
+    trunk = convolve("stem", boards)
+    for block in range(residual.size_of(weights)[0]):
+        inner = convolve(f"first.{block}", trunk.relu()).relu()
+        # Global pooling tells every cell about the whole board, which filters alone reach slowly.
+        whole = dense(f"pooled.{block}", inner.mean((1, 2)))[:, None, None]
+        trunk = trunk + convolve(f"second.{block}", inner) + whole
+    cells = trunk.relu().flatten(1, 2)
+    whole = cells.mean(1)
+    on_cells = dense("policy", cells).swapaxes(1, 2).flatten(1)
+    return Outputs(
+        logits=torch.hstack([on_cells, dense("pass", whole)]),
+        value=dense("value", dense("summary", whole).relu())[:, 0],
+        ownership=dense("ownership", cells)[..., 0],
+    )
+
+
 class Network:
     """Weights on the device."""
 
-    def __init__(self, encoding: Encoding, arrays: Arrays, threads: int = 1) -> None:
-        torch.set_num_threads(threads)
+    def __init__(self, encoding: Encoding, arrays: Arrays) -> None:
+        torch.set_num_threads(1)
         self.encoding = encoding
         self.weights = {name: torch.tensor(each, device=DEVICE) for name, each in arrays.items()}
 
-    def outputs(self, boards: Array) -> residual.Outputs:
-        has_bfloat = HAS_GPU and torch.cuda.is_bf16_supported(including_emulation=False)
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=has_bfloat):
-            outputs = residual.forward(self.weights, _tensor(boards), _convolve, torch.hstack)
-        return residual.Outputs(*(each.float() for each in outputs))
+    def outputs(self, boards: Array) -> Outputs:
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=HAS_BFLOAT):
+            outputs = forward(self.weights, _tensor(boards))
+        return Outputs(*(each.float() for each in outputs))
 
     def evaluate(self, words: Array) -> tuple[Array, Array]:
+        """Return the values for a search to back up, and the logits."""
         with torch.inference_mode():
-            found = self.outputs(residual.boards_of(self.encoding, words))
-        outputs = residual.Outputs(*(each.cpu().numpy() for each in found))
-        return residual.search_values(self.encoding, outputs), outputs.logits
+            outputs = self.outputs(boards_of(self.encoding, words))
+            lead = (2 * outputs.ownership.tanh().mean(1)).tanh()
+            values = outputs.value.tanh().lerp(lead, residual.ownership_share(self.encoding))
+        return values.cpu().numpy(), outputs.logits.cpu().numpy()
 
     def arrays(self) -> Arrays:
         return {name: each.detach().cpu().numpy().copy() for name, each in self.weights.items()}
@@ -98,9 +156,3 @@ def _binary_cross_entropy(outputs: torch.Tensor, targets: Array) -> torch.Tensor
 
 def _tensor(array: Array) -> torch.Tensor:
     return torch.from_numpy(array).to(DEVICE).float()
-
-
-def _convolve(boards: torch.Tensor, weights: torch.Tensor, biases: torch.Tensor) -> torch.Tensor:
-    filters = weights.reshape(len(weights), 3, 3, -1).permute(0, 3, 1, 2)
-    filtered = functional.conv2d(boards.permute(0, 3, 1, 2), filters, biases, padding=1)
-    return filtered.permute(0, 2, 3, 1)
