@@ -7,8 +7,8 @@ True
 """
 
 from bots.bot import Bot
-from bots.ideas import compiled
+from bots.ideas import compiled, evaluation, heuristic
 from bots.spec import load, names
 from engines.search import Choice, Limits
 
-__all__ = ["Bot", "Choice", "Limits", "compiled", "load", "names"]
+__all__ = ["Bot", "Choice", "Limits", "compiled", "evaluation", "heuristic", "load", "names"]

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from bots.puzzles import InformedBot
+from engines.evaluation.callback import UserFunction
 from engines.puzzles.ants import AntColony, ColonySettings
 from engines.puzzles.solver import Solver
-from games.errors import check_ranges
+from games.errors import InputError, check_ranges
 from games.puzzle import Puzzle
 
 RANGES = {
@@ -21,7 +22,7 @@ RANGES = {
 class AntsBot(InformedBot):
     """Ant colony optimisation: random walks that follow the pheromone of the best before them."""
 
-    heuristic: str = "manhattan"
+    heuristic: str | UserFunction = "manhattan"
     ants: int = 128
     deposit: float = 10
     evaporation: float = 0.2
@@ -31,9 +32,11 @@ class AntsBot(InformedBot):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_ranges("ants", self, RANGES)
+        if self.users_function is not None:
+            raise InputError("ants cannot follow your own heuristic: use greedy, astar or idastar")
 
     def new_solver(self, puzzle: Puzzle) -> Solver:
         settings = ColonySettings(
             self.ants, self.deposit, self.evaporation, self.greed, self.patience
         )
-        return AntColony(puzzle, self.chosen_heuristic(puzzle), settings, self.seed)
+        return AntColony(puzzle, puzzle.heuristic_named(str(self.heuristic)), settings, self.seed)

@@ -11,6 +11,12 @@ from games.game import Game
 from games.plumbing.system import typed_path
 
 
+def check_name(name: str) -> None:
+    """Refuse a word that names neither one of our evaluations nor a file."""
+    if name.isalnum() and name.lower() not in BUILT_IN and not typed_path(name).exists():
+        raise unknown("evaluation", name, (*BUILT_IN, "FILE.npz", "FILE.py"))
+
+
 @dataclass(kw_only=True, eq=False)
 class Evaluating(Bot):
     """A search that evaluates the positions at its horizon."""
@@ -22,9 +28,8 @@ class Evaluating(Bot):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        name = self.eval
-        if isinstance(name, str) and name.isalnum() and not all(map(Path.exists, self.files())):
-            raise unknown("evaluation", name, (*BUILT_IN, "FILE.npz", "FILE.py"))
+        if isinstance(self.eval, str):
+            check_name(self.eval)
 
     def files(self) -> list[Path]:
         name = self.eval

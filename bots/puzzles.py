@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bots.bot import Bot
+from bots.ideas import OwnHeuristic
+from engines.evaluation.callback import Callback, UserFunction
 from engines.puzzles.bestfirst import BestFirst, Expansion, Priority
-from engines.puzzles.idastar import IdaStar
+from engines.puzzles.idastar import Deepening, IdaStar
 from engines.puzzles.solver import Attempt, Progress, Solver
+from engines.puzzles.user_bestfirst import UserBestFirst
+from engines.puzzles.user_idastar import UserIdaStar
 from engines.search import Choice, Limits, Search
-from games.errors import InputError, unknown
+from games.errors import InputError
 from games.game import Game
 from games.position import Position
 from games.puzzle import BLIND, Heuristic, Puzzle
@@ -18,6 +22,7 @@ from games.puzzle import BLIND, Heuristic, Puzzle
 HEAVIEST_WEIGHT = 100
 FALLBACK_PRIORITY = Priority(depth=1, estimate=2)
 FALLBACK_MEMORY = 64
+IF_ADMISSIBLE = "The solution is a shortest one only if the heuristic is admissible."
 
 
 @dataclass(kw_only=True, eq=False)
@@ -51,18 +56,24 @@ class PuzzleBot(Bot):
         def progress(nodes: int, depth: int) -> None:
             search.report(Choice(guess, line=[guess], nodes=nodes, depth=depth))
 
-        guess = self._guess(position)
-        attempt = self.attempt(position, search, progress)
+        guess, callback = self._guess(position, search), self._solver.callback
+        if callback is None:
+            attempt = self.attempt(position, search, progress)
+        else:
+            with callback.during(search):
+                attempt = search.run(lambda: self.attempt(position, search, progress))
         line = [*map(position.game.stepper.move_texts.__getitem__, attempt.moves)]
         choice = Choice(guess, nodes=attempt.nodes, depth=attempt.depth)
         if not line:
             return replace(choice, explanation=f"No solution was found: {attempt.failure}.")
-        exact = len(line) if attempt.is_shortest else None
+        exact = len(line) if attempt.is_shortest and callback is None else None
         self._plan = replace(choice, move=line[0], value=1.0, line=line, exact=exact)
         self._plan_keys = self._solver.keys_along(position, attempt.moves)
         if attempt.failure:
             note = f"There may be a shorter solution: {attempt.failure}."
             return replace(self._plan, explanation=note)
+        if attempt.is_shortest and exact is None:
+            return replace(self._plan, explanation=IF_ADMISSIBLE)
         return self._plan
 
     def _follow_plan(self, position: Position, limits: Limits) -> Choice | None:
@@ -73,31 +84,36 @@ class PuzzleBot(Bot):
         exact = None if self._plan.exact is None else len(line)
         return Choice(line[0], 1.0, line, depth=len(line), exact=exact)
 
-    def _guess(self, position: Position) -> str:
+    def _guess(self, position: Position, search: Search) -> str:
         """Pick the move that looks nearest the goal, of those that lead somewhere least visited."""
         past, moves = position.past, position.legal_moves()
         visits = [np.count_nonzero(past == np.uint64(position.play(move).key)) for move in moves]
-        return min(zip(visits, self._solver.estimates(position)[1], moves, strict=True))[-1]
+        return min(zip(visits, self._solver.rate_moves(position, search), moves, strict=True))[-1]
 
 
 @dataclass(kw_only=True, eq=False)
 class InformedBot(PuzzleBot):
-    """A search that follows one of the puzzle's heuristics."""
+    """A search that follows a heuristic."""
 
-    heuristic: str = "strongest"
+    heuristic: str | UserFunction = "strongest"
+    """One of the puzzle's heuristics, or your own function."""
+
+    @property
+    def users_function(self) -> UserFunction | None:
+        """The heuristic, unless it is one of the puzzle's own."""
+        return None if isinstance(self.heuristic, str | OwnHeuristic) else self.heuristic
 
     def check(self, game: Game) -> None:
         super().check(game)
         assert isinstance(game, Puzzle)
-        names = ("blind", *game.heuristics, "strongest")
-        if self.heuristic.lower() not in names:
-            raise unknown(f"{game.name} heuristic", self.heuristic, names)
+        if self.users_function is None:
+            game.heuristic_name(str(self.heuristic))
 
-    def chosen_heuristic(self, puzzle: Puzzle) -> Heuristic:
+    def chosen_heuristic(self, puzzle: Puzzle) -> Heuristic | Callback:
         """Return the chosen heuristic."""
-        name = self.heuristic.lower()
-        name = ("blind", *puzzle.heuristics)[-1] if name == "strongest" else name
-        return BLIND if name == "blind" else puzzle.heuristic(name)
+        if self.users_function is None:
+            return puzzle.heuristic_named(str(self.heuristic))
+        return Callback(puzzle, self.users_function)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -118,12 +134,12 @@ class BestFirstBot(PuzzleBot):
     def priority(self) -> Priority:
         """Say which node to expand next."""
 
-    def chosen_heuristic(self, puzzle: Puzzle) -> Heuristic:
+    def chosen_heuristic(self, puzzle: Puzzle) -> Heuristic | Callback:
         """Return the heuristic, of which an uninformed search has none."""
         return BLIND
 
     def new_solver(self, puzzle: Puzzle) -> Solver:
-        return BestFirst(puzzle, self.chosen_heuristic(puzzle), self.priority(), self.memory)
+        return _best_first(puzzle, self.chosen_heuristic(puzzle), self.priority(), self.memory)
 
     def expansions(self) -> list[Expansion]:
         """List the nodes that the last search expanded, in order, and then the goal if found."""
@@ -184,14 +200,23 @@ class IdaStarBot(InformedBot):
     fallback: bool = False
 
     def new_solver(self, puzzle: Puzzle) -> Solver:
+        heuristic = self.chosen_heuristic(puzzle)
         if self.fallback:
-            self._quick = BestFirst(
-                puzzle, self.chosen_heuristic(puzzle), FALLBACK_PRIORITY, FALLBACK_MEMORY
-            )
-        return IdaStar(puzzle, self.chosen_heuristic(puzzle))
+            self._quick = _best_first(puzzle, heuristic, FALLBACK_PRIORITY, FALLBACK_MEMORY)
+        if isinstance(heuristic, Callback):
+            return UserIdaStar(puzzle, heuristic)
+        return IdaStar(puzzle, heuristic)
 
     def attempt(self, position: Position, search: Search, progress: Progress) -> Attempt:
         if not self.fallback:
             return super().attempt(position, search, progress)
-        assert isinstance(self._solver, IdaStar)
+        assert isinstance(self._solver, Deepening)
         return self._solver.improve(self._quick, position, search, progress)
+
+
+def _best_first(
+    puzzle: Puzzle, heuristic: Heuristic | Callback, priority: Priority, memory: int
+) -> BestFirst:
+    if isinstance(heuristic, Callback):
+        return UserBestFirst(puzzle, heuristic, priority, memory)
+    return BestFirst(puzzle, heuristic, priority, memory)

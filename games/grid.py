@@ -59,6 +59,10 @@ class SearchedPosition(Position):
         self._stepper, self._block, self._earlier = grids.stepper, block, past
         self._grid = np.ndarray(grids.shape, CELL, block, grids.offset) if grids.has_hook else None
 
+    @property
+    def state_bytes(self) -> bytearray:
+        return bytearray(self._block[self._stepper.grids.state_span])
+
     def __getattr__(self, name: str) -> Any:
         if name not in Position.__slots__:
             raise AttributeError(f"'Position' object has no attribute {name!r}")

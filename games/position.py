@@ -305,6 +305,11 @@ class Position:
         return np.frombuffer(self._node.copy(), stepper.game.state_type, 1, stepper.state_offset)[0]
 
     @property
+    def state_bytes(self) -> bytearray:
+        """The same as bytes, which are several times as quick to make and to pass to a kernel."""
+        return self._node[self._stepper.state_offset :]
+
+    @property
     def past(self) -> Array:
         """A copy of the keys of the earlier positions, for engines."""
         return np.frombuffer(self._past(), np.uint64)

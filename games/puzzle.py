@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from games.compiler import Array, Move, Struct, Token, inline
-from games.errors import InputError
+from games.errors import InputError, unknown
 from games.game import Game
 from games.position import Outcome, Position
 
@@ -84,6 +84,18 @@ class Puzzle(Game):
     @abstractmethod
     def heuristic(self, name: str) -> Heuristic:
         """Return one of `heuristics`, building its tables on first use."""
+
+    def heuristic_name(self, typed: str) -> str:
+        """Return `blind` or one of `heuristics`, given that or `strongest`."""
+        names, name = ("blind", *self.heuristics), typed.lower()
+        if name not in (*names, "strongest"):
+            raise unknown(f"{self.name} heuristic", typed, (*names, "strongest", "FILE.py"))
+        return names[-1] if name == "strongest" else name
+
+    def heuristic_named(self, typed: str) -> Heuristic:
+        """Return the heuristic for any name that `heuristic_name` knows."""
+        name = self.heuristic_name(typed)
+        return BLIND if name == "blind" else self.heuristic(name)
 
     @abstractmethod
     def shuffle(self, seed: int, moves: int | None = None) -> Position:

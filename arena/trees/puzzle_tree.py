@@ -27,7 +27,7 @@ def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice,
     for turn, each in enumerate(expansions, 1):
         node = Node(
             f"#{turn}  {each.move or 'start'}",
-            f"{each.g} + {each.h}",
+            f"{each.g} + {each.h:g}",
             "second" if each.is_goal else "first",
         )
         nodes.append(node)

@@ -44,7 +44,8 @@ def of_choice(position: Position, choice: Choice) -> Proof:
     game = position.game
     if game.is_puzzle and solves(position, choice.line):
         is_shortest = choice.exact is not None
-        rank = "No solution is shorter." if is_shortest else "There may be a shorter solution."
+        doubt = choice.explanation or "There may be a shorter solution."
+        rank = "No solution is shorter." if is_shortest else doubt
         summary = f"Solved in {counted(len(choice.line), 'move')}. {rank}"
         return Proof(len(choice.line), choice.line, summary, is_shortest)
     if choice.exact is None:

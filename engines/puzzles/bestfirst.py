@@ -8,14 +8,17 @@ The *open list*, or frontier, holds the nodes that are still to be expanded. The
 is those whose `order` says that they have been. One hash index, `slots`, finds duplicates in both.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
+from engines.evaluation.callback import Callback
 from engines.memory import reserving
-from engines.puzzles.solver import Attempt, Progress, Solver, none_within
+from engines.puzzles.solver import NO_PAST, Attempt, Progress, Solver, none_within
 from engines.search import Search
-from games.compiler import Array, Bits, Struct, inline, kernel, struct
+from games.compiler import Array, Bits, Kernel, Move, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
 from games.position import Position
 from games.puzzle import Estimator, Heuristic, Onward, Puzzle
@@ -29,7 +32,6 @@ SLICE_NODES = 8_000
 SLICE_SLOTS = 2**19
 SLICES_PER_REPORT = 200
 NO_DEPTH_LIMIT = 2**30
-NO_PAST = np.zeros(0, np.uint64)
 
 NONE, ROOT = 0, 1
 """Nodes are numbered from 1, so that zeroed memory links to none."""
@@ -46,6 +48,7 @@ FRONTIER = struct(
     expanded=np.int64,
     deepest=np.int64,
     solution=np.int64,
+    is_finished=np.int64,
     lowest=np.int64,
     newest=(np.int32, PRIORITIES),
 )
@@ -72,40 +75,41 @@ class Expansion:
     parent: int | None
     move: str | None
     g: int
-    h: int
+    h: float
     is_goal: bool
 
 
 class BestFirst(Solver):
     """Keeps every position that it meets, within `memory` megabytes."""
 
+    estimate_type: ClassVar[type] = np.int32
+
     def __init__(
-        self, puzzle: Puzzle, heuristic: Heuristic, priority: Priority, memory: int
+        self, puzzle: Puzzle, heuristic: Heuristic | Callback, priority: Priority, memory: int
     ) -> None:
         super().__init__(puzzle, heuristic)
         self.priority, self.memory = priority, memory
-        links = dict.fromkeys(("parent", "older", "move", "depth", "estimate", "order"), np.int32)
-        self._node_type = struct(state=puzzle.state_type, **links)
+        links = dict.fromkeys(("parent", "older", "move", "depth", "order"), np.int32)
+        self._node_type = struct(state=puzzle.state_type, estimate=self.estimate_type, **links)
         self._frontier = np.zeros(1, FRONTIER)[0]
         self._moves = np.zeros(puzzle.rules.max_moves, np.int32)
         self._nodes, self._slots = np.zeros(0, self._node_type), np.zeros(0, np.int32)
-        self._expand = _expand.prepare(*self._arguments(), 0)
+        self._expand: Callable[..., None] = self._kernel().prepare(*self._arguments(), 0)
         _index.prepare(self.rules, self._nodes, self._slots, 0, 0)
 
     def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
         self._begin(position, search.limits.depth)
         frontier = self._frontier
         failure, slices = None, 0
-        while not (frontier["solution"] or failure):
+        while not (frontier["is_finished"] or failure):
             generated = int(frontier["generated"])
-            if frontier["lowest"] == PRIORITIES:
-                failure = none_within(search.limits.depth)
-            elif not (failure := self._make_room(search) or self.interruption(search, generated)):
+            if not (failure := self._make_room(search) or self.interruption(search, generated)):
                 self._expand(*self._arguments(), self.slice_end(search, generated, SLICE_NODES))
             if (slices := slices + 1) % SLICES_PER_REPORT == 0:
                 progress(generated, int(frontier["deepest"]))
         moves = self._moves_to(int(frontier["solution"]))
-        is_shortest = self.priority.finds_shortest and 0 < len(moves) < PRIORITIES
+        failure = failure if moves else failure or none_within(search.limits.depth)
+        is_shortest = self.priority.finds_shortest and not failure and len(moves) < PRIORITIES
         depth = len(moves) or int(frontier["deepest"])
         return Attempt(int(frontier["generated"]), depth, moves, is_shortest, failure)
 
@@ -120,11 +124,14 @@ class BestFirst(Solver):
                 places.get(node["parent"]),
                 None if number == ROOT else self.puzzle.move_text(int(node["move"])),
                 int(node["depth"]),
-                int(node["estimate"]),
+                node["estimate"].item(),
                 bool(number == goal),
             )
             for number, node in zip(order, nodes[order], strict=True)
         ]
+
+    def _kernel(self) -> Kernel[..., Any]:
+        return _expand
 
     def _arguments(self) -> tuple[object, ...]:
         return (
@@ -132,22 +139,30 @@ class BestFirst(Solver):
             *(self._nodes, self._slots, self._frontier, self._moves),
         )
 
+    def _node_bytes(self) -> int:
+        """Count a node with its share of the index, which has two to four slots for each."""
+        return self._node_type.itemsize + 4 * 4
+
+    def _open_root(self, position: Position) -> None:
+        self._nodes["estimate"][ROOT] = self.estimates(position)[0]
+        self._frontier["newest"][0] = ROOT
+
     def _begin(self, position: Position, depth_limit: int | None) -> None:
-        # The index has two to four slots for each node, and the system lends pages only when used.
-        capacity = min(self.memory * MEGABYTE // (self._node_type.itemsize + 4 * 4), MOST_NODES)
+        # The system lends pages only when they are used.
+        capacity = min(self.memory * MEGABYTE // self._node_bytes(), MOST_NODES)
         self._nodes, self._slots = self._nodes[:0].copy(), np.zeros(FIRST_SLOTS, np.int32)
         with reserving(self.memory, "the positions of a search"):
             self._nodes = np.empty(capacity, self._node_type)
         self._nodes[: ROOT + 1] = 0
         self._nodes["state"][ROOT] = position.state
-        self._nodes["estimate"][ROOT] = self.estimates(position)[0]
         _index(self.rules, self._nodes, self._slots, ROOT, ROOT + 1)
         frontier = self._frontier = np.zeros(1, FRONTIER)[0]
         frontier["depth_weight"] = self.priority.depth
         frontier["estimate_weight"] = self.priority.estimate
         frontier["depth_limit"] = min(depth_limit or NO_DEPTH_LIMIT, NO_DEPTH_LIMIT)
         frontier["reopens"] = self.priority.depth > 0 or depth_limit is not None
-        frontier["generated"] = frontier["stored"] = frontier["newest"][0] = ROOT
+        frontier["generated"] = frontier["stored"] = ROOT
+        self._open_root(position)
 
     def _make_room(self, search: Search) -> str | None:
         """Double the index when it is half full, in slices. Say why, if the search cannot go on."""
@@ -196,25 +211,56 @@ def _expand(
     while frontier.generated <= last_node and frontier.stored < room:
         number = _pop_open_list(frontier, nodes)
         if number == NONE:
+            frontier.is_finished = True
             return
         node = nodes[number]
-        frontier.expanded += 1
-        node.order = frontier.expanded
-        came_from = rules.key(nodes[max(node.parent, ROOT)].state)
+        came_from = close_node(rules, frontier, nodes, node)
         study = estimator.study(node.state, np.int64(node.estimate), tables)
         for move in moves[: rules.legal_moves(node.state, NO_PAST, moves)]:
-            child = nodes[frontier.stored + 1]
-            copy_struct(child.state, node.state)
-            rules.play(child.state, move)
+            child = make_child(rules, frontier, nodes, number, move)
             if rules.key(child.state) == came_from:
                 continue
             frontier.generated += 1
-            child.parent, child.move = number, move
-            child.depth, child.order = node.depth + 1, OPEN
             child.estimate = estimator.estimate_after(study, move, tables)
             if _push_open_list(rules, frontier, nodes, slots) and onward.is_solved(child.state):
-                frontier.solution = frontier.stored
+                frontier.solution, frontier.is_finished = frontier.stored, True
                 return
+
+
+@inline
+def close_node(rules: Rules, frontier: Struct, nodes: Array, node: Struct) -> Bits:
+    """Put a node on the closed list, and return the key of its parent."""
+    frontier.expanded += 1
+    node.order = frontier.expanded
+    return rules.key(nodes[max(node.parent, ROOT)].state)
+
+
+@inline
+def make_child(rules: Rules, frontier: Struct, nodes: Array, parent: int, move: Move) -> Struct:
+    """Fill the first node that is not in use, all but its estimate."""
+    child = nodes[frontier.stored + 1]
+    copy_struct(child.state, nodes[parent].state)
+    rules.play(child.state, move)
+    child.parent, child.move = parent, move
+    child.depth, child.order = nodes[parent].depth + 1, OPEN
+    return child
+
+
+@inline
+def store_child(rules: Rules, frontier: Struct, nodes: Array, slots: Array) -> bool:
+    """Keep the node being made, unless its position was reached as quickly before."""
+    number = frontier.stored + 1
+    node = nodes[number]
+    slot = _slot_of(rules, nodes, slots, rules.key(node.state))
+    if slots[slot] != NONE:
+        duplicate = nodes[slots[slot]]
+        if duplicate.depth <= node.depth or not frontier.reopens:
+            return False
+        if duplicate.order == OPEN:
+            duplicate.order = SUPERSEDED
+    slots[slot] = frontier.stored = number
+    frontier.deepest = max(frontier.deepest, node.depth)
+    return True
 
 
 @inline
@@ -232,20 +278,13 @@ def _pop_open_list(frontier: Struct, nodes: Array) -> int:
 
 @inline
 def _push_open_list(rules: Rules, frontier: Struct, nodes: Array, slots: Array) -> bool:
-    """Store the node being made, unless it is too deep or its position was reached as quickly."""
+    """Open the node being made, unless it is too deep or a duplicate."""
     number = frontier.stored + 1
     node = nodes[number]
     if node.depth + node.estimate > frontier.depth_limit:
         return False
-    slot = _slot_of(rules, nodes, slots, rules.key(node.state))
-    if slots[slot] != NONE:
-        duplicate = nodes[slots[slot]]
-        if duplicate.depth <= node.depth or not frontier.reopens:
-            return False
-        if duplicate.order == OPEN:
-            duplicate.order = SUPERSEDED
-    slots[slot] = frontier.stored = number
-    frontier.deepest = max(frontier.deepest, node.depth)
+    if not store_child(rules, frontier, nodes, slots):
+        return False
     # A goal ends the search when it is made, so an open node needs at least one more move.
     estimate = int(frontier.estimate_weight * max(node.estimate, 1))
     priority = min(frontier.depth_weight * node.depth + estimate, PRIORITIES - 1)

@@ -5,6 +5,7 @@ such f is the next bound. With an admissible heuristic the first solution is the
 one, and memory grows only with its length.
 """
 
+from abc import abstractmethod
 from dataclasses import replace
 
 import numpy as np
@@ -27,8 +28,38 @@ ITERATION = struct(
 )
 
 
-class IdaStar(Solver):
-    """Finds a shortest solution."""
+class Deepening(Solver):
+    """A search that finds a shortest solution, if its heuristic is admissible."""
+
+    @abstractmethod
+    def _deepen(
+        self, position: Position, search: Search, progress: Progress, nodes: int, known: int | None
+    ) -> Attempt:
+        """Count on from `nodes`. If a solution's length is `known`, seek only a shorter one."""
+
+    def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
+        return self._deepen(position, search, progress, nodes=1, known=None)
+
+    def improve(
+        self, quick: Solver, position: Position, search: Search, progress: Progress
+    ) -> Attempt:
+        """Let a quicker search find some solution, then look for a shorter one."""
+        first = quick.solve(position, search, progress)
+        second = self._deepen(position, search, progress, first.nodes, len(first.moves) or None)
+        if second.moves or not first.moves:
+            return second
+        if second.failure == none_within(len(first.moves) - 1):
+            return replace(first, nodes=second.nodes, is_shortest=True)
+        return replace(first, nodes=second.nodes, failure=second.failure)
+
+
+def longest_allowed(search: Search, known: int | None, room: int) -> int:
+    """Return the length of the longest solution that is worth seeking, and has room."""
+    return min(room, search.limits.depth or room, room if known is None else known - 1)
+
+
+class IdaStar(Deepening):
+    """Follows one of the puzzle's own heuristics."""
 
     def __init__(self, puzzle: Puzzle, heuristic: Heuristic) -> None:
         super().__init__(puzzle, heuristic)
@@ -41,34 +72,13 @@ class IdaStar(Solver):
         )
         self._bounded_search = _bounded_search.prepare(*self._arguments, 0)
 
-    def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
-        return self._deepen(position, search, progress, nodes=1, depth_limit=search.limits.depth)
-
-    def improve(
-        self, quick: Solver, position: Position, search: Search, progress: Progress
-    ) -> Attempt:
-        """Let a quicker search find some solution, then look for a shorter one."""
-        first = quick.solve(position, search, progress)
-        limit = len(first.moves) - 1 if first.moves else search.limits.depth
-        second = self._deepen(position, search, progress, first.nodes, limit)
-        if second.moves or not first.moves:
-            return second
-        if second.failure == none_within(limit):
-            return replace(first, nodes=second.nodes, is_shortest=True)
-        return replace(first, nodes=second.nodes, failure=second.failure)
-
     def _deepen(
-        self,
-        position: Position,
-        search: Search,
-        progress: Progress,
-        nodes: int,
-        depth_limit: int | None,
+        self, position: Position, search: Search, progress: Progress, nodes: int, known: int | None
     ) -> Attempt:
         iteration = self._iteration
         self._path["state"][0] = position.state
         bound, estimates = self.estimates(position)
-        deepest = LONGEST_SOLUTION if depth_limit is None else min(depth_limit, LONGEST_SOLUTION)
+        deepest = longest_allowed(search, known, LONGEST_SOLUTION)
         iteration["nodes"], iteration["solved_at"] = nodes, 0
         while bound <= deepest:
             iteration["bound"], iteration["next_bound"] = bound, NO_BOUND

@@ -3,14 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
+from typing import Any
 
 import numpy as np
 
+from engines.evaluation.callback import Callback
 from engines.search import Search
 from games.compiler import Array, kernel
+from games.compiler.intrinsics import as_struct
 from games.position import Position
-from games.puzzle import Estimator, Heuristic, Puzzle
+from games.puzzle import BLIND, Estimator, Heuristic, Puzzle
 from games.rules import Rules
+
+NO_PAST = np.zeros(0, np.uint64)
 
 Progress = Callable[[int, int], None]
 """Receives the nodes so far and the depth reached."""
@@ -30,12 +36,15 @@ class Attempt:
 class Solver(ABC):
     """A search for one puzzle with one heuristic. It compiles when made."""
 
-    def __init__(self, puzzle: Puzzle, heuristic: Heuristic) -> None:
+    def __init__(self, puzzle: Puzzle, heuristic: Heuristic | Callback) -> None:
         self.puzzle = puzzle
         self.rules = puzzle.rules
-        self.estimator = heuristic.estimator
-        self.tables = heuristic.tables
-        self.estimates(puzzle.start())
+        self.callback = heuristic if isinstance(heuristic, Callback) else None
+        """A user's function, if that is the heuristic."""
+        own = BLIND if isinstance(heuristic, Callback) else heuristic
+        self.estimator, self.tables = own.estimator, own.tables
+        if self.callback is None:
+            self.estimates(puzzle.start())
         self.keys_along(puzzle.start(), ())
 
     @abstractmethod
@@ -43,11 +52,21 @@ class Solver(ABC):
         """Search from an unsolved position."""
 
     def estimates(self, position: Position) -> tuple[int, list[int]]:
-        """Return the heuristic's estimate now, and after each legal move."""
+        """Return the estimate of one of the puzzle's heuristics now, and after each legal move."""
         moves = np.array(position.move_codes(), np.int32)
         after = np.zeros(len(moves), np.int64)
         now = _estimate(self.estimator, self.tables, _in_array(position), moves, after)
         return now, after.tolist()
+
+    def rate_moves(self, position: Position, search: Search) -> Sequence[float]:
+        """Return how far from the goal each legal move seems to lead, while time lasts."""
+        if self.callback is None:
+            return self.estimates(position)[1]
+        value_of = self.callback.value_of
+        return [
+            -inf if child.outcome() else inf if search.should_stop else value_of(child)
+            for child in map(position.play, position.legal_moves())
+        ]
 
     def keys_along(self, position: Position, moves: Sequence[int]) -> Array:
         """Return the key of the position after each move of a solution."""
@@ -73,6 +92,13 @@ def none_within(depth: int | None) -> str:
     return "there is none" if depth is None else f"there is none within the depth limit of {depth}"
 
 
+def function_of(puzzle: Puzzle, heuristic: Heuristic) -> Callable[[Position], int]:
+    """Return one of the puzzle's heuristics as a function for Python to call."""
+    estimator, tables, kind = heuristic.estimator, heuristic.tables, puzzle.state_type
+    prepared = _estimate_state.prepare(estimator, tables, bytearray(), kind)
+    return lambda position: prepared(estimator, tables, position.state_bytes, kind)
+
+
 def _in_array(position: Position) -> Array:
     states = np.zeros(1, position.game.state_type)
     states[0] = position.state
@@ -88,6 +114,11 @@ def _estimate(
     for index in range(len(moves)):
         after[index] = estimator.estimate_after(study, moves[index], tables)
     return estimate
+
+
+@kernel
+def _estimate_state(estimator: Estimator, tables: Array, state: Any, state_type: Any) -> int:
+    return int(estimator.estimate(as_struct(state, state_type), tables))
 
 
 @kernel
