@@ -54,6 +54,10 @@ class Bot(ABC):
         """Name a bot whose spec has no `name=`."""
         return str(self.spec)
 
+    def options(self, game: "Game | None" = None) -> dict[str, Any]:
+        """Return each option's value. Given a game, fill in those that depend on it."""
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+
     def files(self) -> list[Path]:
         """List the user's files that decide how the bot plays, the main one first."""
         return []

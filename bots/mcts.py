@@ -1,7 +1,7 @@
 """The bot that plays by Monte Carlo tree search."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from bots.evaluating import Evaluating
 from engines.mcts.settings import Settings
@@ -45,6 +45,10 @@ class MctsBot(Evaluating):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_ranges("mcts", self, RANGES)
+
+    def options(self, game: "Game | None" = None) -> dict[str, Any]:
+        given, settings = super().options(), vars(self.settings(game)) if game else {}
+        return {name: settings.get(name) if each is None else each for name, each in given.items()}
 
     def settings(self, game: "Game") -> Settings:
         """Fill in the options from the game's tuning, which random playouts do without."""

@@ -1,18 +1,22 @@
-"""A user's bot: one Python file with a function `choose(position, limits)`."""
+"""A user's Python file: a whole bot, or a function that plays inside one of our searches."""
 
 import json
 import math
 import os
 import sys
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import astuple, dataclass, field, is_dataclass
 from functools import cache
 from pathlib import Path
 from threading import Event
 from typing import Any
 
+from bots.bot import Bot
 from bots.fault import BotFault
-from bots.outside import compiling, confinement, processes
-from bots.outside.bot import Launch, OutsideBot, legal_answer, legal_line
+from bots.outside import answers, compiling, confinement, processes
+from bots.outside.bot import Launch, OutsideBot
+from bots.outside.entry_points import FUNCTIONS, WHOLE_BOT, function_option
+from bots.outside.kernel_store import KernelStore
 from bots.outside.link import DRAIN_SECONDS, Link
 from bots.outside.own_files import (
     Files,
@@ -23,27 +27,22 @@ from bots.outside.own_files import (
     own_files,
     version_of,
 )
-from engines.search import DEFAULT_SECONDS, Choice, Search
-from games.errors import InputError
+from bots.outside.sources import read_source
+from bots.spec import load, registry
+from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
+from games.errors import InputError, unknown
 from games.game import Game
 from games.plumbing import system
+from games.plumbing.spec import TYPE_NAMES, Spec, conform, parse
 from games.position import Position
 
 IMPORT_SECONDS = 20.0
+USUAL_TIMEOUT = 10.0
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 MOST_READS = 200_000
 MOST_COMPILED = 16
-DETAILS = {
-    "value": float,
-    "score": float,
-    "line": list,
-    "nodes": int,
-    "depth": int,
-    "mate": int,
-    "explanation": str,
-    "resigns": bool,
-}
-"""The fields of a `Choice` that a user's bot may fill in, with their types."""
+SEARCH_TIMEOUT = 60.0
+"""The usual `timeout` for our own search, which keeps to its limits unless the function hangs."""
 
 
 @dataclass(eq=False)
@@ -52,10 +51,14 @@ class PythonBot(OutsideBot):
 
     path: str
     memory: int = field(default=2048, kw_only=True)
-    timeout: float = field(default=10.0, kw_only=True)
+    timeout: float = field(default=USUAL_TIMEOUT, kw_only=True)
     trusted: bool = field(default=False, kw_only=True)
     snapshot: str | None = field(default=None, kw_only=True)
     """A folder with a copy of its files, which play in their place. An event sets this."""
+    inside: Spec | None = field(default=None, kw_only=True)
+    """One of our searches, which plays with the file's `evaluate` or `heuristic`."""
+    keywords: dict = field(default_factory=dict, kw_only=True)  # type: ignore[type-arg]
+    """For the function. A spec gives them as options like any other."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -69,6 +72,52 @@ class PythonBot(OutsideBot):
         self._launchers: set[int] = set()
         self._written: set[str] = set()
         self._compiled: set[str] = set()
+        self._kernels: KernelStore | None = None
+        self._search, self.function_name = None, WHOLE_BOT
+        if self.inside is not None:
+            self._search, option = _search_without_function(self.inside)
+            self.function_name = FUNCTIONS[option]
+            self.memory += math.ceil(getattr(self._search, "memory", 0))
+            self.timeout = SEARCH_TIMEOUT if self.timeout == USUAL_TIMEOUT else self.timeout
+        self._given = self._keywords_given()
+
+    def _parameters(self) -> Mapping[str, object] | None:
+        """Return the function's keyword parameters, or None if its source does not tell."""
+        main = Path(self.snapshot, self.file.name) if self.snapshot else self.file
+        return (
+            read_source(main).functions.get(self.function_name)
+            if existing_files([str(main)])
+            else None
+        )
+
+    def _keywords_given(self) -> dict[str, Any]:
+        """Check the function's options. One that is named like a limit is given that too."""
+        own_limits = {name: each for name, each in vars(self._own_limits).items() if each}
+        parameters = self._parameters() if self.keywords or own_limits else None
+        given = {name: each for name, each in own_limits.items() if name in (parameters or ())}
+        for name, value in self.keywords.items():
+            if parameters is not None and name not in parameters:
+                known = [each for each in self.options() if each not in self.keywords]
+                raise unknown(f"{self._typed.name} option", name, known)
+            kind = type((parameters or {}).get(name))
+            annotation = kind if kind in TYPE_NAMES and value is not None else Any
+            # A default of 1 does not say that 1.5 is wrong.
+            is_number = kind is int and type(value) is float
+            given[name] = conform(value, Any if is_number else annotation, f"the option {name!r}")
+            given[name] = str(given[name]) if isinstance(given[name], Spec) else given[name]
+        return given
+
+    def options(self, game: Game | None = None) -> dict[str, Any]:
+        ours = super().options()
+        del ours["keywords"], ours["snapshot"]
+        search = {} if self._search is None else self._search.options(game)
+        limits = {name: ours[name] for name in ("seconds", "nodes", "depth") if ours[name]}
+        return {**search, **ours, **(self._parameters() or {}), **limits, **self.keywords}
+
+    def check(self, game: Game) -> None:
+        if self._search is not None:
+            self._search.check(game)
+        super().check(game)
 
     def default_name(self) -> str:
         return self._typed.stem
@@ -85,8 +134,11 @@ class PythonBot(OutsideBot):
         return processes.python_command("bots.outside.host")
 
     def set_up(self, game: Game) -> None:
-        game.start()  # Compiles the rules, for the bot to find in the cache.
         if game != self._next_game:
+            # This compiles the rules and the search, for the bot to find in the cache.
+            _ = game.start().grid
+            if self._search is not None:
+                _compile_search(str(self.inside), game)
             self._next_game, self._compiled = game, set()
         if self.snapshot is None:
             self._files = own_files(self.file)
@@ -102,6 +154,11 @@ class PythonBot(OutsideBot):
         else:
             folder = copy = scratch / "bot"
             readable = [*lay_out(self._files, folder), *_package_of(game)]
+        if not self.trusted:
+            names = (each.relative_to(home).as_posix() for each in mentioned_files(self.file))
+            sources = filter(None, map(self._files.get, names))
+            self._kernels = KernelStore(self.file, sources, scratch)
+            self._kernels.lend()
         is_confined = not self.trusted and confinement.is_available()
         if not (self.trusted or is_confined or self.snapshot):
             _give_notice(self.name)
@@ -144,9 +201,17 @@ class PythonBot(OutsideBot):
     def start_game(self, link: Link, game: Game) -> None:
         self._is_in_order = False
         link.allow(max(IMPORT_SECONDS, self.timeout))
-        link.send(f"new_game\t{game.spec}\t{self.seed}")
+        link.send(f"new_game\t{game.spec}\t{self.seed}\t{self.inside or ''}\t{self._given!a}")
         self._limits = None
         self._reply(link, "ready", link.receive())
+        if self._kernels is not None:
+            with link.held():
+                self._kernels.collect()
+            self._kernels = None
+
+    def seconds_allowed(self, limits: Limits) -> float:
+        is_endless = self.inside is not None and limits.seconds == math.inf
+        return math.inf if is_endless else super().seconds_allowed(limits)
 
     def ask(self, link: Link, position: Position, search: Search) -> Choice:
         self._is_in_order = False
@@ -155,28 +220,39 @@ class PythonBot(OutsideBot):
         for step in steps:
             request += f"\t{step.last_move}"
         link.send(request)
+        self._so_far: Choice | None = None
         answer = link.receive(search.stop)
         if answer in position.legal_moves():
             self._has_threads = False
             return Choice(answer)
-        reply = self._reply(link, "move", answer, search.stop)
-        move = legal_answer(position, reply["move"])
-        details = {name: value for name, value in reply.items() if _is_sound(value, name)}
-        if "line" in details:
-            line = legal_line(position, details["line"])
-            details["line"] = line if line[:1] == [move] else []
-        return Choice(move, **details)
+
+        def pass_on(reply: dict[str, Any]) -> None:
+            self._so_far = answers.read(position, reply, is_our_search=True)
+            search.report(self._so_far)
+
+        reply = self._reply(link, "move", answer, search.stop, pass_on if self.inside else None)
+        return answers.read(position, reply, is_our_search=self.inside is not None)
+
+    def when_stopped(self, position: Position) -> Choice:
+        return self._so_far or super().when_stopped(position)
 
     def _new_limits(self, search: Search) -> str:
         """Write the limits, unless they are those of the last move."""
-        limits = search.limits
+        limits, earlier = search.limits, self._limits
         seconds = search.seconds if search.seconds < math.inf else DEFAULT_SECONDS
-        earlier = self._limits
         self._limits = [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
+        if self.inside is not None:
+            wants_reports = search.is_watched or search.stop is not None
+            self._limits = [*astuple(limits), wants_reports]
         return "" if self._limits == earlier else json.dumps(self._limits)
 
     def _reply(
-        self, link: Link, expected: str, line: str, stop: Event | None = None
+        self,
+        link: Link,
+        expected: str,
+        line: str,
+        stop: Event | None = None,
+        on_report: Callable[[dict[str, Any]], None] | None = None,
     ) -> dict[str, Any]:
         """Read on from `line` to the host's answer. The bot shares its process: trust nothing."""
         while expected not in (reply := _parsed(line)) and "fault" not in reply:
@@ -185,6 +261,8 @@ class PythonBot(OutsideBot):
                     self.reads.add(name)
                 case {"wrote": str(name)} if self.trusted and self._may_read(name):
                     self._written.add(name)
+                case {"report": dict(found)} if on_report:
+                    on_report(found)
                 case {"compile": list(requests)}:
                     self._compile(link, requests)
                     link.send("")
@@ -212,6 +290,21 @@ class PythonBot(OutsideBot):
                     compiling.compile_for(spec, self._next_game)
 
 
+def _search_without_function(spec: Spec) -> tuple[Bot, str]:
+    """Build a search with a stand-in for the user's function, and name the option that takes it."""
+    kind = registry.find(spec.name)
+    option = function_option(kind) if is_dataclass(kind) else None  # type: ignore[arg-type]
+    if option is None or option in spec.options:
+        raise InputError(f"{spec} cannot take its evaluation or heuristic from a file")
+    return load(spec, 0, **{option: lambda position: 0}), option
+
+
+@cache
+def _compile_search(spec: str, game: Game) -> None:
+    with _search_without_function(parse(spec))[0] as search:
+        search.prepare(game)
+
+
 @cache
 def _give_notice(name: str) -> None:
     print(f"{name} runs with your rights: {confinement.CANNOT_CONFINE}.", file=sys.stderr)
@@ -231,9 +324,3 @@ def _parsed(line: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         return {}
     return reply if isinstance(reply, dict) else {}
-
-
-def _is_sound(value: object, name: str) -> bool:
-    if type(value) is not DETAILS.get(name):
-        return False
-    return not isinstance(value, float) or math.isfinite(value)

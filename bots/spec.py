@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 
 from bots.bot import Bot
 from games.plumbing.registry import Registry
@@ -52,11 +52,31 @@ def names() -> list[str]:
 
 
 def read(spec: str | Spec) -> Spec:
-    """Parse a bot's spec. The path of a `.py` file is short for `python("that/path.py")`."""
-    if isinstance(spec, Spec):
+    """Parse a bot's spec, and spell out the short forms that name a user's file.
+
+    `mine.py` is `python("mine.py")`. `alphabeta(eval="mine.py")` is `python("mine.py",
+    inside=alphabeta)`: the whole search then runs in the user's confined process.
+    """
+    if isinstance(spec, str):
+        spec = Spec("python", (spec.strip(),)) if _is_python_file(spec) else parse(spec)
+    files = [name for name, value in spec.options.items() if _is_python_file(value)]
+    if not files or spec.name == "python":
         return spec
-    text = spec.strip()
-    return Spec("python", (text,)) if text.lower().endswith(".py") else parse(text)
+    from bots.outside.entry_points import function_option
+
+    kind = registry.find(spec.name)
+    option = function_option(kind) if is_dataclass(kind) else None  # type: ignore[arg-type]
+    if option not in files:
+        return spec
+    searchs_own = {each.name for each in fields(kind)} - {each.name for each in fields(Bot)}
+    others = {name: value for name, value in spec.options.items() if name != option}
+    inside = {name: others.pop(name) for name in [*others] if name in searchs_own}
+    outer = {"name": str(spec), "inside": Spec(spec.name, spec.arguments, inside), **others}
+    return Spec("python", (spec.options[option],), outer)
+
+
+def _is_python_file(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower().endswith(".py")
 
 
 def load(spec: str | Spec, seed: int | None = None, **options: object) -> Bot:
@@ -65,11 +85,20 @@ def load(spec: str | Spec, seed: int | None = None, **options: object) -> Bot:
     `options` add to the spec's, and may be functions, as in `load("alphabeta", eval=evaluate)`.
     """
     parsed = read(spec)
-    parsed = replace(parsed, options={**parsed.options, **options})
-    bot: Bot = registry.build(parsed)
+    if options:
+        parsed = read(replace(parsed, options={**parsed.options, **options}))
+    bot: Bot = registry.build(_gathered(parsed) if parsed.name == "python" else parsed)
     bot.spec = parsed
     bot.seed = random.getrandbits(63) if seed is None else seed
     bot.name = bot.name or bot.default_name()
     for observer in observers:
         observer(bot)
     return bot
+
+
+def _gathered(spec: Spec) -> Spec:
+    """Put together those options of a Python bot that are for the user's function."""
+    ours = {each.name for each in fields(registry.find(spec.name)) if each.init}
+    keywords = {name: value for name, value in spec.options.items() if name not in ours}
+    options = {name: value for name, value in spec.options.items() if name in ours}
+    return replace(spec, options={"keywords": keywords, **options})

@@ -59,7 +59,9 @@ class UciBot(EngineBot):
             dir=dir,
             trusted=trusted,
         )
-        self.options = {str(key): value for key, value in (options or {}).items()} | named_options
+        self.uci_options = {
+            str(key): value for key, value in (options or {}).items()
+        } | named_options
         self._start = ""
         self._most_moves = LONGEST_HISTORY
         self._moves: list[str] = []
@@ -71,13 +73,16 @@ class UciBot(EngineBot):
     def check(self, game: Game) -> None:
         if not self.suits(game):
             raise InputError(f"UCI engines do not play {game.name}: see `arena bots {game.name}`")
-        for name, value in self.options.items():
+        for name, value in self.uci_options.items():
             if str(value).lower() not in ORDINARY_CHESS.get(_folded(name), [str(value).lower()]):
                 raise InputError(f"{name}={value} would have the engine play another game")
         super().check(game)
 
+    def options(self, game: Game | None = None) -> dict[str, Any]:
+        return super().options() | self.uci_options
+
     def settings(self) -> list[tuple[str, str]]:
-        return super().settings() + [(name, str(value)) for name, value in self.options.items()]
+        return super().settings() + [(name, str(value)) for name, value in self.uci_options.items()]
 
     def handshake(self, link: Link) -> None:
         link.send("uci")
@@ -88,7 +93,7 @@ class UciBot(EngineBot):
             elif line:
                 link.note(line)
         wanted = {name: value for name, value in FAIR_OPTIONS.items() if name in offered}
-        for name, value in self.options.items():
+        for name, value in self.uci_options.items():
             if _folded(name) not in offered:
                 raise unknown(f"option of {self.command},", name, offered)
             wanted[_folded(name)] = value

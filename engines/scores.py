@@ -61,7 +61,7 @@ def candidate(game: Game, score: int, moves: list[int], spread: float = 0) -> Ca
     sign = 1 if score >= 0 else -1
     if abs(score) < DECIDED and spread:
         value = sign * float(np.int64(abs(score)).view(np.float64))
-        return Candidate(line[0], squashed(value, spread), line, value)
+        return Candidate(line[0], squashed(value, spread), line, value, is_own_scale=True)
     if abs(score) < DECIDED:
         return Candidate(line[0], math.tanh(score / game.evaluation_scale), line, score / 100)
     if abs(score) <= WIDEST_MARGIN:
@@ -83,4 +83,5 @@ def choice(candidates: list[Candidate], depth: int, nodes: int, *, is_proven: bo
         mate=best.mate,
         exact=round(best.score or best.value or 0) if is_proven else None,
         candidates=candidates,
+        is_own_scale=best.is_own_scale,
     )

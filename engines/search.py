@@ -91,6 +91,7 @@ class Candidate:
     score: float | None = None
     mate: int | None = None
     visits: int | None = None
+    is_own_scale: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,8 @@ class Choice:
     ownership: list[list[float]] | None = None
     """In a game of territory, like `Position.board`: from 1 where the mover should get the cell, to
     -1 where the opponent should. `score` is then the margin that this adds up to."""
+    is_own_scale: bool = False
+    """`score` is what a user's evaluation returned, in units of its own."""
 
 
 class Player(Protocol):

@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Bad input. The message is one line that names the cause."""
 
 
+class CompileError(InputError):
+    """A user's function cannot be compiled."""
+
+
 def quoted(value: object) -> str:
     """Return `value` as it should appear in a message: quoted, short and on one line."""
     text = repr(value)

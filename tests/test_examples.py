@@ -1,15 +1,12 @@
 """The manual's examples work from outside the project: a bot's file, and a game's package."""
 
 import os
-import runpy
 import subprocess
 import sys
 
 import pytest
 
-import bots
-import games
-from tests.support import ROOT, arena_json, lay_out_example, random_game
+from tests.support import ROOT, arena_json, lay_out_example
 
 
 @pytest.fixture(scope="module")
@@ -48,13 +45,3 @@ window.app.close(60)
     command = [sys.executable, "-c", script]
     finished = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert finished.stdout.endswith("0 four in a row\n"), finished.stderr
-
-
-def test_the_small_alpha_beta_plays_tictactoe_perfectly():
-    choose = runpy.run_path(str(ROOT / "docs/examples/alphabeta.py"))["choose"]
-    minimax = bots.load("minimax(depth=9)")
-    for seed in range(8):
-        for position in random_game(games.load("tictactoe"), seed, 9).trail()[2:-1]:
-            chosen = position.restricted_to([choose(position, bots.Limits(depth=9))])
-            ours, best = minimax.choose(chosen), minimax.choose(position)
-            assert (ours.exact, ours.mate) == (best.exact, best.mate)

@@ -42,7 +42,9 @@ def list_bots(
         kind = registry.find(name)
         if chosen is None or kind.is_ready_for(chosen):
             options = [
-                each for each in inspect.signature(kind).parameters if each not in SHARED_OPTIONS
+                each
+                for each in inspect.signature(kind).parameters
+                if each not in (*SHARED_OPTIONS, "keywords")
             ]
             summary = (inspect.getdoc(kind) or "").partition("\n")[0]
             listed.append({"name": name, "description": summary, "options": options})

@@ -121,7 +121,7 @@ def _entrant(spec: Spec, game: Game, snapshot: Snapshot, rivals: Collection[Path
         (key, "file" if isinstance(value, str) and existing_files([value]) else value)
         for key, value in _values(spec)
     ]
-    ours = None if bot.is_outside else code_version(game)
+    ours = None if bot.is_outside and not getattr(bot, "inside", None) else code_version(game)
     threads = [value for key, value in _values(spec) if key.lower().endswith(".threads")]
     printable = "".join(letter if letter.isprintable() else " " for letter in bot.name)
     return Entrant(

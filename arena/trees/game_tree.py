@@ -33,6 +33,8 @@ class _Step(NamedTuple):
 def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice, Picture]:
     """Search to a fixed depth, and picture the search."""
     bot = bots.load(spec or DEFAULT_BOT)
+    if getattr(bot, "inside", None):
+        raise InputError("--tree cannot yet see into a search that runs with a file of yours")
     if not isinstance(bot, AlphaBetaBot | MinimaxBot):
         raise InputError(f"--tree draws minimax and alphabeta in this game, not {bot.name}")
     if isinstance(bot, AlphaBetaBot):

@@ -26,7 +26,9 @@ def verdict(position: Position, found: Choice | Candidate) -> str:
         moves = counted(abs(found.mate), "move")
         return f"{'wins' if found.mate > 0 else 'loses'} in {moves}"
     parts = []
-    if found.score is not None:
+    if found.is_own_scale:
+        parts.append(f"{found.score:+.6g} by your evaluation")
+    elif found.score is not None:
         parts.append(f"{found.score:+.2f} {position.game.evaluation_unit}")
     if found.value is not None:
         parts.append(f"expected result {found.value:+.2f}")

@@ -152,12 +152,16 @@ class OutsideBot(Bot):
                 self._seconds_run += link.stopwatch.read()
         except Stopped:
             self.close()
-            return Choice(position.legal_moves()[0], explanation="stopped before it had chosen")
+            return self.when_stopped(position)
         except BaseException as error:
             self._recover(link, error)
             raise
         link.pause()
         return choice
+
+    def when_stopped(self, position: Position) -> Choice:
+        """Answer for a program that was ended in the middle of its move."""
+        return Choice(position.legal_moves()[0], explanation="stopped before it had chosen")
 
     def seconds_allowed(self, limits: Limits) -> float:
         """Return how long the watchdog waits for a move."""

@@ -7,6 +7,8 @@ A request is a line of fields between tabs. A reply is a line with a legal move 
 more to say, of JSON. Whatever the bot reads or prints misses the conversation.
 """
 
+import ast
+import contextlib
 import faulthandler
 import importlib.util
 import json
@@ -17,7 +19,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -27,17 +29,17 @@ import numpy as np
 import games
 from bots import spec
 from bots.bot import Bot
-from bots.outside import compiling, interpreter
+from bots.outside import answers, compiling, entry_points, interpreter
+from bots.outside.answers import LONGEST_TEXT
 from bots.outside.confinement import HOW_TO_TRUST
 from bots.outside.observer import Observer
+from bots.outside.own_files import OUR_FOLDERS
 from bots.outside.processes import TRACEBACK_SIGNAL, adopt_orphans, private_streams
-from bots.python import DETAILS
 from engines.search import Choice, Limits
-from games.errors import InputError, quoted
+from games.errors import CompileError, InputError, quoted
 from games.plumbing import activity
+from games.plumbing.spec import Spec, parse
 from games.position import Position
-
-LONGEST_TEXT = 2000
 
 Reply = str | dict[str, Any]
 
@@ -53,6 +55,7 @@ class BotHost:
         self._requests, self._replies = private_streams()
         self._module_name = self._free_name()
         self._choose: Callable[..., object]
+        self._search: Bot | None = None
         self._starts: dict[str, Position] = {}
         self._libraries: set[str] = set()
         """The names of the modules that are known not to be the bot's own."""
@@ -101,32 +104,64 @@ class BotHost:
             self._to_compile.clear()
             self._requests.readline()
 
-    def _start(self, game_spec: str, seed: str) -> Reply:
-        if game_spec not in self._starts:
+    def _start(self, game_spec: str, seed: str, inside: str, keywords: str) -> Reply:
+        is_first = game_spec not in self._starts
+        if is_first:
             self._starts[game_spec] = games.load(game_spec).start()
+            _ = self._starts[game_spec].grid
         self._position = self._starts[game_spec]
         self._game = self._position.game
+        search, options = parse(inside) if inside else None, ast.literal_eval(keywords)
+        reply = self._load(int(seed), search, options)
+        if is_first and "ready" in reply and not search and entry_points.has_compiled_functions():
+            entry_points.warm_up(self._choose, self._game)
+            return self._load(int(seed), search, options)
+        return reply
+
+    def _load(self, seed: int, search: Spec | None, options: dict[str, Any]) -> dict[str, Any]:
+        """Run the file afresh, and find what plays."""
         self._forget_modules()
         self._observer.new_game()
-        random.seed(int(seed))
-        np.random.seed(int(seed) % 2**32)
-        self._built, self._is_playing = [], False
-        choose = getattr(self._run_file(), "choose", None)
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+        self._built, self._is_playing, self._search = [], False, None
+        option = search and entry_points.function_option(spec.registry.find(search.name))
+        name = entry_points.FUNCTIONS[option] if option else entry_points.WHOLE_BOT
+        function = getattr(self._run_file(), name, None)
         self._is_playing = True
-        if not callable(choose):
-            reason = f"{self._file.name} defines no function choose(position, limits)"
-            return {"fault": "crash", "reason": reason}
-        self._choose = choose
+        if not callable(function):
+            call = f"{name}(position)" if search else f"{name}(position, limits)"
+            return {"fault": "crash", "reason": f"{self._file.name} defines no function {call}"}
         for bot in self._built:
             # The file may hold bots for other games too.
             with suppress(InputError):
                 bot.prepare(self._game)
+        if search and option:
+            function = entry_points.with_options(function, options)
+            asked, self._search = (
+                set(self._to_compile),
+                spec.load(search, seed, **{option: function}),
+            )
+            self._to_compile = asked  # The referee has compiled this search already.
+            self._search.prepare(self._game)
+            self._choose = self._ask_search
+        else:
+            self._choose = partial(function, **options) if options else function
         return {"ready": True}
+
+    def _ask_search(self, position: Position, limits: Limits) -> Choice:
+        assert self._search is not None
+        return self._search.choose(position, limits, report=self._report if self._reports else None)
+
+    def _report(self, choice: Choice) -> None:
+        self._send({"report": answers.written(choice)})
 
     def _move(self, limits: str, start: str, *moves: str) -> Reply:
         """Choose a move. Empty limits and an empty start are those of the last request."""
         if limits:
-            self._limits = Limits(*json.loads(limits))
+            values = json.loads(limits)
+            self._reports = self._search is not None and values.pop()
+            self._limits = Limits(*values)
         position = self._game.parse(start) if start else self._position
         # Whoever asks has judged that the game goes on, as a chess GUI may after a repetition.
         for played in moves:
@@ -139,12 +174,9 @@ class BotHost:
         if not isinstance(move, str):
             reason = f"choose returned {quoted(move)}, but a move is text from legal_moves()"
             return {"fault": "illegal move", "reason": reason}
-        reply: dict[str, Any] = {"move": move[:LONGEST_TEXT]}
-        if isinstance(answer, Choice):
-            for name, kind in DETAILS.items():
-                if (value := getattr(answer, name)) is not None:
-                    reply[name] = kind(value)
-        return reply
+        return (
+            answers.written(answer) if isinstance(answer, Choice) else {"move": move[:LONGEST_TEXT]}
+        )
 
     def _free_name(self) -> str:
         """Name the module after its file, unless that would hide another."""
@@ -171,8 +203,11 @@ class BotHost:
                 self._libraries.add(name)
 
     def _crash(self, error: BaseException) -> Reply:
-        report, ours = traceback.TracebackException.from_exception(error), Path(__file__).parent
-        report.stack[:] = [each for each in report.stack if Path(each.filename).parent != ours]
+        if isinstance(error, CompileError):
+            print(error, file=sys.__stderr__)
+            return {"fault": "crash", "reason": str(error)}
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = [each for each in report.stack if not _is_ours(each.filename)]
         text = "".join(report.format())
         print(self._as_at_home(text), end="", file=sys.__stderr__)
         if isinstance(error, ModuleNotFoundError):
@@ -180,12 +215,20 @@ class BotHost:
         is_out_of_memory = isinstance(error, MemoryError)
         detail = "it reached its memory limit" if is_out_of_memory else str(error)[:LONGEST_TEXT]
         reason = f"{type(error).__name__}: {detail}".removesuffix(": ")
+        if isinstance(error, InputError) and not report.stack:
+            reason = detail
+        if self._search is not None and report.stack:
+            reason += f" ({Path(report.stack[-1].filename).name}, line {report.stack[-1].lineno})"
         if isinstance(error, PermissionError) and self._is_confined:
             reason += f". It is confined. {HOW_TO_TRUST}"
         return {"fault": "crash", "reason": self._as_at_home(reason), "fatal": is_out_of_memory}
 
     def _as_at_home(self, text: str) -> str:
         return text.replace(str(self._file.parent), str(self._home))
+
+
+def _is_ours(file: str) -> bool:
+    return any(map(Path(file).is_relative_to, OUR_FOLDERS)) or file == contextlib.__file__
 
 
 def main() -> None:

@@ -67,7 +67,9 @@ def own_files(main: Path, rivals: Collection[Path] = ()) -> Files:
         results = (path for pattern in RESULTS for path in folder.glob(pattern))
         hidden |= {path for path in results if path.suffix != ".py" and not _is_data(path)}
     siblings = (path for path in folder.glob("*.py") if path != main and path.stem not in imports)
-    hidden |= {path for path in siblings if is_bot(path)}
+    # Where a class hands in evaluations or heuristics, those are the entrants.
+    tasks = set() if is_bot(main) else {"evaluate", "heuristic"} & {*read_source(main).functions}
+    hidden |= {path for path in siblings if is_bot(path) or tasks & {*read_source(path).functions}}
     sizes = dict(_walk(folder, hidden, words))
     files, room = {main.name: main}, MOST_UNNAMED_MEGABYTES * MEGABYTE
     for path in sorted(sizes, key=sizes.__getitem__):

@@ -3,8 +3,9 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -29,6 +30,8 @@ class SourceFile:
     """The modules from which it imports the entry point, or everything."""
     named_lenders: frozenset[str] = frozenset()
     """Those from which it imports the entry point by name."""
+    functions: Mapping[str, Mapping[str, object] | None] = field(default_factory=dict)
+    """Each function's parameters that have defaults, or None if it takes any keyword."""
 
 
 def read_source(file: Path) -> SourceFile:
@@ -83,7 +86,21 @@ def _read(file: Path, version: object) -> SourceFile:
                     lenders[module] = ENTRY_POINT in taken
     named = frozenset(filter(lenders.get, lenders))
     tops = frozenset(module.partition(".")[0] for module in modules)
-    return SourceFile(tops, frozenset(strings), defines, frozenset(lenders), named)
+    functions = {each.name: _defaults(each) for each in tree.body if type(each) is ast.FunctionDef}
+    return SourceFile(tops, frozenset(strings), defines, frozenset(lenders), named, functions)
+
+
+def _defaults(function: ast.FunctionDef) -> dict[str, object] | None:
+    """A default that is not a literal is given as None."""
+    given = function.args
+    pairs = [*zip(given.args[::-1], given.defaults[::-1], strict=False)][::-1]
+    keywords = zip(given.kwonlyargs, given.kw_defaults, strict=True)
+    defaults: dict[str, object] = {}
+    for parameter, default in (*pairs, *keywords):
+        defaults[parameter.arg] = None
+        with suppress(ValueError, TypeError, RecursionError):
+            defaults[parameter.arg] = default and ast.literal_eval(default)
+    return None if given.kwarg else defaults
 
 
 def _at_top_level(tree: ast.AST) -> Iterator[ast.AST]:

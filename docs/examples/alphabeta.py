@@ -1,37 +1,43 @@
-"""Alpha-beta as the textbook has it: minimax, less the moves that cannot change the result."""
+"""Alpha-beta: minimax, less the moves that cannot change the result."""
 
 import math
 
+import numpy as np
+
+import bots
+
 WIN = 1000.0
+WORTH = np.array([0, 1, 3, 3, 5, 9, 0])  # of each number in the grid: chess's P, N, B, R, Q and K
 
 
+@bots.compiled
 def evaluate(position):
-    """Guess how well the mover stands: here, by how many moves it has."""
-    return len(position.legal_moves())
+    """Guess how well the mover stands: here, by counting material."""
+    return sum(WORTH[piece] if piece > 0 else -WORTH[-piece] for piece in position.grid.flat)
 
 
-def alphabeta(position, depth, alpha, beta):
-    """Return the mover's score. It is sure of `alpha`, and its opponent will not allow `beta`."""
+@bots.compiled
+def alphabeta(position, depth, alpha, beta, nodes):
+    """Return the mover's score and best move. It is sure of `alpha`, and cannot expect `beta`."""
+    nodes[0] += 1
     outcome = position.outcome()
     if outcome is not None:
         if outcome.winner is None:
-            return 0.0
-        return WIN + depth if outcome.winner == position.player else -WIN - depth
+            return 0.0, None
+        return (WIN + depth if outcome.winner == position.player else -WIN - depth), None
     if depth == 0:
-        return evaluate(position)
-    best = -math.inf
+        return evaluate(position), None
+    best, best_move = -math.inf, None
     for move in position.legal_moves():
-        best = max(best, -alphabeta(position.play(move), depth - 1, -beta, -max(alpha, best)))
+        score = -alphabeta(position.play(move), depth - 1, -beta, -max(alpha, best), nodes)[0]
+        if score > best:
+            best, best_move = score, move
         if best >= beta:
             break  # The cut-off: the opponent will avoid this position.
-    return best
+    return best, best_move
 
 
 def choose(position, limits):
-    depth = limits.depth or 3
-    best_move, alpha = None, -math.inf
-    for move in position.legal_moves():
-        score = -alphabeta(position.play(move), depth - 1, -math.inf, -alpha)
-        if score > alpha:
-            best_move, alpha = move, score
-    return best_move
+    depth, nodes = limits.depth or 4, np.zeros(1, int)
+    score, move = alphabeta(position, depth, -math.inf, math.inf, nodes)
+    return bots.Choice(move, score=score, nodes=nodes[0], depth=depth)

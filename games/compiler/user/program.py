@@ -2,7 +2,7 @@
 
 import builtins
 import dis
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -20,8 +20,8 @@ from games.compiler.fingerprint import LIBRARIES, fingerprint, nested_code
 from games.compiler.jit import Kernel, _Helper
 from games.compiler.user.optimising import EntryPipeline
 from games.compiler.user.recursion import ReturnTypes, UserPipeline
-from games.compiler.user.rewriting import BY_KEY, rewritten
-from games.errors import InputError
+from games.compiler.user.rewriting import ADDED_GLOBALS, rewritten
+from games.errors import CompileError
 
 OPTIONS = {
     "nopython": True,
@@ -49,17 +49,18 @@ class Program:
         while True:
             self._copies: dict[FunctionType, Any] = {}
             self._seen: list[tuple[Callable[[], Any], Any, Any]] = []
-            corrected = dict(self._returns.corrected)
+            corrected, self._returns.first_error = dict(self._returns.corrected), None
             try:
-                self.kernel = _compiled(wrap(self._frozen_function(function)), signature)
+                entry = wrap(self._frozen_function(function))
+                self.kernel = _compiled(entry, self._copies.values(), signature)
                 """numba's result, with the kernel's `entry_point` and `library`."""
                 return
             except OSError:
                 raise
             except Exception as error:  # numba fails in many ways on code that it does not know.
                 if self._returns.corrected == corrected:
-                    reason = explain(error)
-                    raise InputError(f"cannot compile {function.__name__}: {reason}") from None
+                    reason = explain(self._returns.first_error or error)
+                    raise CompileError(f"cannot compile {function.__name__}: {reason}") from None
 
     def is_current(self) -> bool:
         """Say whether the globals still have the values that were frozen, as in a notebook."""
@@ -73,17 +74,19 @@ class Program:
             return self._copies[function]
         code, namespace = rewritten(function), function.__globals__
         cells = tuple(CellType() for _ in code.co_freevars)
-        scope: dict[str, Any] = {
-            name: namespace[name] for name in ("__name__", "__builtins__") if name in namespace
-        }
+        # Loading a kernel imports its functions' modules by name, which the user's may not have.
+        scope: dict[str, Any] = {"__name__": __name__, "__builtins__": vars(builtins)}
         copy = FunctionType(code, scope, None, function.__defaults__, cells)
+        copy.__kwdefaults__ = function.__kwdefaults__
         options = OPTIONS | {"no_cpython_wrapper": True}
         pipeline = partial(UserPipeline, self._returns)
         helper = _Helper(copy, targetoptions=options, pipeline_class=pipeline)
         self._copies[function] = helper
         names = {name for each in nested_code(code) for name in each.co_names}
         self.uses_random |= "random" in names
-        scope |= {name: self._frozen_function(BY_KEY[name]) for name in names & BY_KEY.keys()}
+        scope |= {
+            name: self._frozen(ADDED_GLOBALS[name], names) for name in names & ADDED_GLOBALS.keys()
+        }
         for name, line in _globals_read(code):
             if name in namespace and name not in scope:
                 scope[name] = self._watched(lambda name=name: namespace.get(name), names)
@@ -126,11 +129,13 @@ def _globals_read(code: Any) -> Iterator[tuple[str, int | None]]:
                 yield step.argval, step.positions and step.positions.lineno
 
 
-def _compiled(entry: Any, signature: tuple[Any, ...]) -> Any:
+def _compiled(entry: Any, helpers: Iterable[Any], signature: tuple[Any, ...]) -> Any:
     entry.__kwdefaults__ = {"compiler": _compiler_digest()}  # This is for the fingerprint.
     kernel = _Entry(entry, targetoptions=OPTIONS, pipeline_class=EntryPipeline)
     key = fingerprint(kernel), signature
     if key not in _kernels:
+        for helper in helpers:  # Symbols are named after these, and two users' may meet.
+            helper.py_func.__qualname__ += key[0]
         kernel.compile(signature)
         _kernels[key] = kernel.overloads[signature]
     return _kernels[key]

@@ -20,6 +20,8 @@ class ReturnTypes:
     """By a function's symbol."""
     corrected: dict[tuple[Any, ...], Any] = field(default_factory=dict)
     """By a function's place in the source, and its arguments' types."""
+    first_error: Exception | None = None
+    """A caller whose way out of its recursion fails to compile blames the recursion instead."""
 
 
 class UserPipeline(HelperPipeline):
@@ -33,7 +35,11 @@ class UserPipeline(HelperPipeline):
             if known := returns.corrected.get(_key(caller.func_id.code, caller.args)):
                 caller.typeinfer.return_types_from_partial = lambda known=known: known
         self.state.targetctx.call_unresolved = self._call_by_name
-        result = super().compile_extra(function)
+        try:
+            result = super().compile_extra(function)
+        except Exception as error:
+            returns.first_error = returns.first_error or error
+            raise
         returned = result.signature.return_type
         if returns.guessed.get(result.fndesc.mangled_name, set()) - {returned}:
             returns.corrected[_key(function.__code__, self.state.args)] = returned

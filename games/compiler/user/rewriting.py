@@ -49,7 +49,7 @@ def _sorted(pairs: Any, reverse: bool = False) -> Any:
     return [pair[1] for pair in pairs]
 
 
-BY_KEY: dict[str, Any] = {"<max>": _max, "<min>": _min, "<sorted>": _sorted}
+ADDED_GLOBALS: dict[str, Any] = {"<max>": _max, "<min>": _min, "<sorted>": _sorted, "<true>": True}
 """Globals for the rewritten code, under names that a user's cannot have."""
 
 
@@ -57,10 +57,12 @@ def rewritten(function: FunctionType) -> CodeType:
     """Return a function's code without those idioms, or unchanged if its source is not at hand."""
     code, file = function.__code__, function.__code__.co_filename
     names = {name for each in nested_code(code) for name in each.co_names}
-    if not names & {*TAKE_ITEMS, "sort"}:
+    linecache.checkcache(file)
+    source = "".join(linecache.getlines(file, function.__globals__))
+    if not names & {*TAKE_ITEMS, "sort"} and ":=" not in source:
         return code
     try:
-        tree = ast.parse("".join(linecache.getlines(file, function.__globals__)))
+        tree = ast.parse(source)
         if _meaning(_found_in(tree, code)) != _meaning(code):
             return code  # The file has been edited since the function was defined.
     except (SyntaxError, StopIteration):
@@ -101,6 +103,12 @@ class _Rewriter(ast.NodeTransformer):
                 return self.generic_visit(ast.copy_location(ast.Assign([whole], call), node))
         return self.generic_visit(node)
 
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> ast.AST:
+        """numba loses the value of `x := y` unless it comes from a branch."""
+        self.generic_visit(node)
+        node.value = ast.IfExp(ast.Name("<true>", ast.Load()), node.value, node.value)
+        return node
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         match node:
@@ -108,7 +116,7 @@ class _Rewriter(ast.NodeTransformer):
                 if isinstance(items, ast.GeneratorExp):
                     items = node.args[0] = ast.ListComp(items.elt, items.generators)
                 keys = [each.value for each in node.keywords if each.arg == "key"]
-                if keys and f"<{name}>" in BY_KEY:
+                if keys and f"<{name}>" in ADDED_GLOBALS:
                     node.func = ast.Name(f"<{name}>", ast.Load())
                     node.args = [_with_keys(items, keys[0])]
                     node.keywords = [each for each in node.keywords if each.arg != "key"]

@@ -1,0 +1,52 @@
+"""A `Choice` on its way out of a user's process. What arrives is checked, as the bot wrote it."""
+
+import math
+from typing import Any
+
+from bots.outside.bot import legal_answer, legal_line
+from engines.search import Candidate, Choice
+from games.position import Position
+
+LONGEST_TEXT = 2000
+SHARED = {"value": float, "score": float, "line": list, "mate": int, "is_own_scale": bool}
+DETAILS = SHARED | {"nodes": int, "depth": int, "explanation": str, "resigns": bool}
+"""The fields of a `Choice` that a user's bot may fill in, with their types."""
+CANDIDATE_DETAILS = SHARED | {"visits": int}
+
+
+def written(choice: Choice) -> dict[str, Any]:
+    """Return a choice in a form that JSON can carry."""
+    candidates = [_fields(each, CANDIDATE_DETAILS) for each in choice.candidates]
+    return _fields(choice, DETAILS | {"exact": int}) | {"candidates": candidates}
+
+
+def read(position: Position, reply: dict[str, Any], *, is_our_search: bool) -> Choice:
+    """Rebuild a choice. Only one of our own searches may list candidates, or claim a proof."""
+    if not is_our_search:
+        return Choice(**_checked(position, reply, DETAILS))
+    listed = reply.get("candidates")
+    candidates = [
+        Candidate(**_checked(position, each, CANDIDATE_DETAILS))
+        for each in (listed if isinstance(listed, list) else [])
+        if isinstance(each, dict)
+    ]
+    return Choice(**_checked(position, reply, DETAILS | {"exact": int}), candidates=candidates)
+
+
+def _fields(answer: Choice | Candidate, kinds: dict[str, type]) -> dict[str, Any]:
+    values = {name: getattr(answer, name) for name in kinds}
+    known = {name: kinds[name](value) for name, value in values.items() if value is not None}
+    return {"move": answer.move[:LONGEST_TEXT], **known}
+
+
+def _checked(position: Position, reply: dict[str, Any], kinds: dict[str, type]) -> dict[str, Any]:
+    move = legal_answer(position, reply.get("move"))  # type: ignore[arg-type]
+    details: dict[str, Any] = {
+        name: value
+        for name, value in reply.items()
+        if type(value) is kinds.get(name) and (type(value) is not float or math.isfinite(value))
+    }
+    if "line" in details:
+        line = legal_line(position, details["line"])
+        details["line"] = line if line[:1] == [move] else []
+    return {"move": move, **details}
