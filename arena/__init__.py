@@ -8,6 +8,9 @@ from typing import Any
 
 _MODULES: dict[str, str] = {
     "environment": "arena.environments",
+    "run_bench": "arena.api.bench",
+    "run_match": "arena.api.compete",
+    "run_tournament": "arena.api.compete",
 }
 """The module that defines each public name."""
 

@@ -12,7 +12,6 @@ True
 
 import threading
 import time
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,7 +19,7 @@ from typing import NamedTuple
 from arena.adjudication import DRAWN_PLIES, agreed_outcome
 from arena.clock import Clock, TimeControl
 from bots import Bot, Choice, Limits
-from bots.fault import BotFault, FaultKind
+from bots.fault import BotFault, FaultKind, fault_of
 from bots.outside.bot import OutsideBot
 from games.errors import InputError
 from games.position import Outcome, Position
@@ -365,7 +364,5 @@ def _board_result(position: Position) -> Result | None:
 
 
 def _forfeit_for(player: int, error: Exception) -> Forfeit:
-    if isinstance(error, BotFault):
-        return Forfeit(player, error.kind, error.reason, error.log)
-    reason = f"{type(error).__name__}: {error}"
-    return Forfeit(player, "crash", reason, "".join(traceback.format_exception(error)))
+    fault = fault_of(error)
+    return Forfeit(player, fault.kind, fault.reason, fault.log)

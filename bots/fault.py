@@ -1,7 +1,13 @@
 """How a bot can fail."""
 
+import site
+import sysconfig
+import traceback
+from functools import cache
+from pathlib import Path
 from typing import Literal
 
+from bots.outside.processes import OUR_PACKAGES
 from games.errors import InputError
 
 FaultKind = Literal["crash", "timeout", "illegal move"]
@@ -18,3 +24,25 @@ class BotFault(InputError):
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.reason}"
+
+
+def fault_of(error: Exception) -> BotFault:
+    """Describe an exception as a crash. If a user's code raised it, the traceback is theirs."""
+    if isinstance(error, BotFault):
+        return error
+    report = traceback.TracebackException.from_exception(error)
+    if places := [at for at, frame in enumerate(report.stack) if is_users_file(frame.filename)]:
+        del report.stack[: places[0]]
+    reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return BotFault("crash", reason, "".join(report.format()))
+
+
+def is_users_file(name: str) -> bool:
+    """Say whether code is neither ours nor an installed library's. A notebook's cell is such."""
+    return not name.startswith("<frozen") and not any(map(Path(name).is_relative_to, _installed()))
+
+
+@cache
+def _installed() -> list[Path]:
+    libraries = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    return [*map(Path, libraries), *(Path(__file__).parents[1] / name for name in OUR_PACKAGES)]

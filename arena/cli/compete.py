@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from inspect import Signature, signature
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -24,16 +23,12 @@ from arena.cli.options import (
     option,
 )
 from arena.cli.output import print_json
-from games.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.tournament.options import Options
+    from arena.api.compete import EventResult
 
-DEMONSTRATION = {
-    "game": "othello",
-    "bots": ["random", "alphabeta(depth=1)", "alphabeta(depth=2)", "alphabeta(depth=4)"],
-    "games": 20,
-}
+DEMONSTRATION_GAME = "othello"
+DEMONSTRATION_BOTS = ["random", "alphabeta(depth=1)", "alphabeta(depth=2)", "alphabeta(depth=4)"]
 
 
 def _shared_options(
@@ -96,10 +91,10 @@ def match(
     **shared: Any,
 ) -> None:
     """Find out which of two bots is stronger."""
-    from arena.tournament.options import Options
+    from arena.api.compete import run_match
 
-    given = _given(context, "first", "second")
-    _compete(Options.of(given | {"bots": [first, second], "format": "match"}), shared["as_json"])
+    given = {"out": True} | _given(context, "game", "first", "second")
+    print_result(lambda: run_match(game, first, second, **given), shared["as_json"])
 
 
 @_with_shared_options
@@ -122,23 +117,12 @@ def tournament(
     **shared: Any,
 ) -> None:
     """Rank a field of bots."""
-    from arena.tournament.options import Options, read_options
-    from games.plumbing.system import typed_path
+    from arena.api.compete import run_tournament
 
-    given, as_json = _given(context, "game", "bots"), shared["as_json"]
+    given = {"out": True} | _given(context, "game", "bots")
     if game is None:
-        _compete(Options.of(DEMONSTRATION | given), as_json)
-    elif not game.lower().endswith(".toml"):
-        _compete(Options.of(given | {"game": game, "bots": bots or []}), as_json)
-    elif bots:
-        raise InputError(f"the bots of {game} are named in the file, not after it")
-    else:
-        # Paths in the file start from its folder, and those on the command line from here.
-        for name in ("out", "openings"):
-            if name in given and (name == "out" or typed_path(given[name]).exists()):
-                given[name] = str(typed_path(given[name]).absolute())
-        path = Path(game)
-        _compete(read_options(path, given), as_json, path)
+        game, bots, given = DEMONSTRATION_GAME, DEMONSTRATION_BOTS, {"games": 20} | given
+    print_result(lambda: run_tournament(game, bots or (), **given), shared["as_json"])
 
 
 def _given(context: typer.Context, *others: str) -> dict[str, Any]:
@@ -150,14 +134,19 @@ def _given(context: typer.Context, *others: str) -> dict[str, Any]:
     }
 
 
-def _compete(options: "Options", as_json: bool, file: Path | None = None) -> None:
+def print_result(run: "Callable[[], EventResult]", as_json: bool) -> None:
+    """Print a result, even one that Ctrl-C cut short."""
     from arena.cli.standings import print_summary
-    from arena.tournament.runner import run
 
-    summary = run(options, file)
+    try:
+        result = run()
+    except KeyboardInterrupt as interruption:
+        if not interruption.args:
+            raise
+        [result] = interruption.args
     if as_json:
-        print_json(summary.json())
+        print_json(result)
     else:
-        print_summary(summary)
-    if not summary.is_finished:
+        print_summary(result.summary)
+    if not result.finished:
         raise typer.Exit(INTERRUPTED)

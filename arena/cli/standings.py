@@ -8,8 +8,7 @@ from rich.table import Table
 from arena.cli.output import console, table
 from arena.tournament.event import Event
 from arena.tournament.summary import Summary, summarize
-from arena.tournament.tables import match_figures, standings_table
-from arena.wording.numbers import counted
+from arena.tournament.tables import caption, match_figures, standings_table
 
 WIDE_COLUMNS = 100
 """A narrower terminal is not shown the games won, drawn and lost."""
@@ -28,15 +27,14 @@ def live_standings(event: object) -> list[RenderableType]:
 def print_summary(summary: Summary) -> None:
     """Print the results for people."""
     say = console().print
-    resumed = summary.facts["resumed"]
-    count = counted(summary.games, "attempt" if summary.is_puzzle else "game")
     say(summary.title, style="bold", soft_wrap=True)
-    say(f"{summary.subtitle} · {count}" + f", {resumed:,} from earlier runs" * bool(resumed))
+    say(caption(summary))
     say("", _results(summary), "")
     for note in summary.notes:
         say(note, soft_wrap=not sys.stdout.isatty())
     say(summary.verdict, style="bold", soft_wrap=not sys.stdout.isatty())
-    say(f"Report: {summary.folder / 'report.html'}", soft_wrap=True)
+    if summary.folder is not None:
+        say(f"Report: {summary.folder / 'report.html'}", soft_wrap=True)
 
 
 def _results(summary: Summary, most_rows: int | None = None) -> Table:

@@ -63,7 +63,11 @@ class Event:
         store: ResultStore,
         book: Book,
         snapshot: Snapshot,
+        *,
+        is_kept: bool = True,
     ) -> None:
+        self.is_kept = is_kept
+        """Whether its folder stays, so that it can be resumed."""
         self.game = game
         self.options = options
         self.entrants = entrants = versions.entrants

@@ -1,25 +1,29 @@
 """Who takes part: each bot's name, and a version that changes whenever its play could."""
 
 import logging
+import secrets
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import bots
+from arena.tournament.pickling import pickled, unpickled
 from arena.tournament.snapshot import Snapshot, chain, with_options
 from arena.version import code_version, digest
 from bots.outside import confinement
 from bots.outside.engine import EngineBot
 from bots.outside.own_files import existing_files, mentioned_files
 from bots.outside.sources import is_bot
+from bots.players import Player, build, is_in_memory, varied
 from bots.python import PythonBot
 from bots.spec import read
 from games.errors import InputError, quoted
 from games.game import Game
 from games.plumbing.files import checksum
-from games.plumbing.spec import Spec
+from games.plumbing.registry import error_line
+from games.plumbing.spec import Spec, parse
 from games.plumbing.system import typed_path
 
 log = logging.getLogger(__name__)
@@ -42,18 +46,39 @@ class Entrant:
     """The copy of a Python bot's own files."""
     in_place: tuple[tuple[str, str], ...] = ()
     """An engine's files, which are not copied, with their checksums."""
+    is_in_memory: bool = False
+    """Whether it is, or holds, an object from Python. `frozen` then names the file of a pickle."""
+    unpicklable: Player | None = field(default=None, compare=False)
+    """The player itself, if it cannot leave this process."""
+    options: tuple[tuple[str, float], ...] = ()
+    """Values that replace its own in one game."""
+
+    def build(self) -> bots.Bot:
+        """Return the bot, as it was when it entered."""
+        player = self.unpicklable or self.frozen
+        if self.is_in_memory and self.unpicklable is None:
+            player = unpickled(Path(parse(self.frozen).arguments[0]))
+        return build(varied(player, dict(self.options)) if self.options else player)
 
 
 def enter(
-    sources: Sequence[str], game: Game, snapshot: Snapshot, *, trusted: bool = False
+    sources: Sequence[Player], game: Game, snapshot: Snapshot, *, trusted: bool = False
 ) -> list[Entrant]:
-    """Check, copy and name the bots. A source is a spec, or a folder of `.py` files."""
-    specs = [spec for source in sources for spec in _specs(source, trusted)]
-    if trusted:
-        specs = [with_options(spec, game, trusted=True) for spec in specs]
-    players = [bot for spec in specs if isinstance(bot := chain(spec, game)[-1], PythonBot)]
+    """Check, copy and name the bots. A source is a player, or a folder of `.py` files."""
+    specs = [
+        with_options(spec, game, trusted=True) if trusted and isinstance(spec, Spec) else spec
+        for source in sources
+        for spec in (_specs(source, trusted) if isinstance(source, str) else [source])
+    ]
+    last_links = (chain(spec, game)[-1] for spec in specs if isinstance(spec, Spec))
+    players = [bot for bot in last_links if isinstance(bot, PythonBot)]
     rivals = {bot.file for bot in players}
-    entrants = [_entrant(spec, game, snapshot, rivals) for spec in specs]
+    entrants = [
+        _entrant(spec, game, snapshot, rivals)
+        if isinstance(spec, Spec) and not is_in_memory(spec)
+        else _entrant_from_memory(spec, game, snapshot)
+        for spec in specs
+    ]
     if not confinement.is_available() and (loose := [b.name for b in players if not b.trusted]):
         verb = "runs" if len(loose) == 1 else "run"
         log.warning(f"{', '.join(loose)} {verb} with your rights: {confinement.CANNOT_CONFINE}.")
@@ -123,9 +148,8 @@ def _entrant(spec: Spec, game: Game, snapshot: Snapshot, rivals: Collection[Path
     ]
     ours = None if bot.is_outside and not getattr(bot, "inside", None) else code_version(game)
     threads = [value for key, value in _values(spec) if key.lower().endswith(".threads")]
-    printable = "".join(letter if letter.isprintable() else " " for letter in bot.name)
     return Entrant(
-        name=" ".join(printable.split()) or spec.name,
+        name=_printable(bot.name) or spec.name,
         spec=str(spec),
         version=digest(anonymous, [checksum(snapshot.bytes_of(file)) for file in files], ours),
         frozen=str(frozen),
@@ -135,6 +159,38 @@ def _entrant(spec: Spec, game: Game, snapshot: Snapshot, rivals: Collection[Path
         folder=str(folder) if folder else None,
         in_place=tuple((str(file), checksum(file)) for file in in_place),
     )
+
+
+def _entrant_from_memory(player: Player, game: Game, snapshot: Snapshot) -> Entrant:
+    bot = build(player)
+    bot.check(game)
+    name, threads = _printable(bot.name) or "bot", getattr(bot, "threads", 1)
+    entrant = Entrant(
+        name=name,
+        spec=str(player) if isinstance(player, Spec) else f"<{name}>",
+        version=secrets.token_hex(),  # Without a pickle, nothing shows that it is unchanged.
+        frozen="",
+        threads=max(threads, 1) if isinstance(threads, int) else 1,
+        is_outside=bot.is_outside,
+        is_in_memory=True,
+    )
+    try:
+        packed = pickled(player)
+    except Exception as error:  # An object may refuse in any way that it likes.
+        log.warning(
+            f"{name} cannot be copied to another process ({error_line(error)}), "
+            "so the games are played in this one, one at a time."
+        )
+        return replace(entrant, unpicklable=player)
+    return replace(
+        entrant,
+        version=digest(packed.digest, [*map(checksum, bot.files())], code_version(game)),
+        frozen=str(Spec("pickle", (str(snapshot.keep(packed.data)),))),
+    )
+
+
+def _printable(name: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
 
 
 def _values(spec: Spec, place: str = "") -> Iterator[tuple[str, Any]]:

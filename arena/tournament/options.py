@@ -1,18 +1,23 @@
 """Everything that can be asked of a match or a tournament, by command line or by file."""
 
 import hashlib
+import os
 import re
 import tomllib
 import typing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+import numpy as np
 
 import games
 from arena.clock import TimeControl
 from arena.ratings.sprt import Model, Sprt
+from bots.players import Player, as_players
 from games.errors import InputError, quoted, unknown
 from games.formats.format import LONGEST_GAME
+from games.game import Game
 from games.plumbing.spec import conform
 from games.plumbing.system import typed_path
 from games.plumbing.text import read_text
@@ -31,7 +36,7 @@ class Options:
     """The fields are the keys of a tournament file, and are named as on the command line."""
 
     game: str
-    bots: tuple[str, ...]
+    bots: tuple[Player, ...]
     format: Format = "round-robin"
     games: int | None = None
     rounds: int | None = None
@@ -75,7 +80,7 @@ class Options:
         self.test()
 
     @classmethod
-    def of(cls, values: dict[str, Any]) -> "Options":
+    def of(cls, values: dict[str, Any]) -> Self:
         """Check the names and the types of what a user wrote."""
         annotations = typing.get_type_hints(cls)
         checked = {}
@@ -145,6 +150,9 @@ def read_options(path: Path, overrides: dict[str, Any]) -> Options:
             raise RecursionError
         values = tomllib.loads(text)
         kept = {key: values[key] for key in values if _field_name(key) not in overrides}
+        for listed in (kept[key] for key in kept if _field_name(key) == "bots"):
+            for each in listed if isinstance(listed, list) else [listed]:
+                conform(each, str, "each of 'bots'")
         return Options.of(kept | overrides)
     except RecursionError:
         raise InputError(f"{path} is nested too deeply: it needs only keys and lists") from None
@@ -155,14 +163,23 @@ def read_options(path: Path, overrides: dict[str, Any]) -> Options:
         raise InputError(f"{path}: {error}" + (f": {line}" if line else "")) from None
 
 
+def plain(value: Any) -> Any:
+    """Return a game, a path or one of NumPy's numbers as the command line would have it."""
+    if isinstance(value, Game):
+        return value.spec
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
 def _field_name(key: str) -> str:
     return key.lower().replace("-", "_")
 
 
 def _conformed(name: str, value: Any, annotation: Any) -> Any:
     if name == "bots":
-        listed = value if isinstance(value, list | tuple) else [value]
-        return tuple(conform(each, str, "each of 'bots'") for each in listed)
+        return as_players(value)
+    value = plain(value)
     if name == "sprt":
         if not isinstance(value, list | tuple) or len(value) != 2:
             raise InputError(f"'sprt' must be two numbers, as in [0, 5], not {quoted(value)}")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
 import bots
@@ -11,6 +12,7 @@ from arena.referee import Answer, Forfeit, Referee, Result, Turn
 from arena.tournament.field import Entrant
 from arena.tournament.job import APART, BOTH, Job, Played
 from arena.version import digest
+from bots.players import seeded
 from engines.puzzles.solutions import solves, steps
 from games import formats
 from games.formats.format import LONGEST_GAME
@@ -30,8 +32,20 @@ class JobRunner:
 
     def play(self, job: Job, before_turn: Callable[[int], None] | None = None) -> Played:
         """Play a game or try a puzzle. `before_turn` hears of each player that is about to run."""
+        if not any(entrant.is_in_memory for entrant in job.players):
+            return self._play(job, [*map(self._seat, job.players)], before_turn)
+        with seeded(job.seed), ExitStack() as stack:
+            # Like a user's file, such a bot starts each game with its globals as they first were.
+            players = [
+                stack.enter_context(each.build()) if each.is_in_memory else self._seat(each)
+                for each in job.players
+            ]
+            return self._play(job, players, before_turn)
+
+    def _play(
+        self, job: Job, players: list[bots.Bot], before_turn: Callable[[int], None] | None
+    ) -> Played:
         conditions = job.conditions
-        players = [self._seat(entrant) for entrant in job.players]
         for player, bot in enumerate(players):
             bot.new_game(int(digest(job.seed, player), 16) % 2**63)
         start = games.load(conditions.game).parse(job.opening.start).play_all(job.opening.moves)
@@ -65,7 +79,7 @@ class JobRunner:
             self._bots.popitem()[1].close()
 
     def _seat(self, entrant: Entrant) -> bots.Bot:
-        bot = self._bots.pop(entrant.version, None) or bots.load(entrant.frozen)
+        bot = self._bots.pop(entrant.version, None) or entrant.build()
         self._bots[entrant.version] = bot
         if len(self._bots) > self._capacity:
             self._bots.pop(next(iter(self._bots))).close()

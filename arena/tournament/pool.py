@@ -16,6 +16,7 @@ import psutil
 
 from arena.tournament.field import Entrant
 from arena.tournament.job import Job, Played
+from arena.tournament.play import JobRunner
 from arena.workers import WorkerPool
 from bots.outside import processes
 from bots.outside.process_tree import ProcessTree
@@ -29,6 +30,14 @@ QUICK_SECONDS = 0.25
 """After a game as short as this, a worker gets its next job early, so that it never waits."""
 MOST_DEATHS = 3
 CLOSING_SECONDS = 2.0
+WORKER_ENVIRONMENT = {
+    # The games fill the cores, so a library's own threads would only spin.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    # A user's function meets a set of moves in the same order each time, and its prints show.
+    "PYTHONHASHSEED": "0",
+    "PYTHONUNBUFFERED": "1",
+}
 
 
 class WorkerProcess:
@@ -51,8 +60,7 @@ class WorkerProcess:
                 str(capacity),
                 str(folder or os.curdir),
             ],
-            # Nothing here needs linear algebra, whose threads would only spin.
-            {**os.environ, "OPENBLAS_NUM_THREADS": "1", **processes.python_environment()},
+            {**os.environ, **WORKER_ENVIRONMENT, **processes.python_environment()},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -187,6 +195,27 @@ class ProcessPool(WorkerPool):
                 worker.jobs[0] = replace(job, culprit=worker.running)
         self._backlog += worker.jobs
         self._hand_out()
+
+
+class InProcessPool(WorkerPool):
+    """Plays one game at a time on the calling thread, for a player that cannot be pickled."""
+
+    def __init__(self, capacity: int) -> None:
+        self._runner = JobRunner(capacity)
+        self._jobs: deque[Job] = deque()
+
+    @property
+    def has_room(self) -> bool:
+        return not self._jobs
+
+    def submit(self, job: Job) -> None:
+        self._jobs.append(job)
+
+    def receive(self, seconds: float) -> Played:
+        return self._runner.play(self._jobs.popleft())
+
+    def close(self) -> None:
+        self._runner.close()
 
 
 def default_jobs(entrants: Sequence[Entrant]) -> int:

@@ -59,6 +59,14 @@ def write_reports(event: Event, summary: Summary) -> None:
     _write_page(event, summary, f"games{suffix}")
 
 
+def tracebacks(event: Event) -> dict[str, str]:
+    """Return, for each bot that forfeited, the log of one such game."""
+    if not any(total.forfeits for total in event.tally.totals):
+        return {}
+    logs = {name: examples[0]["forfeit_log"] for name, (_, examples) in _forfeits(event).items()}
+    return {name: log.strip() for name, log in logs.items() if log and log.strip()}
+
+
 def _write_records(path: Path, rows: Iterable[sqlite3.Row]) -> None:
     with replacing(path) as file:
         file.writelines(row["record"] for row in rows)

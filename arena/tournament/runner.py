@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, closing, contextmanager
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-import bots
 import games
 from arena.tournament.cluster import open_cluster
 from arena.tournament.event import Event
@@ -16,51 +15,81 @@ from arena.tournament.field import Entrant, enter
 from arena.tournament.folder import choose_folder, record_settings
 from arena.tournament.openings import Book, list_openings
 from arena.tournament.options import Options
-from arena.tournament.pool import ProcessPool, default_jobs
-from arena.tournament.report import write_reports
+from arena.tournament.pool import InProcessPool, ProcessPool, default_jobs
+from arena.tournament.report import tracebacks, write_reports
 from arena.tournament.schedule import Schedule, format_for
 from arena.tournament.snapshot import Snapshot
 from arena.tournament.store import open_store
 from arena.tournament.summary import Summary, summarize
 from arena.tournament.versions import Versions
 from arena.workers import WorkerPool
-from games.errors import unknown
+from bots.outside.scratch import Scratch
+from bots.players import build
+from games.errors import InputError, unknown
 
 log = logging.getLogger(__name__)
 
 
-def run(options: Options, file: Path | None = None, pool: WorkerPool | None = None) -> Summary:
+def run(
+    options: Options, file: Path | None = None, pool: WorkerPool | None = None, *, keep: bool = True
+) -> Summary:
     """Play what is still unplayed, and write the reports. Ctrl-C gives an unfinished summary.
 
-    If the options came from a `file`, their paths start from its folder.
+    If the options came from a `file`, their paths start from its folder. Without `keep`, nothing
+    stays on the disk, and the summary holds the games.
     """
     home, source = Path.cwd(), file.name if file else None
-    with chdir(file.parent if file else home), open_event(options, source) as event:
-        folder = event.store.folder.absolute()
-        folder = folder.relative_to(home) if folder.is_relative_to(home) else folder
-        log.info(f"Results go to {folder}")
-        try:
-            play(event, pool)
-        except KeyboardInterrupt:
-            log.warning("Interrupted. The same command goes on from here.")
-        event.count_stored()
-        for entrant in event.changed_entrants():
-            log.warning(f"{entrant.name} changed during the run: run again to replay its games.")
-        summary = summarize(event)
+    with chdir(file.parent if file else home), open_event(options, source, keep=keep) as event:
+        folder = shown_folder(event, home)
+        play_until_interrupted(event, pool)
+        summary = replace(summarize(event), folder=folder, tracebacks=tracebacks(event))
+        if not keep:
+            return replace(summary, records="".join(row["record"] for row in event.store.games()))
         write_reports(event, summary)
-    return replace(summary, folder=folder)
+    return summary
+
+
+def shown_folder(event: Event, home: Path) -> Path | None:
+    """Say where an event's results go, if they are kept, and return that path from `home`."""
+    if not event.is_kept:
+        return None
+    folder = event.store.folder.absolute()
+    folder = folder.relative_to(home) if folder.is_relative_to(home) else folder
+    log.info(f"Results go to {folder}")
+    return folder
+
+
+def play_until_interrupted(event: Event, pool: WorkerPool | None = None) -> None:
+    """Play, and leave the event fit to be summed up even after Ctrl-C."""
+    try:
+        play(event, pool)
+    except KeyboardInterrupt:
+        if event.is_kept:
+            log.warning("Interrupted. The same command goes on from here.")
+    event.count_stored()
+    for entrant in event.changed_entrants():
+        log.warning(f"{entrant.name} changed during the run: run again to replay its games.")
 
 
 @contextmanager
 def open_event(
-    options: Options, source: str | None = None, schedule: type[Schedule] | None = None
+    options: Options,
+    source: str | None = None,
+    schedule: type[Schedule] | None = None,
+    *,
+    keep: bool = True,
 ) -> Iterator[Event]:
     """Check the options, copy the bots' files and open the folder. No game is played yet.
 
     `source` says where the field came from, if not from `options.bots`: without `out`, a run
     continues a folder whose sources are all among its own. `schedule` replaces the format's.
+    Without `keep`, the folder is a temporary one.
     """
-    with closing(Snapshot()) as snapshot:
+    with closing(Snapshot()) as snapshot, ExitStack() as stack:
+        if not keep:
+            scratch = Scratch()
+            stack.callback(scratch.remove)
+            options = replace(options, out=str(scratch.path))
         game = games.load(options.game)
         entrants = enter(options.bots, game, snapshot, trusted=options.trusted)
         names = [each.name for each in entrants]
@@ -72,7 +101,7 @@ def open_event(
         with open_store(choose_folder(options, sources, names)) as store:
             record_settings(store, options, sources, entrants)
             versions, book = Versions(store, entrants), Book(game, options, listed, store)
-            yield Event(game, options, versions, schedule, store, book, snapshot)
+            yield Event(game, options, versions, schedule, store, book, snapshot, is_kept=keep)
 
 
 def play(event: Event, pool: WorkerPool | None = None) -> None:
@@ -84,11 +113,18 @@ def play(event: Event, pool: WorkerPool | None = None) -> None:
 def _sources(options: Options, entrants: list[Entrant]) -> list[str]:
     if options.format == "match":
         return [f"{place} {each.spec}" for place, each in enumerate(entrants)]
-    return [Path(source).as_posix() for source in options.bots]
+    return [
+        Path(source).as_posix() if isinstance(source, str) else build(source).name
+        for source in options.bots
+    ]
 
 
 def _open_pool(event: Event, stack: ExitStack) -> WorkerPool:
     options = event.options
+    if stuck := [each.name for each in event.entrants if each.unpicklable is not None]:
+        if options.cluster is not None:
+            raise InputError(f"{stuck[0]} cannot be pickled, so it cannot play on a cluster")
+        return stack.enter_context(closing(InProcessPool(len(event.entrants))))
     if options.cluster is not None:
         return stack.enter_context(closing(open_cluster(options.cluster, event)))
     fitting = default_jobs(event.entrants)
@@ -98,9 +134,10 @@ def _open_pool(event: Event, stack: ExitStack) -> WorkerPool:
     # Compiling here happens once, where the user can see it, and not in every worker.
     for entrant in event.entrants:
         if not entrant.is_outside:
-            with bots.load(entrant.frozen) as bot:
+            # Whatever fails here fails in the game too, where it is judged.
+            with suppress(Exception), entrant.build() as bot:
                 bot.prepare(event.game)
     # The reports need these, and the workers are still loading.
-    for module in ("scipy.optimize", "arena.tournament.plots"):
+    for module in ("scipy.optimize", "arena.tournament.plots")[: 1 + event.is_kept]:
         import_module(module)
     return pool

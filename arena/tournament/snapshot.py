@@ -68,6 +68,13 @@ class Snapshot:
             copies[file] = self._place(file, self._new_folder() / file.name)
         return _with_copies(spec, copies, game), folder
 
+    def keep(self, data: bytes) -> Path:
+        """Add a file with these contents."""
+        folder = self._new_folder()
+        folder.mkdir()
+        (folder / "data").write_bytes(data)
+        return folder / "data"
+
     def bytes_of(self, file: Path) -> Path:
         """Return where a file's bytes are as they will play."""
         return self._copies.get(file.resolve(), file)

@@ -11,6 +11,7 @@ from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
 from arena.tournament.event import Event
 from arena.wording.numbers import counted, signed
+from games.game import Game
 
 SURE = 0.975
 """The likelihood of superiority at which a 95% interval leaves out zero."""
@@ -52,7 +53,7 @@ class Summary:
 
     title: str
     subtitle: str
-    folder: Path
+    folder: Path | None
     games: int
     is_finished: bool
     is_puzzle: bool
@@ -62,6 +63,11 @@ class Summary:
     notes: list[str]
     facts: dict[str, Any]
     """Further values for the JSON."""
+    game: Game
+    tracebacks: dict[str, str] = field(default_factory=dict)
+    """For each bot that forfeited, the end of its log in one such game."""
+    records: str = ""
+    """The games in their own format, if there is no folder to hold them."""
 
     def json(self) -> dict[str, Any]:
         """Return what `--json` prints."""
@@ -77,7 +83,7 @@ class Summary:
             "standings": rows,
             "verdict": self.verdict,
             "finished": self.is_finished,
-            "folder": str(self.folder.absolute()),
+            "folder": self.folder and str(self.folder.absolute()),
         }
 
 
@@ -119,7 +125,7 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
     subtitle = f"{event.game.title} · {_limits(event)} · seed {event.store.seed}"
     return Summary(
         title, subtitle, event.store.folder, tally.games, event.is_finished, event.game.is_puzzle,
-        rows, lead, verdict, _notes(event), facts,
+        rows, lead, verdict, _notes(event), facts, event.game,
     )  # fmt: skip
 
 
@@ -261,7 +267,7 @@ def _puzzle_verdict(rows: list[Standing]) -> str:
 def _notes(event: Event) -> list[str]:
     tally, notes = event.tally, []
     if not event.is_finished:
-        notes.append("The event is unfinished: run the same command to go on.")
+        notes.append(f"The event is unfinished{': run the same command to go on' * event.is_kept}.")
     if tally.duplicates:
         notes.append(
             f"Duplicates: {tally.duplicates:,} of {counted(tally.games, 'game')} repeated another "
@@ -280,7 +286,8 @@ def _notes(event: Event) -> list[str]:
     failing = [pair for pair in zip(event.entrants, tally.totals, strict=True) if pair[1].forfeits]
     if len(failing) > MOST_NAMED:
         forfeits = counted(sum(total.forfeits.total() for total in tally.totals), "game")
-        return [*notes, f"{len(failing)} bots forfeited {forfeits}. The report says why."]
+        why = " The report says why." * event.is_kept
+        return [*notes, f"{len(failing)} bots forfeited {forfeits}.{why}"]
     for entrant, total in failing:
         forfeits = counted(total.forfeits.total(), "game")
         reason = "".join(filter(str.isprintable, total.forfeit_reason)).removesuffix(".")

@@ -1,7 +1,7 @@
 """The results as text in rows and columns, alike on the screen and on the page."""
 
 from arena.tournament.summary import Standing, Summary
-from arena.wording.numbers import interval_text, signed
+from arena.wording.numbers import counted, interval_text, signed
 
 
 def points_text(points: float) -> str:
@@ -20,6 +20,13 @@ def seconds_text(seconds: float | None) -> str:
     if seconds is None:
         return ""
     return f"{seconds:,.{3 if seconds < 1 else 2 if seconds < 10 else 1}f}"
+
+
+def caption(summary: Summary) -> str:
+    """Say what was played, and how much."""
+    resumed = summary.facts["resumed"]
+    count = counted(summary.games, "attempt" if summary.is_puzzle else "game")
+    return f"{summary.subtitle} · {count}" + f", {resumed:,} from earlier runs" * bool(resumed)
 
 
 def standings_table(summary: Summary) -> tuple[list[str], list[list[str]]]:

@@ -106,8 +106,12 @@ class Compiled:
         wrap = functools.partial(_from_search, position_type(game))
         return Program(self.interpreted, wrap, (types.intp,) * 3)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Compiled, (self.interpreted,)
+    def __getstate__(self) -> FunctionType:
+        """As state, the function is whole before it is wrapped, even if it calls itself."""
+        return self.interpreted
+
+    def __setstate__(self, function: FunctionType) -> None:
+        Compiled.__init__(self, function)
 
     def __repr__(self) -> str:
         return f"<compiled function {self.interpreted.__qualname__}>"

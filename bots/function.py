@@ -1,0 +1,73 @@
+"""A user's function `choose(position, limits)` as a bot, in the process that has the function."""
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bots.bot import Bot
+from bots.fault import BotFault
+from bots.outside.bot import legal_answer, legal_line
+from bots.python import DETAILS
+from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
+from games.errors import InputError, quoted
+from games.game import Game
+from games.position import Position
+
+
+@dataclass(eq=False)
+class FunctionBot(Bot):
+    """Your own function. Its keyword parameters are its options."""
+
+    function: Callable[..., object]
+    keywords: dict[str, Any] = field(default_factory=dict)
+
+    is_outside = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.name = self.name or self.default_name()
+        try:
+            inspect.signature(self.function).bind("position", "limits", **self.keywords)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"{self.name} cannot play: a player takes (position, limits). To search with an "
+                f'evaluation, pass bots.load("alphabeta", eval={self.name})'
+            ) from None
+
+    def default_name(self) -> str:
+        named = getattr(self.function, "func", self.function)  # That of a `functools.partial`.
+        return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
+
+    def own_options(self) -> dict[str, Any]:
+        """Return the function's keyword parameters, with their present values."""
+        parameters = [*inspect.signature(self.function).parameters.values()][2:]
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+        return defaults | self.keywords
+
+    def set_up(self, game: Game) -> None:
+        if hasattr(self.function, "interpreted"):
+            compiled: Any = self.function
+            compiled.prepare(game.start(), Limits(DEFAULT_SECONDS), **self.keywords)
+
+    def think(self, position: Position, search: Search) -> Choice:
+        limits = search.limits
+        if search.seconds == math.inf:
+            limits = replace(limits, seconds=DEFAULT_SECONDS)
+        try:
+            answer = self.function(position, limits, **self.keywords)
+        except SystemExit as error:
+            raise BotFault("crash", f"SystemExit: {error.code}") from None
+        text = answer.move if isinstance(answer, Choice) else answer
+        if not isinstance(text, str):
+            reason = f"{self.name} returned {quoted(text)}, but a move is text from legal_moves()"
+            raise BotFault("illegal move", reason)
+        move = legal_answer(position, str(text))
+        if not isinstance(answer, Choice):
+            return Choice(move)
+        given = {name: getattr(answer, name) for name in DETAILS}
+        details = {name: DETAILS[name](each) for name, each in given.items() if each is not None}
+        line = legal_line(position, answer.line)
+        details["line"] = line if line[:1] == [move] else []
+        return Choice(move, **details)
