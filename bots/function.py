@@ -8,8 +8,7 @@ from typing import Any
 
 from bots.bot import Bot
 from bots.fault import BotFault
-from bots.outside.bot import legal_answer, legal_line
-from bots.python import DETAILS
+from bots.outside import answers
 from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
 from games.errors import InputError, quoted
 from games.game import Game
@@ -40,11 +39,14 @@ class FunctionBot(Bot):
         named = getattr(self.function, "func", self.function)  # That of a `functools.partial`.
         return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
 
-    def own_options(self) -> dict[str, Any]:
-        """Return the function's keyword parameters, with their present values."""
+    def options(self, game: Game | None = None) -> dict[str, Any]:
+        limits = {"seconds": self.seconds, "nodes": self.nodes, "depth": self.depth}
+        return {"name": self.name, **limits, **self.defaults(), **self.keywords}
+
+    def defaults(self) -> dict[str, Any]:
+        """Return the function's keyword parameters, with their defaults."""
         parameters = [*inspect.signature(self.function).parameters.values()][2:]
-        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
-        return defaults | self.keywords
+        return {each.name: each.default for each in parameters if each.default is not each.empty}
 
     def set_up(self, game: Game) -> None:
         if hasattr(self.function, "interpreted"):
@@ -63,11 +65,5 @@ class FunctionBot(Bot):
         if not isinstance(text, str):
             reason = f"{self.name} returned {quoted(text)}, but a move is text from legal_moves()"
             raise BotFault("illegal move", reason)
-        move = legal_answer(position, str(text))
-        if not isinstance(answer, Choice):
-            return Choice(move)
-        given = {name: getattr(answer, name) for name in DETAILS}
-        details = {name: DETAILS[name](each) for name, each in given.items() if each is not None}
-        line = legal_line(position, answer.line)
-        details["line"] = line if line[:1] == [move] else []
-        return Choice(move, **details)
+        choice = answer if isinstance(answer, Choice) else Choice(str(text))
+        return answers.read(position, answers.written(choice), is_our_search=False)
