@@ -32,7 +32,7 @@ class AntsBot(InformedBot):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_ranges("ants", self, RANGES)
-        if self.users_function is not None:
+        if self.users_heuristic is not None:
             raise InputError("ants cannot follow your own heuristic: use greedy, astar or idastar")
 
     def new_solver(self, puzzle: Puzzle) -> Solver:

@@ -12,8 +12,10 @@ from engines.puzzles.bestfirst import BestFirst, Expansion, Priority
 from engines.puzzles.idastar import Deepening, IdaStar
 from engines.puzzles.solver import Attempt, Progress, Solver
 from engines.puzzles.user_bestfirst import UserBestFirst
+from engines.puzzles.user_heuristic import estimate_all
 from engines.puzzles.user_idastar import UserIdaStar
 from engines.search import Choice, Limits, Search
+from games.compiler import Array
 from games.errors import InputError
 from games.game import Game
 from games.position import Position
@@ -99,21 +101,27 @@ class InformedBot(PuzzleBot):
     """One of the puzzle's heuristics, or your own function."""
 
     @property
-    def users_function(self) -> UserFunction | None:
+    def users_heuristic(self) -> UserFunction | None:
         """The heuristic, unless it is one of the puzzle's own."""
         return None if isinstance(self.heuristic, str | OwnHeuristic) else self.heuristic
 
     def check(self, game: Game) -> None:
         super().check(game)
         assert isinstance(game, Puzzle)
-        if self.users_function is None:
+        if self.users_heuristic is None:
             game.heuristic_name(str(self.heuristic))
 
     def chosen_heuristic(self, puzzle: Puzzle) -> Heuristic | Callback:
         """Return the chosen heuristic."""
-        if self.users_function is None:
+        if self.users_heuristic is None:
             return puzzle.heuristic_named(str(self.heuristic))
-        return Callback(puzzle, self.users_function)
+        return Callback(puzzle, self.users_heuristic)
+
+    def estimates(self, puzzle: Puzzle, states: Array) -> Array:
+        """Return the number that `users_heuristic` gives for each state."""
+        self.prepare(puzzle)
+        assert self._solver.callback is not None
+        return estimate_all(self._solver.callback, states)
 
 
 @dataclass(kw_only=True, eq=False)

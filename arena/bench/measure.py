@@ -3,10 +3,11 @@
 import random
 import statistics
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import bots
+from arena.bench.heuristics import HeuristicCheck
 from arena.bench.suite import Case, Suite
 from bots import Bot, Choice, Limits
 from bots.fault import BotFault
@@ -52,6 +53,8 @@ class Run:
     bot: str
     limits: str
     trials: list[Trial]
+    heuristic: HeuristicCheck | None = None
+    """It is set if the bot follows a user's heuristic."""
 
     def summary(self) -> dict[str, Any]:
         """Return the totals of a typical repeat, averages over the problems, and the spread."""
@@ -73,6 +76,9 @@ class Run:
             "peak_megabytes": max(trial.megabytes for trial in trials),
             "faults": sum(trial.is_fault for trial in trials),
             "repeats": len(repeats),
+            "admissible": self.heuristic and self.heuristic.admissible,
+            "consistent": self.heuristic and self.heuristic.consistent,
+            "heuristic": self.heuristic and asdict(self.heuristic),
             "spread": {name: [min(values), max(values)] for name, values in series.items()},
         }
 

@@ -124,7 +124,7 @@ def write_report(findings: Findings, folder: Path) -> Path:
 
 
 def _flat(summary: dict[str, Any]) -> dict[str, Any]:
-    row = dict(summary)
+    row = {name: value for name, value in summary.items() if name != "heuristic"}
     for name, (low, high) in row.pop("spread").items():
         row |= {f"{name}_low": low, f"{name}_high": high}
     return row

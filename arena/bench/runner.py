@@ -1,6 +1,6 @@
 """Turns what the user asked for into measurements."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import bots
 import games
 from arena.bench.ablation import Ablation, run_ablation
 from arena.bench.generate import built_in_suite
+from arena.bench.heuristics import Estimating, HeuristicCheck, check_heuristic
 from arena.bench.measure import Run, measure
 from arena.bench.strength import Strength, rate
 from arena.bench.suite import Suite
@@ -104,6 +105,7 @@ class Bench:
     def __init__(self, options: BenchOptions) -> None:
         self.options = options
         self.findings = Findings()
+        self._checks: dict[Hashable, HeuristicCheck] = {}
         self._control = options.control
         if not (options.control.limits().are_set or options.bots or options.suites):
             self._control = TimeControl(options.scale.seconds)
@@ -148,7 +150,18 @@ class Bench:
         applied = bots.load(spec).limits_under(limits)
         trials = measure(name, spec, suite, limits, options.seed, options.repeats)
         words = str(TimeControl(applied.seconds, applied.nodes, applied.depth))
-        return Run(suite, name, words.replace(" a move", ""), trials)
+        return Run(suite, name, words.replace(" a move", ""), trials, self._check(spec, suite.game))
+
+    def _check(self, spec: str, game: Game) -> HeuristicCheck | None:
+        """Judge a user's heuristic, once for all the bots that follow it."""
+        with bots.load(spec, self.options.seed) as bot:
+            if not isinstance(bot, Estimating) or (function := bot.users_heuristic) is None:
+                return None
+            assert isinstance(game, Puzzle)
+            key = game, function if isinstance(function, Hashable) else id(function)
+            if key not in self._checks:
+                self._checks[key] = check_heuristic(bot, game)
+            return self._checks[key]
 
     def _study(self) -> Iterator[Ablation | Strength]:
         options, scale = self.options, self.options.scale

@@ -131,6 +131,8 @@ def _show(section: "Section", as_json: bool) -> None:
         console().print(section.title, style="bold")
         console().print(section.caption, style="dim")
         console().print(table(section.headings, section.rows))
+        for heading, *sentences in section.verdicts:
+            console().print("\n" + "\n  ".join([heading, *sentences]), soft_wrap=True)
     for warning in section.warnings:
         console(errors=True).print(warning)
     if not as_json:

@@ -11,8 +11,8 @@ from games.compiler import Array, Struct, inline, kernel, record_type
 from games.compiler.intrinsics import atomic_load
 
 CALLER = record_type(CallbackState)
-ROUNDING = 1e-6
-"""An estimate may be so many moves out through rounding, as after a sum of `float32` numbers."""
+ROUNDING = 1e-4
+"""How far out an estimate may be: a dozen roundings of a `float32` of about a hundred moves."""
 
 
 def caller_of(callback: Callback) -> Struct:
