@@ -9,7 +9,6 @@ from games import rules
 from games.compiler import Array
 from games.compiler.user.operations import operations_of
 from games.position import Position, Stepper
-from games.rules import NO_MOVE
 
 CELL = np.dtype(np.int64)
 
@@ -42,7 +41,7 @@ class Grids:
 
     def _from_board(self, node: bytearray) -> Array:
         """Without the hook, take numbers as they are, and letters for the sides' initials."""
-        state = np.frombuffer(node, self._node_type)[0]["state"]
+        state = np.frombuffer(node, self._node_type, 1)[0]["state"]
         board = self._game.cells(state)
         if board.dtype.kind == "U":
             marks = {"XO"[state["player"]], self._game.sides[state["player"]][0].upper()}
@@ -66,9 +65,7 @@ class SearchedPosition(Position):
     def __getattr__(self, name: str) -> Any:
         if name not in Position.__slots__:
             raise AttributeError(f"'Position' object has no attribute {name!r}")
-        stepper = self._stepper
-        node = stepper.node_of(self._block[stepper.grids.state_span])
-        grid = self._grid
-        super().__init__(stepper, node, (), bytearray(self._earlier), NO_MOVE, None, "")
+        stepper, grid = self._stepper, self._grid
+        self._wrap(stepper, self._block[stepper.grids.state_span], self._earlier)
         self._grid = grid
         return getattr(self, name)

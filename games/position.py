@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
-from struct import Struct as Layout
+from struct import pack_into, unpack_from
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from games.compiler import Array, Struct, kernel, struct
+from games.compiler import Array, Struct, struct
 from games.compiler.intrinsics import as_struct, as_words
+from games.compiler.memo import Memo, locking_kernel, look_up
 from games.errors import InputError, quoted
 from games.rules import NO_MOVE, ONGOING, Rules, ending
 
@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from games.grid import Grids
 
 KEY_BYTES = 8
-KEY = slice(KEY_BYTES)
-"""Where a node has its key."""
+KEY, PLY, MOVES_OFFSET = slice(0, 8), slice(8, 16), 16
+"""Where a node has its first three fields."""
+ROOM_FOR_KEY = bytes(KEY_BYTES)
 BLOCK_BYTES = 512 * KEY_BYTES
 """The keys of a game's past are sealed into blocks of this size, which later positions share."""
 
@@ -37,31 +38,24 @@ class Outcome:
     score: float | None = None
 
 
-@kernel
-def _advance(rules: Rules, node_type: Any, memory: Any, keys: Any, move_index: int) -> int:
-    """Play one of the node's moves, if any is given; then list the replies and count them.
+@locking_kernel
+def _advance(rules: Rules, node_type: Any, memory: Any, move_index: int, texts: int) -> Any:
+    """Play one of the node's moves, if any is given; then list the replies and return their texts.
 
-    The count is negated if a rule such as repetition has ended the game.
+    `memory` holds the node, then the keys of its past, and then room for one more if a move is
+    given. If a rule such as repetition has ended the game, it lists the replies but returns none.
     """
-    node, past = as_struct(memory, node_type), as_words(keys)
+    node, words = as_struct(memory, node_type), as_words(memory)
     if move_index != NO_MOVE:
+        words[-1] = node.key
+        node.ply += 1
         rules.play(node.state, node.moves[move_index])
-    count: int = rules.legal_moves(node.state, past, node.moves)
+    past = words[len(words) - node.ply :]
+    node.count = rules.legal_moves(node.state, past, node.moves)
     node.key = rules.key(node.state)
-    node.ending = ending(rules, node.state, past, count)
-    node.margin = 0 if count else rules.result(node.state)
-    return count if node.ending == ONGOING else -count
-
-
-class _Memo(dict[int, Any]):
-    """A table that fills itself, and is quicker to read than a cached function is to call."""
-
-    def __init__(self, compute: Callable[[int], Any]) -> None:
-        self.compute = compute
-
-    def __missing__(self, key: int) -> Any:
-        self[key] = self.compute(key)
-        return self[key]
+    node.ending = ending(rules, node.state, past, node.count)
+    node.margin = 0 if node.count else rules.result(node.state)
+    return look_up(texts, node.moves[: node.count if node.ending == ONGOING else 0])
 
 
 class Stepper:
@@ -72,31 +66,23 @@ class Stepper:
         self.rules = game.rules
         self.node_type = struct(
             key=np.uint64,
+            ply=np.int64,
             moves=(np.int32, game.rules.max_moves),
+            count=np.int32,
             ending=np.int32,
             margin=np.int32,
             state=game.state_type,
         )
+        self.size = self.node_type.itemsize
+        self.full_size = self.size + BLOCK_BYTES
         # Reading a NumPy record's field by name takes longer than playing a move.
         marked = np.zeros(1, self.node_type)
         marked["state"]["player"] = 1
         self.player_offset = marked.tobytes().index(1)
         self.state_offset = marked["state"].ctypes.data - marked.ctypes.data
-        self.advance = _advance.prepare(
-            self.rules, self.node_type, bytearray(), bytearray(), NO_MOVE
-        )
-        self.move_texts = _Memo(lambda move: sys.intern(game.move_text(move)))
-        self.known_texts: dict[int, str] = {}
-        """Those met so far, in a plain dict, which is twice as quick to read as any subclass."""
-        self.move_readers = _Memo(lambda count: Layout(f"{KEY_BYTES}x{count}i").unpack_from)
-
-    def name(self, moves: Iterable[int]) -> tuple[str, ...]:
-        """Return the texts of moves, and keep them in `known_texts`."""
-        texts: tuple[str, ...] = ()
-        for move in moves:
-            self.known_texts[move] = text = self.move_texts[move]
-            texts += (text,)
-        return texts
+        self.move_texts = Memo(lambda move: sys.intern(game.move_text(move)))
+        self.texts = self.move_texts.address
+        self.advance = _advance.prepare(self.rules, self.node_type, bytearray(), NO_MOVE, 0)
 
     def first_position(self, state: Struct) -> Position:
         """Wrap a state, which the game has checked, as a position with no history."""
@@ -104,12 +90,9 @@ class Stepper:
 
     def position_of(self, state: bytes, past: bytes) -> Position:
         """Wrap a state that a search has reached. Of the earlier ones, it knows only the keys."""
-        return Position(self, self.node_of(state), (), bytearray(past), NO_MOVE, None, "")
-
-    def node_of(self, state: bytes) -> bytearray:
-        node = bytearray(self.node_type.itemsize)
-        node[self.state_offset : self.state_offset + len(state)] = state
-        return node
+        position = Position()
+        position._wrap(self, state, past)
+        return position
 
     @cached_property
     def grids(self) -> Grids:
@@ -121,49 +104,27 @@ class Stepper:
 class Position:
     """A moment in a game, with the moves that led to it.
 
-    Positions are equal when their game and situation are, however they were reached.
+    Positions are equal when their game and situation are, however they were reached. Get them from
+    `Game.start`, `Game.parse` and `play`.
     """
 
-    __slots__ = (
-        "_blocks",
-        "_grid",
-        "_keys",
-        "_last_move",
-        "_moves",
-        "_node",
-        "_previous",
-        "_stepper",
-    )
+    __slots__ = ("_blocks", "_grid", "_last_move", "_moves", "_node", "_previous", "_stepper")
 
-    def __init__(
-        self,
-        stepper: Stepper,
-        node: bytearray,
-        blocks: tuple[bytearray, ...],
-        keys: bytearray,
-        move_index: int,
-        previous: Position | None,
-        last_move: str,
-    ) -> None:
-        """Not for direct use: get positions from `Game.start`, `Game.parse` and `play`.
-
-        The keys of the earlier positions are in `blocks`, and then in `keys`.
-        """
+    def _wrap(self, stepper: Stepper, state: bytes, past: bytes) -> None:
+        """Fill the slots of a position with no history. An `__init__` would slow `play` down."""
         self._stepper = stepper
-        self._node = node
-        self._blocks = blocks
-        self._keys = keys
-        self._previous = previous
-        self._last_move = last_move
+        self._node = node = bytearray(stepper.size) + past
+        """A record of the stepper's `node_type`, and then the latest keys of the past."""
+        self._blocks: tuple[bytearray, ...] = ()
+        """The keys before those."""
+        self._previous: Position | None = None
+        self._last_move = ""
         self._grid: Array | None = None
-        past = self._past() if blocks else keys
-        count = stepper.advance(stepper.rules, stepper.node_type, node, past, move_index)
-        moves = stepper.move_readers[count](node) if count > 0 else ()
-        try:
-            texts = itemgetter(*moves)(stepper.known_texts) if count > 1 else stepper.name(moves)
-        except KeyError:
-            texts = stepper.name(moves)
-        self._moves: tuple[str, ...] = texts
+        node[PLY] = (len(past) // KEY_BYTES).to_bytes(8, sys.byteorder)
+        node[stepper.state_offset : stepper.state_offset + len(state)] = state
+        self._moves: tuple[str, ...] = stepper.advance(
+            stepper.rules, stepper.node_type, node, NO_MOVE, stepper.texts
+        )
 
     def legal_moves(self) -> list[str]:
         """List the legal moves. There are none once the game is over."""
@@ -175,13 +136,26 @@ class Position:
             index = self._moves.index(move)
         except ValueError:
             index = self._moves.index(self.standard_move(move))
-        node, blocks = self._node, self._blocks
-        keys = self._keys + node[KEY]
-        if len(keys) == BLOCK_BYTES:
-            blocks, keys = (*blocks, keys), bytearray()
-        after = _new(Position)  # In two steps, which take less time than calling the class.
-        _init(after, self._stepper, node.copy(), blocks, keys, index, self, self._moves[index])
+        after = Position()
+        after._stepper = stepper = self._stepper
+        after._node = node = self._node + ROOM_FOR_KEY
+        after._blocks, after._grid = self._blocks, None
+        after._previous, after._last_move = self, self._moves[index]
+        if self._blocks or len(node) >= stepper.full_size:
+            after._advance_long_game(index)
+        else:
+            advance = stepper.advance  # Python finds it sooner than in a call of a method.
+            after._moves = advance(stepper.rules, stepper.node_type, node, index, stepper.texts)
         return after
+
+    def _advance_long_game(self, index: int) -> None:
+        """Lend the kernel all the keys in one piece. Then seal the latest, if they fill a block."""
+        stepper, node, size = self._stepper, self._node, self._stepper.size
+        whole = bytearray().join((node[:size], *self._blocks, node[size:]))
+        self._moves = stepper.advance(stepper.rules, stepper.node_type, whole, index, stepper.texts)
+        node[:size], node[-KEY_BYTES:] = whole[:size], whole[-KEY_BYTES:]
+        if len(node) >= stepper.full_size:
+            self._node, self._blocks = node[:size], (*self._blocks, node[size:])
 
     def play_all(self, moves: Iterable[str]) -> Position:
         """Return the position after each of `moves` in turn."""
@@ -194,9 +168,8 @@ class Position:
         """Return this position as if nobody had claimed its draw by rule, if it has one."""
         if self._moves:
             return self
-        stepper, node = self._stepper, self._node.copy()
-        count = -stepper.advance(stepper.rules, stepper.node_type, node, self._past(), NO_MOVE)
-        return self._offering(stepper.move_readers[count](node))
+        fields = self._fields()
+        return self._offering(fields.moves[: fields.count].tolist())
 
     def restricted_to(self, moves: Iterable[str]) -> Position:
         """Return this position with only some of its legal moves, for a search to choose among."""
@@ -204,11 +177,12 @@ class Position:
         return self._offering([codes[move] for move in dict.fromkeys(moves)])
 
     def _offering(self, codes: Sequence[int]) -> Position:
-        stepper, node = self._stepper, self._node.copy()
-        past = self._blocks, self._keys
-        copy = Position(stepper, node, *past, NO_MOVE, self._previous, self._last_move)
-        np.frombuffer(node, stepper.node_type)["moves"][0, : len(codes)] = codes
-        copy._moves = stepper.name(codes)
+        stepper, copy = self._stepper, Position()
+        for name in Position.__slots__:
+            setattr(copy, name, getattr(self, name))
+        copy._node = self._node.copy()
+        pack_into(f"{len(codes)}i", copy._node, MOVES_OFFSET, *codes)
+        copy._moves = tuple(stepper.move_texts[code] for code in codes)
         return copy
 
     def standard_move(self, text: str) -> str:
@@ -279,7 +253,7 @@ class Position:
     @property
     def ply(self) -> int:
         """How many moves have been played since the start."""
-        return (len(self._blocks) * BLOCK_BYTES + len(self._keys)) // KEY_BYTES
+        return int.from_bytes(self._node[PLY], sys.byteorder)
 
     @property
     def history(self) -> tuple[str, ...]:
@@ -302,7 +276,8 @@ class Position:
     def state(self) -> Struct:
         """A copy of the compiled state, for engines and the game's own notation."""
         stepper = self._stepper
-        return np.frombuffer(self._node.copy(), stepper.game.state_type, 1, stepper.state_offset)[0]
+        record = self._node[stepper.state_offset : stepper.size]
+        return np.frombuffer(record, stepper.game.state_type, 1)[0]
 
     @property
     def state_bytes(self) -> bytearray:
@@ -312,7 +287,8 @@ class Position:
     @property
     def past(self) -> Array:
         """A copy of the keys of the earlier positions, for engines."""
-        return np.frombuffer(self._past(), np.uint64)
+        latest = self._node[self._stepper.size :]
+        return np.frombuffer(bytearray().join((*self._blocks, latest)), np.uint64)
 
     @property
     def key(self) -> int:
@@ -321,14 +297,10 @@ class Position:
 
     def move_codes(self) -> tuple[int, ...]:
         """Return the integers of `legal_moves`, in the same order, for engines."""
-        codes: tuple[int, ...] = self._stepper.move_readers[len(self._moves)](self._node)
-        return codes
-
-    def _past(self) -> bytearray:
-        return bytearray().join((*self._blocks, self._keys))
+        return unpack_from(f"{len(self._moves)}i", self._node, MOVES_OFFSET)
 
     def _fields(self) -> Struct:
-        return np.frombuffer(self._node.copy(), self._stepper.node_type)[0]
+        return np.frombuffer(self._node.copy(), self._stepper.node_type, 1)[0]
 
     def __str__(self) -> str:
         return self.game.write_state(self.state)
@@ -352,9 +324,6 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _replay, (self.game, str(self.origin), self.history)
-
-
-_new, _init = object.__new__, Position.__init__
 
 
 def _replay(game: Game, start: str, moves: Iterable[str]) -> Position:
