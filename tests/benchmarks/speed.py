@@ -31,15 +31,13 @@ def show(label, measure):
 
 
 def searches():
-    """Nodes a second, and moves a second from Python."""
+    """Nodes a second."""
     print("Nodes a second")
     shuffles = [games.load("puzzle15").shuffle(seed) for seed in range(rates.SEARCH_POSITIONS)]
     manhattan = partial(rates.node_rate, "idastar(heuristic=manhattan)", shuffles)
     show("IDA* with Manhattan distance", manhattan)
     for spec in ("alphabeta", "alphabeta(eval=handwritten)"):
         show(f"checkers, {spec}", partial(rates.search, "checkers", spec))
-    for game in ("puzzle8", "puzzle15"):
-        show(f"{game}, random play from Python", partial(rates.random_play, game))
 
 
 def threads():
