@@ -104,13 +104,18 @@ class Ratings:
         return self._together[middle] / sizes[middle]
 
     @cached_property
-    def _covariance(self) -> Array:
-        """The sandwich estimate, with each pairing's variance drawn towards the field's."""
-        counts = self._counts * self._together[:, :, None]
-        pairs = counts.sum(axis=2)
-        expected = _expected(self._logits)
+    def _pairings(self) -> tuple[Array, Array, Array]:
+        """Within groups: each pairing's pairs, its p(1 - p), and the information's inverse."""
+        pairs, expected = self._counts.sum(axis=2) * self._together, _expected(self._logits)
         spread = np.maximum(expected * expected.T, NEARLY_ZERO**2)
         inverse = np.linalg.pinv(_laplacian(pairs * spread), hermitian=True, rcond=1e-11)
+        return pairs, spread, inverse
+
+    @cached_property
+    def _covariance(self) -> Array:
+        """The sandwich estimate, with each pairing's variance drawn towards the field's."""
+        counts, expected = self._counts * self._together[:, :, None], _expected(self._logits)
+        pairs, spread, inverse = self._pairings
         gaps = np.add.outer(inverse.diagonal(), inverse.diagonal()) - 2 * inverse
         freedom = np.maximum(pairs - pairs * spread * gaps, 0)
         squares = (counts * (np.array(worths(range(5))) - expected[:, :, None]) ** 2).sum(axis=2)
@@ -121,7 +126,17 @@ class Ratings:
         return inverse @ _laplacian(pairs * variance) @ inverse
 
     def _deviation(self, contrast: Array) -> float:
-        return math.sqrt(max(contrast @ self._covariance @ contrast, 0))
+        """Return the standard error, allowing for a decisive pair that has yet to be seen.
+
+        A run of draws has almost no variance, but it cannot rule out a rare win. So this adds the
+        variance of one pair that is won or lost whole, in the pairing where it would matter most.
+        That counts as far as the field's pairs are drawn, since otherwise they show their variance.
+        """
+        pairs, spread, inverse = self._pairings
+        influence = inverse @ contrast
+        unseen = (np.subtract.outer(influence, influence) ** 2 * spread * (pairs > 0)).max()
+        drawn = self._counts[:, :, 2].sum() / pairs.sum()
+        return math.sqrt(max(contrast @ self._covariance @ contrast, 0) + drawn * unseen)
 
     def _deviance(self, contrast: Array, value: float) -> float:
         """Return twice the log-likelihood lost by holding `contrast` of the ratings at `value`.

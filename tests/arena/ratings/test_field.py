@@ -2,6 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from arena.ratings.field import Ratings
 from arena.ratings.match import difference, elo_of
@@ -45,6 +46,22 @@ def test_nothing_but_draws_still_leaves_doubt_which_more_of_them_narrow():
     one, ten, hundred = (high for _, high in intervals)
     # The exact bound for one drawn pair, from chi-squared at 95%.
     assert one >= elo_of(1 - np.exp(-3.84146 / 2) / 2) > ten > hundred > 0
+    # A bot that wins a share p of its pairs, and draws the rest, draws all 100 with the chance
+    # (1 - p)^100. The likelihood-ratio test rejects only shares above 1.9%, which is 6.6 Elo.
+    share = 1 - np.exp(-3.84146 / 2 / 100)
+    assert difference([0, 0, 100, 0, 0]).high == pytest.approx(elo_of(0.5 + share / 2), abs=0.01)
+    # The field's normal approximation may be a little wider, but no narrower.
+    assert 1 <= hundred / elo_of(0.5 + share / 2) <= 1.1
+
+
+@pytest.mark.parametrize("wins", [1.5, 5])
+def test_intervals_cover_a_small_lead_among_very_many_draws(wins):
+    """Of 100 pairs, the stronger bot wins so many on average, and all others are drawn."""
+    true, covered = elo_of(0.5 + wins / 200), 0
+    for won in range(20):
+        low, high = Ratings(2, {(0, 1): [0, 0, 100 - won, 0, won]}, 1).interval(0)
+        covered += binom.pmf(won, 100, wins / 100) * (low < true < high)
+    assert covered >= 0.95
 
 
 @pytest.mark.parametrize(
