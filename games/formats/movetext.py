@@ -20,6 +20,15 @@ TAG_NAME = r"\w[\w+#=:-]*+"
 TAG = re.compile(rf'\[[ \t]*(?P<name>{TAG_NAME})[ \t]*"(?P<value>{TAG_VALUE})"[ \t]*\]')
 BARE_NUMBER = r"[1-9]\d{0,3}+(?=\s++(?:[A-Za-z{]|--|\d++[-x]\d))"
 """A move's number without its dot, as in `1 e4 e5 2 Nf3`."""
+BRACES = r"\{[^{}]*+\}"
+"""A comment that is surely closed, whatever it holds."""
+COMMENT = rf'(?:{BRACES}|\{{(?:[^}}\n]++|\n(?!\[Event[ ]"|\n\[\w+[ ]"))*+\}}?|;.*)'
+"""Any comment. One that is never closed stops short of the next game."""
+ESCAPE = r"^[%\#].*"
+BARE_GAME = re.compile(rf"{ESCAPE}|(?:[^\n{{;]++|{BRACES}|;.*|\{{)++", re.MULTILINE)
+"""A line, which goes on for as long as a comment does."""
+OPENING_COMMENTS = re.compile(rf"(?P<before>\s*+)(?:{BRACES}(?P<after>\s*+)){{1,8}}+1[. ]")
+"""Comments just before a game's first move. Allowing any number would make junk slow to read."""
 GLYPHS = {
     sign: number
     for number, signs in {
@@ -71,12 +80,11 @@ USUAL_SYNTAX = Syntax()
 def _token_pattern(is_plain: bool) -> re.Pattern[str]:
     return re.compile(
         rf"""[\s,\ufeff\x1a]*+(?:
-          (?P<escape>^[%\#].*)
+          (?P<escape>{ESCAPE})
         | (?P<number>\d++(?:[ ]?[.…])++ {"" if is_plain else "|" + BARE_NUMBER})
         | (?P<word>\d++(?:[ ]?[-x][ ]?\d++)++[!?*+\#]* | [^\s,{{}}()\[;$]++)
         | (?P<tag>{TAG.pattern})
-        # A comment that is never closed stops short of the next game.
-        | (?P<comment>\{{(?:[^}}\n]++|\n(?!\[Event[ ]"|\n\[\w+[ ]"))*+\}}? | ;.*)
+        | (?P<comment>{COMMENT})
         | (?P<open>\() | (?P<close>\)) | (?P<glyph>\$\d*) | (?P<junk>\[.*|\}}) | \Z
         )""",
         re.VERBOSE | re.MULTILINE,
@@ -132,15 +140,22 @@ class Entry:
 
 def entries(text: str, syntax: Syntax = USUAL_SYNTAX) -> Iterator[Entry]:
     """Split text into games. With no tags and no move numbers, each line is a game."""
-    first_number = r"(?m)^\s?\d+ ?\." + ("" if syntax.is_plain else r"|^\s?1 +[A-Za-z]\w*[1-8]")
-    if TAG.search(text) or re.search(first_number, text):
+    if _has_tags_or_numbers(text, syntax):
         # What has neither is prose before or between the games.
         found = _Reader(text, syntax).entries()
         yield from (entry for entry in found if entry.tags or entry.is_numbered)
         return
-    for line in re.finditer(".+", text):
+    for line in BARE_GAME.finditer(text):
         found = _Reader(line[0], syntax, line.start()).entries()
         yield from (entry for entry in found if entry.moves or entry.error)
+
+
+def _has_tags_or_numbers(text: str, syntax: Syntax) -> bool:
+    """Look for a tag, or for a line that starts with a move's number. Comments do not count."""
+    number = r"\d+ ?\." + ("" if syntax.is_plain else r"|1 +[A-Za-z]\w*[1-8]")
+    sign = rf"{TAG.pattern}|^(?:[ \t]|{COMMENT})*+(?:{number})"
+    found = re.finditer(rf"(?P<sign>{sign})|{COMMENT}|{ESCAPE}", text, re.MULTILINE)
+    return any(each["sign"] for each in found)
 
 
 class _Reader:
@@ -187,11 +202,16 @@ class _Reader:
                 kind == "tag" and token[0].count("\n") > 1 and tag_pair(token)[0] in entry.tags
             )
             return bool(entry.moves or entry.result or entry.is_numbered or is_repeated)
-        if kind == "number" and not self._depth:
+        if (kind == "number" or self._opens_game(kind, token)) and not self._depth:
             # Some write Black's first move as `1. ...`, so one move does not make a game.
             is_another = not entry.tags and len(entry.moves) > entry.is_numbered
             return bool(entry.result) or is_another
         return kind == "word"
+
+    def _opens_game(self, kind: str, token: re.Match[str]) -> bool:
+        """Say whether this is a comment between two games that lies nearer to the second."""
+        found = kind == "comment" and OPENING_COMMENTS.match(self._text, token.start())
+        return bool(found and found["before"].count("\n") > found["after"].count("\n"))
 
     def _add(self, kind: str, token: re.Match[str]) -> None:
         entry, text = self._entry, token[kind]
@@ -239,9 +259,8 @@ class _Reader:
 def tag_pair(tag: re.Match[str]) -> tuple[str, str]:
     """Return the name and the value of a match of `TAG`."""
     name, value = tag.group("name", "value")
-    return STANDARD_NAMES.get(name.lower(), name), ESCAPED.sub(
-        r"\1", value
-    ) if "\\" in value else value
+    text = ESCAPED.sub(r"\1", value) if "\\" in value else value
+    return STANDARD_NAMES.get(name.lower(), name), text
 
 
 def one_line(text: str) -> str:

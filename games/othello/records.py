@@ -29,6 +29,8 @@ TRANSCRIPT_START = re.compile(
 )
 OPENING = r"f5|e6|(?:c4|d3) ?(?:c3|e3|c5 ?[b-f]6)"
 """First moves that cannot be chess, in which `1. c4 c5` is legal too."""
+COMMENTED = re.compile(rf"(?:\s*+(?:{MOVE})\b)*+\s*+\{{", re.IGNORECASE)
+"""Moves and then a comment, which only PGN's style has."""
 COMMENT_TAG = re.compile(r"Comment(\d{1,3})")
 TREE_TAG = "Movetext"
 """Holds a transcript's game again in PGN's style, if it has more than moves and plain comments."""
@@ -81,7 +83,7 @@ class Transcript(OthelloPgn):
     suffix = ".txt"
 
     def recognises(self, sample: Sample) -> bool:
-        if any(entry.is_numbered for entry in sample.entries):
+        if any(entry.is_numbered for entry in sample.entries) or COMMENTED.match(sample.head):
             return False
         is_spaced = not movetext.TAG.search(sample.head) and sample.mostly(OPENING)
         return is_spaced or bool(TRANSCRIPT_START.search(sample.head))
