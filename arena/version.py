@@ -29,12 +29,13 @@ def deciding_files(game: Game) -> set[Path]:
     # A variant of a game takes its rules from the package of the class that it extends.
     for kind in type(game).__mro__:
         file = Path(inspect.getfile(kind)) if issubclass(kind, Game) else None
-        if file is not None and file not in files:
+        if file is not None and file not in files and str(file) != (game.file and game.file.path):
             files |= {*file.parent.rglob("*.py")} if "." in kind.__module__ else {file}
     return files
 
 
 @cache
 def code_version(game: Game) -> str:
-    """Digest the `deciding_files`."""
-    return digest(sorted(map(checksum, deciding_files(game))))
+    """Digest the `deciding_files`, and a game's own file as it was read."""
+    own = [game.file.version] if game.file else []
+    return digest(sorted(map(checksum, deciding_files(game))) + own)

@@ -14,6 +14,7 @@ import games
 from arena.version import code_version
 from games.errors import InputError, quoted
 from games.game import Game
+from games.game_file import GameFile
 from games.plumbing.activity import announce
 from games.plumbing.extras import require
 
@@ -117,7 +118,7 @@ class ClusterPool(WorkerPool):
             raise InputError(reason) from None
         # A task, unlike scattered data, is computed again when the worker that held it dies.
         sent = (self._client.submit(_unchanged, each, pure=False) for each in shared)
-        self._arguments = game.spec, code_version(game), work, *sent
+        self._arguments = game.source, code_version(game), work, *sent
         self._depth, self._most = depth, most
         self._running: dict[Any, tuple[Any, int]] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -178,7 +179,9 @@ def _unchanged(value: object) -> object:
     return value
 
 
-def _call(job: object, game: str, code: str, work: Callable[..., object], *shared: object) -> Any:
+def _call(
+    job: object, game: str | GameFile, code: str, work: Callable[..., object], *shared: object
+) -> Any:
     if code_version(games.load(game)) != code:
         raise InputError("the cluster runs another version of Plyground: install this one there")
     return work(job, *shared)

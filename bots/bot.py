@@ -81,7 +81,7 @@ class Bot(ABC):
         """Raise `InputError` if this bot, with its options, does not suit `game`."""
         if not self.suits(game):
             kind = "a puzzle" if game.is_puzzle else "a two-player game"
-            advice = f"see `arena bots {game.name}`"
+            advice = f"see `arena bots {game.argument}`"
             raise InputError(f"{self.spec.name} does not suit {game.name}, {kind}: {advice}")
 
     def prepare(self, game: "Game") -> None:

@@ -38,6 +38,6 @@ class Learned(Bot):
 
     def weights(self, game: Game) -> Weights:
         if self.path is None and not self.is_ready_for(game):
-            command = f"`arena train {game.name} {self.method}`"
+            command = f"`arena train {game.argument} {self.method}`"
             raise InputError(f"{self.spec.name} has no weights for {game.spec}: see {command}")
         return Weights.load([*self.files(), shipped(game, self.method)][0], game, *self.kinds)

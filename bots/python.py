@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import pickle
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass, field, is_dataclass
@@ -201,7 +202,8 @@ class PythonBot(OutsideBot):
     def start_game(self, link: Link, game: Game) -> None:
         self._is_in_order = False
         link.allow(max(IMPORT_SECONDS, self.timeout))
-        link.send(f"new_game\t{game.spec}\t{self.seed}\t{self.inside or ''}\t{self._given!a}")
+        source = pickle.dumps(game.source).hex()
+        link.send(f"new_game\t{source}\t{self.seed}\t{self.inside or ''}\t{self._given!a}")
         self._limits = None
         self._reply(link, "ready", link.receive())
         if self._kernels is not None:
@@ -312,6 +314,8 @@ def _give_notice(name: str) -> None:
 
 def _package_of(game: Game) -> list[Path]:
     """Return where a game's code is installed, which for a plug-in may be anywhere."""
+    if game.file:
+        return []  # The bot's process is sent its bytes.
     top = sys.modules[type(game).__module__.partition(".")[0]]
     return [*map(Path, getattr(top, "__path__", None) or filter(None, [top.__file__]))]
 

@@ -72,7 +72,9 @@ class UciBot(EngineBot):
 
     def check(self, game: Game) -> None:
         if not self.suits(game):
-            raise InputError(f"UCI engines do not play {game.name}: see `arena bots {game.name}`")
+            raise InputError(
+                f"UCI engines do not play {game.name}: see `arena bots {game.argument}`"
+            )
         for name, value in self.uci_options.items():
             if str(value).lower() not in ORDINARY_CHESS.get(_folded(name), [str(value).lower()]):
                 raise InputError(f"{name}={value} would have the engine play another game")

@@ -6,18 +6,21 @@
 """
 
 from functools import cache
+from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
-from games.errors import InputError
+from games import game_file
+from games.errors import InputError, quoted
+from games.game_file import GameFile
 from games.plumbing.registry import Registry
 from games.plumbing.spec import parse
 
 if TYPE_CHECKING:
     from games.game import Game
 
-__all__ = ["InputError", "load", "names"]
+__all__ = ["InputError", "load", "named", "names"]
 
-_registry = Registry(
+registry = Registry(
     "game",
     "plyground.games",
     {
@@ -38,12 +41,31 @@ _registry = Registry(
 
 
 def names() -> list[str]:
-    """List the games that `load` knows."""
-    return _registry.names()
+    """List the games that `load` knows by name."""
+    return [*dict.fromkeys([*registry.names(), *(each.name for each in game_file.opened.values())])]
+
+
+def load(spec: str | PathLike[str] | GameFile) -> "Game":
+    """Return the game that the user names: `chess`, `go(size=7, komi=9)`, or `my_game.py`.
+
+    It runs such a file. For a name that came from a record, or from anybody else, use `named`.
+    """
+    file = spec if isinstance(spec, GameFile) else GameFile.named_by(text := fspath(spec))
+    return named(text) if file is None else file.open()
+
+
+def named(spec: str) -> "Game":
+    """Return a game that is ours, is installed, or is in a file that `load` has been given."""
+    if game_file.NAMES_A_FILE.fullmatch(spec):
+        raise InputError(f"{quoted(spec)} is a file and not a game's name, so it is not run")
+    if spec in game_file.opened and game_file.opened[spec].spec == spec:
+        return game_file.opened[spec]
+    if game_file.opened and (game := game_file.opened.get(parse(spec).name)) and game.file:
+        return game.file.with_options_of(parse(spec)).open()
+    return _built(spec)
 
 
 @cache
-def load(spec: str) -> "Game":
-    """Return the game that a spec such as `chess` or `go(size=7, komi=9)` names."""
-    game: Game = _registry.build(parse(spec))
+def _built(spec: str) -> "Game":
+    game: Game = registry.build(parse(spec))
     return game

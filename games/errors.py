@@ -14,6 +14,10 @@ class CompileError(InputError):
     """A user's function cannot be compiled."""
 
 
+class UnknownName(InputError):
+    """A name that is not among those to choose from."""
+
+
 def quoted(value: object) -> str:
     """Return `value` as it should appear in a message: quoted, short and on one line."""
     text = repr(value)
@@ -27,7 +31,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
         advice = f"did you mean {nearest[0]!r}?"
     else:
         advice = f"choose from {', '.join(names)}" if names else "there are none"
-    return InputError(f"unknown {kind} {quoted(name)}: {advice}")
+    return UnknownName(f"unknown {kind} {quoted(name)}: {advice}")
 
 
 def check_ranges(owner: str, options: object, ranges: Mapping[str, tuple[float, float]]) -> None:

@@ -13,6 +13,7 @@ from games.capabilities import Cell, EngineProtocol, Scoring, Solver
 from games.compiler import Array, Struct
 from games.encoding import Encoding
 from games.errors import InputError, quoted
+from games.game_file import GameFile
 from games.position import Outcome, Position, Stepper
 from games.rules import Rules
 
@@ -23,7 +24,7 @@ __all__ = ["Cell", "Game"]
 
 
 class Game(ABC):
-    """One game with its options fixed. Two games are equal when their specs are."""
+    """One game with its options fixed. Two games are equal when their specs and files are."""
 
     name: str
     """The word that `games.load` knows it by."""
@@ -51,11 +52,23 @@ class Game(ABC):
     """The name, in `games.formats`, of the format in which games are saved."""
     vocabulary: ClassVar[str | None] = None
     """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
+    file: GameFile | None = None
+    """The user's file that defines it. `games.load` sets this."""
 
     @property
     def spec(self) -> str:
         """The text from which `games.load` builds this game again, options included."""
         return self.name
+
+    @property
+    def source(self) -> str | GameFile:
+        """What another process gives to `games.load`, to have this very game."""
+        return self.file or self.spec
+
+    @property
+    def argument(self) -> str:
+        """What the user types for it in a command."""
+        return self.file.path + self.file.options if self.file else self.spec
 
     @property
     def solver(self) -> Solver | None:
@@ -170,16 +183,16 @@ class Game(ABC):
         return Stepper(self)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and self.spec == other.spec
+        return isinstance(other, Game) and self.spec == other.spec and self.file == other.file
 
     def __hash__(self) -> int:
         return hash(self.spec)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load, (self.spec,)
+        return load, (self.source,)
 
     def __str__(self) -> str:
         return self.spec
 
     def __repr__(self) -> str:
-        return f"games.load({self.spec!r})"
+        return f"games.load({self.argument!r})"

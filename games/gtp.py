@@ -51,5 +51,5 @@ class Dialect(EngineProtocol, ABC):
 def dialect_of(game: Game) -> Dialect:
     """Return the game's dialect, or say that it has none."""
     if not isinstance(dialect := game.protocol, Dialect):
-        raise InputError(f"GTP engines do not play {game.name}: see `arena bots {game.name}`")
+        raise InputError(f"GTP engines do not play {game.name}: see `arena bots {game.argument}`")
     return dialect

@@ -9,7 +9,7 @@ from pathlib import Path
 import games
 from games import formats
 from games.record import Record
-from tests.support import ROOT, program, random_game
+from tests.support import EXAMPLE, ROOT, program, random_game
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
@@ -68,6 +68,8 @@ def _make(name, spec):
         path.mkdir()
         for student in ("ann", "bob"):
             _make(f"{name}{student}.py", spec)
+    elif name == "connect_four.py":
+        shutil.copy(EXAMPLE / name, path)
     elif name.startswith("./"):
         path.symlink_to(program("stockfish"))
     elif path.suffix == ".toml":

@@ -69,7 +69,8 @@ def first_moves(game, plies, *, looks_ahead=False):
 
 def lay_out_example(site):
     """Put the manual's example package into a folder, as pip would."""
-    shutil.copytree(EXAMPLE / "connect_four", site / "connect_four")
+    site.mkdir(exist_ok=True)
+    shutil.copy(EXAMPLE / "connect_four.py", site)
     project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
     (metadata := site / "connect_four-1.0.dist-info").mkdir()
     (metadata / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")

@@ -56,9 +56,10 @@ def as_a_reader(tmp_path, monkeypatch):
     site = lay_out_example(tmp_path / "site")
     monkeypatch.syspath_prepend(site)
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=":")
-    vars(games._registry).pop("_all", None)
+    monkeypatch.setattr(games.game_file, "opened", {})
+    vars(games.registry).pop("_all", None)
     yield
-    vars(games._registry).pop("_all", None)
+    vars(games.registry).pop("_all", None)
 
 
 @pytest.fixture

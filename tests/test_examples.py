@@ -1,6 +1,8 @@
 """The manual's examples work from outside the project: a bot's file, and a game's package."""
 
 import os
+import runpy
+import shutil
 import subprocess
 import sys
 
@@ -45,3 +47,13 @@ window.app.close(60)
     command = [sys.executable, "-c", script]
     finished = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     assert finished.stdout.endswith("0 four in a row\n"), finished.stderr
+
+
+def test_the_agent_learns_and_then_plays_as_a_bot(tmp_path):
+    file = shutil.copy(ROOT / "docs/examples/agent.py", tmp_path)
+    runpy.run_path(file)["train"](rounds=100)
+    match = arena_json(
+        "match", "othello", file, "random", "--games", 100, "--seed", 1, cwd=tmp_path
+    )
+    # An agent that had learned nothing would score 0.5, give or take 0.05.
+    assert match["forfeits"] == 0 and match["score"] > 0.65

@@ -23,7 +23,9 @@ def replay(
         Path,
         argument("FILE", "PGN, PDN, SGF, GGF, WTHOR, transcripts or move lists, packed or not."),
     ],
-    game: Annotated[str | None, option("GAME", "The game, if the file does not show it.")] = None,
+    game: Annotated[
+        str | None, option("GAME", "The game or its Python file, if it is not known.")
+    ] = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:

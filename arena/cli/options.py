@@ -23,7 +23,9 @@ def flag(name: str, description: str) -> Any:
     return typer.Option(name, help=description)
 
 
-GameArgument = Annotated[str, argument("GAME", "A game from `arena games`, such as chess.")]
+GameArgument = Annotated[
+    str, argument("GAME", "A game from `arena games`, such as chess, or its Python file.")
+]
 PositionText = Annotated[
     str | None, typer.Option("--position", metavar="TEXT", help="Start from this position.")
 ]

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+import games
 from arena.cli.options import Depth, Encoding, Movetime, Nodes, PositionText, Seed, TimeControl
 from games.errors import InputError, unknown
+from games.game_file import GameFile
 from games.plumbing.spec import parse
 
 PLAYER_HELP = "human, adaptive, or any bot."
@@ -31,6 +33,10 @@ def play(
     depth: Depth = None,
     seed: Seed = None,
     encoding: Encoding = None,
+    game_file: Annotated[
+        str | None,
+        typer.Option("--game", metavar="GAME", help="The Python file of a record's game."),
+    ] = None,
 ) -> None:
     """Play or watch in a window. `arena` alone does the same."""
     from arena.window.app import App
@@ -41,6 +47,10 @@ def play(
     is_file = game is not None and _is_file(game)
     if encoding and not is_file:
         raise InputError("--encoding needs a file, as in `arena play old.pgn --encoding cp1250`")
+    if game_file:
+        if not is_file:
+            raise InputError("--game needs a record, as in `arena play games.txt --game mine.py`")
+        games.load(game_file)
     if game is None or is_file:
         if has_options:
             raise InputError("these options need a game, as in `arena play chess --first best`")
@@ -60,8 +70,8 @@ def play(
 
 def _is_file(text: str) -> bool:
     """Tell a file from a game, refusing what is neither before a window opens."""
-    import games
-
+    if file := GameFile.named_by(text):
+        return not file.is_game
     names = games.names()
     if text.partition("(")[0].strip().lower() in names:
         parse(text)

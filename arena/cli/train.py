@@ -47,7 +47,8 @@ def train(
     given = {name: each for name, each in typed.items() if each}
     spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
     plan = Plan(load(game).spec, str(spec), minutes, games, reuse)
-    usual = "runs/train-" + re.sub(r"\W+", "-", f"{plan.game} {spec.name} {model or ''}").strip("-")
+    words = " ".join([*plan.about_game.values(), spec.name, model or ""])
+    usual = "runs/train-" + re.sub(r"\W+", "-", words).strip("-")
     try:
         training = run(plan, typed_path(out or usual), seed, jobs or usable_cores(), cluster)
     except KeyboardInterrupt:

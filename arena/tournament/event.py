@@ -93,7 +93,7 @@ class Event:
         self._replays: Counter[str] = Counter()
         self._is_machine_busy = self._has_tried_bots = False
         self._conditions = Conditions(
-            game.spec, f"Plyground {kind.title.lower()}", options.control(),
+            game.source, f"Plyground {kind.title.lower()}", options.control(),
             options.max_plies, options.resign, options.adjudicate,
         )  # fmt: skip
         self._waiting: dict[str, tuple[Job, _PairInProgress, int]] = {}

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from arena.clock import TimeControl
 from arena.tournament.field import Entrant
+from games.game_file import GameFile
 
 BOTH = 2
 """The forfeiter of a game for which neither bot could get ready."""
@@ -23,7 +24,7 @@ class Opening:
 class Conditions:
     """What is the same for every game of an event."""
 
-    game: str
+    game: str | GameFile
     event: str
     control: TimeControl
     max_plies: int | None = None

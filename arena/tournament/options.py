@@ -118,13 +118,14 @@ class Options:
 
     def settings(self) -> dict[str, Any]:
         """Return all that decides the games, apart from the bots. A folder keeps to one set."""
-        control, file = self.control(), self.openings_file
+        game, control, file = games.load(self.game), self.control(), self.openings_file
         digest = (
             file
             and hashlib.sha256(read_text(file, encoding=self.encoding).encode()).hexdigest()[:12]
         )
         return {
-            "game": games.load(self.game).spec,
+            "game": game.spec,
+            **({"game_file_version": game.file.version} if game.file else {}),
             "format": self.format,
             "games": self.games_each,
             "rounds": self.rounds,

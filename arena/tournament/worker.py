@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 from arena.tournament.play import JobRunner
 from bots.outside.processes import private_streams
 from games.errors import InputError
+from games.plumbing.registry import blame_users_file
 
 
 def main() -> None:
@@ -30,8 +31,9 @@ def main() -> None:
                 send(runner.play(job, send if is_traced else None))
             except (InputError, OSError) as error:
                 send(InputError(str(error)))
-            except Exception:
-                send(RuntimeError(f"a worker failed:\n{traceback.format_exc()}"))
+            except Exception as error:
+                failure = RuntimeError(f"a worker failed:\n{traceback.format_exc()}")
+                send(blame_users_file(error) or failure)
     os._exit(0)  # Taking numba apart would only keep the runner waiting.
 
 

@@ -49,7 +49,7 @@ class Folder:
 
     def _resume(self, seed: int | None) -> None:
         arrays, about = load_archive(self._checkpoint_path)
-        wanted = {"game": self._plan.game, "method": self._plan.method, "seed": seed}
+        wanted = {**self._plan.about_game, "method": self._plan.method, "seed": seed}
         for name, value in wanted.items():
             if value not in (None, about.get(name)):
                 found = f"a run with the {name} {about.get(name)}"
@@ -70,7 +70,7 @@ class Folder:
         self.best = best
         arrays = {LEARNER + name: each for name, each in learner.items()}
         arrays |= {BEST + name: each for name, each in best.arrays.items()}
-        about: dict[str, Any] = {"game": self._plan.game, "method": self._plan.method}
+        about: dict[str, Any] = {**self._plan.about_game, "method": self._plan.method}
         about |= {"seed": self.seed, "kind": best.kind, "best": dict(best.about)}
         about["sizes"] = self.sizes
         about["history"] = [asdict(each) for each in self.history]
@@ -85,13 +85,14 @@ class Folder:
 
     def store_shard(self, generation: int, number: int, shard: Arrays, games: int) -> None:
         save_archive(
-            self.shard_path(generation, number), shard, {"game": self._plan.game, "games": games}
+            self.shard_path(generation, number), shard, {**self._plan.about_game, "games": games}
         )
 
     def read_shard(self, path: Path) -> tuple[Arrays, int]:
         """Return a shard and its number of games."""
         shard, about = load_archive(path)
-        if about.get("game") != self._plan.game or shard.keys() != self._shard_arrays:
+        is_same_game = all(about.get(name) == each for name, each in self._plan.about_game.items())
+        if not is_same_game or shard.keys() != self._shard_arrays:
             raise InputError(f"{path} holds no games of {self._plan.game} that this method can use")
         return shard, about["games"]
 

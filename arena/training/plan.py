@@ -61,6 +61,12 @@ class Plan:
     def seconds(self) -> float:
         return 60 * (self.minutes or (math.inf if self.games else DEFAULT_MINUTES))
 
+    @property
+    def about_game(self) -> dict[str, str]:
+        """What a checkpoint or a shard must say of its game, to belong to this run."""
+        file = games.load(self.game).file
+        return {"game": self.game} | ({"game_file_version": file.version} if file else {})
+
     def build(self) -> Method:
         """Make the method, for the game."""
         game, spec = games.load(self.game), parse(self.method)
@@ -77,7 +83,7 @@ class Plan:
         limits = [f"--minutes {self.minutes:g}"] if self.minutes else []
         limits += [f"--games {self.games}"] if self.games else []
         limits += [f"--reuse {shlex.quote(self.reuse)}"] if self.reuse else []
-        specs = shlex.join([self.game, self.method])
+        specs = shlex.join([games.load(self.game).argument, self.method])
         return " ".join(["arena train", specs, *limits, f"--seed {seed}"])
 
     def next_size(self, method: Method, history: Sequence[Generation]) -> int:

@@ -13,6 +13,7 @@ import faulthandler
 import importlib.util
 import json
 import os
+import pickle
 import random
 import sys
 import threading
@@ -104,12 +105,12 @@ class BotHost:
             self._to_compile.clear()
             self._requests.readline()
 
-    def _start(self, game_spec: str, seed: str, inside: str, keywords: str) -> Reply:
-        is_first = game_spec not in self._starts
+    def _start(self, game_source: str, seed: str, inside: str, keywords: str) -> Reply:
+        is_first = game_source not in self._starts
         if is_first:
-            self._starts[game_spec] = games.load(game_spec).start()
-            _ = self._starts[game_spec].grid
-        self._position = self._starts[game_spec]
+            self._starts[game_source] = games.load(pickle.loads(bytes.fromhex(game_source))).start()
+            _ = self._starts[game_source].grid
+        self._position = self._starts[game_source]
         self._game = self._position.game
         search, options = parse(inside) if inside else None, ast.literal_eval(keywords)
         reply = self._load(int(seed), search, options)

@@ -4,6 +4,7 @@ With no shared index, two processes that compile at once cannot mix up each othe
 """
 
 import hashlib
+import io
 import pickle
 import sys
 import time
@@ -12,7 +13,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import serialize
+from numba.core import environment, serialize
 from numba.core.compiler import CompileResult
 
 from games.compiler.fingerprint import fingerprint
@@ -25,6 +26,19 @@ CHECKSUM_BYTES = 32
 
 class UncachableError(TypeError):
     """A kernel holds the address of something in this process."""
+
+
+class _Reader(pickle.Unpickler):
+    """numba would import each function's module, for globals that compiled code never reads.
+
+    The same code may have been compiled from a module that this process does not have.
+    """
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        if found is environment._rebuild_env:
+            return lambda _, *others: found("builtins", *others)
+        return found
 
 
 def file_name(kernel: Any, signature: tuple[Any, ...]) -> str:
@@ -48,7 +62,7 @@ def load(name: str, target: Any) -> Any:
             if path.parent == cache_folder("kernels"):
                 with suppress(OSError):
                     path.touch()
-            return CompileResult._rebuild(target, *pickle.loads(payload))
+            return CompileResult._rebuild(target, *_Reader(io.BytesIO(payload)).load())
     return None
 
 

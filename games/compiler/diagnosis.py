@@ -2,11 +2,14 @@
 
 import linecache
 import re
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 
 import numba
 import numpy as np
+from numba.core.errors import NumbaError
+from numba.core.types import Record
 
 PLACE = re.compile(
     r'File "(?P<file>[^"\n]+)", line (?P<line>\d+)|(?: at| from) (?P<at>\S.*?) \((?P<of>\d+)\)'
@@ -20,6 +23,8 @@ REASONS = {
     r"Untyped global name '(\w+)'.*class 'function'": "{0} is not compiled: add its decorator",
     r"Untyped global name '(\w+)'.*class '(?:dict|set|list)'": "make {0} a tuple or a NumPy array",
     r"Untyped global name '(\w+)'": "compiled code cannot use {0}",
+    r"Field '(\w+)' was not found in record": "the state has no field {0}",
+    r"NRT required|Only accept returning of array": "a game's rules cannot make an array or a list",
     r"Unknown attribute '(\w+)' of type Module\(<module '(\w+)": "compiled code has no {1}.{0}",
     r"Unknown attribute '(\w+)' of type ([^\n(]+)": "in compiled code, {1} has no {0}",
     r"Use of unsupported NumPy function '([\w.]+)'": "compiled code has no {0}",
@@ -57,19 +62,43 @@ def is_users_file(file: str) -> bool:
     return not is_made_up and not any(map(Path(file).resolve().is_relative_to, LIBRARIES))
 
 
-def explain(error: Exception, is_users_file: Callable[[str], bool] = is_users_file) -> str:
+def explain(error: BaseException, is_users_file: Callable[[str], bool] = is_users_file) -> str:
     """Return the user's innermost line that `error` names, its source, and the reason."""
-    text = COLOUR.sub("", f"{error}\n")
-    if place := getattr(error, "loc", None):
-        text += f'File "{place.filename}", line {place.line}'
-    for found in PLACE.finditer(text):
-        file, line = found["file"] or found["at"], int(found["line"] or found["of"])
-        if is_users_file(file):
-            source = linecache.getline(file, line).strip()
-            return f"{Path(file).name}, line {line}: {_reason(text)}" + f": `{source}`" * bool(
-                source
-            )
-    return _reason(text)
+    reason, place = _reason(_text(error)), users_line(error, is_users_file)
+    return on_line(*place, reason) if place else reason
+
+
+def users_line(
+    error: BaseException, is_users_file: Callable[[str], bool]
+) -> tuple[str, int] | None:
+    """Return the file and the number of the user's innermost line that `error` names."""
+    found = PLACE.finditer(_text(error))
+    places = ((each["file"] or each["at"], int(each["line"] or each["of"])) for each in found)
+    return next((place for place in places if is_users_file(place[0])), None)
+
+
+def on_line(file: str, line: int, reason: str) -> str:
+    """Say what is wrong with a line, and quote it."""
+    source = linecache.getline(file, line).strip()
+    return f"{Path(file).name}, line {line}: {reason}" + f": `{source}`" * bool(source)
+
+
+def keep_place(error: NumbaError) -> None:
+    """Put a missing place into the message, which is all that numba passes on to a caller."""
+    if not PLACE.search(str(error)) and (place := PLACE.search(_text(error))):
+        error.add_context(place[0])
+
+
+def _text(error: BaseException) -> str:
+    """Return the message, and then the places that numba knows and may have left out of it."""
+    text, places = COLOUR.sub("", f"{error}\n"), [getattr(error, "loc", None)]
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    for frame in reversed(frames):
+        if frame.f_globals.get("__name__") == "numba.core.typeinfer":
+            places += (getattr(frame.f_locals.get(name), "loc", None) for name in ("inst", "self"))
+    if isinstance(error, KeyError) and frames and frames[-1].f_code is Record.typeof.__code__:
+        text = f"Field {error} was not found in record\n"
+    return text + "".join(f'File "{at.filename}", line {at.line}\n' for at in places if at)
 
 
 def _reason(text: str) -> str:

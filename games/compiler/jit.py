@@ -15,15 +15,18 @@ import numba
 import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
 from numba.extending import typeof_impl
 
 from games.compiler import cache
+from games.compiler.diagnosis import keep_place
 from games.compiler.fingerprint import fingerprint
 from games.compiler.linking import HelperPipeline, KernelPipeline
 from games.compiler.token import is_out_of_date
 from games.plumbing.activity import announce
 from games.plumbing.folders import cache_lock
+from games.plumbing.registry import blame_users_file
 
 # numba's integer and record types follow rules that mypy cannot, so these names are for readers.
 Array: TypeAlias = Any
@@ -100,6 +103,13 @@ class _Helper(_Compiled):
     def __call__(self, *arguments: Any) -> Any:
         return self.py_func(*arguments)
 
+    def compile(self, signature: Any) -> Any:
+        try:
+            return super().compile(signature)
+        except NumbaError as error:
+            keep_place(error)
+            raise
+
     def add_overload(self, result: Any) -> None:
         # numba finds a compiled function by its machine code, and a helper has none of its own.
         result = result._replace(entry_point=object())
@@ -141,12 +151,22 @@ class Kernel(_Compiled, Generic[Parameters, Result]):
                 return
             # Symbols are named after the function, and two versions of it may meet in a process.
             self.py_func.__qualname__ = Path(name).stem
-            with _collector_paused():
+            with _collector_paused(), _blaming_users_files():
                 super().compile(signature)
             # After `importlib.reload`, an old function sees new globals: its name no longer fits.
             is_changed = fingerprint(self, afresh=True) != fingerprint(self)
             if not (is_changed or any(map(is_out_of_date, signature))):
                 cache.save(name, self.overloads[signature])
+
+
+@contextmanager
+def _blaming_users_files() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if fault := blame_users_file(error):
+            raise fault from None
+        raise
 
 
 @contextmanager

@@ -2,14 +2,21 @@
 
 import re
 
-from games import load
-from games.errors import InputError, quoted
+import games
+from games.errors import InputError, UnknownName, quoted
 from games.formats.format import Sample
 from games.formats.tagged import TaggedFormat
 from games.game import Game
 from games.position import Position
 
 VERSION = "1"
+
+
+def _game_named(spec: str) -> Game:
+    try:
+        return games.named(spec)
+    except UnknownName as error:
+        raise InputError(f"{error}. If it is in a Python file, name that with --game") from None
 
 
 class MoveList(TaggedFormat):
@@ -25,7 +32,7 @@ class MoveList(TaggedFormat):
         if (version := tags.pop("MoveList", VERSION)) != VERSION:
             raise InputError(f"it is a move list of version {quoted(version)}: upgrade Plyground")
         if "Game" in tags:
-            return load(tags.pop("Game"))
+            return _game_named(tags.pop("Game"))
         if expected is None:
             raise InputError('it does not name its game, as in [Game "tictactoe"]')
         return expected

@@ -3,7 +3,7 @@
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +18,8 @@ NUMBA_PREAMBLE = "Failed in nopython mode"
 
 _in_use: dict[str, str] = {}
 """What to call each plug-in that has been asked for, by its top package, the latest last."""
+explainers: list[Callable[[BaseException], InputError | None]] = []
+"""Each restates an error in one line, if it arose in a file of the user's that it has run."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,15 @@ class Registry:
         return {**self.built_in, **added, **self.built_in}
 
 
+def blame_users_file(error: BaseException) -> InputError | None:
+    """Ask the `explainers`."""
+    return next(filter(None, (explain(error) for explain in explainers)), None)
+
+
 def blame_plug_in(error: BaseException) -> InputError | None:
     """Restate an error in one line, if it arose in a plug-in's code or in compiling that."""
+    if fault := blame_users_file(error):
+        return fault
     is_compiling = False
     for frame, line in reversed([*traceback.walk_tb(error.__traceback__)]):
         package = frame.f_globals.get("__name__", "").partition(".")[0]

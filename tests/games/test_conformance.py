@@ -36,7 +36,7 @@ def game(request):
 
 @pytest.fixture
 def faulty_is_installed(monkeypatch):
-    monkeypatch.setitem(games._registry._all, "faulty", "tests.games.faulty_game:Faulty")
+    monkeypatch.setitem(games.registry._all, "faulty", "tests.games.faulty_game:Faulty")
     monkeypatch.setattr("games.plumbing.registry._in_use", {})
 
 

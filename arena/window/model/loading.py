@@ -18,9 +18,10 @@ from arena.window.model.store import Ending, SavedGame, Store, new_identity
 from arena.window.model.study import Study
 from bots import Bot
 from games import formats
-from games.errors import InputError
+from games.errors import InputError, UnknownName
 from games.formats.saving import Place
 from games.game import Game
+from games.game_file import GameFile
 from games.position import Outcome, Position
 from games.puzzle import Puzzle
 from games.record import Record
@@ -102,6 +103,11 @@ class Loader:
     def begin(self, setup: Setup, start: Position | str | None = None) -> LoadedGame:
         """Set up a new game, from a position or its text, or else from the ordinary start."""
         game = start.game if isinstance(start, Position) else games.load(setup.game)
+        if game.file:
+            settings = self.store.settings  # The drawing thread may be reading its dict.
+            settings.game_files = settings.game_files | {
+                game.spec: (game.argument, game.file.version)
+            }
         players = setup.players
         if len(players) > len(game.sides):
             raise InputError(f"{game.name} is a puzzle, so it has no second player")
@@ -123,7 +129,7 @@ class Loader:
 
     def resume(self, saved: SavedGame) -> LoadedGame:
         """Set up a stored game as it was left. A person replaces a bot that no longer loads."""
-        game = games.load(saved.setup.game)
+        game = self._game_of(saved)
         per_side = [saved.seats, saved.names, saved.setup.players, saved.clocks or saved.seats]
         winners = (None, *range(len(game.sides)))
         if {*map(len, per_side)} != {len(game.sides)} or (
@@ -145,6 +151,18 @@ class Loader:
             loaded.referee.finish(Outcome(ending.winner, ending.reason, ending.score))
             loaded.dead = tuple((cell[0], cell[1]) for cell in ending.dead if len(cell) == 2)
         return loaded
+
+    def _game_of(self, saved: SavedGame) -> Game:
+        """A stored game names no file. Only one that was played here, and is unchanged, is run."""
+        try:
+            return games.named(saved.setup.game)
+        except UnknownName:
+            argument, *version = self.store.settings.game_files.get(saved.setup.game) or ("",)
+        if (file := GameFile.named_by(argument)) and [file.version] == version:
+            return file.open()
+        reason = "its file has changed" if file else "it is not installed"
+        command = f"arena play {argument or 'FILE.py'}"
+        raise InputError(f"cannot open {saved.title}, as {reason}: start with `{command}`")
 
     def view(self, record: Record, place: Place | None = None) -> LoadedGame:
         """Set up a game from a file, to be looked through."""

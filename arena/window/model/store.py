@@ -36,6 +36,8 @@ class Settings:
     thinking_when_playing: bool = False
     thinking_when_watching: bool = True
     folder: str = ""
+    game_files: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By the spec of each game that was played from a file: what names it, and its version."""
 
 
 @dataclass(frozen=True)
