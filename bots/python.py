@@ -34,7 +34,7 @@ from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
 from games.errors import InputError, unknown
 from games.game import Game
 from games.plumbing import system
-from games.plumbing.spec import TYPE_NAMES, Spec, conform, parse
+from games.plumbing.spec import TYPE_NAMES, Spec, conform
 from games.position import Position
 
 IMPORT_SECONDS = 20.0
@@ -136,10 +136,7 @@ class PythonBot(OutsideBot):
 
     def set_up(self, game: Game) -> None:
         if game != self._next_game:
-            # This compiles the rules and the search, for the bot to find in the cache.
-            _ = game.start().grid
-            if self._search is not None:
-                _compile_search(str(self.inside), game)
+            _ = game.start().grid  # Compiles the rules, for the bot to find in the cache.
             self._next_game, self._compiled = game, set()
         if self.snapshot is None:
             self._files = own_files(self.file)
@@ -284,6 +281,10 @@ class PythonBot(OutsideBot):
         return (is_own or self.trusted) and name.isprintable() and has_room
 
     def _compile(self, link: Link, requests: list[object]) -> None:
+        if self.inside is not None and str(self.inside) not in self._compiled:
+            self._compiled.add(str(self.inside))
+            with link.held(), _search_without_function(self.inside)[0] as search:
+                search.prepare(self._next_game)
         specs = (compiling.checked(each, self._files) for each in requests[:MOST_COMPILED])
         for spec in map(str, filter(None, specs)):
             if spec not in self._compiled and len(self._compiled) < MOST_COMPILED:
@@ -299,12 +300,6 @@ def _search_without_function(spec: Spec) -> tuple[Bot, str]:
     if option is None or option in spec.options:
         raise InputError(f"{spec} cannot take its evaluation or heuristic from a file")
     return load(spec, 0, **{option: lambda position: 0}), option
-
-
-@cache
-def _compile_search(spec: str, game: Game) -> None:
-    with _search_without_function(parse(spec))[0] as search:
-        search.prepare(game)
 
 
 @cache

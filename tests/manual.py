@@ -86,7 +86,7 @@ def _make(name, spec):
 
 def _text_for(suffix, spec):
     if suffix == ".py":
-        return RANDOM_BOT
+        return RANDOM_BOT + "evaluate = heuristic = lambda position, **options: 0\n"
     if suffix in (".pgn", ".pdn", ".sgf", ".txt"):
         ends = (random_game(games.load(spec), seed, 70) for seed in range(12))
         return "".join(formats.write(Record.of(end)) for end in ends)

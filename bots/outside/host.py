@@ -139,11 +139,10 @@ class BotHost:
                 bot.prepare(self._game)
         if search and option:
             function = entry_points.with_options(function, options)
-            asked, self._search = (
-                set(self._to_compile),
-                spec.load(search, seed, **{option: function}),
-            )
-            self._to_compile = asked  # The referee has compiled this search already.
+            self._search = spec.load(search, seed, **{option: function})
+            # The referee knows which search this is, and needs only to be asked.
+            self._to_compile = {each for each in self._to_compile if each[0] != search.name}
+            self._to_compile.add(("", ()))
             self._search.prepare(self._game)
             self._choose = self._ask_search
         else:

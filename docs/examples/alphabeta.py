@@ -13,7 +13,10 @@ WORTH = np.array([0, 1, 3, 3, 5, 9, 0])  # of each number in the grid: chess's P
 @bots.compiled
 def evaluate(position):
     """Guess how well the mover stands: here, by counting material."""
-    return sum(WORTH[piece] if piece > 0 else -WORTH[-piece] for piece in position.grid.flat)
+    score = 0
+    for piece in position.grid.flat:
+        score += WORTH[piece] if piece > 0 else -WORTH[-piece]
+    return score
 
 
 @bots.compiled

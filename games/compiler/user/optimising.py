@@ -10,6 +10,7 @@ from typing import Any
 
 from llvmlite import binding
 from numba.core.compiler import Compiler
+from numba.core.errors import TypingError
 
 from games.compiler.linking import _KernelLibrary
 
@@ -96,6 +97,9 @@ class _UserLibrary(_KernelLibrary):
     def _optimize_final_module(self) -> None:
         super()._optimize_final_module()  # This drops the counts that cancel, by numba's names.
         module = self._final_module
+        for function in module.functions:  # Calling such a function would end the process.
+            if function.is_declaration and function.name.startswith("_ZN"):
+                raise TypingError("this recursion cannot be compiled")
         known = {function.name for function in module.functions}
         missing = [text for name, text in DECLARED.items() if name not in known]
         text = "\n".join([REPLACED.sub(r"\1@plain.\2(", str(module)), *missing, RUNTIME])
