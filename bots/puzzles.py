@@ -8,7 +8,8 @@ import numpy as np
 from bots.bot import Bot
 from bots.ideas import OwnHeuristic
 from engines.evaluation.callback import Callback, UserFunction
-from engines.puzzles.bestfirst import BestFirst, Expansion, Priority
+from engines.puzzles.bestfirst import BestFirst, Priority
+from engines.puzzles.expansion import Expansion
 from engines.puzzles.idastar import Deepening, IdaStar
 from engines.puzzles.solver import Attempt, Progress, Solver
 from engines.puzzles.user_bestfirst import UserBestFirst
@@ -118,10 +119,10 @@ class InformedBot(PuzzleBot):
         return Callback(puzzle, self.users_heuristic)
 
     def estimates(self, puzzle: Puzzle, states: Array) -> Array:
-        """Return the number that `users_heuristic` gives for each state."""
+        """Return the heuristic's number for each state."""
         self.prepare(puzzle)
-        assert self._solver.callback is not None
-        return estimate_all(self._solver.callback, states)
+        callback = self._solver.callback or Callback(puzzle, OwnHeuristic(str(self.heuristic)))
+        return estimate_all(callback, states)
 
 
 @dataclass(kw_only=True, eq=False)

@@ -30,6 +30,7 @@ from bots.outside.own_files import (
 )
 from bots.outside.sources import read_source
 from bots.spec import load, registry
+from engines.puzzles.expansion import Expansion
 from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
 from games.errors import InputError, unknown
 from games.game import Game
@@ -74,11 +75,11 @@ class PythonBot(OutsideBot):
         self._written: set[str] = set()
         self._compiled: set[str] = set()
         self._kernels: KernelStore | None = None
-        self._search, self.function_name = None, WHOLE_BOT
+        self.search, self.function_name = None, WHOLE_BOT
         if self.inside is not None:
-            self._search, option = _search_without_function(self.inside)
+            self.search, option = _search_without_function(self.inside)
             self.function_name = FUNCTIONS[option]
-            self.memory += math.ceil(getattr(self._search, "memory", 0))
+            self.memory += math.ceil(getattr(self.search, "memory", 0))
             self.timeout = SEARCH_TIMEOUT if self.timeout == USUAL_TIMEOUT else self.timeout
         self._given = self._keywords_given()
 
@@ -111,13 +112,13 @@ class PythonBot(OutsideBot):
     def options(self, game: Game | None = None) -> dict[str, Any]:
         ours = super().options()
         del ours["keywords"], ours["snapshot"]
-        search = {} if self._search is None else self._search.options(game)
+        search = {} if self.search is None else self.search.options(game)
         limits = {name: ours[name] for name in ("seconds", "nodes", "depth") if ours[name]}
         return {**search, **ours, **(self._parameters() or {}), **limits, **self.keywords}
 
     def check(self, game: Game) -> None:
-        if self._search is not None:
-            self._search.check(game)
+        if self.search is not None:
+            self.search.check(game)
         super().check(game)
 
     def default_name(self) -> str:
@@ -231,6 +232,35 @@ class PythonBot(OutsideBot):
 
         reply = self._reply(link, "move", answer, search.stop, pass_on if self.inside else None)
         return answers.read(position, reply, is_our_search=self.inside is not None)
+
+    @property
+    def users_heuristic(self) -> tuple[object, ...] | None:
+        """What decides the file's estimates, if it is the heuristic of one of our searches."""
+        has_one = self.function_name == FUNCTIONS["heuristic"]
+        return (self.file, self.trusted, ascii(self._given)) if has_one else None
+
+    def estimates(self, puzzle: Game, states: Any) -> list[float]:
+        """Return the number that the file's heuristic gives for each state."""
+        self.prepare(puzzle)
+        listed = self._inquire("estimates", states.tobytes().hex())
+        return answers.read_estimates(listed, len(states))
+
+    def expansions(self) -> list[Expansion]:
+        """Fetch the `expansions` of the best-first search that the file is inside."""
+        return answers.read_expansions(self._inquire("expansions"))
+
+    def _inquire(self, request: str, *arguments: str) -> object:
+        link, self._is_in_order = self._link, False
+        assert link is not None
+        try:
+            link.allow(IMPORT_SECONDS)
+            link.send("\t".join((request, *arguments)))
+            reply = self._reply(link, request, link.receive())
+        except BaseException as error:
+            self._recover(link, error)
+            raise
+        link.pause()
+        return reply[request]
 
     def when_stopped(self, position: Position) -> Choice:
         return self._so_far or super().when_stopped(position)

@@ -171,7 +171,7 @@ def _solve(bot: Bot, position: Position, limits: Limits) -> tuple[Choice, int | 
         position = end_of(position, choices[-1].line)
         length += len(choices[-1].line)
         # Our searches give the whole solution or none; a user's bot may give a move at a time.
-        if choices[-1].nodes and not bot.is_outside:
+        if choices[-1].nodes and (not bot.is_outside or getattr(bot, "inside", None)):
             break
     nodes, seconds = sum(each.nodes for each in choices), sum(each.seconds for each in choices)
     outcome = position.outcome()

@@ -1,9 +1,11 @@
-"""A `Choice` on its way out of a user's process. What arrives is checked, as the bot wrote it."""
+"""Answers on their way out of a user's process. What arrives is checked, as the bot wrote it."""
 
 import math
 from typing import Any
 
+from bots.fault import BotFault
 from bots.outside.bot import legal_answer, legal_line
+from engines.puzzles.expansion import Expansion
 from engines.search import Candidate, Choice
 from games.position import Position
 
@@ -30,7 +32,35 @@ def read(position: Position, reply: dict[str, Any], *, is_our_search: bool) -> C
         for each in (listed if isinstance(listed, list) else [])
         if isinstance(each, dict)
     ]
-    return Choice(**_checked(position, reply, DETAILS | {"exact": int}), candidates=candidates)
+    # In a puzzle the proof would rest on the heuristic, which is not known to be admissible.
+    details = DETAILS if position.game.is_puzzle else DETAILS | {"exact": int}
+    return Choice(**_checked(position, reply, details), candidates=candidates)
+
+
+def read_estimates(listed: object, count: int) -> list[float]:
+    """Accept a finite number for each of so many positions."""
+    is_sound = isinstance(listed, list) and all(
+        type(x) is float and math.isfinite(x) for x in listed
+    )
+    if not (isinstance(listed, list) and is_sound and len(listed) == count):
+        raise BotFault("crash", "its estimates cannot be read")
+    return listed
+
+
+def read_expansions(listed: object) -> list[Expansion]:
+    """Accept the nodes of a tree, each after its parent."""
+    expansions: list[Expansion] = []
+    for each in listed if isinstance(listed, list) else [None]:
+        match each:
+            case [parent, str() | None as move, int(g), int(h) | float(h), bool(is_goal)] if (
+                type(parent) is int and 0 <= parent < len(expansions)
+                if expansions
+                else parent is None
+            ):
+                expansions.append(Expansion(parent, move, g, h, is_goal))
+            case _:
+                raise BotFault("crash", "its expansions cannot be read")
+    return expansions
 
 
 def _fields(answer: Choice | Candidate, kinds: dict[str, type]) -> dict[str, Any]:

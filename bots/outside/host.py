@@ -20,6 +20,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import astuple
 from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
@@ -56,7 +57,7 @@ class BotHost:
         self._requests, self._replies = private_streams()
         self._module_name = self._free_name()
         self._choose: Callable[..., object]
-        self._search: Bot | None = None
+        self._search: Any = None
         self._starts: dict[str, Position] = {}
         self._libraries: set[str] = set()
         """The names of the modules that are known not to be the bot's own."""
@@ -75,10 +76,16 @@ class BotHost:
     def serve(self) -> None:
         """Answer until the other end closes."""
         self._send({"ready": True})
+        handlers: dict[str, Callable[..., Reply]] = {
+            "new_game": self._start,
+            "choose": self._move,
+            "estimates": self._estimates,
+            "expansions": self._expansions,
+        }
         for line in self._requests:
             request, *arguments = line[:-1].decode().split("\t")
             try:
-                reply = self._move(*arguments) if request == "choose" else self._start(*arguments)
+                reply = handlers[request](*arguments)
             except BaseException as error:
                 reply = self._crash(error)
             if os.getpid() != self._pid:
@@ -150,8 +157,15 @@ class BotHost:
         return {"ready": True}
 
     def _ask_search(self, position: Position, limits: Limits) -> Choice:
-        assert self._search is not None
         return self._search.choose(position, limits, report=self._report if self._reports else None)
+
+    def _estimates(self, digits: str) -> Reply:
+        """Apply the heuristic to some states, whose bytes come in hexadecimal."""
+        states = np.frombuffer(bytes.fromhex(digits), self._game.state_type)
+        return {"estimates": self._search.estimates(self._game, states).tolist()}
+
+    def _expansions(self) -> Reply:
+        return {"expansions": [*map(astuple, self._search.expansions())]}
 
     def _report(self, choice: Choice) -> None:
         self._send({"report": answers.written(choice)})

@@ -16,6 +16,7 @@ import numpy as np
 
 from engines.evaluation.callback import Callback
 from engines.memory import reserving
+from engines.puzzles.expansion import Expansion
 from engines.puzzles.solver import NO_PAST, Attempt, Progress, Solver, none_within
 from engines.search import Search
 from games.compiler import Array, Bits, Kernel, Move, Struct, inline, kernel, struct
@@ -66,17 +67,6 @@ class Priority:
     def finds_shortest(self) -> bool:
         """Whether the first solution found is a shortest one."""
         return self.depth == 1 and self.estimate <= 1
-
-
-@dataclass(frozen=True)
-class Expansion:
-    """One node of a search. `parent` is an index into the same list, and None at the start."""
-
-    parent: int | None
-    move: str | None
-    g: int
-    h: float
-    is_goal: bool
 
 
 class BestFirst(Solver):

@@ -1,6 +1,7 @@
 """A user's own heuristic in greedy search, A* and IDA*, and ours as functions."""
 
 import _thread
+import inspect
 import math
 import pickle
 import threading
@@ -11,10 +12,14 @@ import pytest
 
 import bots
 import games
+from arena.trees import puzzle_tree
 from arena.wording import proof
 from bots import Limits
+from bots.fault import BotFault
+from bots.outside import answers
 from engines.puzzles.solutions import solves
 from games.errors import InputError
+from tests.support import arena_json
 
 EIGHT = games.load("puzzle8")
 POSITIONS = [EIGHT.shuffle(seed, moves) for seed, moves in enumerate((1, 2, 5, 9, 14, 17, 20))]
@@ -192,3 +197,35 @@ def test_our_functions_refuse_plainly_what_they_cannot_do():
     ):
         with pytest.raises(InputError, match=reason):
             attempt()
+
+
+@pytest.fixture
+def heuristic_file(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        inspect.getsource(misplaced).replace("misplaced", "heuristic")
+    )
+    return tmp_path / "mine.py"
+
+
+def test_a_file_solves_and_is_drawn_as_its_function_is(heuristic_file):
+    spec, position = f"astar(heuristic={str(heuristic_file)!r})", POSITIONS[3]
+    found = arena_json("solve", "puzzle8", "--position", str(position), "--bot", spec)
+    ours, our_tree = puzzle_tree.trace(position, "astar(heuristic=misplaced)", Limits())
+    assert (found["value"], found["nodes"], found["is_optimal"]) == (ours.exact, ours.nodes, False)
+    assert "only if the heuristic is admissible" in found["summary"]
+    assert puzzle_tree.trace(position, spec, Limits())[1].root == our_tree.root
+
+
+def test_a_file_cannot_claim_a_shortest_solution(heuristic_file):
+    heuristic_file.write_text("import bots\nheuristic = bots.heuristic('manhattan')\n")
+    with bots.load("astar", heuristic=str(heuristic_file)) as bot:
+        choice = bot.choose(POSITIONS[3])
+    assert (choice.value, choice.exact) == (1, None)
+
+
+@pytest.mark.parametrize("listed", [None, [1.0], [1.0, math.nan], [1.0, "2"], {"a": 1, "b": 2}])
+def test_unsound_answers_from_a_file_are_faults(listed):
+    with pytest.raises(BotFault):
+        answers.read_estimates(listed, 2)
+    with pytest.raises(BotFault):
+        answers.read_expansions([[None, None, 0, 1.0, False], [1, "2", 1, listed, False]])

@@ -1,11 +1,14 @@
 """The bench's verdict on a user's heuristic."""
 
+import json
+
 import numpy as np
 import pytest
 
 import bots
 import games
 from arena.bench.heuristics import check_heuristic
+from tests.support import arena
 
 EIGHT, FIFTEEN = games.load("puzzle8"), games.load("puzzle15")
 HARDEST = EIGHT.parse("8 6 7 2 5 4 3 0 1")
@@ -67,3 +70,46 @@ def test_a_failure_names_its_position_and_passes_nothing():
 def test_a_check_that_runs_out_of_time_says_so():
     found = check(lambda position: 0, seconds=1e-9)
     assert (found.positions, found.coverage) == (1, "nearest")
+
+
+COUNTS_THE_BLANK = "def heuristic(position):\n    return (position.grid != position.goal).sum()\n"
+FAILS = """
+def heuristic(position):
+    return 0 / (str(position) != "1 2 3 4 0 5 7 8 6")
+"""
+
+
+def test_the_command_judges_a_file_in_the_terminal_the_json_and_the_page(tmp_path):
+    (tmp_path / "blank.py").write_text(COUNTS_THE_BLANK)
+    command = [
+        "bench",
+        "puzzle8",
+        "--count",
+        "1",
+        "--nodes",
+        "50",
+        "--bot",
+        "astar",
+        "--out",
+        "out",
+    ]
+    finished = arena(*command, "--bot", "astar(heuristic='blank.py')", cwd=tmp_path)
+    ours, theirs = json.loads((tmp_path / "out/bench.json").read_text())["results"]
+    assert (ours["admissible"], ours["heuristic"]) == (None, None)
+    assert (theirs["admissible"], theirs["consistent"]) == (False, False)
+    assert theirs["nodes"] <= 50  # A search that fails is not asked again.
+    high = theirs["heuristic"]["overestimate"]
+    assert (high["estimate"], high["distance"], distance(EIGHT, high["position"])) == (2, 1, 1)
+    sentence = (
+        f"Not admissible: it gives 2 for {high['position']}, but a shortest solution has 1 move"
+    )
+    assert sentence in finished.stdout
+    assert sentence in (tmp_path / "out/bench.html").read_text("utf-8")
+
+
+def test_a_files_failure_names_its_position_and_its_line(tmp_path):
+    (tmp_path / "fails.py").write_text(FAILS)
+    with bots.load("astar", heuristic=str(tmp_path / "fails.py")) as bot:
+        failure = check_heuristic(bot, EIGHT).failure
+    assert failure.startswith("in 1 2 3 4 0 5 7 8 6, ZeroDivisionError")
+    assert "fails.py, line 3" in failure
