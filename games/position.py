@@ -275,14 +275,13 @@ class Position:
     @property
     def state(self) -> Struct:
         """A copy of the compiled state, for engines and the game's own notation."""
-        stepper = self._stepper
-        record = self._node[stepper.state_offset : stepper.size]
-        return np.frombuffer(record, stepper.game.state_type, 1)[0]
+        return np.frombuffer(self.state_bytes, self._stepper.game.state_type, 1)[0]
 
     @property
     def state_bytes(self) -> bytearray:
         """The same as bytes, which are several times as quick to make and to pass to a kernel."""
-        return self._node[self._stepper.state_offset :]
+        stepper = self._stepper
+        return self._node[stepper.state_offset : stepper.size]
 
     @property
     def past(self) -> Array:

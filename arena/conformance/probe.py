@@ -58,10 +58,11 @@ class Probe:
         return np.frombuffer(self._buffers[-1], dtype, length)
 
     def call(self, name: str, state: Struct, *arguments: Any) -> Any:
-        """Call a function of the rules or of the encoding as a search would: compiled."""
+        """Call a function of the rules, the encoding or `onward` as a search would: compiled."""
         arguments = (state, *arguments)
         if name not in self._compiled:
-            owner = self.game.rules if name in vars(self.game.rules) else self.game.encoding
+            owners = self.game.rules, self.game.encoding, getattr(self.game, "onward", None)
+            owner = next(each for each in owners if hasattr(each, name))
             token = Token(function=getattr(owner, name))
             self._compiled[name] = token, _apply.prepare(token, arguments)
         token, function = self._compiled[name]

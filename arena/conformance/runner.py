@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.conformance import encoding, hooks, interface
+from arena.conformance import encoding, hooks, interface, puzzles
 from arena.conformance.probe import Law, Probe, Violation
 from games.encoding import Encoding
 from games.errors import InputError
@@ -12,11 +12,18 @@ from games.game import Game
 from games.plumbing.activity import announce
 from games.plumbing.registry import error_line
 from games.position import Position
+from games.puzzle import Puzzle
 from games.rules import Rules
 
 MOST_PLIES = 600
 """A random game is left here: a puzzle is seldom solved by chance."""
-SLOW_LAWS: dict[Law, int] = {interface.move_input: 100, interface.spec: 20, encoding.patterns: 1}
+SLOW_LAWS: dict[Law, int] = {
+    interface.move_input: 100,
+    interface.spec: 20,
+    encoding.patterns: 1,
+    puzzles.heuristics: 100,
+    puzzles.onward: 1000,
+}
 """These are tried on only so many positions, taken at even steps."""
 PLAYABLE = "Random games can be played, and every position's moves fit into `max_moves`."
 
@@ -61,7 +68,7 @@ def laws_for(game: Game) -> list[Law]:
     if game.encoding is not None:
         usual = Encoding(rows=0, columns=0, describe=None, action=None)
         laws += (law for law in encoding.LAWS if _differs(game.encoding, usual, law.__name__))
-    return laws
+    return [*laws, *puzzles.LAWS] if isinstance(game, Puzzle) else laws
 
 
 def _differs(own: object, usual: object, name: str) -> bool:

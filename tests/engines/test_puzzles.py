@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 import bots
+import games
+from arena.conformance import puzzles
+from arena.conformance.probe import Probe, Violation
 from games.chance import scramble
 from games.compiler import inline, struct
-from games.puzzle import Onward, Puzzle
+from games.puzzle import Heuristic, Onward, Puzzle
 from games.rules import Rules
 
 HOME = 100
@@ -75,3 +78,41 @@ def test_the_searches_know_nothing_of_tiles(spec):
     choice = bots.load(spec).choose(Walk().start(), bots.Limits(nodes=10**6))
     assert choice.exact == 6
     assert sum(map(int, choice.line)) == -22
+
+
+@inline
+def stands_still(state, move, child):
+    child.place = state.place
+
+
+@inline
+def too_few_moves(state, last):
+    return STEPS, 2
+
+
+@pytest.mark.parametrize(
+    ("fault", "finding"),
+    [({"step": stands_still}, "step leads"), ({"moves": too_few_moves}, "2 of")],
+)
+def test_the_check_catches_a_faulty_onward(fault, finding):
+    probe = Probe(walk := Walk(), 0)
+    probe.position = walk.start()
+    puzzles.onward(probe)
+    walk.onward = Onward(**{"step": step, "moves": onward_moves, "is_solved": is_solved} | fault)
+    probe = Probe(walk, 0)
+    probe.position = walk.start()
+    with pytest.raises(Violation, match=finding):
+        puzzles.onward(probe)
+
+
+@pytest.mark.parametrize(("doubled", "finding"), [(slice(None), "to go"), (slice(256), "afresh")])
+def test_the_check_catches_a_faulty_heuristic(doubled, finding, monkeypatch):
+    puzzle = games.load("puzzle8")
+    manhattan = puzzle.heuristic("manhattan")
+    faulty = Heuristic(manhattan.estimator, manhattan.tables.copy())
+    faulty.tables[doubled] *= 2
+    monkeypatch.setattr(type(puzzle), "heuristic", lambda *_: faulty)
+    probe = Probe(puzzle, 0)
+    probe.position = puzzle.start()
+    with pytest.raises(Violation, match=finding):
+        puzzles.heuristics(probe)
