@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from engines.search import Candidate, Choice, Search
-from games.capabilities import Solver
+from games.capabilities import ExactSolver
 from games.position import Position
 
 NODES_A_SECOND = 25_000_000
@@ -15,7 +15,7 @@ LONGEST_SILENCE = 60
 
 
 def is_within_reach(
-    solver: Solver, position: Position, search: Search, *, at_any_cost: bool
+    solver: ExactSolver, position: Position, search: Search, *, at_any_cost: bool
 ) -> bool:
     """Say whether the solver is likely to finish within the limits. A depth limit rules it out."""
     affordable = min(search.seconds, search.node_limit / NODES_A_SECOND, LONGEST_SILENCE)
@@ -23,7 +23,7 @@ def is_within_reach(
     return search.limits.depth is None and solver.can_solve(position, seconds)
 
 
-def solve(solver: Solver, position: Position, search: Search, fallback: Choice) -> Choice:
+def solve(solver: ExactSolver, position: Position, search: Search, fallback: Choice) -> Choice:
     """Return the proven best move, or `fallback` if the solver is stopped first."""
     node_limit = search.node_limit - fallback.nodes
     solution = search.run(lambda: solver.solve(position, search.stop_flag, node_limit))

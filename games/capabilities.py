@@ -16,14 +16,14 @@ Cell: TypeAlias = tuple[int, int]
 
 @dataclass(frozen=True)
 class Solution:
-    """What a `Solver` found. `value` is the mover's exact margin, or None if it was stopped."""
+    """What a solver found. `value` is the mover's exact margin, or None if it was stopped."""
 
     value: int | None
     moves: list[str]
     nodes: int
 
 
-class Solver(ABC):
+class ExactSolver(ABC):
     """A game's own exact method for its endgames: a special search, or a database."""
 
     @abstractmethod

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from games import load
-from games.capabilities import Cell, EngineProtocol, Scoring, Solver
+from games.capabilities import Cell, EngineProtocol, ExactSolver, Scoring
 from games.compiler import Array, Struct
 from games.encoding import Encoding
 from games.errors import InputError, quoted
@@ -71,7 +71,7 @@ class Game(ABC):
         return self.file.path + self.file.options if self.file else self.spec
 
     @property
-    def solver(self) -> Solver | None:
+    def solver(self) -> ExactSolver | None:
         """Its own exact method for endgames, if it has one."""
         return None
 

@@ -10,7 +10,7 @@ from games.errors import InputError
 from games.position import Position
 
 
-class Row(NamedTuple):
+class NodeRow(NamedTuple):
     """What one node holds, and how far below the first it lies."""
 
     depth: int
@@ -131,10 +131,10 @@ class Node:
             for child in reversed(node.children):
                 waiting.append((depth + 1, child))
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[NodeRow]:
         """Flatten the tree. Two trees hold the same when their rows are equal."""
         return [
-            Row(
+            NodeRow(
                 depth,
                 node.position,
                 node.move,
@@ -148,7 +148,7 @@ class Node:
         ]
 
     @staticmethod
-    def from_rows(rows: Sequence[Row]) -> Node:
+    def from_rows(rows: Sequence[NodeRow]) -> Node:
         """Build the tree that `rows` flattened."""
         path: list[Node] = []
         for depth, position, move, flag, comments, starting, glyphs, properties in rows:

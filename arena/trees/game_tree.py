@@ -22,12 +22,12 @@ NOT_A_TREE = ("pvs", "aspiration", "reductions", "null_move", "singular", "endga
 """Refinements that search a position twice, or without moves, which a tree cannot show."""
 
 
-class _Step(NamedTuple):
+class _TracedMove(NamedTuple):
     move: int
     score: int
     alpha: int
     beta: int
-    replies: list["_Step"]
+    replies: list["_TracedMove"]
 
 
 def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice, Picture]:
@@ -61,16 +61,16 @@ def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice,
     return choice, Picture(title, caption, root)
 
 
-def _nest(steps: list[tuple[int, int, int, int, int]]) -> list[_Step]:
+def _nest(steps: list[tuple[int, int, int, int, int]]) -> list[_TracedMove]:
     """Rebuild the tree from a trace, in which each move comes after its replies."""
-    waiting: defaultdict[int, list[_Step]] = defaultdict(list)
+    waiting: defaultdict[int, list[_TracedMove]] = defaultdict(list)
     for ply, move, score, alpha, beta in steps:
-        waiting[ply].append(_Step(move, score, alpha, beta, waiting.pop(ply + 1, [])))
+        waiting[ply].append(_TracedMove(move, score, alpha, beta, waiting.pop(ply + 1, [])))
     return waiting[0]
 
 
 def _branches(
-    position: Position, spread: float, steps: list[_Step], best: list[str], sign: int
+    position: Position, spread: float, steps: list[_TracedMove], best: list[str], sign: int
 ) -> list[Node]:
     """Draw the moves searched from `position`. `sign` is 1 where the root's player moves."""
     game, nodes = position.game, []

@@ -26,7 +26,7 @@ from arena.window.toolkit.display import open_window
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.sound import Speaker
 from arena.window.toolkit.ui import BODY, LINE_SPACING, Ui
-from arena.window.workers import Job, WorkerPool
+from arena.window.workers import Background, Task
 from games.errors import InputError, cause
 from games.plumbing import activity
 
@@ -54,7 +54,7 @@ class App:
         self.dialogs: list[Dialog] = []
         self.notice, self._notice_until = "", 0.0
         self.is_running = True
-        self.workers = WorkerPool(self.show_error)
+        self.workers = Background(self.show_error)
         self.reader = self.workers.start("reader")
         self.store = Store(self.workers.start("writer"), self.notify)
         self.settings = self.store.settings
@@ -67,13 +67,13 @@ class App:
         self._text_target: Dialog | None = None
         activity.listeners.append(self.workers.post)
         self.draw()
-        self.reader.submit(lambda job: self.speaker.open())
+        self.reader.submit(lambda task: self.speaker.open())
 
     def run(self) -> None:
         """Run until the window is closed. If a load that was required failed, raise its error."""
         sys.setswitchinterval(SWITCH_SECONDS)
         early = self.workers.start("importer")
-        early.submit(lambda job: import_engines())
+        early.submit(lambda task: import_engines())
         early.finish()
         try:
             while self.is_running:
@@ -192,12 +192,12 @@ class App:
             else:
                 self.show_error(error)
 
-        def run(job: Job) -> T:
+        def run(task: Task) -> T:
             import_engines()
             return work()
 
         worker = self.workers.start("loader")
-        dialog.job = worker.submit(run, lambda got: dialog.then(partial(done, got))(), fail)
+        dialog.task = worker.submit(run, lambda got: dialog.then(partial(done, got))(), fail)
         worker.finish()
         self.open(dialog)
 

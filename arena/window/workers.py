@@ -16,66 +16,66 @@ def current_activity() -> activity.Activity | None:
     return next(reversed(activity.running[:]), None)
 
 
-class Job:
+class Task:
     """One piece of work. Once it is cancelled, none of its callbacks is called."""
 
-    def __init__(self, pool: "WorkerPool") -> None:
+    def __init__(self, background: "Background") -> None:
         self.stop = threading.Event()
-        self._pool = pool
+        self._background = background
 
     def cancel(self) -> None:
         self.stop.set()
 
     def report(self, callback: Callable[[Result], object], value: Result) -> None:
         """Have `callback` called with `value` on the drawing thread."""
-        self._pool.post(lambda: self.stop.is_set() or callback(value))
+        self._background.post(lambda: self.stop.is_set() or callback(value))
 
 
 class Worker:
-    """A thread that does jobs in order. It never keeps the program from ending."""
+    """A thread that does tasks in order. It never keeps the program from ending."""
 
-    def __init__(self, pool: "WorkerPool", name: str) -> None:
-        self._pool = pool
-        self._tasks: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+    def __init__(self, background: "Background", name: str) -> None:
+        self._background = background
+        self._queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self.thread = threading.Thread(target=self._work, name=name, daemon=True)
         self.thread.start()
 
     def submit(
         self,
-        work: Callable[[Job], Result],
+        work: Callable[[Task], Result],
         done: Callable[[Result], object] = lambda result: None,
         failed: Callable[[Exception], object] | None = None,
-    ) -> Job:
+    ) -> Task:
         """Queue `work`. Then `done` or `failed` is called, on the drawing thread."""
-        job = Job(self._pool)
+        task = Task(self._background)
 
         def run() -> None:
             try:
-                if not job.stop.is_set():
-                    job.report(done, work(job))
+                if not task.stop.is_set():
+                    task.report(done, work(task))
             except Exception as error:
-                job.report(failed or self._pool.show_error, error)
+                task.report(failed or self._background.show_error, error)
 
-        self._tasks.put(run)
-        return job
+        self._queue.put(run)
+        return task
 
     def flush(self) -> None:
-        """From another worker: wait until the queued jobs are done."""
+        """From another worker: wait until the queued tasks are done."""
         reached = threading.Event()
-        self._tasks.put(reached.set)
+        self._queue.put(reached.set)
         while self.thread.is_alive() and not reached.wait(0.05):
             pass
 
     def finish(self) -> None:
-        """End the thread after the jobs that are queued."""
-        self._tasks.put(None)
+        """End the thread after the tasks that are queued."""
+        self._queue.put(None)
 
     def _work(self) -> None:
-        for task in iter(self._tasks.get, None):
-            task()
+        for call in iter(self._queue.get, None):
+            call()
 
 
-class WorkerPool:
+class Background:
     """A window's workers, and the queue of calls that they send to the drawing thread."""
 
     def __init__(self, show_error: Callable[[Exception], object]) -> None:

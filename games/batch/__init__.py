@@ -65,7 +65,7 @@ class Batch:
         encoding = game.require_encoding()
         self.observation_shape = (encoding.planes, encoding.rows, encoding.columns)
         self.action_count = encoding.actions + encoding.spares(game.rules.max_moves)
-        self._shared = np.zeros(1, kernels.SHARED)[0]
+        self._shared = np.zeros(1, kernels.BATCH_STATE)[0]
         self._shared.own_actions, self._shared.restarts = encoding.actions, restarts
         self._shared.planes, self._shared.cells = encoding.planes, encoding.cells
         self._words = np.zeros(encoding.words, np.uint64)
@@ -244,7 +244,7 @@ class _Code:
 
     def __init__(self, rules: Rules, encoding: Token, state_type: np.dtype[Any]) -> None:
         self.slot_type = kernels.slot_type(state_type, rules.max_moves)
-        shared, slots = np.zeros(1, kernels.SHARED)[0], np.zeros(1, self.slot_type)
+        shared, slots = np.zeros(1, kernels.BATCH_STATE)[0], np.zeros(1, self.slot_type)
         flags, numbers, words, rewards, out = (
             np.zeros(1, kind) for kind in ("?", "i8", "u8", "f4", "u1")
         )

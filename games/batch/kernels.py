@@ -38,7 +38,7 @@ class Slot:
     state: Struct
 
 
-class Shared:
+class BatchState:
     """What the games of a batch have in common."""
 
     own_actions: int
@@ -51,7 +51,7 @@ class Shared:
     dice: Array
 
 
-SHARED = record_type(Shared, dice=(np.uint64, 1))
+BATCH_STATE = record_type(BatchState, dice=(np.uint64, 1))
 
 
 def slot_type(state_type: np.dtype[Any], max_moves: int) -> np.dtype[Any]:
@@ -60,7 +60,7 @@ def slot_type(state_type: np.dtype[Any], max_moves: int) -> np.dtype[Any]:
 
 
 @inline
-def _mark_actions(encoding: Token, shared: Shared, slot: Slot, mask: Array) -> None:
+def _mark_actions(encoding: Token, shared: BatchState, slot: Slot, mask: Array) -> None:
     """Give each move an action of its own, and set that in a clear mask."""
     spare = own_actions = uint64(shared.own_actions)
     for place in range(slot.count - 1, -1, -1):
@@ -74,7 +74,7 @@ def _mark_actions(encoding: Token, shared: Shared, slot: Slot, mask: Array) -> N
 
 
 @inline
-def _write_planes(shared: Shared, words: Array, planes: Array, row: int) -> None:
+def _write_planes(shared: BatchState, words: Array, planes: Array, row: int) -> None:
     """Unpack one game's planes. What runs over the end of each is overwritten by the next."""
     count, cells = shared.planes, shared.cells
     length = (cells + WORD - 1) // WORD
@@ -85,7 +85,7 @@ def _write_planes(shared: Shared, words: Array, planes: Array, row: int) -> None
 
 
 @inline
-def _restart(shared: Shared, slot: Slot, past: Array, starts: Array, start_keys: Array) -> None:
+def _restart(shared: BatchState, slot: Slot, past: Array, starts: Array, start_keys: Array) -> None:
     number = roll(shared.dice, len(starts))
     copy_struct(slot, starts[number])
     for ply in range(slot.ply):
@@ -101,7 +101,7 @@ def list_moves(rules: Rules, slots: Array, keys: Array) -> None:
 
 @kernel
 def restart_all(
-    shared: Shared, slots: Array, keys: Array, starts: Array, start_keys: Array
+    shared: BatchState, slots: Array, keys: Array, starts: Array, start_keys: Array
 ) -> None:
     for row in range(len(slots)):
         _restart(shared, slots[row], keys[row], starts, start_keys)
@@ -120,7 +120,7 @@ def _choose(slot: Slot, action: int) -> bool:
 @kernel
 def show(
     encoding: Token,
-    shared: Shared,
+    shared: BatchState,
     slots: Array,
     words: Array,
     planes: Array,
@@ -135,7 +135,7 @@ def show(
 @inline
 def _show(
     encoding: Token,
-    shared: Shared,
+    shared: BatchState,
     slot: Slot,
     words: Array,
     planes: Array,
@@ -152,7 +152,7 @@ def _show(
 def step(
     rules: Rules,
     encoding: Token,
-    shared: Shared,
+    shared: BatchState,
     slots: Array,
     words: Array,
     planes: Array,
@@ -205,7 +205,7 @@ def _prefetch(slots: Array, keys: Array, played: Array, row: int) -> None:
 
 
 @kernel
-def draw_actions(shared: Shared, slots: Array, actions: Array) -> None:
+def draw_actions(shared: BatchState, slots: Array, actions: Array) -> None:
     for row in range(len(slots)):
         slot = slots[row]
         actions[row] = slot.actions[roll(shared.dice, slot.count)]

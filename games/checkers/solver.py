@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from games.capabilities import Solution, Solver
+from games.capabilities import ExactSolver, Solution
 from games.checkers.board import STATE
 from games.checkers.database import DATABASE_PIECES, SLOWEST_WIN, VERSION, exact_value
 from games.checkers.moves import MAX_MOVES, count_moves, legal_moves, play
@@ -27,7 +27,7 @@ WORK = struct(
 )
 
 
-class DatabaseSolver(Solver):
+class DatabaseSolver(ExactSolver):
     """Looks endgames up."""
 
     def prepare(self) -> None:

@@ -30,7 +30,7 @@ class Problem(NamedTuple):
     operations: Mapping[str, list[str]]
 
 
-class Line(NamedTuple):
+class PositionLine(NamedTuple):
     """One entry of a file of positions, with its place in words and its file's suffix."""
 
     place: str
@@ -43,14 +43,14 @@ class Line(NamedTuple):
         return Problem(game.parse(position), _operations(operations))
 
 
-def position_lines(path: str | Path, encoding: str | None = None) -> Iterator[Line]:
+def position_lines(path: str | Path, encoding: str | None = None) -> Iterator[PositionLine]:
     """Yield each line that is neither blank nor a comment."""
     members = unpack(path)
     for member in members:
         where = f" of {member.name}" if len(members) > 1 else ""
         for number, line in numbered_lines(decode(member.data, encoding).replace("\0", " ")):
             if line.strip(" \t,;") and not line.lstrip().startswith(("#", "%", ";", "//")):
-                yield Line(f"line {number}{where}", member.suffix, line.strip())
+                yield PositionLine(f"line {number}{where}", member.suffix, line.strip())
 
 
 def read_positions(
@@ -82,7 +82,7 @@ def holds_positions(path: str | Path, game: Game, encoding: str | None = None) -
     return any(fits) and (fits[0] or 2 * sum(fits) >= len(fits))
 
 
-def _is_position(line: Line, game: Game) -> bool:
+def _is_position(line: PositionLine, game: Game) -> bool:
     try:
         line.problem(game)
     except InputError:

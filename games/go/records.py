@@ -27,7 +27,7 @@ WIDER_CHARSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "
 CHARSET_NAMES = {"cp932": "Shift_JIS", "cp949": "EUC-KR", "utf-8-sig": "UTF-8"}
 
 
-class Part(NamedTuple):
+class GameText(NamedTuple):
     """One game's text, and where it lies in its file."""
 
     text: str
@@ -59,7 +59,7 @@ class Sgf(Format):
         name = CHARSET_NAMES.get(encoding, encoding.upper().replace("CP125", "windows-125"))
         return text.replace("CA[UTF-8]", f"CA[{name}]", 1)
 
-    def split(self, text: str) -> Iterator[Part]:
+    def split(self, text: str) -> Iterator[GameText]:
         offset = 0
         while start := GAME_START.search(text, offset):
             offset, depth = start.start() + 1, 1
@@ -70,12 +70,12 @@ class Sgf(Format):
                 depth += 1 if bracket[1] == "(" else -1
             if depth:
                 offset = bracket.start(1) if bracket else len(text)
-            yield Part(text[start.start() : offset], (start.start(), offset), not depth)
+            yield GameText(text[start.start() : offset], (start.start(), offset), not depth)
 
-    def span(self, part: Part) -> tuple[int, int]:
+    def span(self, part: GameText) -> tuple[int, int]:
         return part.span
 
-    def read(self, part: Part, expected: Game | None) -> Record:
+    def read(self, part: GameText, expected: Game | None) -> Record:
         if not part.is_whole:
             raise InputError("it is cut short")
         check_length(part.text.count(";") - 1)

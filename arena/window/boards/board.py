@@ -41,7 +41,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Material:
     """What is shown under a player's name: some pieces, then some words."""
 
     pieces: tuple[str, ...] = ()
@@ -159,9 +159,9 @@ class Board:
         """Return the cells for `Scene.highlights`, given the routes of the legal moves."""
         return ()
 
-    def tally(self, position: "Position", player: int) -> Tally:
+    def material(self, position: "Position", player: int) -> Material:
         """Say what a player has captured or scored."""
-        return Tally()
+        return Material()
 
     def choices(self, moves: list[str], player: int) -> list[tuple[str, str]]:
         """Pair moves that have the same clicks with the pieces that tell them apart, best first."""

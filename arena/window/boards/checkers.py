@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
-from arena.window.boards.board import Board, Scene, Tally, count, counter
+from arena.window.boards.board import Board, Material, Scene, count, counter
 from arena.window.model.cells import Cell, Route
 from arena.window.toolkit import fonts, paint
 
@@ -49,11 +49,11 @@ class CheckersBoard(Board):
         """Return the men that have a jump, since one of them must take it."""
         return {route[0] for route in routes if abs(route[0][0] - route[1][0]) == 2}
 
-    def tally(self, position: "Position", player: int) -> Tally:
+    def material(self, position: "Position", player: int) -> Material:
         theirs = self.symbols[1 - player]
         kinds = theirs + theirs.upper()
         taken = count(position.origin, kinds) - count(position, kinds)
-        return Tally((theirs,) if taken else (), f"{taken} taken" if taken else "")
+        return Material((theirs,) if taken else (), f"{taken} taken" if taken else "")
 
     def draw_coordinates(self, surface: Surface, board: Rect) -> None:
         size, pad = max(round(self.size * 0.13), 8), max(self.size // 28, 2)

@@ -8,7 +8,7 @@ import chess
 import chess.svg
 from pygame import Rect, Surface
 
-from arena.window.boards.board import Board, Scene, Tally, count
+from arena.window.boards.board import Board, Material, Scene, count
 from arena.window.model.cells import Cell, Route
 from arena.window.toolkit import fonts, paint
 
@@ -44,7 +44,7 @@ class ChessBoard(Board):
         king = board.king(board.turn)
         return [(7 - king // 8, king % 8)] if king is not None and board.is_check() else []
 
-    def tally(self, position: "Position", player: int) -> Tally:
+    def material(self, position: "Position", player: int) -> Material:
         """Show the pieces that a player is up, and the lead in pawns."""
         sign = 1 if player == 0 else -1
         surplus = {
@@ -52,7 +52,7 @@ class ChessBoard(Board):
         }
         won = "".join(kind * number for kind, number in surplus.items())
         lead = sum(VALUES[kind] * number for kind, number in surplus.items())
-        return Tally(tuple(won.upper() if player else won), f"+{lead}" if lead > 0 else "")
+        return Material(tuple(won.upper() if player else won), f"+{lead}" if lead > 0 else "")
 
     def choices(self, moves: list[str], player: int) -> list[tuple[str, str]]:
         return [(moves[0][:-1] + kind, kind if player else kind.upper()) for kind in "qnrb"]

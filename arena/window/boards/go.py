@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect, Surface
 
-from arena.window.boards.board import Board, Scene, Tally, count, shaded_disc
+from arena.window.boards.board import Board, Material, Scene, count, shaded_disc
 from arena.window.model.cells import Cell
 from arena.window.toolkit import paint
 from arena.window.toolkit.theme import mix
@@ -40,14 +40,14 @@ class GoBoard(Board):
     sprites = STONES
     sample = "..XO. .XXO. .XO.O X.XO. ....."
 
-    def tally(self, position: "Position", player: int) -> Tally:
+    def material(self, position: "Position", player: int) -> Material:
         """Count the opponent's stones that were played and are no longer there."""
         theirs, trail = self.symbols[1 - player], position.trail()
         first = 2 if trail[0].player == player else 1
         played = sum(later.last_move != "pass" for later in trail[first::2])
         captured = count(trail[0], theirs) + played - count(position, theirs)
         komi = f"  ·  komi {getattr(position.game, 'komi', 0):g}" if player else ""
-        return Tally(text=f"{captured} captured{komi}")
+        return Material(text=f"{captured} captured{komi}")
 
     def move_at(self, cell: Cell) -> str | None:
         return f"{COLUMNS[cell[1]]}{self.rows - cell[0]}"

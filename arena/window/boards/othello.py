@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface, transform
 
-from arena.window.boards.board import Board, Scene, Tally, count, counter
+from arena.window.boards.board import Board, Material, Scene, count, counter
 from arena.window.boards.motion import Motion
 from arena.window.toolkit import paint
 from arena.window.toolkit.theme import WORSE
@@ -30,9 +30,9 @@ class OthelloBoard(Board):
     sprites = DISCS
     sample = ".XO. XXOO .OXX O.X."
 
-    def tally(self, position: "Position", player: int) -> Tally:
+    def material(self, position: "Position", player: int) -> Material:
         discs = count(position, self.symbols[player])
-        return Tally(text=counted(discs, "disc"))
+        return Material(text=counted(discs, "disc"))
 
     def draw_background(self, surface: Surface, board: Rect) -> None:
         width = max(self.size // 44, 1)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import bots
 from arena.window.model.analysis import Analysis
 from arena.window.model.review import Review
-from arena.window.workers import Job, WorkerPool
+from arena.window.workers import Background, Task
 from bots import Bot, Choice, Limits
 from engines.tuning import tuning_for
 from games.game import Game
@@ -22,14 +22,14 @@ SEVERAL_LINES = {"alphabeta": "alphabeta(lines=3)"}
 class Analyst:
     """Does one thing at a time. A new request replaces the one under way."""
 
-    def __init__(self, workers: WorkerPool, game: Game) -> None:
+    def __init__(self, workers: Background, game: Game) -> None:
         self.analysis: Analysis | None = None
         self.position: Position | None = None
         """The position of the latest request."""
         self._game = game
         self._worker = workers.start("analyst")
         self._bots: dict[str, Bot] = {}
-        self._job: Job | None = None
+        self._task: Task | None = None
 
     def hint(self, position: Position) -> None:
         self._search("best", position, HINT_LIMITS, self._set_analysis)
@@ -50,8 +50,8 @@ class Analyst:
             self._search("best", review.line.positions[review.pending[-1]], REVIEW_LIMITS, note)
 
     def cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
+        if self._task:
+            self._task.cancel()
         self.position = None
 
     def close(self) -> None:
@@ -59,7 +59,7 @@ class Analyst:
         self._worker.submit(self._close_bots)
         self._worker.finish()
 
-    def _close_bots(self, job: Job) -> None:
+    def _close_bots(self, task: Task) -> None:
         for bot in self._bots.values():
             bot.close()
 
@@ -69,16 +69,16 @@ class Analyst:
     def _search(
         self, spec: str, position: Position, limits: Limits, done: Callable[[Analysis], None]
     ) -> None:
-        def work(job: Job) -> Analysis:
+        def work(task: Task) -> Analysis:
             if spec not in self._bots:
                 self._bots[spec] = bots.load(spec, seed=0)
 
             def report(choice: Choice) -> None:
-                job.report(self._set_analysis, Analysis(position, choice, AUTHOR))
+                task.report(self._set_analysis, Analysis(position, choice, AUTHOR))
 
             progress = None if limits is REVIEW_LIMITS else report
-            choice = self._bots[spec].choose(position, limits, stop=job.stop, report=progress)
+            choice = self._bots[spec].choose(position, limits, stop=task.stop, report=progress)
             return Analysis(position, choice, AUTHOR)
 
         self.cancel()
-        self.position, self._job = position, self._worker.submit(work, done)
+        self.position, self._task = position, self._worker.submit(work, done)

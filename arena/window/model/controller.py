@@ -10,7 +10,7 @@ from arena.window.model.review import Mistake, Review
 from arena.window.model.session import Session
 from arena.window.model.setup import ADAPTIVE, HUMAN
 from arena.window.model.store import Store
-from arena.window.workers import WorkerPool
+from arena.window.workers import Background
 from games.position import Position
 
 
@@ -18,7 +18,7 @@ class Controller:
     """Keeps the place in a `Session`'s game, and tells the analyst what to search."""
 
     def __init__(
-        self, loaded: LoadedGame, workers: WorkerPool, store: Store, notify: Callable[[str], None]
+        self, loaded: LoadedGame, workers: Background, store: Store, notify: Callable[[str], None]
     ) -> None:
         self.session = Session(loaded, workers, store, notify)
         self.game, self.line, self._store = self.session.game, loaded.line, store

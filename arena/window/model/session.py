@@ -13,7 +13,7 @@ from arena.window.model.counting import Count
 from arena.window.model.loading import LoadedGame, Loader, Seat
 from arena.window.model.setup import HUMAN
 from arena.window.model.store import Store, new_identity
-from arena.window.workers import Job, WorkerPool
+from arena.window.workers import Background, Task
 from bots import Bot, Choice
 from engines.puzzles.solutions import solves
 from engines.search import DEFAULT_SECONDS
@@ -31,7 +31,7 @@ class Session:
     """Everything here runs on the drawing thread, except the work handed to `_worker`."""
 
     def __init__(
-        self, loaded: LoadedGame, workers: WorkerPool, store: Store, notify: Callable[[str], None]
+        self, loaded: LoadedGame, workers: Background, store: Store, notify: Callable[[str], None]
     ):
         self.loaded, self.referee, self.line = loaded, loaded.referee, loaded.line
         self.seats = loaded.seats
@@ -47,8 +47,8 @@ class Session:
         self._store, self._notify, self._show_error = store, notify, workers.show_error
         self._worker = workers.start("bots")
         self._control = self.referee.control
-        self._job: Job | None = None
-        self._seating: Job | None = None
+        self._task: Task | None = None
+        self._seating: Task | None = None
         self._answer: Answer | None = None
         self._plan: list[str] = []
         self._steps_allowed = 0
@@ -83,7 +83,7 @@ class Session:
 
     @property
     def is_thinking(self) -> bool:
-        return self._job is not None
+        return self._task is not None
 
     @property
     def people(self) -> list[int]:
@@ -118,7 +118,7 @@ class Session:
                 self.play(self.position.legal_moves()[0])
                 return 0
             return PASS_SECONDS - waited if self.must_pass else math.inf
-        if self._answer is None and self._job is None:
+        if self._answer is None and self._task is None:
             self._ask()
             return 0
         if self._answer is None or (self.is_paused and not self._steps_allowed):
@@ -203,12 +203,12 @@ class Session:
         if self._seating:
             self._seating.cancel()
         load = partial(Loader(self._store).seat, self.game, spec)
-        self._seating = self._worker.submit(lambda job: load(), take_seat, refuse)
+        self._seating = self._worker.submit(lambda task: load(), take_seat, refuse)
 
     def ask_again(self) -> None:
         """Give a bot that failed a fresh start."""
         if self.failure and (bot := self.seats[self.failure.player].bot):
-            self._worker.submit(lambda job: bot.new_game(bot.seed))
+            self._worker.submit(lambda task: bot.new_game(bot.seed))
         self.failure = None
         self.referee.resume()
 
@@ -230,7 +230,7 @@ class Session:
         self._worker.submit(partial(_close, self.seats))
         self._worker.finish()
 
-    def _prepare(self, bot: Bot, job: Job) -> None:
+    def _prepare(self, bot: Bot, task: Task) -> None:
         bot.prepare(self.game)
 
     def _ask(self) -> None:
@@ -242,11 +242,11 @@ class Session:
         def set_analysis(choice: Choice) -> None:
             self.analysis = Analysis(position, choice, self.name(player))
 
-        def work(job: Job) -> Answer:
-            return self.referee.ask(job.stop, partial(job.report, set_analysis))
+        def work(task: Task) -> Answer:
+            return self.referee.ask(task.stop, partial(task.report, set_analysis))
 
         def answered(answer: Answer) -> None:
-            self._job, self._answer = None, answer
+            self._task, self._answer = None, answer
             if answer.choice:
                 set_analysis(answer.choice)
             if answer.forfeit and self.referee.remaining(player) != 0:
@@ -259,7 +259,7 @@ class Session:
             usual = SOLVING_SECONDS if self.game.is_puzzle else DEFAULT_SECONDS
             hurry = 1 if self.people or self.game.is_puzzle else max(self.speed, 1)
             self.referee.control = replace(control, seconds=(control.seconds or usual) / hurry)
-        self._job = self._worker.submit(work, answered, partial(self._fail, player))
+        self._task = self._worker.submit(work, answered, partial(self._fail, player))
 
     def _follow_solution(self, choice: Choice) -> None:
         """Play a whole solution without searching again. A bot may also go move by move."""
@@ -297,9 +297,9 @@ class Session:
             self._notify(f"{side} has no move, and passes" if self.must_pass else f"{side} passes")
 
     def _cancel_search(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = self._answer = None
+        if self._task:
+            self._task.cancel()
+        self._task = self._answer = None
 
     def _changed(self, comment: str | None = None) -> None:
         self._cancel_search()
@@ -316,15 +316,15 @@ class Session:
         self.count, self.is_counting = None, False
         if (scoring := self.game.scoring) and not position.legal_moves():
 
-            def propose(job: Job) -> Count:
+            def propose(task: Task) -> Count:
                 dead = scoring.dead_stones(position) if agreed is None else agreed
                 return Count(position, dead)
 
             def show(count: Count) -> None:
-                self._job, self.count = None, count
+                self._task, self.count = None, count
 
             self.is_counting = agreed is None and self.loaded.record is None
-            self._job = self._worker.submit(propose, show)
+            self._task = self._worker.submit(propose, show)
 
     def _save(self) -> None:
         if self.loaded.record is None and (self.line.moves or self._is_stored):
@@ -337,7 +337,7 @@ def _must_pass(position: Position) -> bool:
     return len(moves) == 1 and not position.game.clicks(position, moves[0])
 
 
-def _close(seats: list[Seat], job: Job) -> None:
+def _close(seats: list[Seat], task: Task) -> None:
     for seat in seats:
         if seat.bot:
             seat.bot.close()

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from arena.window.model.setup import Setup
-from arena.window.workers import Job, Worker
+from arena.window.workers import Task, Worker
 from games.errors import InputError, cause
 from games.plumbing.files import replacing
 from games.plumbing.folders import data_folder
@@ -25,7 +25,7 @@ Stored = TypeVar("Stored")
 
 
 @dataclass
-class Settings:
+class WindowSettings:
     """The last choices. `setups` and `options` are by the title of a game's card."""
 
     theme: typing.Literal["dark", "light"] = "dark"
@@ -141,30 +141,30 @@ class Store:
             except (InputError, OSError) as error:
                 yield InputError(cause(error))
 
-    def _write(self, folder: str, name: str, value: Settings | SavedGame) -> None:
+    def _write(self, folder: str, name: str, value: WindowSettings | SavedGame) -> None:
         text = _text(value)
 
-        def write(job: Job) -> None:
+        def write(task: Task) -> None:
             with replacing(data_folder(folder) / name) as file:
                 file.write(text)
 
         self.writer.submit(write, failed=lambda error: self._warn(f"Not saved: {cause(error)}"))
 
-    def _read_settings(self) -> Settings:
+    def _read_settings(self) -> WindowSettings:
         try:
             path = data_folder("window") / "settings.json"
             try:
-                settings = _read(Settings, path) if path.exists() else Settings()
+                settings = _read(WindowSettings, path) if path.exists() else WindowSettings()
             except InputError as error:
                 kept = path.rename(path.with_name(f"{new_identity('settings')}.unread"))
                 self._warn(f"{error}. The defaults are in use; it is kept as {kept}")
-                settings = Settings()
+                settings = WindowSettings()
         except OSError as error:
             self._warn(f"Settings cannot be kept: {cause(error)}")
-            self._may_write_settings, settings = False, Settings()
+            self._may_write_settings, settings = False, WindowSettings()
         self._written = _text(settings)
         return settings
 
 
-def _text(value: Settings | SavedGame) -> str:
+def _text(value: WindowSettings | SavedGame) -> str:
     return json.dumps({"format": FORMAT, **vars(value)}, default=vars)

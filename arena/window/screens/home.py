@@ -19,7 +19,7 @@ from arena.window.toolkit.dialogs import menu
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.ui import LINE_SPACING, SMALL
 from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS
-from arena.window.workers import Job
+from arena.window.workers import Task
 from games.errors import InputError
 
 CLOCKS: dict[str, tuple[float | None, float]] = {
@@ -49,7 +49,7 @@ class Home(Screen):
         self.card = next((card for card in CARDS if card.title == self._settings.card), CARDS[0])
         self._others: list[Card] = []
         self._clicked_at = 0.0
-        host.reader.submit(lambda job: next(host.store.games(), None), self._offer_to_continue)
+        host.reader.submit(lambda task: next(host.store.games(), None), self._offer_to_continue)
         host.reader.submit(_other_cards, self._add_cards)
 
     @property
@@ -256,7 +256,7 @@ class Home(Screen):
         )
 
 
-def _other_cards(job: Job) -> list[Card]:
+def _other_cards(task: Task) -> list[Card]:
     """Describe the games that other packages add."""
     ours = {name for card in CARDS for name in card.names}
     cards = []

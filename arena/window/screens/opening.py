@@ -14,7 +14,7 @@ from arena.window.model.setup import HUMAN, Setup
 from arena.window.model.store import SavedGame
 from arena.window.screens.screen import Host, choose_file
 from arena.window.toolkit.dialogs import Row, SearchDialog
-from arena.window.workers import Job
+from arena.window.workers import Task
 from games.errors import InputError
 from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
 
@@ -124,15 +124,15 @@ def _view(host: Host, path: Path, encoding: str | None, number: int, record: "Re
 def _list(host: Host, title: str, rows: Iterator[Row], when_empty: str) -> None:
     dialog = SearchDialog(host, f"{title} (still reading)")
 
-    def read(job: Job) -> None:
+    def read(task: Task) -> None:
         for row in rows:
-            if job.stop.is_set():
+            if task.stop.is_set():
                 return
-            job.report(dialog.rows.append, row)
+            task.report(dialog.rows.append, row)
 
     def finish(nothing: None) -> None:
         dialog.title = title
         dialog.empty_text = "No game matches." if dialog.rows else when_empty
 
-    dialog.job = host.reader.submit(read, finish)
+    dialog.task = host.reader.submit(read, finish)
     host.open(dialog)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from arena.window.boards.board import Tally
+from arena.window.boards.board import Material
 from arena.window.boards.view import BoardView
 from arena.window.model.controller import Controller
 from arena.window.model.status import Status, status_of
@@ -41,7 +41,7 @@ class Panel:
         self._list_view = ScrollList("moves", 28)
         self._per_row = PUZZLE_MOVES_PER_ROW if controller.game.is_puzzle else 2
         self._skipped = controller.line.positions[0].player
-        self._tallied: tuple[Position, list[Tally]] | None = None
+        self._counted: tuple[Position, list[Material]] | None = None
         self._list_height = 0.0
         self.reveal(controller.ply)
 
@@ -81,24 +81,24 @@ class Panel:
         ui.image(board.piece(board.symbols[player], ui.px(30)), badge)
         if is_to_move and (session.is_live or self.controller.cursor is not None):
             ui.image(paint.disc(theme.link, ui.px(8)), inside.cut_right(24))
-        tally = self._tallies()[player]
+        material = self._materials()[player]
         name, side = session.name(player), session.game.sides[player]
-        words = tally.text or ("" if tally.pieces or name == side else side)
-        below = inside.cut_bottom(17 if words or tally.pieces else 0)
+        words = material.text or ("" if material.pieces or name == side else side)
+        below = inside.cut_bottom(17 if words or material.pieces else 0)
         ui.text(name, inside, bold=True)
-        if tally.pieces:
-            strip = below.cut_left(13 * len(tally.pieces) + 9, 6)
+        if material.pieces:
+            strip = below.cut_left(13 * len(material.pieces) + 9, 6)
             ui.fill(strip, board.badge, 5)
             strip.cut_left(4.5)
-            for symbol in tally.pieces:
+            for symbol in material.pieces:
                 ui.image(board.piece(symbol, ui.px(17)), strip.cut_left(13))
         ui.text(words, below, theme.muted, SMALL)
 
-    def _tallies(self) -> list[Tally]:
+    def _materials(self) -> list[Material]:
         shown, board = self.controller.shown, self.view.board
-        if self._tallied is None or self._tallied[0] is not shown:
-            self._tallied = shown, [board.tally(shown, player) for player in (0, 1)]
-        return self._tallied[1]
+        if self._counted is None or self._counted[0] is not shown:
+            self._counted = shown, [board.material(shown, player) for player in (0, 1)]
+        return self._counted[1]
 
     def _draw_clock(self, box: Box, seconds: float, player: int) -> None:
         ui, theme, session = self.ui, self.ui.theme, self.session

@@ -12,7 +12,7 @@ from arena.window.toolkit.dialogs import ListDialog, Prompt, Row
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.ui import SMALL
 from arena.window.toolkit.widgets import RADIUS
-from arena.window.workers import Job
+from arena.window.workers import Task
 
 SPEC_ADVICE = (
     'Any bot with its options, such as alphabeta(depth=4), mcts(rave=False) or uci("stockfish").'
@@ -41,7 +41,7 @@ class PlayerDialog(ListDialog):
         super().__init__(host, title, row_height=48)
         self.empty_text = "Finding the bots..."
         self._current, self._choose, self._is_puzzle = current, choose, is_puzzle
-        self.job = host.reader.submit(partial(_find_bots, game), self._list)
+        self.task = host.reader.submit(partial(_find_bots, game), self._list)
 
     def buttons(self) -> list[Action]:
         return [
@@ -102,7 +102,7 @@ class PlayerDialog(ListDialog):
         self.host.open(Prompt(self.host, "Type a bot", SPEC_ADVICE, text, self._choose))
 
 
-def _find_bots(game: str, job: Job) -> list[tuple[str, str]]:
+def _find_bots(game: str, task: Task) -> list[tuple[str, str]]:
     import_engines()
     from arena.window.model.loading import suitable_bots
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.window.model.loading import LoadedGame
 from arena.window.screens.screen import Host, choose_file
 from arena.window.toolkit.dialogs import confirm
-from arena.window.workers import Job
+from arena.window.workers import Task
 from games import formats
 from games.formats.saving import Draft, in_place, new_file
 from games.plumbing.files import replacing
@@ -67,7 +67,7 @@ def _check(host: Host, loaded: LoadedGame, path: Path, plan: _Plan) -> None:
 
 
 def _write(host: Host, loaded: LoadedGame, path: Path, plan: _Plan) -> None:
-    def work(job: Job) -> None:
+    def work(task: Task) -> None:
         if plan.draft.data is not None:
             with replacing(path.resolve(), encoding=None) as file:
                 file.write(plan.draft.data)

@@ -13,7 +13,7 @@ from arena.window.toolkit.actions import Action, Shortcuts
 from arena.window.toolkit.dialogs import DialogHost
 from arena.window.toolkit.file_dialog import FileDialog
 from arena.window.toolkit.layout import Box
-from arena.window.workers import WorkerPool
+from arena.window.workers import Background
 
 if TYPE_CHECKING:
     from arena.window.model.loading import LoadedGame, Loader
@@ -26,7 +26,7 @@ class Host(DialogHost, Protocol):
     """The window as a screen sees it. Screens never import each other: the host switches them."""
 
     store: Store
-    workers: WorkerPool
+    workers: Background
 
     def notify(self, text: str) -> None: ...
     def sound(self, name: str) -> None: ...

@@ -11,7 +11,7 @@ from arena.window.toolkit.actions import Action, Shortcuts
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.ui import BODY, HEADING, LINE_SPACING, SMALL, Ui
 from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS, ScrollList, TextField
-from arena.window.workers import Job, Worker, current_activity
+from arena.window.workers import Task, Worker, current_activity
 
 PADDING, TITLE_HEIGHT, BUTTON_HEIGHT = 24, 30, 38
 LOG_LINES = 9
@@ -35,7 +35,7 @@ class Dialog(ABC):
     width: float = 480
     closes_on_outside_click = True
     field: TextField | None = None
-    job: Job | None = None
+    task: Task | None = None
     """Work that is dropped when the dialog closes."""
 
     def __init__(self, host: DialogHost, title: str) -> None:
@@ -51,8 +51,8 @@ class Dialog(ABC):
         return []
 
     def close(self) -> None:
-        if self.job:
-            self.job.cancel()
+        if self.task:
+            self.task.cancel()
         if self in self.host.dialogs:
             self.host.dialogs.remove(self)
         self.ui.focus = None

@@ -10,7 +10,7 @@ from arena.window.toolkit.actions import Action
 from arena.window.toolkit.dialogs import DialogHost, ListDialog, Row
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.widgets import TextField
-from arena.window.workers import Job
+from arena.window.workers import Task
 from games.plumbing.system import typed_path
 
 
@@ -61,13 +61,14 @@ class FileDialog(ListDialog):
         super().draw_body(box)
 
     def _go(self, folder: Path) -> None:
-        if self.job:
-            self.job.cancel()
+        if self.task:
+            self.task.cancel()
         self.folder, self.rows, self.empty_text = folder.resolve(), [], ""
         self.scroll_to_top()
-        self.job = self.host.reader.submit(partial(self._list, self.folder), self._show, self._fail)
+        work = partial(self._list, self.folder)
+        self.task = self.host.reader.submit(work, self._show, self._fail)
 
-    def _list(self, folder: Path, job: Job) -> list[Row]:
+    def _list(self, folder: Path, task: Task) -> list[Row]:
         with os.scandir(folder) as found:
             entries = [(each.is_dir(), each.name) for each in found if each.name[0] != "."]
         entries.sort(key=lambda each: (not each[0], each[1].casefold()))

@@ -15,7 +15,7 @@ from games.game import Game
 from games.rules import Rules
 
 
-class Batch(NamedTuple):
+class Minibatch(NamedTuple):
     boards: Array
     shares: Array
     """By action: its share of the search's policy, or -1 where it is not to be considered."""
@@ -66,14 +66,14 @@ class Examples(ReplayBuffer):
         _add(self._rules, self._encoding.token, replay, plies, values, shard["shares"], self.ring)
         self.total = int(replay["total"])
 
-    def batch(self, window: ReplayWindow, size: int, random: np.random.Generator) -> Batch:
+    def batch(self, window: ReplayWindow, size: int, random: np.random.Generator) -> Minibatch:
         """Draw a minibatch, augmented by turning or flipping it all by a random symmetry."""
         ring, total, count = window
         encoding = self._encoding
         drawn = ring[(total - 1 - random.integers(count, size=size)) % len(ring)]
         symmetry = random.integers(len(encoding.cell_images))
         cells, boards = encoding.cell_images[symmetry], boards_of(encoding, drawn["words"])
-        return Batch(
+        return Minibatch(
             boards.reshape(size, encoding.cells, -1)[:, cells].reshape(boards.shape),
             drawn["shares"][:, encoding.action_images[symmetry]] / np.float32(CERTAIN),
             drawn["value"].copy(),

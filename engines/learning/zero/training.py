@@ -8,7 +8,7 @@ import torch
 from torch.nn import functional
 
 from engines.evaluation import residual
-from engines.learning.zero.samples import Batch, boards_of
+from engines.learning.zero.samples import Minibatch, boards_of
 from engines.weights import Arrays
 from games.compiler import Array
 from games.encoding import Encoding, no_owners
@@ -125,11 +125,11 @@ class Trainer(Network):
     def use_threads(self, threads: int) -> None:
         torch.set_num_threads(threads)
 
-    def validation_loss(self, batch: Batch) -> float:
+    def validation_loss(self, batch: Minibatch) -> float:
         with torch.inference_mode():
             return float(self._loss(batch))
 
-    def step(self, batch: Batch, rate: float) -> None:
+    def step(self, batch: Minibatch, rate: float) -> None:
         """Take a step of AdamW, with learning-rate warm-up and gradient clipping."""
         self._steps += 1
         self._optimiser.param_groups[0]["lr"] = rate * min(self._steps / WARM_UP_STEPS, 1)
@@ -138,7 +138,7 @@ class Trainer(Network):
         torch.nn.utils.clip_grad_norm_(self._parameters, LARGEST_GRADIENT)
         self._optimiser.step()
 
-    def _loss(self, batch: Batch) -> torch.Tensor:
+    def _loss(self, batch: Minibatch) -> torch.Tensor:
         """AlphaZero's policy and value losses, and KataGo's auxiliary loss on ownership."""
         outputs, shares = self.outputs(batch.boards), _tensor(batch.shares)
         logits = outputs.logits.masked_fill(shares < 0, MASKED_LOGIT)

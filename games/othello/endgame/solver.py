@@ -3,7 +3,7 @@
 import numpy as np
 
 from games import load
-from games.capabilities import Solution, Solver
+from games.capabilities import ExactSolver, Solution
 from games.compiler import Array
 from games.othello.board import CELLS
 from games.othello.endgame.ordering import SOLVER
@@ -22,7 +22,7 @@ def count_empties(position: Position) -> int:
     return CELLS - int(state.mover | state.waiter).bit_count()
 
 
-class EndgameSolver(Solver):
+class EndgameSolver(ExactSolver):
     """Othello's exact endgame search."""
 
     def prepare(self) -> None:

@@ -62,9 +62,9 @@ class Driver:
         self.until(lambda: not isinstance(self.dialog, ProgressDialog))
 
     def finish_jobs(self, worker):
-        """Wait until a worker has done its jobs, and their results have reached the window."""
+        """Wait until a worker has done its tasks, and their results have reached the window."""
         finished = []
-        worker.submit(lambda job: True, finished.append)
+        worker.submit(lambda task: True, finished.append)
         self.until(lambda: finished)
 
     def my_turn(self):

@@ -13,7 +13,7 @@ from arena.window.model.loading import Loader
 from arena.window.model.setup import HUMAN, Setup
 from arena.window.model.status import status_of
 from arena.window.model.store import Store
-from arena.window.workers import WorkerPool
+from arena.window.workers import Background
 from games import formats
 from games.record import Record
 from tests.support import ROOT
@@ -37,7 +37,7 @@ class Model:
 
     def __init__(self):
         self.problems = []
-        self.workers = WorkerPool(self.problems.append)
+        self.workers = Background(self.problems.append)
         self.store = Store(self.workers.start("writer"), self.problems.append)
         self.loader, self.controller = Loader(self.store), None
 
