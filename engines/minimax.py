@@ -1,6 +1,8 @@
 """Plain minimax: look at every move, to a fixed depth.
 
 It is written as negamax. Every score is from the mover's side, so both players maximise.
+`thread` holds all that the search remembers, with a node for each ply (see alphabeta/state.py).
+`trace` records the tree for a picture, and can be ignored on a first reading.
 """
 
 from dataclasses import replace

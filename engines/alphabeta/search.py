@@ -3,6 +3,7 @@
 Every score is from the mover's side (negamax). `alpha` is a score that the mover is already sure
 of, and `beta` one that the opponent will not allow. A score outside that window is only a bound on
 the true one (fail-soft). With every refinement off, steps 1, 2, 8, 11, 14 and 15 remain.
+A window of width 1 (a null window) asks only whether the score is above alpha, which is cheaper.
 """
 
 from engines.alphabeta import ordering, proof, selectivity, static_evaluation, transposition
@@ -48,7 +49,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if use.mate_distance and ply > 0 and (alpha >= WIN - ply or beta <= ply - WIN):
             return alpha if alpha > 0 else beta
 
-        # Step 4. Static evaluation. Meanwhile the table's entry arrives from memory.
+        # Step 4. Static evaluation. Meanwhile the table's entry, prefetched below, reaches the CPU.
         static_evaluation.assess(rules, thread, ply)
 
         # Step 5. Transposition table lookup: an earlier search may have settled this position.

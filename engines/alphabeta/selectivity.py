@@ -82,7 +82,7 @@ def prunes_move(
 def delta_pruning(
     rules: Rules, thread: SearchState, node: StackEntry, move: Move, alpha: int
 ) -> bool:
-    """Say whether even the material that a capture wins would not reach alpha."""
+    """Delta pruning: even the material that a capture wins would not reach alpha."""
     reach = rules.gain(node.state, move) + 3 * thread.margin
     return thread.use.futility and node.static_evaluation + reach <= alpha
 

@@ -40,6 +40,7 @@ class TemporalDifference(ValueFitting):
     patterns: bool = True
     """Without patterns, the evaluator is linear."""
     trace: float = 0.6
+    """The lambda of TD(lambda), which `ValueFitting` explains."""
     rate: float = 0.3
     """The share of a sample's error that one step removes, at first."""
 
@@ -144,6 +145,10 @@ def _gradient_descent(
 
 @inline
 def _find_entries(model: Struct, places: tuple[Array, Array], features: Array) -> None:
+    """Put each pattern's entry in `used`. Its cells are the digits of an index into its table.
+
+    Entries that are images under a symmetry share one `canonical` entry, and so learn together.
+    """
     offsets, canonical = places
     for pattern in range(len(model.indices)):
         model.indices[pattern] = 0

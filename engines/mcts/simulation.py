@@ -38,6 +38,7 @@ def simulate(
                 leaf = enter(rules, nodes, work, keys, leaf)
 
         # Step 3. Playout (also called rollout or simulation): play on quickly, to get a result.
+        # A node's value is for the player who moved into it, so the playout's changes sign.
         if is_over:
             value, work.playout_length = float32(sign(nodes[leaf].proven_value)), 0
         else:

@@ -1,4 +1,7 @@
-"""The compiled rules of tic-tac-toe. A move is a cell from 0 to 8, top row first."""
+"""The compiled rules of tic-tac-toe. A move is a cell from 0 to 8, top row first.
+
+A set of cells is a bitboard, with one bit for each. games/rules.py says what each function must do.
+"""
 
 import numpy as np
 
@@ -11,9 +14,11 @@ from games.rules import Rules
 CELLS = 9
 FULL = (1 << CELLS) - 1
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
+"""The rows, columns and diagonals. In octal, each digit is one row of the board."""
 HAS_LINE = np.array([any(marks & line == line for line in LINES) for marks in range(FULL + 1)])
 
 STATE = struct(mover=np.uint16, waiter=np.uint16, player=np.uint16)
+"""The marks of the player to move and of the other, who swap places at every move."""
 
 
 @inline
@@ -22,6 +27,7 @@ def legal_moves(state: Struct, past: Array, moves: Array) -> int:
         return 0
     empty = FULL ^ (state.mover | state.waiter)
     count = 0
+    # Every cell is written, but only an empty one is kept, which is quicker than a branch.
     for cell in range(CELLS):
         moves[np.uint64(count)] = cell
         count += empty >> cell & 1
