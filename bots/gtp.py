@@ -11,10 +11,9 @@ from bots.outside.engine import EngineBot
 from bots.outside.link import Link
 from engines.search import Choice, Limits, Search
 from games.game import Game
-from games.gtp import COLOURS, Dialect, dialect_of
+from games.gtp import COLOURS, PASS, Dialect, dialect_of
 from games.position import Position
 
-PASS = "pass"
 CLEAN_UP = "kgs-genmove_cleanup"
 REPLY = re.compile(r"([=?])(\d*)(?:\s+(.*))?")
 LONGEST_REPLY = 1000

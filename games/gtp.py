@@ -9,6 +9,7 @@ from games.game import Game
 from games.position import Position
 
 COLOURS = ("black", "white")
+PASS = "pass"
 
 
 class Dialect(EngineProtocol, ABC):

@@ -139,7 +139,7 @@ def traits(state: Struct) -> tuple[Bits, Bits, Bits]:
 
 @inline
 def exact_value(state: Struct, tables: Array) -> int:
-    """Look the state up in the solver's `database`: 0, about `KNOWN_WIN` either way, or `UNKNOWN`."""
+    """Look it up in the solver's `database`: 0, about `KNOWN_WIN` either way, or `UNKNOWN`."""
     return UNKNOWN
 
 

@@ -12,10 +12,9 @@ from bots import Bot, Limits
 from games import formats
 from games.errors import InputError
 from games.game import Game
-from games.gtp import COLOURS, dialect_of
+from games.gtp import COLOURS, PASS, dialect_of
 from games.position import Position
 
-PASS = "pass"
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 SYNTAX_ERROR = "syntax error"
 SHARE_OF_PERIOD = 0.85

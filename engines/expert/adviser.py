@@ -1,6 +1,7 @@
 """Asks a rule file what to do in a position: `we play`, `we consider` or `we avoid` a move."""
 
 import random
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
@@ -154,17 +155,11 @@ class Advice:
 
     @cached_property
     def _considered(self) -> dict[str, Firing]:
-        return self._all_moves("consider")
+        return dict(ChainMap(*self._moves_by_rule("consider")))
 
     @cached_property
     def _avoided(self) -> dict[str, Firing]:
-        return self._all_moves("avoid")
-
-    def _all_moves(self, verb: str) -> dict[str, Firing]:
-        moves: dict[str, Firing] = {}
-        for more in self._moves_by_rule(verb):
-            moves = more | moves
-        return moves
+        return dict(ChainMap(*self._moves_by_rule("avoid")))
 
     def _moves_by_rule(self, verb: str) -> Iterator[dict[str, Firing]]:
         for rule in self._adviser.rules[verb]:

@@ -1,5 +1,6 @@
 """The working memory, and the ways in which a rule's conditions match it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from engines.expert.sentences import (
@@ -60,7 +61,7 @@ class WorkingMemory:
     ) -> None:
         self._lasting = lasting
         self._reasons: dict[Sentence, Firing | None] = {}
-        self._by_relation: dict[tuple[Word, int], FactIndex] = {}
+        self._by_relation: dict[tuple[Word, int], FactIndex] = defaultdict(FactIndex)
         self._sensors = sensors or {}
         self._unread: dict[Word, list[Sentence]] = {}
         for goal in self._sensors:
@@ -77,9 +78,7 @@ class WorkingMemory:
         """Learn a fact. Only its first reason is kept, so no fact ever explains itself."""
         if fact not in self:
             self._reasons[fact] = reason
-            if (key := (fact[RELATION], len(fact))) not in self._by_relation:
-                self._by_relation[key] = FactIndex()
-            self._by_relation[key].add(fact)
+            self._by_relation[fact[RELATION], len(fact)].add(fact)
 
     def find(self, goal: Sentence) -> list[Sentence]:
         """List the known facts that answer a goal."""

@@ -225,19 +225,15 @@ class Board:
         for cell, symbol in occupied(scene.cells):
             if cell not in arrivals:
                 opacity = LIFTED if cell == scene.lifted else GHOST if cell in scene.dead else 1
-                paint.blit_centred(
-                    surface, self.piece(symbol, self.size), self.centre(cell), opacity
-                )
+                self._draw_piece(surface, symbol, cell, opacity)
         if scene.motion:
             self.draw_motion(surface, scene.motion)
 
     def draw_motion(self, surface: Surface, motion: Motion) -> None:
         for cell, symbol in motion.gone.items():
-            opacity = 1 - paint.ease(motion.faded(cell))
-            paint.blit_centred(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
+            self._draw_piece(surface, symbol, cell, 1 - paint.ease(motion.faded(cell)))
         for cell, symbol in motion.new.items():
-            opacity = min(0.4 + 2 * motion.progress, 1)
-            paint.blit_centred(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
+            self._draw_piece(surface, symbol, cell, min(0.4 + 2 * motion.progress, 1))
         for symbol, route in reversed(motion.slides):
             travelled = motion.progress * (len(route) - 1)
             hop = min(int(travelled), len(route) - 2)
@@ -251,8 +247,10 @@ class Board:
     def draw_ghost(self, surface: Surface, scene: Scene) -> None:
         """Show faintly the piece that a click would place."""
         if scene.hover is not None and scene.hover in scene.targets:
-            image = self.piece(self.symbols[scene.mover], self.size)
-            paint.blit_centred(surface, image, self.centre(scene.hover), GHOST)
+            self._draw_piece(surface, self.symbols[scene.mover], scene.hover, GHOST)
+
+    def _draw_piece(self, surface: Surface, symbol: str, cell: Cell, opacity: float) -> None:
+        paint.blit_centred(surface, self.piece(symbol, self.size), self.centre(cell), opacity)
 
 
 def count(position: "Position", symbols: str) -> int:

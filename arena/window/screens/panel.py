@@ -2,9 +2,8 @@
 
 import math
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
-from arena.window.boards.board import Material
 from arena.window.boards.view import BoardView
 from arena.window.model.controller import Controller
 from arena.window.model.status import Status, status_of
@@ -17,7 +16,6 @@ from arena.window.toolkit.theme import WHITE, mix
 from arena.window.toolkit.ui import LINE_SPACING, SMALL, Ui
 from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS, ScrollList
 from arena.window.workers import current_activity
-from games.position import Position
 
 PLAYER_HEIGHT, PADDING = 48, 14
 PUZZLE_MOVES_PER_ROW = 5
@@ -41,7 +39,7 @@ class Panel:
         self._list_view = ScrollList("moves", 28)
         self._per_row = PUZZLE_MOVES_PER_ROW if controller.game.is_puzzle else 2
         self._skipped = controller.line.positions[0].player
-        self._counted: tuple[Position, list[Material]] | None = None
+        self._material = lru_cache(maxsize=2)(view.board.material)
         self._list_height = 0.0
         self.reveal(controller.ply)
 
@@ -81,7 +79,7 @@ class Panel:
         ui.image(board.piece(board.symbols[player], ui.px(30)), badge)
         if is_to_move and (session.is_live or self.controller.cursor is not None):
             ui.image(paint.disc(theme.link, ui.px(8)), inside.cut_right(24))
-        material = self._materials()[player]
+        material = self._material(self.controller.shown, player)
         name, side = session.name(player), session.game.sides[player]
         words = material.text or ("" if material.pieces or name == side else side)
         below = inside.cut_bottom(17 if words or material.pieces else 0)
@@ -93,12 +91,6 @@ class Panel:
             for symbol in material.pieces:
                 ui.image(board.piece(symbol, ui.px(17)), strip.cut_left(13))
         ui.text(words, below, theme.muted, SMALL)
-
-    def _materials(self) -> list[Material]:
-        shown, board = self.controller.shown, self.view.board
-        if self._counted is None or self._counted[0] is not shown:
-            self._counted = shown, [board.material(shown, player) for player in (0, 1)]
-        return self._counted[1]
 
     def _draw_clock(self, box: Box, seconds: float, player: int) -> None:
         ui, theme, session = self.ui, self.ui.theme, self.session

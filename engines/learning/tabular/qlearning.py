@@ -78,11 +78,8 @@ class QLearning(Method):
 
     def learn(self, generation: GenerationContext) -> Report:
         episode, hasher = self._episode, self._hasher
-        episode["dice"], episode["updates"], episode["squared_errors"] = (
-            new_dice(generation.seed),
-            0,
-            0,
-        )
+        episode["dice"] = new_dice(generation.seed)
+        episode["updates"] = episode["squared_errors"] = 0
         for done in range(0, generation.games, GAMES_AT_A_TIME):
             generation.activity.fraction = done / generation.games
             count = 0 if generation.stop_flag[0] else min(GAMES_AT_A_TIME, generation.games - done)
