@@ -28,7 +28,7 @@ OPEN_SPIEL = {
 PGX = {"tictactoe": "tic_tac_toe", "othello": "othello", "chess": "chess", "go": "go_9x9"}
 SIZES = (1, 32, 1024, 16_384)
 COMPARED_SIZE = 1024
-ROUNDS, ROUND_SECONDS = 7, 0.15
+ROUNDS, ROUND_SECONDS = 7, 0.1
 WARM_UP_STEPS = 400
 """After these, a batch's games are at every stage, and no longer all in the opening."""
 PGX_PROGRAM = f"""
