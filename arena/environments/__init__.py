@@ -3,7 +3,7 @@
 from typing import Any
 
 import games
-from bots import Bot
+from bots.players import PlayerLike
 from games.errors import InputError
 from games.game import Game
 from games.plumbing.extras import require
@@ -12,7 +12,7 @@ from games.plumbing.extras import require
 def environment(
     game: str | Game,
     *,
-    opponent: str | Bot | None = None,
+    opponent: PlayerLike | None = None,
     player: int | None = None,
     shuffle: int | None = None,
     max_plies: int | None = None,

@@ -4,8 +4,9 @@ from typing import Any, TypeAlias
 
 import gymnasium
 
-import bots
 from arena.environments.base import OneGame
+from bots import Bot
+from bots.players import PlayerLike, as_player, build
 from games.batch import whole_number
 from games.compiler import Array
 from games.errors import InputError
@@ -22,7 +23,7 @@ class OneAgent(OneGame, gymnasium.Env[Observation, Any]):
     def __init__(
         self,
         game: Game,
-        opponent: str | bots.Bot | None,
+        opponent: PlayerLike | None,
         player: int | None,
         shuffle: int | None,
         max_plies: int | None,
@@ -32,7 +33,7 @@ class OneAgent(OneGame, gymnasium.Env[Observation, Any]):
         self.observation_space, self.action_space = self._new_spaces()
         self._side = None if player is None else whole_number(player, "player", 0, 1)
         self._shuffle = None if shuffle is None else whole_number(shuffle, "shuffle", 1)
-        self._opponent = bots.load(opponent) if isinstance(opponent, str) else opponent
+        self._opponent = None if opponent is None else build(as_player(opponent))
         if self._opponent is not None:
             self._opponent.check(game)
         self._is_playing = False
@@ -78,7 +79,7 @@ class OneAgent(OneGame, gymnasium.Env[Observation, Any]):
         if self._opponent is not None:
             self._opponent.close()
 
-    def _reply(self, opponent: bots.Bot) -> tuple[float, bool, bool]:
+    def _reply(self, opponent: Bot) -> tuple[float, bool, bool]:
         move = opponent.choose(self.position).move
         reward, has_ended, is_cut_short = self._play(self.to_action(move))
         return 0 - reward, has_ended, is_cut_short

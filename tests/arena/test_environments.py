@@ -87,6 +87,12 @@ def test_an_illegal_action_loses_and_one_outside_the_space_is_refused():
         env.step(0)
 
 
+def test_the_opponent_may_be_a_function():
+    env = arena.environment("tictactoe", opponent=lambda position, limits: "b2", player=1)
+    env.reset()
+    assert env.position.history == ("b2",)
+
+
 def test_a_puzzle_is_solved_or_cut_short():
     env = arena.environment("puzzle8", shuffle=1, max_plies=1)
     assert {episode(env, seed)[:2] for seed in range(20)} == {(1, False), (0, True)}
