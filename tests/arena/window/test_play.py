@@ -149,6 +149,13 @@ def test_a_search_solves_the_puzzle_and_shows_its_nodes(window):
     assert window.controller.analysis.statistics.split("  ·  ")[1] == f"{alone.nodes} nodes"
 
 
+def test_a_search_with_a_files_heuristic_plays_its_solution(window, tmp_path):
+    (file := tmp_path / "mine.py").write_text("def heuristic(position):\n    return 0.5\n")
+    window.start("puzzle8", f"astar(heuristic={str(file)!r})", position="0 1 3 4 2 5 7 8 6")
+    window.until(lambda: window.session.result)
+    assert window.screen.line.moves == ["1", "2", "5", "6"]
+
+
 def test_a_search_that_gives_up_hands_the_puzzle_back(window):
     window.start("puzzle8", "bfs(nodes=10)", position="8 6 7 2 5 4 3 0 1")
     window.my_turn()
