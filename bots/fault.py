@@ -3,6 +3,8 @@
 import site
 import sysconfig
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -35,6 +37,18 @@ def fault_of(error: Exception) -> BotFault:
         del report.stack[: places[0]]
     reason = f"{type(error).__name__}: {error}".removesuffix(": ")
     return BotFault("crash", reason, "".join(report.format()))
+
+
+@contextmanager
+def users_faults() -> Iterator[None]:
+    """Raise as a `BotFault` any exception that comes out of a user's code."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        if any(is_users_file(frame.filename) for frame in frames):
+            raise fault_of(error) from None
+        raise
 
 
 def is_users_file(name: str) -> bool:

@@ -1,18 +1,19 @@
 """Whatever Python may pass for a player: a spec, a path, a `Bot`, or a function `choose`."""
 
 import copy
+import inspect
 import os
 import random
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from bots.bot import Bot
 from bots.function import FunctionBot
-from bots.spec import load, read
+from bots.spec import load, read, registry
 from games.errors import InputError, quoted
 from games.plumbing.spec import Spec
 
@@ -24,7 +25,7 @@ PlayerLike: TypeAlias = Player | os.PathLike[str] | Callable[..., object]
 def as_player(given: object) -> Player:
     """Check what a user passed. A bot from `load` becomes its spec, with any later changes."""
     if isinstance(given, str | Spec):
-        return given
+        return given if isinstance(given, str) else read(given)
     if isinstance(given, os.PathLike):
         return os.fspath(given)
     if isinstance(given, type):
@@ -56,11 +57,10 @@ def build(player: Player) -> Bot:
 def varied(player: Player, options: Mapping[str, Any]) -> Player:
     """Return the same player with other values for some of its options."""
     if not isinstance(player, Bot):
-        spec = read(player)
-        return replace(spec, options={**spec.options, **options})
+        return _varied_spec(read(player), options)
     bot = build(player)
     for name, value in options.items():
-        if isinstance(bot, FunctionBot) and name not in vars(bot):
+        if isinstance(bot, FunctionBot) and name in bot.defaults() and value is not None:
             bot.keywords = bot.keywords | {name: value}
         else:
             setattr(bot, name, value)
@@ -75,6 +75,11 @@ def is_in_memory(player: Player) -> bool:
     return any(callable(each) or is_in_memory(each) for each in values)
 
 
+def is_users_own(player: Player) -> bool:
+    """Say whether a player is, or searches with, a function or a file that the user wrote."""
+    return isinstance(player, Bot) or is_in_memory(player) or read(player).name == "python"
+
+
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Seed `random` and NumPy for a user's code, and afterwards put them back as they were."""
@@ -86,6 +91,23 @@ def seeded(seed: int) -> Iterator[None]:
     finally:
         random.setstate(pythons)
         np.random.set_state(numpys)
+
+
+def _varied_spec(spec: Spec, options: Mapping[str, Any]) -> Spec:
+    if isinstance(search := spec.options.get("inside"), Spec):
+        names = _option_names(search) - {each.name for each in fields(Bot)}
+        inside = _varied_spec(search, {name: options[name] for name in options if name in names})
+        options = {name: options[name] for name in options if name not in names}
+        options["inside"] = inside
+    places = zip(
+        inspect.signature(registry.find(spec.name)).parameters, spec.arguments, strict=False
+    )
+    arguments = tuple(value for name, value in places if name not in options)
+    return Spec(spec.name, arguments, {**spec.options, **options})
+
+
+def _option_names(spec: Spec) -> set[str]:
+    return {*inspect.signature(registry.find(spec.name)).parameters}
 
 
 def _from_bot(bot: Bot) -> Player:

@@ -1,5 +1,6 @@
 """What every call does for the person who makes it: short errors, and progress in a notebook."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,8 @@ from games.plumbing import activity
 
 PROGRESS_SECONDS = 0.5
 
+Folder = str | os.PathLike[str] | bool | None
+"""Where results are kept: nowhere, in a folder, or if True, where the command would put them."""
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 

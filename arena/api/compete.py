@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from arena.api.calling import folder_options, public
+from arena.api.calling import Folder, folder_options, public
 from arena.api.results import Fields, Part, Shown, with_attributes
 from arena.tournament import runner, tables
 from arena.tournament.options import Options, plain, read_options
@@ -20,8 +20,6 @@ from games.plumbing.system import typed_path
 from games.record import Record
 
 MOST_TRACEBACKS_SHOWN = 4
-
-Folder = str | os.PathLike[str] | bool | None
 
 
 class EventResult(Shown, Fields):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-import bots
 from arena.bench.heuristics import HeuristicCheck
 from arena.bench.suite import Case, Suite
 from bots import Bot, Choice, Limits
-from bots.fault import BotFault
+from bots.fault import BotFault, users_faults
+from bots.players import Player, build, seeded
 from engines.puzzles.solutions import end_of
 from engines.search import NO_NODE_LIMIT
 from games.plumbing.activity import announce
@@ -55,6 +55,8 @@ class Run:
     trials: list[Trial]
     heuristic: HeuristicCheck | None = None
     """It is set if the bot follows a user's heuristic."""
+    traceback: str = ""
+    """The log of its first fault."""
 
     def summary(self) -> dict[str, Any]:
         """Return the totals of a typical repeat, averages over the problems, and the spread."""
@@ -112,32 +114,38 @@ def _average(kind: Callable[[list[float]], float], values: Iterable[float | None
 
 
 def measure(
-    name: str, spec: str, suite: Suite, limits: Limits, seed: int, repeats: int
-) -> list[Trial]:
-    """Try every problem with a bot that remembers nothing."""
-    with bots.load(spec) as bot:
+    name: str, spec: Player, suite: Suite, limits: Limits, seed: int, repeats: int
+) -> tuple[list[Trial], str]:
+    """Try every problem with a bot that remembers nothing. Also return its first fault's log."""
+    with build(spec) as bot:
         if not bot.is_outside:
             # Code and shared tables load now, so that they do not count as this bot's memory.
             bot.prepare(suite.game)
     trials: list[Trial] = []
+    tracebacks: list[str] = []
     total = repeats * len(suite.cases)
-    with announce(f"Measuring on {suite.game.name}") as activity, bots.load(spec) as bot:
+    with announce(f"Measuring on {suite.game.name}") as activity, build(spec) as bot:
         baseline = resident_megabytes()
         for repeat in range(1, repeats + 1):
             for number, case in enumerate(suite.cases):
                 activity.update(len(trials) / total, f"{name}, {len(trials) + 1:,} of {total:,}")
                 bot.new_game(random.Random(f"{seed} {repeat} {number}").getrandbits(63))
                 trial = Trial(case.name, repeat, solved=False if case.has_answer else None)
-                trials.append(_try(bot, case, limits, trial, baseline))
-    return trials
+                with seeded(bot.seed):
+                    trials.append(_try(bot, case, limits, trial, baseline, tracebacks))
+    return trials, "".join(tracebacks[:1])
 
 
-def _try(bot: Bot, case: Case, limits: Limits, trial: Trial, baseline: float) -> Trial:
+def _try(
+    bot: Bot, case: Case, limits: Limits, trial: Trial, baseline: float, tracebacks: list[str]
+) -> Trial:
     is_puzzle = case.position.game.is_puzzle
     try:
         bot.prepare(case.position.game)
-        choice, length = (_solve if is_puzzle else _choose)(bot, case.position, limits)
+        with users_faults():
+            choice, length = (_solve if is_puzzle else _choose)(bot, case.position, limits)
     except BotFault as fault:
+        tracebacks[:] = tracebacks or [fault.log.strip()]
         return replace(trial, note=str(fault), is_fault=True)
     trial = replace(
         trial,

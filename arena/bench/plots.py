@@ -17,6 +17,8 @@ from arena.pages.figures import COLOURS, INK, svg
 from arena.wording.numbers import compact, shortened
 
 MARKERS = "os^Dv"
+NAMED_COLOURS = ("#d81b8c", "#111111", "#7b3fd4", "#2f9461")
+"""Unlike the shades of our own searches."""
 DARKENING = 0.8
 
 
@@ -45,6 +47,10 @@ def _nodes_by_depth(ablation: Ablation, axes: Axes) -> None:
         axes.plot(
             depths, variant.nodes, color=colour, marker=marker, markersize=4, label=variant.name
         )
+    for index, variant in enumerate(ablation.counted[len(shown) :]):
+        depths, label = range(1, len(variant.nodes) + 1), shortened(variant.name)
+        colour, marker = NAMED_COLOURS[index % len(NAMED_COLOURS)], MARKERS[index % len(MARKERS)]
+        axes.plot(depths, variant.nodes, "--", color=colour, lw=2.5, marker=marker, label=label)
     _label_nodes(axes, "Depth, in plies", "Nodes for one position")
 
 

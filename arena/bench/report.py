@@ -42,6 +42,7 @@ def summaries(findings: Findings) -> list[dict[str, Any]]:
 
 def check_folder(folder: Path) -> None:
     """Refuse a folder in which the report would replace a file that no earlier report made."""
+    _refuse_file(folder)
     try:
         stored = json.loads((folder / STORED).read_bytes())
         rows = {name: stored[key][:1] for name, key in TABLES.items()}
@@ -59,6 +60,7 @@ def check_folder(folder: Path) -> None:
 
 def check_peers_file(folder: Path) -> None:
     """Refuse a folder in which `write_peers_file` would replace a file of the user's."""
+    _refuse_file(folder)
     if not any(_has_headings(folder / PEERS, [each]) for each in PEERS_HEADINGS):
         _keep(folder / PEERS)
     folder.mkdir(parents=True, exist_ok=True)
@@ -67,6 +69,11 @@ def check_peers_file(folder: Path) -> None:
 def write_peers_file(results: list[dict[str, Any]], folder: Path) -> None:
     """Write the results of `run_comparisons` for a spreadsheet."""
     write_csv(folder / PEERS, list(results[0]), (row.values() for row in results))
+
+
+def _refuse_file(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file: the results need a folder")
 
 
 def _has_headings(path: Path, headings: Iterable[str]) -> bool:
@@ -102,7 +109,7 @@ def write_report(findings: Findings, folder: Path) -> Path:
                 "nodes": nodes,
             }
             for ablation in findings.ablations
-            for variant in ablation.variants
+            for variant in ablation.counted
             for depth, nodes in enumerate(variant.nodes, 1)
         ],
         "strength": [

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import bots
 import games
 from arena.bench.ablation import Ablation, run_ablation
 from arena.bench.generate import built_in_suite
@@ -14,6 +13,7 @@ from arena.bench.strength import Strength, rate
 from arena.bench.suite import Suite
 from arena.bench.suite_files import read_suite
 from arena.clock import TimeControl
+from bots.players import Player, build, is_users_own
 from games.errors import InputError
 from games.game import Game
 from games.puzzle import Puzzle
@@ -58,7 +58,7 @@ class BenchOptions:
 
     game: str | None = None
     suites: Sequence[Path] = ()
-    bots: Sequence[str] = ()
+    bots: Sequence[Player] = ()
     control: TimeControl = field(default_factory=TimeControl)
     seed: int = 0
     count: int | None = None
@@ -67,6 +67,8 @@ class BenchOptions:
     times: Sequence[float] = ()
     games: int | None = None
     encoding: str | None = None
+    plots_depth: bool = False
+    """Even without `studies`, count the nodes of users' own searches against depth."""
 
     def __post_init__(self) -> None:
         for name, most in (
@@ -129,14 +131,16 @@ class Bench:
                 yield findings.runs[-1]
         if options.studies:
             yield from self._study()
+        elif options.plots_depth:
+            yield from self._study_own_searches()
 
-    def _choose_fields(self) -> dict[Game, dict[str, str]]:
+    def _choose_fields(self) -> dict[Game, dict[str, Player]]:
         """Map each game to its bots' specs by name. Without a game, a bot plays all it can."""
         options = self.options
         chosen = [games.load(name) for name in ([options.game] if options.game else TOUR_GAMES)]
         for spec in options.bots:
             if not any(_can_play(spec, game) for game in chosen):
-                bot = bots.load(spec)
+                bot = build(spec)
                 bot.check(max(chosen, key=bot.suits))  # Raises the most telling reason.
         fields = {}
         for game in chosen:
@@ -145,16 +149,18 @@ class Bench:
                 fields[game] = _named(playing or _usual_bots(game), game)
         return fields
 
-    def _run_bot(self, name: str, spec: str, suite: Suite) -> Run:
+    def _run_bot(self, name: str, spec: Player, suite: Suite) -> Run:
         options, limits = self.options, self._control.limits()
-        applied = bots.load(spec).limits_under(limits)
-        trials = measure(name, spec, suite, limits, options.seed, options.repeats)
+        applied = build(spec).limits_under(limits)
+        trials, traceback = measure(name, spec, suite, limits, options.seed, options.repeats)
         words = str(TimeControl(applied.seconds, applied.nodes, applied.depth))
-        return Run(suite, name, words.replace(" a move", ""), trials, self._check(spec, suite.game))
+        check = self._check(spec, suite.game)
+        return Run(suite, name, words.replace(" a move", ""), trials, check, traceback)
 
-    def _check(self, spec: str, game: Game) -> HeuristicCheck | None:
+    def _check(self, spec: Player, game: Game) -> HeuristicCheck | None:
         """Judge a user's heuristic, once for all the bots that follow it."""
-        with bots.load(spec, self.options.seed) as bot:
+        with build(spec) as bot:
+            bot.new_game(self.options.seed)
             if not isinstance(bot, Estimating) or (function := bot.users_heuristic) is None:
                 return None
             assert isinstance(game, Puzzle)
@@ -168,8 +174,9 @@ class Bench:
         ablation_game = games.load(options.game or TOUR_ABLATION_GAME)
         if ablation_game.is_puzzle:
             return
+        named = self._fields.get(ablation_game, {}) if options.bots else {}
         self.findings.ablations.append(
-            run_ablation(ablation_game, options.seed, scale.ablation_nodes)
+            run_ablation(ablation_game, options.seed, scale.ablation_nodes, named)
         )
         yield self.findings.ablations[-1]
         game = games.load(options.game or TOUR_STRENGTH_GAME)
@@ -179,6 +186,18 @@ class Bench:
         strength = rate(game, specs, times, options.games or scale.games, options.seed)
         self.findings.strengths.append(strength)
         yield strength
+
+    def _study_own_searches(self) -> Iterator[Ablation]:
+        """Set those that reported depths and nodes beside three of our searches."""
+        runs = (run for runs in self.findings.runs for run in runs)
+        counting = {run.bot for run in runs if any(each.branching for each in run.trials)}
+        seed, budget = self.options.seed, self.options.scale.ablation_nodes
+        for game, named in self._fields.items():
+            if not game.is_puzzle and any(is_users_own(named[n]) for n in counting & named.keys()):
+                searches = {name: named[name] for name in named if name in counting}
+                ablation = run_ablation(game, seed, budget, searches, is_brief=True)
+                self.findings.ablations.append(ablation)
+                yield ablation
 
 
 def _usual_bots(game: Game) -> Sequence[str]:
@@ -192,9 +211,9 @@ def _usual_bots(game: Game) -> Sequence[str]:
     return ["bfs", "dfs", "greedy", "astar(weight=2, name='astar, weight 2')", *informed]
 
 
-def _can_play(spec: str, game: Game) -> bool:
+def _can_play(spec: Player, game: Game) -> bool:
     """Say whether a bot suits a game, and has whatever weights or rules it needs there."""
-    bot = bots.load(spec)
+    bot = build(spec)
     try:
         bot.check(game)
     except InputError:
@@ -202,11 +221,11 @@ def _can_play(spec: str, game: Game) -> bool:
     return True
 
 
-def _named(specs: Sequence[str], game: Game) -> dict[str, str]:
+def _named(specs: Sequence[Player], game: Game) -> dict[str, Player]:
     """Check that the bots suit the game, and tell apart any that share a name."""
-    named: dict[str, str] = {}
+    named: dict[str, Player] = {}
     for spec in specs:
-        bot = bots.load(spec)
+        bot = build(spec)
         bot.check(game)
         name, copies = bot.name, 1
         while name in named:

@@ -1,15 +1,14 @@
 """What thinking time is worth: bots at several times a move play each other, and are rated."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
-from tempfile import TemporaryDirectory
 
 from arena.tournament.options import Options
 from arena.tournament.runner import open_event, play
 from arena.tournament.schedule import Schedule
 from arena.tournament.summary import summarize
-from bots.spec import read
+from bots.players import Player, varied
 from games.game import Game
 
 LONGEST_GAME = 240
@@ -37,7 +36,7 @@ class Strength:
 
 
 def rate(
-    game: Game, specs: dict[str, str], times: Sequence[float], games: int, seed: int
+    game: Game, specs: Mapping[str, Player], times: Sequence[float], games: int, seed: int
 ) -> Strength:
     """Hold a tournament in which each bot meets all at its own time and the next."""
 
@@ -52,10 +51,7 @@ def rate(
     options = Options(
         game.spec, field, games=whole_pairs, seed=seed, max_plies=LONGEST_GAME, jobs=1
     )
-    with (
-        TemporaryDirectory(prefix="plyground-") as folder,
-        open_event(replace(options, out=folder), schedule=Neighbours) as event,
-    ):
+    with open_event(options, schedule=Neighbours, keep=False) as event:
         play(event)
         rows = sorted(summarize(event).standings, key=lambda row: row.place)
     rated = (
@@ -65,6 +61,5 @@ def rate(
     return Strength(game, list(rated))
 
 
-def _timed(text: str, name: str, seconds: float) -> str:
-    spec, label = read(text), f"{name}, {1000 * seconds:g} ms"
-    return str(replace(spec, options={**spec.options, "seconds": seconds, "name": label}))
+def _timed(player: Player, name: str, seconds: float) -> Player:
+    return varied(player, {"seconds": seconds, "name": f"{name}, {1000 * seconds:g} ms"})

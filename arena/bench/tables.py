@@ -114,7 +114,7 @@ def _suite_row(summary: dict[str, Any], *, has_own_limits: bool) -> dict[str, st
 
 def _ablation(ablation: Ablation) -> Section:
     rows = []
-    for index, variant in enumerate(ablation.variants):
+    for index, variant in enumerate(ablation.counted):
         change = ablation.change(index)
         share = (
             NOTHING if change is None else f"{change:.2g}x" if change < 0.1 else f"{change:.2f}x"
@@ -126,13 +126,25 @@ def _ablation(ablation: Ablation) -> Section:
         if ablation.idle
         else ""
     )
+    ours = (
+        ""
+        if ablation.is_brief
+        else (" Above 1, an idea looks further, or pays only with those below it.")
+    )
+    theirs = " Your bots are compared with alpha-beta." * (len(rows) > len(ablation.variants))
+    subject = "nodes against depth" if ablation.is_brief else "from minimax through each refinement"
     return Section(
-        f"{ablation.game}: from minimax through each refinement",
+        f"{ablation.game}: {subject}",
         f"The depth reached in about {compact(ablation.budget)} nodes. The last column compares "
-        "nodes with the row above, at equal depth. Above 1, an idea looks further, or pays only "
-        f"with those below it.{idle}",
+        f"nodes with the row above, at equal depth.{ours}{idle}{theirs}",
         ["Search", "Depth", "Nodes", "Growth a ply", "Change"],
         rows,
+        [
+            f"{each.name} is not shown: it does not search to limits.depth and return "
+            "Choice(move, nodes=..., depth=...)."
+            for each in ablation.named
+            if not each.nodes
+        ],
     )
 
 

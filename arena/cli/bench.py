@@ -10,7 +10,6 @@ from arena.cli.output import console, print_json, table
 from games.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.bench.runner import BenchOptions
     from arena.bench.tables import Section
 
 PEER_REPEATS = 3
@@ -52,65 +51,44 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Compare searches on problems with known answers."""
-    from arena.bench.runner import BenchOptions
-    from arena.clock import TimeControl
+    from arena.api.bench import BenchResult, run_bench
 
-    if out is not None and out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file: the results need a folder")
-    if studies is None:
-        has_reader = out is not None or not as_json
-        studies = bool(think or games) or (has_reader and not (suite or bot))
-    control = TimeControl(movetime, nodes, depth)
-    repeats = (PEER_REPEATS if peers else 1) if repeats is None else repeats
-    options = BenchOptions(
-        game,
-        suite or (),
-        bot or (),
-        control,
-        seed,
-        count,
-        repeats,
-        studies,
-        think or (),
-        games,
-        encoding,
-    )
-    if not peers:
-        _measure(options, out, as_json)
-    elif suite or bot or think or games or count or control.limits().are_set:
-        raise InputError("--peers does fixed work: it takes only a game, --repeats and --no-cold")
-    else:
-        _compare(options, cold, out, as_json)
+    if peers:
+        if suite or bot or think or games or count or (movetime, nodes, depth) != (None,) * 3:
+            raise InputError(
+                "--peers does fixed work: it takes only a game, --repeats and --no-cold"
+            )
+        _compare(game, PEER_REPEATS if repeats is None else repeats, cold, out, as_json)
+        return
+    if studies is None and as_json and out is None and not (think or games):
+        studies = False  # Nothing would show them.
 
+    def finish(result: BenchResult) -> None:
+        if as_json:
+            print_json(result)
+        if result.page is not None:
+            console(errors=as_json).print(f"Plots: {result.page}", soft_wrap=True)
 
-def _measure(options: "BenchOptions", out: Path | None, as_json: bool) -> None:
-    from arena.bench.report import check_folder, summaries, write_report
-    from arena.bench.runner import Bench
-    from arena.bench.tables import tabulate
-    from games.plumbing.folders import data_folder
-
-    measuring = Bench(options)
-    if out is not None:
-        check_folder(out)
-    folder = out or (None if as_json else data_folder("bench"))
-    if folder is not None:
-        folder.mkdir(parents=True, exist_ok=True)
     try:
-        for finding in measuring.run():
-            _show(tabulate(finding), as_json)
-    finally:
-        # What was finished before an interruption is kept.
-        if as_json and any(measuring.findings.runs):
-            print_json(summaries(measuring.findings))
-        if folder is not None and any(measuring.findings.runs):
-            page = write_report(measuring.findings, folder)
-            console(errors=as_json).print(f"Plots: {page}", soft_wrap=True)
+        result = run_bench(
+            game, bot or (), suite=suite or (), encoding=encoding, movetime=movetime, nodes=nodes,
+            depth=depth, count=count, repeats=1 if repeats is None else repeats, seed=seed,
+            studies=studies, think=think or (), games=games, out=out or not as_json,
+            on_section=lambda section: _show(section, as_json),
+        )  # fmt: skip
+    except KeyboardInterrupt as interruption:
+        for partial in interruption.args:
+            finish(partial)
+        raise
+    finish(result)
 
 
-def _compare(options: "BenchOptions", cold: bool, out: Path | None, as_json: bool) -> None:
+def _compare(game: str | None, repeats: int, cold: bool, out: Path | None, as_json: bool) -> None:
     from arena.bench.peers import run_comparisons, tabulate_comparisons
     from arena.bench.report import check_peers_file, write_peers_file
+    from arena.bench.runner import BenchOptions
 
+    options = BenchOptions(game, repeats=repeats)
     if out is not None:
         check_peers_file(out)
     results = []
