@@ -54,6 +54,8 @@ class Game(ABC):
     """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
     file: GameFile | None = None
     """The user's file that defines it. `games.load` sets this."""
+    board_style: ClassVar[str] = "games.drawing.style:BoardStyle"
+    """The class that draws its board as text and as SVG. This one suits any grid."""
 
     @property
     def spec(self) -> str:

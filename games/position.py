@@ -298,6 +298,21 @@ class Position:
         """Return the integers of `legal_moves`, in the same order, for engines."""
         return unpack_from(f"{len(self._moves)}i", self._node, MOVES_OFFSET)
 
+    def diagram(self) -> str:
+        """Write the board as lines of text, with its coordinates and whose move it is."""
+        from games.drawing.board import diagram
+
+        return diagram(self)
+
+    def svg(self, marked: Sequence[str] = (), width: float | None = None) -> str:
+        """Draw the board, `width` pixels wide, with an arrow or a ring for each `marked` move."""
+        from games.drawing.board import svg
+
+        return str(svg(self, marked, width))
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
     def _fields(self) -> Struct:
         return np.frombuffer(self._node.copy(), self._stepper.node_type, 1)[0]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from games.errors import InputError, quoted
 from games.movetree import Node, comment_text
@@ -132,6 +132,16 @@ class Record:
             node = node.follow(move, self.positions[ply + 1], self.flagged.get(ply, ""))
         node.children.clear()
         node.promote()
+
+    def _repr_html_(self) -> str:
+        from games.drawing.record import as_html
+
+        return str(as_html(self))
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        from games.drawing.record import as_text
+
+        printer.text(as_text(self))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Record):

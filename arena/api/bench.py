@@ -40,9 +40,14 @@ class BenchResult(Shown, list[Fields]):
         """For each search in that plot, the mean nodes at depths 1, 2 and so on."""
 
     def parts(self) -> list[Part]:
-        sections = map(tabulate, self._finished)
+        parts = []
+        for section in map(tabulate, self._finished):
+            notes = [*(line for lines in section.verdicts for line in lines), *section.warnings]
+            parts.append(
+                Part(section.title, section.caption, section.headings, section.rows, notes=notes)
+            )
         return [
-            *(Part(s.title, s.caption, s.headings, s.rows, notes=s.warnings) for s in sections),
+            *parts,
             *(Part(f"Why {name} failed", log=log) for name, log in self.tracebacks.items()),
         ]
 

@@ -71,6 +71,7 @@ def analyse(
         )
         for each in choice.candidates[:10]
     )
+    print(start.diagram(), end="\n\n")
     print(f"Move   {choices.line_text(start, [choice.move])}")
     if verdict := choices.verdict(start, choice):
         mover = "" if start.game.is_puzzle else f"{start.game.sides[start.player]}: "

@@ -27,6 +27,7 @@ class Checkers(Game):
     encoding = ENCODING
     record_format = "pdn"
     vocabulary = "games.checkers.facts:Facts"
+    board_style = "games.checkers.style:Style"
     evaluation_unit = "men"
     evaluation_scale = 110
     solver = DatabaseSolver()

@@ -36,6 +36,7 @@ class Chess(Game):
     encoding = ENCODING
     record_format = "pgn"
     vocabulary = "games.chess.facts:Facts"
+    board_style = "games.chess.style:Style"
     protocol = UCI
     evaluation_unit = "pawns"
 

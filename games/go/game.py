@@ -45,6 +45,7 @@ class Go(Game):
     state_type = STATE
     record_format = "sgf"
     vocabulary = "games.go.facts:Facts"
+    board_style = "games.go.style:Style"
     evaluation_scale = 1500
     past_forbids_moves = True
 

@@ -61,6 +61,7 @@ class Othello(Game):
     encoding = ENCODING
     record_format = "transcript"
     vocabulary = "games.othello.facts:Facts"
+    board_style = "games.othello.style:Style"
     plays_for_margin = True
     evaluation_unit = "discs"
     evaluation_scale = 1200

@@ -29,6 +29,7 @@ class SlidingPuzzle(Puzzle):
     rules = RULES
     onward = ONWARD
     state_type = STATE
+    board_style = "games.sliding.style:Style"
     heuristics = ("misplaced", "manhattan", "conflict", "patterns")
 
     def __init__(self, goal: str | None = None) -> None:

@@ -25,6 +25,7 @@ class TicTacToe(Game):
     rules = RULES
     state_type = STATE
     vocabulary = "games.tictactoe.facts:Facts"
+    board_style = "games.tictactoe.style:Style"
     encoding = Encoding(rows=3, columns=3, describe=mover_and_waiter, symmetries=turns_and_flips(3))
 
     def read_state(self, text: str, state: Struct) -> None:

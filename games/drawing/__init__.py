@@ -1,0 +1,1 @@
+"""Pictures of positions, as text and as SVG, for terminals, notebooks and reports."""
