@@ -11,6 +11,7 @@ _MODULES: dict[str, str] = {
     "run_bench": "arena.api.bench",
     "run_match": "arena.api.compete",
     "run_tournament": "arena.api.compete",
+    "run_tune": "arena.api.tune",
 }
 """The module that defines each public name."""
 

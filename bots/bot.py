@@ -58,6 +58,10 @@ class Bot(ABC):
         """Return each option's value. Given a game, fill in those that depend on it."""
         return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
 
+    def take_options(self, other: "Bot") -> bool:
+        """Play later games with the options of another of its kind, if that saves a process."""
+        return False
+
     def files(self) -> list[Path]:
         """List the user's files that decide how the bot plays, the main one first."""
         return []

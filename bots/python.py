@@ -116,6 +116,14 @@ class PythonBot(OutsideBot):
         limits = {name: ours[name] for name in ("seconds", "nodes", "depth") if ours[name]}
         return {**search, **ours, **(self._parameters() or {}), **limits, **self.keywords}
 
+    def take_options(self, other: Bot) -> bool:
+        if not isinstance(other, PythonBot) or other.memory != self.memory:
+            return False
+        told_each_game = ("inside", "search", "keywords", "_given")
+        for name in (*told_each_game, "seconds", "nodes", "depth", "_own_limits", "timeout"):
+            setattr(self, name, getattr(other, name))
+        return True
+
     def check(self, game: Game) -> None:
         if self.search is not None:
             self.search.check(game)

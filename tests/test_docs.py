@@ -34,6 +34,7 @@ SHORT_GAMES = ("--games", 2, "--max-plies", 6, "--jobs", 1)
 TINY_LIMITS = {
     "match": SHORT_GAMES,
     "tournament": SHORT_GAMES,
+    "tune": (*SHORT_GAMES, "--confirm", 2, "--nodes", 50),
     "bench": ("--count", 1, "--nodes", 200, "--no-studies"),
     "analyse": ("--nodes", 2000),
     "solve": ("--nodes", 2000),

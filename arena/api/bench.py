@@ -51,10 +51,10 @@ class BenchResult(Shown, list[Fields]):
             *(Part(f"Why {name} failed", log=log) for name, log in self.tracebacks.items()),
         ]
 
-    def plots(self) -> list[str | None]:
+    def plots(self) -> list[list[str]]:
         from arena.bench.plots import plot
 
-        return [*map(plot, self._finished)]
+        return [[figure] if figure else [] for figure in map(plot, self._finished)]
 
 
 @public

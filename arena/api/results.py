@@ -60,8 +60,8 @@ class Shown(ABC):
     def parts(self) -> list[Part]:
         """Lay it out."""
 
-    def plots(self) -> Sequence[str | None]:
-        """Draw an SVG figure, or None, for each of the first parts."""
+    def plots(self) -> Sequence[Sequence[str]]:
+        """Draw the SVG figures of each of the first parts."""
         return ()
 
     def __repr__(self) -> str:

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from inspect import Signature, signature
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from arena.cli.options import (
-    INTERRUPTED,
     Cluster,
     Depth,
     Encoding,
@@ -22,10 +21,9 @@ from arena.cli.options import (
     flag,
     option,
 )
-from arena.cli.output import print_json
+from arena.cli.output import print_result
 
-if TYPE_CHECKING:
-    from arena.api.compete import EventResult
+Command = Callable[..., None]
 
 DEMONSTRATION_GAME = "othello"
 DEMONSTRATION_BOTS = ["random", "alphabeta(depth=1)", "alphabeta(depth=2)", "alphabeta(depth=4)"]
@@ -64,18 +62,23 @@ def _shared_options(
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
-    """What both commands take. Only the signature is used."""
+    """What every command that plays games takes. Only the signature is used."""
 
 
-def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_shared_options(without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
     """Show typer the shared options in the place of a command's last parameter, `**shared`."""
-    *own, _ = signature(command).parameters.values()
-    shared = signature(_shared_options).parameters.values()
-    vars(command)["__signature__"] = Signature([*own, *shared])
-    return command
+
+    def decorate(command: Command) -> Command:
+        *own, _ = signature(command).parameters.values()
+        shared = signature(_shared_options).parameters.values()
+        kept = (each for each in shared if each.name not in without)
+        vars(command)["__signature__"] = Signature([*own, *kept])
+        return command
+
+    return decorate
 
 
-@_with_shared_options
+@with_shared_options()
 def match(
     context: typer.Context,
     game: GameArgument,
@@ -92,12 +95,13 @@ def match(
 ) -> None:
     """Find out which of two bots is stronger."""
     from arena.api.compete import run_match
+    from arena.cli.standings import print_event
 
-    given = {"out": True} | _given(context, "game", "first", "second")
-    print_result(lambda: run_match(game, first, second, **given), shared["as_json"])
+    given = {"out": True} | given_options(context, "game", "first", "second")
+    print_result(lambda: run_match(game, first, second, **given), print_event, shared["as_json"])
 
 
-@_with_shared_options
+@with_shared_options()
 def tournament(
     context: typer.Context,
     game: Annotated[
@@ -118,35 +122,18 @@ def tournament(
 ) -> None:
     """Rank a field of bots."""
     from arena.api.compete import run_tournament
+    from arena.cli.standings import print_event
 
-    given = {"out": True} | _given(context, "game", "bots")
+    given = {"out": True} | given_options(context, "game", "bots")
     if game is None:
         game, bots, given = DEMONSTRATION_GAME, DEMONSTRATION_BOTS, {"games": 20} | given
-    print_result(lambda: run_tournament(game, bots or (), **given), shared["as_json"])
+    print_result(lambda: run_tournament(game, bots or (), **given), print_event, shared["as_json"])
 
 
-def _given(context: typer.Context, *others: str) -> dict[str, Any]:
+def given_options(context: typer.Context, *others: str) -> dict[str, Any]:
     """Return the options that the user typed, apart from `others`."""
     return {
         name: value
         for name, value in context.params.items()
         if value is not None and value is not False and name not in ("as_json", *others)
     }
-
-
-def print_result(run: "Callable[[], EventResult]", as_json: bool) -> None:
-    """Print a result, even one that Ctrl-C cut short."""
-    from arena.cli.standings import print_summary
-
-    try:
-        result = run()
-    except KeyboardInterrupt as interruption:
-        if not interruption.args:
-            raise
-        [result] = interruption.args
-    if as_json:
-        print_json(result)
-    else:
-        print_summary(result.summary)
-    if not result.finished:
-        raise typer.Exit(INTERRUPTED)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from arena.cli import bench, check, compete, files, listing, play, position, serve, train
+from arena.cli import bench, check, compete, files, listing, play, position, serve, train, tune
 from arena.cli.progress import show_progress
 from games.errors import InputError, cause
 from games.plumbing.registry import blame_plug_in
@@ -39,6 +39,7 @@ app.command()(check.check)
 
 # Learning.
 app.command()(train.train)
+app.command()(tune.tune)
 
 # Files and protocols.
 app.command()(files.replay)

@@ -2,13 +2,21 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from arena.cli.options import INTERRUPTED
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.table import Table
+
+    from arena.api.results import Fields
+
+Result = TypeVar("Result", bound="Fields")
 
 
 @cache
@@ -24,6 +32,24 @@ def console(*, errors: bool = False) -> "Console":
 def print_json(value: object) -> None:
     """Print a command's one JSON value."""
     print(json.dumps(value, allow_nan=False))
+
+
+def print_result(
+    run: "Callable[[], Result]", show: "Callable[[Result], None]", as_json: bool
+) -> None:
+    """Print the result of a call that plays games, even one that Ctrl-C cut short."""
+    try:
+        result = run()
+    except KeyboardInterrupt as interruption:
+        if not interruption.args:
+            raise
+        [result] = interruption.args
+    if as_json:
+        print_json(result)
+    else:
+        show(result)
+    if not result.finished:
+        raise typer.Exit(INTERRUPTED)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> "Table":

@@ -5,6 +5,7 @@ import sys
 from rich.console import RenderableType
 from rich.table import Table
 
+from arena.api.compete import EventResult
 from arena.cli.output import console, table
 from arena.tournament.event import Event
 from arena.tournament.summary import Summary, summarize
@@ -16,7 +17,7 @@ WIDE_COLUMNS = 100
 
 def live_standings(event: object) -> list[RenderableType]:
     """Draw as much of an event's results so far as fits the terminal."""
-    if not isinstance(event, Event) or not event.tally.games:
+    if not isinstance(event, Event) or not (event.tally.games and event.schedule.has_standings):
         return []
     return [
         _results(summarize(event, intervals=False), max(console(errors=True).height - 8, 3)),
@@ -24,9 +25,9 @@ def live_standings(event: object) -> list[RenderableType]:
     ]
 
 
-def print_summary(summary: Summary) -> None:
+def print_event(result: EventResult) -> None:
     """Print the results for people."""
-    say = console().print
+    say, summary = console().print, result.summary
     say(summary.title, style="bold", soft_wrap=True)
     say(caption(summary))
     say("", _results(summary), "")

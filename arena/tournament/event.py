@@ -5,7 +5,7 @@ import re
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -173,7 +173,9 @@ class Event:
                 if self.is_decided:
                     return
                 key = digest(
-                    [self.entrants[bot].version for bot in current.seats(leg)], pair.opening
+                    [self.entrants[bot].version for bot in current.seats(leg)],
+                    pair.opening,
+                    *pair.options[:: -1 if leg else 1],
                 )
                 if (played := self.store.find(key)) is None:
                     yield key, current, leg
@@ -183,6 +185,8 @@ class Event:
 
     def _job(self, key: str, current: _PairInProgress, leg: int) -> Job:
         players = tuple(self.entrants[bot] for bot in current.seats(leg))
+        if options := current.pair.options[:: -1 if leg else 1]:
+            players = tuple(replace(a, options=b) for a, b in zip(players, options, strict=True))
         opening = current.pair.opening
         # By names and not by versions, so that an edit changes only what it should.
         seed = int(digest(self.store.seed, [each.name for each in players], opening)[:15], 16)
@@ -211,7 +215,7 @@ class Event:
         if self.played > 1:
             left = (time.monotonic() - self._first_ended) / (self.played - 1) * (total - done)
             status += f", about {timedelta(seconds=round(left))} left"
-        return done / total, status
+        return done / total, ", ".join(filter(None, (status, self.schedule.status())))
 
     def _must_replay(self, played: Played, pool: WorkerPool) -> bool:
         """Play a disturbed game again, with fewer at once, unless that has stopped helping."""
@@ -249,6 +253,8 @@ class Event:
         games = sorted(current.results.items())
         new = sum(self.store.count(current.number + leg, played) for leg, played in games)
         self.tally.add([(current.seats(leg), played) for leg, played in games], len(games) - new)
+        winners = [None if p.winner is None else current.seats(leg)[p.winner] for leg, p in games]
+        self.schedule.note(current.pair, winners)
         is_telling = new and any(played.forfeiter != BOTH for _, played in games)
         self._repeated_pairs = 0 if is_telling else self._repeated_pairs + 1
 

@@ -17,7 +17,14 @@ from games.errors import InputError
 from games.plumbing.folders import data_folder
 from games.plumbing.system import typed_path
 
-REPORT_NAMES = ("games.*", "superseded.*", "report.html", "standings.csv", "results.csv")
+REPORT_NAMES = (
+    "games.*",
+    "superseded.*",
+    "report.html",
+    "standings.csv",
+    "results.csv",
+    "course.csv",
+)
 
 
 def choose_folder(options: Options, sources: Sequence[str], names: Sequence[str]) -> Path:

@@ -28,7 +28,7 @@ class JobRunner:
 
     def __init__(self, capacity: int) -> None:
         self._capacity = max(capacity, 2)
-        self._bots: dict[str, bots.Bot] = {}
+        self._bots: dict[str, tuple[Entrant, bots.Bot]] = {}
 
     def play(self, job: Job, before_turn: Callable[[int], None] | None = None) -> Played:
         """Play a game or try a puzzle. `before_turn` hears of each player that is about to run."""
@@ -76,13 +76,17 @@ class JobRunner:
     def close(self) -> None:
         """End the bots' processes."""
         while self._bots:
-            self._bots.popitem()[1].close()
+            self._bots.popitem()[1][1].close()
 
     def _seat(self, entrant: Entrant) -> bots.Bot:
-        bot = self._bots.pop(entrant.version, None) or entrant.build()
-        self._bots[entrant.version] = bot
+        kept = self._bots.pop(entrant.version, None)
+        earlier, bot = kept or (entrant, entrant.build())
+        if earlier.options != entrant.options and not bot.take_options(wanted := entrant.build()):
+            bot.close()
+            bot = wanted
+        self._bots[entrant.version] = entrant, bot
         if len(self._bots) > self._capacity:
-            self._bots.pop(next(iter(self._bots))).close()
+            self._bots.pop(next(iter(self._bots)))[1].close()
         return bot
 
 
@@ -156,7 +160,8 @@ def _record(job: Job, referee: Referee, solution: list[str]) -> Record:
     tags = {"Event": job.conditions.event, "Date": time.strftime("%Y.%m.%d"), "Round": job.round}
     if control.clock is not None:
         tags["TimeControl"] = f"{control.clock:g}+{control.increment:g}"
-    record = referee.record([each.name for each in job.players], tags)
+    names = [" ".join([e.name, *(f"{n}={v}" for n, v in e.options)]) for e in job.players]
+    record = referee.record(names, tags)
     if record.start.game.is_puzzle:
         return _with_solution(record, result, solution)
     book = len(job.opening.moves)

@@ -35,15 +35,8 @@ RESULT_COLUMNS = (
 
 def write_reports(event: Event, summary: Summary) -> None:
     """Write every file afresh from the database."""
-    store, folder, suffix = event.store, event.store.folder, formats.suffix(event.game)
-    store.settle()
-    _write_records(folder / f"games{suffix}", store.games())
-    if event.is_finished:  # Until then, a game that does not count may yet do so.
-        superseded, path = store.superseded(), folder / f"superseded{suffix}"
-        if first := next(superseded, None):
-            _write_records(path, chain([first], superseded))
-        else:
-            path.unlink(missing_ok=True)
+    folder, suffix = event.store.folder, formats.suffix(event.game)
+    write_games(event)
     standings = summary.json()["standings"]
     rows = ([rank, *map(_rounded, row.values())] for rank, row in enumerate(standings, 1))
     write_csv(folder / "standings.csv", ["rank", *standings[0]], rows)
@@ -57,6 +50,19 @@ def write_reports(event: Event, summary: Summary) -> None:
     ]
     write_csv(folder / "results.csv", headings, _results(event))
     _write_page(event, summary, f"games{suffix}")
+
+
+def write_games(event: Event) -> None:
+    """Write the games that count, and any others, in the game's own format."""
+    store, folder, suffix = event.store, event.store.folder, formats.suffix(event.game)
+    store.settle()
+    _write_records(folder / f"games{suffix}", store.games())
+    if event.is_finished:  # Until then, a game that does not count may yet do so.
+        superseded, path = store.superseded(), folder / f"superseded{suffix}"
+        if first := next(superseded, None):
+            _write_records(path, chain([first], superseded))
+        else:
+            path.unlink(missing_ok=True)
 
 
 def tracebacks(event: Event) -> dict[str, str]:

@@ -24,6 +24,8 @@ class Pair:
     bots: tuple[int, ...]
     opening: int
     games: int = 2
+    options: tuple[tuple[tuple[str, float], ...], ...] = ()
+    """For each bot, any values that replace its own in these games."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Schedule:
     """A round robin, and the base of the other formats."""
 
     title = "Round robin"
+    has_standings = True
     ranks_by_rating = False
     order = "Ranked by points, then by Elo."
 
@@ -73,6 +76,13 @@ class Schedule:
     def stages(self) -> Iterator[Iterable[Pair]]:
         """Yield the games, in lots. Each lot must be in the tally before the next is asked for."""
         yield self._pairs(self.pairings())
+
+    def note(self, pair: Pair, winners: Sequence[int | None]) -> None:
+        """Hear who won each game of a pair, if the tally does not tell enough."""
+
+    def status(self) -> str:
+        """Return anything to add to the line of progress."""
+        return ""
 
     def merit(self, bot: int) -> tuple[float, ...]:
         """Return what ranks a bot, the greater the better."""

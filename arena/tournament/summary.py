@@ -122,14 +122,15 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
     }
     names = " vs ".join(each.name for each in event.entrants[:2])
     title = names if options.format == "match" else event.schedule.title
-    subtitle = f"{event.game.title} · {_limits(event)} · seed {event.store.seed}"
+    subtitle = f"{event.game.title} · {limits_text(event)} · seed {event.store.seed}"
     return Summary(
         title, subtitle, event.store.folder, tally.games, event.is_finished, event.game.is_puzzle,
-        rows, lead, verdict, _notes(event), facts, event.game,
+        rows, lead, verdict, notes_on(event), facts, event.game,
     )  # fmt: skip
 
 
-def _limits(event: Event) -> str:
+def limits_text(event: Event) -> str:
+    """Say how long the bots may think."""
     control = event.options.control()
     text = f"the bots' own limits, or {control}" if control == TimeControl() else str(control)
     return text.replace("a move", "a puzzle") if event.game.is_puzzle else text
@@ -264,7 +265,8 @@ def _puzzle_verdict(rows: list[Standing]) -> str:
     return f"{solved}. So did {second.name}, with solutions as short, but it took longer."
 
 
-def _notes(event: Event) -> list[str]:
+def notes_on(event: Event) -> list[str]:
+    """Say what a reader of the results should know, such as who forfeited."""
     tally, notes = event.tally, []
     if not event.is_finished:
         notes.append(f"The event is unfinished{': run the same command to go on' * event.is_kept}.")

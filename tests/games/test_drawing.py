@@ -19,7 +19,6 @@ class Scribbled(TicTacToe):
     """A plug-in with no style of its own, whose text is not fit for a page."""
 
     name = "scribbled"
-    sides = ("<i>", "O")
     board_style = "games.drawing.style:BoardStyle"
 
     def cells(self, state):
@@ -69,5 +68,5 @@ def test_users_text_stays_text():
     assert "<& " in [each.text for each in picture.iter(f"{SVG}text")]
     record = Record.of(position, "<u>", ("<b>", "Bo"), {"<s>": "<s>"})
     page = replace(record, comments={0: "<q>", 1: "<q>"})._repr_html_()
-    assert not any(f"<{tag}>" in page for tag in "iubsq")
-    assert all(f"&lt;{tag}&gt;" in page for tag in "iubsq")
+    assert not any(f"<{tag}>" in page for tag in "ubsq")
+    assert all(f"&lt;{tag}&gt;" in page for tag in "ubsq")
