@@ -3,11 +3,11 @@
 import numpy as np
 
 from engines.alphabeta.state import USERS_CACHE_SIZE, SearchState, StackEntry
-from engines.evaluation.callback import call_back
+from engines.evaluation.callback import call_back, has_function
 from engines.evaluation.evaluator import evaluate
 from engines.scores import DECIDED, WIN, from_float
 from games.compiler import Array, Bits, Move, inline, routine
-from games.compiler.intrinsics import atomic_load, copy_struct
+from games.compiler.intrinsics import atomic_load, copy_struct, seldom
 from games.rules import Rules, repetitions
 
 
@@ -25,7 +25,7 @@ def key_at(thread: SearchState, ply: int) -> Bits:
 def visit(thread: SearchState, ply: int, stop_flag: Array) -> bool:
     """Count a node, unless the search must stop."""
     node_at(thread, ply).pv_length = 0
-    if thread.nodes >= thread.node_limit or atomic_load(stop_flag, 0):
+    if seldom(thread.nodes >= thread.node_limit) or seldom(atomic_load(stop_flag, 0) != 0):
         thread.stopped = True
         return False
     thread.nodes += 1
@@ -104,7 +104,7 @@ def leaf_score(rules: Rules, thread: SearchState, ply: int) -> int:
     if not _has_moves(rules, thread, ply):
         return terminal_score(rules, thread, ply)
     thread.estimates += 1
-    if thread.evaluator.python_address:
+    if has_function(thread.evaluator):
         return users_evaluation(rules, thread, ply, True)
     return evaluate(rules, thread.evaluator, node_at(thread, ply).state)
 

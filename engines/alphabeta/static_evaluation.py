@@ -16,6 +16,7 @@ from engines.alphabeta.state import (
     StackEntry,
 )
 from engines.alphabeta.transposition import LOWER_BOUND, UPPER_BOUND
+from engines.evaluation.callback import has_function
 from engines.evaluation.evaluator import evaluate
 from engines.scores import DECIDED, INFINITY
 from games.compiler import Move, inline
@@ -30,7 +31,7 @@ TOTAL_PER_POINT = 12
 def assess(rules: Rules, thread: SearchState, ply: int) -> None:
     """Fill in the node's `static_evaluation` and `is_improving`, if any refinement reads them."""
     node, use = node_at(thread, ply), thread.use
-    if thread.evaluator.python_address:
+    if has_function(thread.evaluator):
         # A user's function may be slow, so it is asked only where a null move depends on it.
         node.is_improving = True
         if use.null_move and not (node.is_pv_node or node.is_forced) and rules.may_skip(node.state):
@@ -63,7 +64,7 @@ def _cached_evaluation(rules: Rules, thread: SearchState, ply: int) -> int:
 
 @inline
 def corrected_evaluation(rules: Rules, thread: SearchState, ply: int) -> int:
-    if thread.evaluator.python_address:
+    if has_function(thread.evaluator):
         return users_evaluation(rules, thread, ply, False)
     evaluation = _cached_evaluation(rules, thread, ply)
     if not thread.use.correction:

@@ -4,6 +4,7 @@ import numpy as np
 
 from engines.alphabeta.state import SearchState
 from games.compiler import Array, Move, inline, struct
+from games.compiler.intrinsics import seldom
 
 TRACE_STEP = struct(ply=np.int32, move=np.int32, score=np.int64, alpha=np.int64, beta=np.int64)
 """A searched move, with its score and the window it was searched in, from its player's side."""
@@ -18,9 +19,9 @@ def report_move(
 
     Iterative deepening also learns here how its last best move has fared.
     """
-    if thread.traced < len(trace):
+    if seldom(thread.traced < len(trace)):
         step = trace[thread.traced]
         step.ply, step.move, step.score, step.alpha, step.beta = ply, move, score, alpha, beta
         thread.traced += 1
-    if ply == 0 and move == thread.root_hash_move and score < beta:
+    if seldom(ply == 0) and move == thread.root_hash_move and score < beta:
         thread.root_hash_ceiling = score

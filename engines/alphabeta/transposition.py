@@ -8,11 +8,12 @@ import numpy as np
 
 from engines.alphabeta.proof import PROVEN_DEPTH
 from engines.alphabeta.state import SearchState, Shared, StackEntry
+from engines.evaluation.callback import has_function
 from engines.memory import CACHE_LINE, aligned_zeros
 from engines.scores import DECIDED, TOO_WIDE, WIDEST_MARGIN, narrowed, widened
 from games.compiler import Array, Bits, Move, inline
-from games.compiler.intrinsics import prefetch
-from games.rules import NO_MOVE
+from games.compiler.intrinsics import prefetch, seldom
+from games.rules import MAX_EVALUATION, NO_MOVE
 
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
 NOT_FOUND = 0
@@ -81,6 +82,8 @@ def probe(shared: Shared, key: Bits, ply: int) -> tuple[int, int]:
     latest = _entry_for(table, index + np.uint64(2), key)
     entry = latest or _entry_for(table, index, key)
     score = int(np.int16(entry >> SCORE_SHIFT))
+    if not seldom(abs(score) > MAX_EVALUATION):
+        return entry, score
     if score != TOO_WIDE:
         return entry, further(widened(score), ply)
     score = _entry_for(
@@ -105,7 +108,7 @@ def store(
     entry |= depth << DEPTH_SHIFT | age << AGE_SHIFT | bound
     table[index] = entry
     table[index + np.uint64(1)] = entry ^ np.int64(key)
-    if narrow == TOO_WIDE:
+    if seldom(narrow == TOO_WIDE):
         shared.wide_scores[index] = score
         shared.wide_scores[index + np.uint64(1)] = score ^ np.int64(key ^ np.uint64(entry))
 
@@ -131,7 +134,7 @@ def lead_over(thread: SearchState, node: StackEntry, entry: int, score: int, bet
     is_better = thread.use.table_scores and bound_of(entry) & needed and abs(score) < DECIDED
     evaluation = score if is_better else node.static_evaluation
     # A user's scores can be compared, but not subtracted.
-    return -int(evaluation < beta) if thread.evaluator.python_address else evaluation - beta
+    return -int(evaluation < beta) if has_function(thread.evaluator) else evaluation - beta
 
 
 @inline

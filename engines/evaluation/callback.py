@@ -11,7 +11,7 @@ from typing import Any
 
 from engines.search import Search
 from games.compiler import Array, Struct, inline
-from games.compiler.intrinsics import address_of, call_compiled
+from games.compiler.intrinsics import address_of, call_compiled, seldom
 from games.compiler.user.operations import machine_code, operations_of
 from games.errors import InputError, quoted
 from games.game import Game
@@ -28,6 +28,11 @@ class CallbackState:
     python_address: int
     """It is 0 if there is no user's function."""
     python_function: int
+
+
+@inline
+def has_function(callback: CallbackState) -> bool:
+    return seldom(callback.python_address != 0)
 
 
 @inline

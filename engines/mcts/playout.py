@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engines.evaluation.callback import call_back
+from engines.evaluation.callback import call_back, has_function
 from engines.evaluation.evaluator import EvaluatorState, evaluate
 from engines.mcts.workspace import Workspace
 from engines.scores import squashed
@@ -56,7 +56,7 @@ def quiet_value(rules: Rules, evaluator: EvaluatorState, work: Workspace, past: 
             break
         rules.play(state, np.int32(best))
         side = -side
-    if evaluator.python_address:
+    if has_function(evaluator):
         count = rules.count_moves(state, past, moves)
         end = ending(rules, state, past, count)
         if end != ONGOING:

@@ -47,6 +47,19 @@ def reverse_bits(typing_context: Any, bits: Any) -> Any:
     return types.uint64(types.uint64), lambda _, builder, __, values: builder.bitreverse(values[0])
 
 
+@intrinsic
+def seldom(typing_context: Any, condition: Any) -> Any:
+    """Pass on a condition, and have the code for its being true kept out of the way."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        truth = ir.IntType(1)
+        kind = ir.FunctionType(truth, [truth, truth])
+        expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+        return builder.call(expect, [values[0], truth(0)])
+
+    return types.boolean(types.boolean), generate
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Point at `array[index]`, given the two as the first arguments."""
     array = context.make_array(signature.args[0])(context, builder, values[0])
