@@ -4,9 +4,10 @@ import json
 import math
 import os
 import pickle
+import runpy
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass, field, is_dataclass
+from dataclasses import astuple, dataclass, field, fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from threading import Event
@@ -16,7 +17,7 @@ from bots.bot import Bot
 from bots.fault import BotFault
 from bots.outside import answers, compiling, confinement, processes
 from bots.outside.bot import Launch, OutsideBot
-from bots.outside.entry_points import FUNCTIONS, WHOLE_BOT, function_option
+from bots.outside.entry_points import FUNCTIONS, WHOLE_BOT, function_option, with_options
 from bots.outside.kernel_store import KernelStore
 from bots.outside.link import DRAIN_SECONDS, Link
 from bots.outside.own_files import (
@@ -67,7 +68,7 @@ class PythonBot(OutsideBot):
         self._typed = system.typed_path(self.path).absolute()
         self.file = Path(os.path.realpath(self._typed)) if "\0" not in self.path else self._typed
         self._is_in_order = self._has_threads = False
-        self._limits: list[float | None] | None = None
+        self._limits: list[object] | None = None
         self._files: Files = {}
         self._version: object = None
         self._next_game: Any = None
@@ -123,6 +124,14 @@ class PythonBot(OutsideBot):
         for name in (*told_each_game, "seconds", "nodes", "depth", "_own_limits", "timeout"):
             setattr(self, name, getattr(other, name))
         return True
+
+    def in_this_process(self) -> Bot:
+        """Run the file here, and return our search with its function."""
+        assert self.inside is not None
+        function = with_options(runpy.run_path(str(self.file))[self.function_name], self._given)
+        own = {each.name: getattr(self, each.name) for each in fields(Bot) if each.init}
+        option = _search_without_function(self.inside)[1]
+        return load(self.inside, self.seed, **own, **{option: function})
 
     def check(self, game: Game) -> None:
         if self.search is not None:
@@ -224,7 +233,7 @@ class PythonBot(OutsideBot):
     def ask(self, link: Link, position: Position, search: Search) -> Choice:
         self._is_in_order = False
         start, steps = self.catch_up(position)
-        request = f"choose\t{self._new_limits(search)}\t{start or ''}"
+        request = f"choose\t{self._new_limits(position, search)}\t{start or ''}"
         for step in steps:
             request += f"\t{step.last_move}"
         link.send(request)
@@ -273,14 +282,17 @@ class PythonBot(OutsideBot):
     def when_stopped(self, position: Position) -> Choice:
         return self._so_far or super().when_stopped(position)
 
-    def _new_limits(self, search: Search) -> str:
-        """Write the limits, unless they are those of the last move."""
+    def _new_limits(self, position: Position, search: Search) -> str:
+        """Write the limits, unless they are those of the last move.
+
+        Our own search also gets the moves to choose among, and whether to report as it goes.
+        """
         limits, earlier = search.limits, self._limits
         seconds = search.seconds if search.seconds < math.inf else DEFAULT_SECONDS
         self._limits = [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
         if self.inside is not None:
             wants_reports = search.is_watched or search.stop is not None
-            self._limits = [*astuple(limits), wants_reports]
+            self._limits = [*astuple(limits), position.legal_moves(), wants_reports]
         return "" if self._limits == earlier else json.dumps(self._limits)
 
     def _reply(

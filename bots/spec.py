@@ -44,6 +44,8 @@ registry = Registry(
 
 observers: list[Callable[[Bot], None]] = []
 """Called with each bot that `load` builds."""
+is_users_process = False
+"""Whether this process runs a user's bot, and so needs no other for the files that it names."""
 
 
 def names() -> list[str]:
@@ -91,6 +93,8 @@ def load(spec: str | Spec, seed: int | None = None, **options: object) -> Bot:
     bot.spec = parsed
     bot.seed = random.getrandbits(63) if seed is None else seed
     bot.name = bot.name or bot.default_name()
+    if is_users_process and getattr(bot, "inside", None):
+        return bot.in_this_process()  # type: ignore[attr-defined]
     for observer in observers:
         observer(bot)
     return bot

@@ -176,6 +176,12 @@ class Position:
         codes = dict(zip(self._moves, self.move_codes(), strict=True))
         return self._offering([codes[move] for move in dict.fromkeys(moves)])
 
+    def unrestricted(self) -> Position:
+        """Undo `restricted_to`."""
+        if self._previous is None:
+            return self.game.parse(str(self)).play_on()
+        return self._previous.play_on().play(self._last_move).play_on()
+
     def _offering(self, codes: Sequence[int]) -> Position:
         stepper, copy = self._stepper, Position()
         for name in Position.__slots__:

@@ -222,8 +222,11 @@ class OutsideBot(Bot):
 
 def legal_answer(position: Position, answer: str) -> str:
     """Return the standard text of a bot's move, which forfeits unless it is legal."""
+    if answer in position.legal_moves():
+        return answer
     try:
-        return position.standard_move(answer)
+        # It is not told when only some of the moves are wanted, as by `opener`.
+        return position.unrestricted().standard_move(answer)
     except InputError as error:
         raise BotFault("illegal move", str(error).removeprefix("illegal move ")) from None
 

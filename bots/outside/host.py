@@ -68,6 +68,7 @@ class BotHost:
         """Those of our bots that it has loaded while its file ran."""
         self._is_playing = False
         self._to_compile: set[compiling.Request] = set()
+        spec.is_users_process = True
         spec.observers.append(self._note_bot)
         activity.listeners.append(self._ask_to_compile)
         self._observer = Observer(home, copy, self._send, is_confined=is_confined)
@@ -157,7 +158,8 @@ class BotHost:
         return {"ready": True}
 
     def _ask_search(self, position: Position, limits: Limits) -> Choice:
-        return self._search.choose(position, limits, report=self._report if self._reports else None)
+        report = self._report if self._reports else None
+        return self._search.choose(position.restricted_to(self._allowed), limits, report=report)
 
     def _estimates(self, digits: str) -> Reply:
         """Apply the heuristic to some states, whose bytes come in hexadecimal."""
@@ -174,7 +176,8 @@ class BotHost:
         """Choose a move. Empty limits and an empty start are those of the last request."""
         if limits:
             values = json.loads(limits)
-            self._reports = self._search is not None and values.pop()
+            if self._search is not None:
+                *values, self._allowed, self._reports = values
             self._limits = Limits(*values)
         position = self._game.parse(start) if start else self._position
         # Whoever asks has judged that the game goes on, as a chess GUI may after a repetition.

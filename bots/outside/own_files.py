@@ -136,5 +136,7 @@ def lay_out(files: Mapping[str, Path], folder: Path) -> list[Path]:
                 copy.symlink_to(source)
                 linked.append(source)
                 continue
-        shutil.copy(source, copy)
+        shutil.copyfile(source, copy)
+        with suppress(PermissionError):  # A confined bot, starting one of its own, may not.
+            shutil.copymode(source, copy)
     return linked

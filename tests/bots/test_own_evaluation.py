@@ -115,6 +115,11 @@ def test_an_answer_that_is_no_finite_number_is_refused(answer):
         bots.load("alphabeta", eval=lambda position: answer).choose(MIDDLE, Limits(depth=2))
 
 
+def test_a_compiled_function_that_returns_text_is_refused_likewise():
+    with pytest.raises(games.InputError, match=r"returned 'good' for .* a finite number"):
+        bots.load("minimax", eval=bots.compiled(lambda position: "good")).choose(MIDDLE)
+
+
 def test_a_refinement_that_needs_our_units_is_refused():
     with pytest.raises(games.InputError, match="futility counts in our evaluation's units"):
         bots.load("alphabeta(futility=True)", eval=weighed)
@@ -150,6 +155,21 @@ def test_a_file_plays_as_its_function_does_with_its_options(mine, search):
         found = bot.choose(MIDDLE, limits)
         assert (bot.options()["mobility"], bot.options()["threads"]) == (3, 1)
     assert (found.candidates, found.nodes) == (expected.candidates, expected.nodes)
+
+
+def test_when_only_some_moves_are_wanted_our_search_keeps_to_them_and_a_bot_need_not(mine):
+    first, *others = MIDDLE.legal_moves()
+    (mine.parent / "bot.py").write_text("choose = lambda position, _: position.legal_moves()[0]")
+    with bots.load('alphabeta(eval="mine.py", depth=2)') as search, bots.load("bot.py") as bot:
+        assert [search.choose(MIDDLE.restricted_to([each])).move for each in others] == others
+        assert bot.choose(MIDDLE.restricted_to(others)).move == first
+
+
+def test_a_bot_may_itself_load_a_search_with_a_file(mine):
+    spec = 'alphabeta(eval="mine.py", depth=3)'
+    (mine.parent / "bot.py").write_text(f"import bots\nchoose = bots.load({spec!r}).choose")
+    with bots.load(spec) as search, bots.load("bot.py") as bot:
+        assert bot.choose(MIDDLE).line == search.choose(MIDDLE).line
 
 
 def test_a_files_search_reports_and_can_be_stopped(mine):

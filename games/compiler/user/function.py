@@ -13,7 +13,9 @@ import numpy as np
 from numba import types
 
 from games.compiler.intrinsics import record_at, record_on_stack
+from games.compiler.user.kinds import overload
 from games.compiler.user.library import pythons_random_numbers
+from games.compiler.user.moves import known
 from games.compiler.user.operations import operations_of
 from games.compiler.user.position import PositionType, rules_of, unowned_position
 from games.compiler.user.program import Program
@@ -124,6 +126,19 @@ def _from_python(main: Any) -> Any:
     return entry
 
 
+def _as_number(value: Any) -> float:
+    """In compiled code: return NaN for what is no number, which sends the call back to Python."""
+    raise NotImplementedError
+
+
+@overload(_as_number)
+def _as_number_of(value: Any) -> Any:
+    if isinstance(value, types.Optional):
+        return lambda value: np.nan if value is None else _as_number(known(value))
+    is_real = isinstance(value, types.Integer | types.Float | types.Boolean)
+    return (lambda value: np.float64(value)) if is_real else (lambda value: np.nan)
+
+
 def _from_search(kind: PositionType, main: Any) -> Any:
     borrow, block_type = kind.operations.borrow, kind.operations.block_type
     state_type = kind.operations.game.state_type
@@ -134,7 +149,7 @@ def _from_search(kind: PositionType, main: Any) -> Any:
         block.past_address, block.past_length = past_address, past_length
         block.stack_floor, block.has_grid = 0, False
         borrow(rules_of(position), block, record_at(state_address, state_type))
-        return np.float64(main(position))
+        return _as_number(main(position))
 
     return entry
 
