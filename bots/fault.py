@@ -1,6 +1,6 @@
 """How a bot can fail."""
 
-import site
+import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
@@ -58,5 +58,6 @@ def is_users_file(name: str) -> bool:
 
 @cache
 def _installed() -> list[Path]:
-    libraries = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
-    return [*map(Path, libraries), *(Path(__file__).parents[1] / name for name in OUR_PACKAGES)]
+    libraries = [each for each in map(Path, sys.path) if any(each.glob("*.dist-info"))]
+    ours = (Path(__file__).parents[1] / name for name in OUR_PACKAGES)
+    return [Path(sysconfig.get_path("stdlib")), *map(Path.absolute, libraries), *ours]

@@ -124,7 +124,7 @@ def _value(node: ast.expr) -> Any:
 
 def _written(value: Any) -> str:
     if callable(value):  # Only Python can give one, and this cannot be read back.
-        return f"<{getattr(value, '__name__', 'function')}>"
+        return f"<{getattr(value, '__name__', 'function').strip('<>')}>"
     return str(value) if isinstance(value, Spec) else CONTROL_ESCAPES.sub(_spelt_out, repr(value))
 
 
