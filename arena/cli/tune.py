@@ -17,7 +17,7 @@ def tune(
     context: typer.Context,
     game: GameArgument,
     bot: Annotated[str, argument("BOT", "The bot, with its starting values.")],
-    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more: Annotated[list[str] | None, argument("[RANGE]...", "More ranges for --vary.")] = None,
     vary: Annotated[
         list[str] | None, option("NAME=LOW:HIGH...", "The options to tune, with their ranges.")
     ] = None,

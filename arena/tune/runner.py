@@ -14,6 +14,8 @@ from arena.tune.spsa import Values
 from arena.version import digest
 from arena.wording.numbers import counted, interval_text, signed
 from bots.players import Player, build, is_in_memory, varied
+from bots.spec import read
+from games.plumbing.spec import parse
 
 NEAR_THE_END = 0.05
 """An answer within this share of its range from an end may have wanted to go further."""
@@ -57,7 +59,7 @@ class Tuned:
         if self.confirmation is None or (lead := self.confirmation.lead) is None:
             is_same = self.best == self.start
             return (
-                "The starting values are the best found." if is_same else "Nothing was confirmed."
+                "The starting values are the best found." if is_same else "The values are untested."
             )
         found = f"{signed(lead.elo)} Elo (95% interval: {interval_text(lead.low, lead.high)})"
         return {
@@ -148,7 +150,7 @@ def _search(options: Options, parameters: tuple[Parameter, ...], *, keep: bool) 
             folder,
             parameters,
             best,
-            None if is_in_memory(player) else str(varied(player, best)),
+            None if is_in_memory(player) else _spec_text(player, best),
             [
                 *zip(
                     schedule.games_by_step,
@@ -171,6 +173,16 @@ def _search(options: Options, parameters: tuple[Parameter, ...], *, keep: bool) 
 
 def _named(player: Player, name: str) -> Player:
     return varied(player, {"name": name})
+
+
+def _spec_text(player: Player, best: Values) -> str:
+    """Write the tuned bot. A search with a file's function keeps its short form, if it had that."""
+    spec = varied(player, best)
+    if isinstance(player, str) and "inside" in read(player).options:
+        typed = parse(player)
+        if typed.name != "python":
+            spec = replace(typed, options={**typed.options, **best})
+    return str(spec)
 
 
 def _notes_on_ends(parameters: tuple[Parameter, ...], best: Values) -> list[str]:

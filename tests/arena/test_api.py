@@ -180,9 +180,6 @@ def test_what_cannot_be_pickled_plays_here_and_leaves_the_random_numbers_alone(c
     assert (first.forfeits, second.played) == (0, 4)
     assert [each.moves for each in first.records] == [each.moves for each in second.records]
     assert "choose cannot be copied" in caplog.text
-    random.setstate(before)
-    with bots.players.seeded(1):
-        random.random()
     assert random.getstate() == before
 
 

@@ -10,6 +10,7 @@ import arena
 import games
 from arena.tournament import runner
 from arena.tune.parameters import Parameter, parameters_of
+from arena.tune.runner import _spec_text
 from arena.tune.spsa import Spsa
 from bots.players import as_player, varied
 from games import InputError
@@ -106,6 +107,11 @@ def test_an_options_kind_and_start_are_the_bots_own(bot, vary, is_whole, start):
 def test_options_reach_a_search_that_runs_with_a_file():
     spec = varied('mcts(eval="mine.py")', {"exploration": 0.5, "weight": 2})
     assert (str(spec.options["inside"]), spec.options["weight"]) == ("mcts(exploration=0.5)", 2)
+
+
+def test_the_tuned_bot_is_written_as_it_was_typed():
+    assert _spec_text('mcts(eval="a.py")', {"weight": 2}) == "mcts(eval='a.py', weight=2)"
+    assert _spec_text("a.py", {"weight": 2}) == "python('a.py', weight=2)"
 
 
 def test_a_real_gain_is_confirmed(use_pool):
