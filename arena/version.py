@@ -11,7 +11,7 @@ from games.plumbing.files import checksum
 ROOT = Path(__file__).parents[1]
 DECIDING_FILES = (
     *("games/*.py", "games/compiler/**/*.py", "games/formats/*.py", "games/plumbing/*.py"),
-    *("engines/**/*.py", "bots/*.py"),
+    *("games/drawing/*.py", "games/game_file/*.py", "engines/**/*.py", "bots/*.py"),
     *("assets/**/*.np[yz]", "assets/**/*.rules", "assets/*.toml"),
     *("arena/adjudication.py", "arena/clock.py", "arena/referee.py", "arena/tournament/play.py"),
 )

@@ -1,6 +1,7 @@
 """What every call does for the person who makes it: short errors, and progress in a notebook."""
 
 import os
+import secrets
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from functools import wraps
 from importlib import import_module
 from typing import Any, ParamSpec, TypeVar
 
+from bots.players import seeded
 from games.errors import InputError
 from games.plumbing import activity
 
@@ -26,7 +28,8 @@ def public(call: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     @wraps(call)
     def wrapped(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
         try:
-            with _progress_in_notebook():
+            # The caller's random numbers go on afterwards as if there had been no call.
+            with _progress_in_notebook(), seeded(secrets.randbits(63)):
                 return call(*arguments, **options)
         except InputError as error:
             raise error.with_traceback(None) from None
