@@ -11,7 +11,13 @@ from games.plumbing.files import checksum
 ROOT = Path(__file__).parents[1]
 DECIDING_FILES = (
     *("games/*.py", "games/compiler/**/*.py", "games/formats/*.py", "games/plumbing/*.py"),
-    *("games/drawing/*.py", "games/game_file/*.py", "engines/**/*.py", "bots/*.py"),
+    *(
+        "games/batch/*.py",
+        "games/drawing/*.py",
+        "games/game_file/*.py",
+        "engines/**/*.py",
+        "bots/*.py",
+    ),
     *("assets/**/*.np[yz]", "assets/**/*.rules", "assets/*.toml"),
     *("arena/adjudication.py", "arena/clock.py", "arena/referee.py", "arena/tournament/play.py"),
 )
