@@ -1,13 +1,12 @@
-"""A user's Python file: a whole bot, or a function that plays inside one of our searches."""
+"""A user's bot: one Python file with a function `choose(position, limits)`."""
 
 import json
 import math
 import os
 import pickle
-import runpy
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from threading import Event
@@ -17,7 +16,7 @@ from bots.bot import Bot
 from bots.fault import BotFault
 from bots.outside import answers, compiling, confinement, processes
 from bots.outside.bot import Launch, OutsideBot
-from bots.outside.entry_points import FUNCTIONS, WHOLE_BOT, function_option, with_options
+from bots.outside.entry_points import WHOLE_BOT
 from bots.outside.kernel_store import KernelStore
 from bots.outside.link import DRAIN_SECONDS, Link
 from bots.outside.own_files import (
@@ -30,9 +29,7 @@ from bots.outside.own_files import (
     version_of,
 )
 from bots.outside.sources import read_source
-from bots.spec import load, registry
-from engines.puzzles.expansion import Expansion
-from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
+from engines.search import DEFAULT_SECONDS, Choice, Search
 from games.errors import InputError, unknown
 from games.game import Game
 from games.plumbing import system
@@ -40,12 +37,9 @@ from games.plumbing.spec import TYPE_NAMES, Spec, conform
 from games.position import Position
 
 IMPORT_SECONDS = 20.0
-USUAL_TIMEOUT = 10.0
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 MOST_READS = 200_000
 MOST_COMPILED = 16
-SEARCH_TIMEOUT = 60.0
-"""The usual `timeout` for our own search, which keeps to its limits unless the function hangs."""
 
 
 @dataclass(eq=False)
@@ -54,14 +48,14 @@ class PythonBot(OutsideBot):
 
     path: str
     memory: int = field(default=2048, kw_only=True)
-    timeout: float = field(default=USUAL_TIMEOUT, kw_only=True)
+    timeout: float = field(default=10.0, kw_only=True)
     trusted: bool = field(default=False, kw_only=True)
     snapshot: str | None = field(default=None, kw_only=True)
     """A folder with a copy of its files, which play in their place. An event sets this."""
-    inside: Spec | None = field(default=None, kw_only=True)
-    """One of our searches, which plays with the file's `evaluate` or `heuristic`."""
     keywords: dict = field(default_factory=dict, kw_only=True)  # type: ignore[type-arg]
     """For the function. A spec gives them as options like any other."""
+
+    function_name = WHOLE_BOT
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -76,12 +70,6 @@ class PythonBot(OutsideBot):
         self._written: set[str] = set()
         self._compiled: set[str] = set()
         self._kernels: KernelStore | None = None
-        self.search, self.function_name = None, WHOLE_BOT
-        if self.inside is not None:
-            self.search, option = _search_without_function(self.inside)
-            self.function_name = FUNCTIONS[option]
-            self.memory += math.ceil(getattr(self.search, "memory", 0))
-            self.timeout = SEARCH_TIMEOUT if self.timeout == USUAL_TIMEOUT else self.timeout
         self._given = self._keywords_given()
 
     def _parameters(self) -> Mapping[str, object] | None:
@@ -113,30 +101,15 @@ class PythonBot(OutsideBot):
     def options(self, game: Game | None = None) -> dict[str, Any]:
         ours = super().options()
         del ours["keywords"], ours["snapshot"]
-        search = {} if self.search is None else self.search.options(game)
         limits = {name: ours[name] for name in ("seconds", "nodes", "depth") if ours[name]}
-        return {**search, **ours, **(self._parameters() or {}), **limits, **self.keywords}
+        return {**ours, **(self._parameters() or {}), **limits, **self.keywords}
 
     def take_options(self, other: Bot) -> bool:
-        if not isinstance(other, PythonBot) or other.memory != self.memory:
+        if type(other) is not type(self) or other.memory != self.memory:
             return False
-        told_each_game = ("inside", "search", "keywords", "_given")
-        for name in (*told_each_game, "seconds", "nodes", "depth", "_own_limits", "timeout"):
+        for name in ("keywords", "_given", "seconds", "nodes", "depth", "_own_limits", "timeout"):
             setattr(self, name, getattr(other, name))
         return True
-
-    def in_this_process(self) -> Bot:
-        """Run the file here, and return our search with its function."""
-        assert self.inside is not None
-        function = with_options(runpy.run_path(str(self.file))[self.function_name], self._given)
-        own = {each.name: getattr(self, each.name) for each in fields(Bot) if each.init}
-        option = _search_without_function(self.inside)[1]
-        return load(self.inside, self.seed, **own, **{option: function})
-
-    def check(self, game: Game) -> None:
-        if self.search is not None:
-            self.search.check(game)
-        super().check(game)
 
     def default_name(self) -> str:
         return self._typed.stem
@@ -218,7 +191,7 @@ class PythonBot(OutsideBot):
         self._is_in_order = False
         link.allow(max(IMPORT_SECONDS, self.timeout))
         source = pickle.dumps(game.source).hex()
-        link.send(f"new_game\t{source}\t{self.seed}\t{self.inside or ''}\t{self._given!a}")
+        link.send(f"new_game\t{source}\t{self.seed}\t{self._search_spec()}\t{self._given!a}")
         self._limits = None
         self._reply(link, "ready", link.receive())
         if self._kernels is not None:
@@ -226,74 +199,34 @@ class PythonBot(OutsideBot):
                 self._kernels.collect()
             self._kernels = None
 
-    def seconds_allowed(self, limits: Limits) -> float:
-        is_endless = self.inside is not None and limits.seconds == math.inf
-        return math.inf if is_endless else super().seconds_allowed(limits)
+    def _search_spec(self) -> str:
+        """Name the search that is to call the file's function, if any is."""
+        return ""
 
     def ask(self, link: Link, position: Position, search: Search) -> Choice:
         self._is_in_order = False
         start, steps = self.catch_up(position)
-        request = f"choose\t{self._new_limits(position, search)}\t{start or ''}"
+        earlier, self._limits = self._limits, self._terms(position, search)
+        limits = "" if self._limits == earlier else json.dumps(self._limits)
+        request = f"choose\t{limits}\t{start or ''}"
         for step in steps:
             request += f"\t{step.last_move}"
         link.send(request)
-        self._so_far: Choice | None = None
         answer = link.receive(search.stop)
         if answer in position.legal_moves():
             self._has_threads = False
             return Choice(answer)
+        return self._answer(link, position, search, answer)
 
-        def pass_on(reply: dict[str, Any]) -> None:
-            self._so_far = answers.read(position, reply, is_our_search=True)
-            search.report(self._so_far)
-
-        reply = self._reply(link, "move", answer, search.stop, pass_on if self.inside else None)
-        return answers.read(position, reply, is_our_search=self.inside is not None)
-
-    @property
-    def users_heuristic(self) -> tuple[object, ...] | None:
-        """What decides the file's estimates, if it is the heuristic of one of our searches."""
-        has_one = self.function_name == FUNCTIONS["heuristic"]
-        return (self.file, self.trusted, ascii(self._given)) if has_one else None
-
-    def estimates(self, puzzle: Game, states: Any) -> list[float]:
-        """Return the number that the file's heuristic gives for each state."""
-        self.prepare(puzzle)
-        listed = self._inquire("estimates", states.tobytes().hex())
-        return answers.read_estimates(listed, len(states))
-
-    def expansions(self) -> list[Expansion]:
-        """Fetch the `expansions` of the best-first search that the file is inside."""
-        return answers.read_expansions(self._inquire("expansions"))
-
-    def _inquire(self, request: str, *arguments: str) -> object:
-        link, self._is_in_order = self._link, False
-        assert link is not None
-        try:
-            link.allow(IMPORT_SECONDS)
-            link.send("\t".join((request, *arguments)))
-            reply = self._reply(link, request, link.receive())
-        except BaseException as error:
-            self._recover(link, error)
-            raise
-        link.pause()
-        return reply[request]
-
-    def when_stopped(self, position: Position) -> Choice:
-        return self._so_far or super().when_stopped(position)
-
-    def _new_limits(self, position: Position, search: Search) -> str:
-        """Write the limits, unless they are those of the last move.
-
-        Our own search also gets the moves to choose among, and whether to report as it goes.
-        """
-        limits, earlier = search.limits, self._limits
+    def _terms(self, position: Position, search: Search) -> list[object]:
+        """List the limits of a move, as the host is to be told them."""
+        limits = search.limits
         seconds = search.seconds if search.seconds < math.inf else DEFAULT_SECONDS
-        self._limits = [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
-        if self.inside is not None:
-            wants_reports = search.is_watched or search.stop is not None
-            self._limits = [*astuple(limits), position.legal_moves(), wants_reports]
-        return "" if self._limits == earlier else json.dumps(self._limits)
+        return [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
+
+    def _answer(self, link: Link, position: Position, search: Search, line: str) -> Choice:
+        reply = self._reply(link, "move", line, search.stop)
+        return answers.read(position, reply, is_our_search=False)
 
     def _reply(
         self,
@@ -331,25 +264,12 @@ class PythonBot(OutsideBot):
         return (is_own or self.trusted) and name.isprintable() and has_room
 
     def _compile(self, link: Link, requests: list[object]) -> None:
-        if self.inside is not None and str(self.inside) not in self._compiled:
-            self._compiled.add(str(self.inside))
-            with link.held(), _search_without_function(self.inside)[0] as search:
-                search.prepare(self._next_game)
         specs = (compiling.checked(each, self._files) for each in requests[:MOST_COMPILED])
         for spec in map(str, filter(None, specs)):
             if spec not in self._compiled and len(self._compiled) < MOST_COMPILED:
                 self._compiled.add(spec)
                 with link.held():
                     compiling.compile_for(spec, self._next_game)
-
-
-def _search_without_function(spec: Spec) -> tuple[Bot, str]:
-    """Build a search with a stand-in for the user's function, and name the option that takes it."""
-    kind = registry.find(spec.name)
-    option = function_option(kind) if is_dataclass(kind) else None  # type: ignore[arg-type]
-    if option is None or option in spec.options:
-        raise InputError(f"{spec} cannot take its evaluation or heuristic from a file")
-    return load(spec, 0, **{option: lambda position: 0}), option
 
 
 @cache

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
+from pkgutil import resolve_name
 
 from bots.bot import Bot
 from games.plumbing.registry import Registry
@@ -89,20 +90,25 @@ def load(spec: str | Spec, seed: int | None = None, **options: object) -> Bot:
     parsed = read(spec)
     if options:
         parsed = read(replace(parsed, options={**parsed.options, **options}))
-    bot: Bot = registry.build(_gathered(parsed) if parsed.name == "python" else parsed)
+    bot: Bot = _python_bot(parsed) if parsed.name == "python" else registry.build(parsed)
     bot.spec = parsed
     bot.seed = random.getrandbits(63) if seed is None else seed
     bot.name = bot.name or bot.default_name()
-    if is_users_process and getattr(bot, "inside", None):
+    if is_users_process and parsed.name == "python" and "inside" in parsed.options:
         return bot.in_this_process()  # type: ignore[attr-defined]
     for observer in observers:
         observer(bot)
     return bot
 
 
-def _gathered(spec: Spec) -> Spec:
-    """Put together those options of a Python bot that are for the user's function."""
-    ours = {each.name for each in fields(registry.find(spec.name)) if each.init}
+def _python_bot(spec: Spec) -> Bot:
+    """Build a user's bot. The options that are not ours are for the user's function."""
+    kind = (
+        resolve_name("bots.inside:InsideBot")
+        if "inside" in spec.options
+        else registry.find("python")
+    )
+    ours = {each.name for each in fields(kind) if each.init}
     keywords = {name: value for name, value in spec.options.items() if name not in ours}
     options = {name: value for name, value in spec.options.items() if name in ours}
-    return replace(spec, options={"keywords": keywords, **options})
+    return replace(spec, options={"keywords": keywords, **options}).build(kind)

@@ -10,6 +10,7 @@ from arena.bench.heuristics import HeuristicCheck
 from arena.bench.suite import Case, Suite
 from bots import Bot, Choice, Limits
 from bots.fault import BotFault, users_faults
+from bots.inside import InsideBot
 from bots.players import Player, build, seeded
 from engines.puzzles.solutions import end_of
 from engines.search import NO_NODE_LIMIT
@@ -179,7 +180,7 @@ def _solve(bot: Bot, position: Position, limits: Limits) -> tuple[Choice, int | 
         position = end_of(position, choices[-1].line)
         length += len(choices[-1].line)
         # Our searches give the whole solution or none; a user's bot may give a move at a time.
-        if choices[-1].nodes and (not bot.is_outside or getattr(bot, "inside", None)):
+        if choices[-1].nodes and (not bot.is_outside or isinstance(bot, InsideBot)):
             break
     nodes, seconds = sum(each.nodes for each in choices), sum(each.seconds for each in choices)
     outcome = position.outcome()

@@ -12,6 +12,7 @@ import bots
 from arena.tournament.pickling import pickled, unpickled
 from arena.tournament.snapshot import Snapshot, chain, with_options
 from arena.version import code_version, digest
+from bots.inside import InsideBot
 from bots.outside import confinement
 from bots.outside.engine import EngineBot
 from bots.outside.own_files import existing_files, mentioned_files
@@ -146,7 +147,7 @@ def _entrant(spec: Spec, game: Game, snapshot: Snapshot, rivals: Collection[Path
         (key, "file" if isinstance(value, str) and existing_files([value]) else value)
         for key, value in _values(spec)
     ]
-    ours = None if bot.is_outside and not getattr(bot, "inside", None) else code_version(game)
+    ours = None if bot.is_outside and not isinstance(bot, InsideBot) else code_version(game)
     threads = [value for key, value in _values(spec) if key.lower().endswith(".threads")]
     return Entrant(
         name=_printable(bot.name) or spec.name,

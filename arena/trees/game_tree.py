@@ -1,25 +1,22 @@
 """The tree that minimax or alpha-beta really searched, with its values and cut-offs."""
 
 from collections import defaultdict
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
-
-import numpy as np
 
 import bots
 from arena.trees.drawing import MOST_NODES, Node, Picture
+from bots import tracing
 from bots.alphabeta import AlphaBetaBot
+from bots.inside import InsideBot
 from bots.minimax import MinimaxBot
 from engines import scores
-from engines.alphabeta.trace import TRACE_STEP
 from engines.search import Choice, Limits
 from games.errors import InputError
 from games.position import Position
 
 DEFAULT_BOT = "alphabeta(textbook=True)"
 DEFAULT_DEPTH = 2
-NOT_A_TREE = ("pvs", "aspiration", "reductions", "null_move", "singular", "endgames")
-"""Refinements that search a position twice, or without moves, which a tree cannot show."""
 
 
 class _TracedMove(NamedTuple):
@@ -32,22 +29,15 @@ class _TracedMove(NamedTuple):
 
 def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice, Picture]:
     """Search to a fixed depth, and picture the search."""
-    bot = bots.load(spec or DEFAULT_BOT)
-    if getattr(bot, "inside", None):
-        raise InputError("--tree cannot yet see into a search that runs with a file of yours")
-    if not isinstance(bot, AlphaBetaBot | MinimaxBot):
-        raise InputError(f"--tree draws minimax and alphabeta in this game, not {bot.name}")
-    if isinstance(bot, AlphaBetaBot):
-        bot = replace(bot, lines=1, threads=1, **dict.fromkeys(NOT_A_TREE, False))  # type: ignore[arg-type]
-    depth = bot.depth or limits.depth or DEFAULT_DEPTH
-    bot.prepare(position.game)
-    bot.engine.trace = steps = np.zeros(MOST_NODES, TRACE_STEP)
-    choice = bot.choose(position, Limits(depth=depth, nodes=100 * MOST_NODES))
-    count = int(bot.engine.thread.traced)
-    if count == MOST_NODES or bot.engine.thread.stopped:
-        raise InputError(f"the tree has over {MOST_NODES:,} nodes: give a lower --depth")
-    moves = _nest(steps[:count].tolist())
-    spread = float(bot.engine.thread.evaluator.spread)
+    with bots.load(spec or DEFAULT_BOT) as bot:
+        search = bot.search if isinstance(bot, InsideBot) else bot
+        if not isinstance(search, AlphaBetaBot | MinimaxBot):
+            raise InputError(f"--tree draws minimax and alphabeta in this game, not {bot.name}")
+        run = bot.trace if isinstance(bot, InsideBot) else partial(tracing.trace, search)
+        choice, steps, spread = run(
+            position, bot.depth or limits.depth or DEFAULT_DEPTH, MOST_NODES
+        )
+    moves = _nest(steps)
     value = _value_text(position, spread, max(step.score for step in moves))
     root = Node(
         "start", value, "first", _branches(position, spread, moves, choice.line, 1), is_chosen=True
@@ -61,7 +51,7 @@ def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice,
     return choice, Picture(title, caption, root)
 
 
-def _nest(steps: list[tuple[int, int, int, int, int]]) -> list[_TracedMove]:
+def _nest(steps: list[tuple[int, ...]]) -> list[_TracedMove]:
     """Rebuild the tree from a trace, in which each move comes after its replies."""
     waiting: defaultdict[int, list[_TracedMove]] = defaultdict(list)
     for ply, move, score, alpha, beta in steps:

@@ -2,8 +2,8 @@
 
 import bots
 from arena.trees.drawing import MOST_NODES, Node, Picture
+from bots.inside import InsideBot
 from bots.puzzles import BestFirstBot
-from bots.python import PythonBot
 from engines.search import Choice, Limits
 from games.errors import InputError
 from games.position import Position
@@ -15,13 +15,13 @@ DEFAULT_NODES = 200
 def trace(position: Position, spec: str | None, limits: Limits) -> tuple[Choice, Picture]:
     """Search a few nodes, and picture those that were expanded."""
     bot = bots.load(spec or DEFAULT_BOT)
-    if not isinstance(bot.search if isinstance(bot, PythonBot) else bot, BestFirstBot):
+    if not isinstance(bot.search if isinstance(bot, InsideBot) else bot, BestFirstBot):
         raise InputError(f"--tree draws bfs, dfs, greedy and astar in a puzzle, not {bot.name}")
     budget = bot.nodes or limits.nodes or DEFAULT_NODES
     if budget > MOST_NODES:
         raise InputError(f"a tree may have at most {MOST_NODES:,} nodes: give a lower --nodes")
     with bots.load(bot.spec, seconds=None, nodes=budget, depth=bot.depth or limits.depth) as bot:
-        assert isinstance(bot, BestFirstBot | PythonBot)
+        assert isinstance(bot, BestFirstBot | InsideBot)
         choice = bot.choose(position)
         expansions, nodes = bot.expansions(), []
     for turn, each in enumerate(expansions, 1):

@@ -82,6 +82,7 @@ class BotHost:
             "choose": self._move,
             "estimates": self._estimates,
             "expansions": self._expansions,
+            "trace": self._trace,
         }
         for line in self._requests:
             request, *arguments = line[:-1].decode().split("\t")
@@ -168,6 +169,13 @@ class BotHost:
 
     def _expansions(self) -> Reply:
         return {"expansions": [*map(astuple, self._search.expansions())]}
+
+    def _trace(self, depth: str, most: str) -> Reply:
+        from bots.tracing import trace
+
+        search: Any = self._search
+        choice, *rest = trace(search, self._position, int(depth), int(most))
+        return {"trace": [answers.written(choice), *rest]}
 
     def _report(self, choice: Choice) -> None:
         self._send({"report": answers.written(choice)})

@@ -172,6 +172,13 @@ def test_a_bot_may_itself_load_a_search_with_a_file(mine):
         assert bot.choose(MIDDLE).line == search.choose(MIDDLE).line
 
 
+def test_the_tree_of_a_files_search_is_drawn_with_its_own_numbers(mine):
+    bot = 'alphabeta(eval="mine.py", textbook=True, mobility=1000)'
+    found = arena_json("analyse", "othello", "--bot", bot, "--tree", "tree.svg")
+    assert found["score"] > 1000
+    assert f"{found['score']:+.4g}" in (mine.parent / "tree.svg").read_text()
+
+
 def test_a_files_search_reports_and_can_be_stopped(mine):
     stop, reports = threading.Event(), []
 
