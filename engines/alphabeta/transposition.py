@@ -12,6 +12,7 @@ from engines.evaluation.callback import has_function
 from engines.memory import CACHE_LINE, aligned_zeros
 from engines.scores import DECIDED, TOO_WIDE, WIDEST_MARGIN, narrowed, widened
 from games.compiler import Array, Bits, Move, inline
+from games.compiler.casts import int64
 from games.compiler.intrinsics import prefetch, seldom
 from games.rules import MAX_EVALUATION, NO_MOVE
 
@@ -81,7 +82,7 @@ def probe(shared: Shared, key: Bits, ply: int) -> tuple[int, int]:
     index = _bucket(table, key)
     latest = _entry_for(table, index + np.uint64(2), key)
     entry = latest or _entry_for(table, index, key)
-    score = int(np.int16(entry >> SCORE_SHIFT))
+    score = int64(np.int16(entry >> SCORE_SHIFT))
     if not seldom(abs(score) > MAX_EVALUATION):
         return entry, score
     if score != TOO_WIDE:
