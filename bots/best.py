@@ -13,4 +13,7 @@ class BestBot(Wrapper):
     """The strongest shipped bot for the game."""
 
     def inner_spec(self, game: Game) -> str | Spec:
-        return "idastar(fallback=True)" if game.is_puzzle else tuning_for(game).search
+        if game.is_puzzle:
+            return "idastar(fallback=True)"
+        tuning = tuning_for(game)
+        return "zero" if game.spec in tuning.zero_is_best else tuning.search

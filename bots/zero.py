@@ -6,7 +6,6 @@ from typing import Any
 from bots.learned import Learned
 from bots.mcts import RANGES, with_resignation
 from engines.evaluation import residual
-from engines.evaluation.guide import EXPLORATION
 from engines.evaluation.inference import ResidualNetwork
 from engines.mcts.network import NetworkTree
 from engines.mcts.search import choose
@@ -23,7 +22,7 @@ class ZeroBot(Learned):
     """Tree search guided by a network that learned from self-play, as in AlphaZero."""
 
     net: str | None = None
-    exploration: float = EXPLORATION
+    exploration: float = 0.7
     threads: int = 1
     memory: float = Settings.megabytes
 

@@ -1,7 +1,7 @@
 """The settings that measured strongest in each game: data, from `assets/tuning.toml`."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,8 @@ class Tuning:
 
     search: str = "alphabeta"
     """The kind of search that plays the game best, without a network."""
+    zero_is_best: Sequence[str] = ()
+    """The games, as specs, in which the shipped network beats `search`. It knows no variants."""
     alphabeta: Mapping[str, Any] = field(default_factory=dict)
     """The `Refinements` that differ from the usual."""
     mcts: Mapping[str, Any] = field(default_factory=dict)

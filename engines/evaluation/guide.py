@@ -5,7 +5,6 @@ import math
 from games.compiler import Array, Struct, Token, inline
 
 SMALLEST_PRIOR = 1e-8
-EXPLORATION = 1.5
 
 
 @inline

@@ -21,8 +21,8 @@ from engines.weights import Weights
 from tests.learning.support import encoded
 from tests.support import random_game
 
-SIZES, BATCHES = ((3, 32), (5, 32), (6, 64)), (1, 8, 64)
-POSITIONS, ROUNDS, SIMULATIONS = 256, 15, 5000
+SIZES, BATCHES = ((3, 32), (6, 64)), (1, 8, 64)
+POSITIONS, ROUNDS, SIMULATIONS = 128, 10, 3000
 
 
 class Module(torch.nn.Module):
@@ -61,12 +61,13 @@ def main():
         layout = training.initial_weights(game.encoding, blocks, channels, 0)
         arrays = {name: np.float32(random.normal(0, 0.05, a.shape)) for name, a in layout.items()}
         network = ResidualNetwork(game.encoding, Weights("zero", arrays))
-        sides = {"ours": (network.evaluate, np.split(words, POSITIONS))}
+        sides = {}
         for size in BATCHES:
             batches = np.split(boards, POSITIONS // size)
             theirs = in_onnxruntime(arrays, batches[0])
             ours = network.evaluate(words[:size])
             np.testing.assert_allclose(ours[1], theirs(batches[0])[0], rtol=1e-3, atol=1e-3)
+            sides[f"ours by {size}"] = network.evaluate, np.split(words, POSITIONS // size)
             sides[f"onnxruntime by {size}"] = theirs, batches
         rounds = [[rate(*side, POSITIONS) for side in sides.values()] for _ in range(ROUNDS)]
         best = zip(sides, np.max(rounds, axis=0), strict=True)

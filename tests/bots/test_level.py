@@ -10,6 +10,14 @@ def test_best_plays_every_game(name):
     assert bots.load("best").choose(position, bots.Limits(nodes=200)).move in position.legal_moves()
 
 
+@pytest.mark.parametrize("name", ["go", "go(komi=6.5)", "go(size=11)", "go7"])
+def test_best_uses_the_network_only_on_the_board_and_komi_that_it_learned(name):
+    bot = bots.load("best(nodes=20)")
+    choice = bot.choose(games.load(name).start())
+    assert bot.inner.spec.name == ("zero" if name == "go" else "mcts")
+    assert (choice.ownership is not None) == (name == "go")
+
+
 def test_a_weak_level_varies_with_its_seed_and_repeats_with_it():
     start = games.load("chess").start()
     moves = [bots.load("level(1)", seed).choose(start).move for seed in (*range(8), 0)]

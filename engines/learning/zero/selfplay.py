@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engines.evaluation.guide import EXPLORATION, fill_priors, softmax
+from engines.evaluation.guide import fill_priors, softmax
 from engines.learning.selfplay import PLY
 from engines.mcts.guided import expand_and_back_up
 from engines.mcts.gumbel import (
@@ -33,6 +33,7 @@ from games.rules import NO_MOVE, ONGOING, Rules, ending, reward, sign
 
 MAX_PLIES = 300
 NO_GAME = -1
+EXPLORATION = 1.5
 CERTAIN = 10_000
 """The recorded score of a win, and the recorded share of a move that is sure to be played."""
 
