@@ -45,13 +45,18 @@ class Weights:
         save_archive(path, self.arrays, {**self.about, "kind": self.kind})
 
     @staticmethod
-    def load(path: Path, game: Game, *kinds: str) -> "Weights":
-        """Read weights of one of `kinds` for `game`. A file is read again only once it changes."""
+    def read(path: Path) -> "Weights":
+        """Read weights of any kind and game. A file is read again only once it changes."""
         try:
             status = path.stat()
         except OSError as error:
             raise InputError(f"cannot read weights from {path}: {error.strerror}") from None
-        weights = _load(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+        return _load(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+    @staticmethod
+    def load(path: Path, game: Game, *kinds: str) -> "Weights":
+        """Read weights of one of `kinds` for `game`."""
+        weights = Weights.read(path)
         if (made_for := weights.about.get("game")) != game.spec:
             raise InputError(f"{path} holds weights for {quoted(made_for)}, not for {game.spec}")
         if weights.kind not in kinds:

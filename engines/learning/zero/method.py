@@ -11,7 +11,7 @@ from engines.learning.method import GenerationContext, Method, Ranges, Report, s
 from engines.learning.selfplay import pair_points
 from engines.learning.zero.samples import Examples, example_type
 from engines.learning.zero.selfplay import MAX_PLIES, play_games
-from engines.weights import Arrays, Weights, load_archive
+from engines.weights import Arrays, Weights
 from games.compiler import Array
 from games.errors import InputError
 from games.game import Game
@@ -95,10 +95,11 @@ class Zero(Method):
     def set_up(self, seed: int) -> None:
         from engines.learning.zero.training import Trainer, initial_weights, transplant
 
-        trained, size = {}, (self.blocks, self.channels)
+        trained: Arrays = {}
+        size = self.blocks, self.channels
         if self.start is not None:
-            trained = load_archive(typed_path(self.start))[0]
-            size = self._size_to_grow_to(Weights("zero", trained, source=self.start))
+            start = Weights.read(typed_path(self.start))
+            trained, size = start.arrays, self._size_to_grow_to(start)
         arrays = initial_weights(self.encoding, *size, seed)
         transplant(trained, arrays)
         self._trainer = Trainer(self.encoding, arrays)
