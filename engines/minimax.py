@@ -2,12 +2,10 @@
 
 It is written as negamax. Every score is from the mover's side, so both players maximise.
 `thread` holds all that the search remembers, with a node for each ply (see alphabeta/state.py).
-`trace` records the tree for a picture, and can be ignored on a first reading.
+`report_move` records the tree for a picture, and can be ignored on a first reading.
 """
 
 from dataclasses import replace
-
-import numpy as np
 
 from engines import scores
 from engines.alphabeta.stack import (
@@ -32,16 +30,15 @@ from engines.alphabeta.trace import NO_TRACE, report_move
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import INFINITY, WIDEST_MARGIN
 from engines.search import Choice, Search
-from games.compiler import Array, kernel, routine
+from games.compiler import kernel, routine
+from games.compiler.spans import point_at
 from games.position import Position
 from games.rules import Rules
 
 
 @routine
-def minimax(
-    rules: Rules, thread: SearchState, stop_flag: Array, trace: Array, ply: int, depth: int
-) -> int:
-    if not visit(thread, ply, stop_flag) or (ply > 0 and is_draw(rules, thread, ply)):
+def minimax(rules: Rules, thread: SearchState, ply: int, depth: int) -> int:
+    if not visit(thread, ply) or (ply > 0 and is_draw(rules, thread, ply)):
         return 0
     if depth == 0:
         return leaf_score(rules, thread, ply)
@@ -51,10 +48,10 @@ def minimax(
     best = -INFINITY
     for move in node_at(thread, ply).moves[:count]:
         make_move(rules, thread, ply, move)
-        score = -minimax(rules, thread, stop_flag, trace, ply + 1, depth - 1)
+        score = -minimax(rules, thread, ply + 1, depth - 1)
         if thread.stopped:
             break
-        report_move(thread, trace, ply, move, score, -INFINITY, INFINITY)
+        report_move(thread, ply, move, score, -INFINITY, INFINITY)
         if score > best:
             best = score
             update_pv(thread, ply, move, score)
@@ -62,11 +59,9 @@ def minimax(
 
 
 @kernel
-def _from_root(
-    rules: Rules, thread: SearchState, stop_flag: Array, trace: Array, depth: int
-) -> int:
+def _from_root(rules: Rules, thread: SearchState, depth: int) -> int:
     thread.estimates = thread.traced = 0
-    return minimax(rules, thread, stop_flag, trace, 0, depth)
+    return minimax(rules, thread, 0, depth)
 
 
 class Minimax:
@@ -77,9 +72,7 @@ class Minimax:
         """Set this to an array of `TRACE_STEP` to have the last depth recorded."""
         self.thread = new_search_state(evaluator)
         self._evaluator, self._rules = evaluator, evaluator.rules
-        self._run = _from_root.prepare(
-            self._rules, self.thread, np.zeros(1, np.int64), self.trace, 0
-        )
+        self._run = _from_root.prepare(self._rules, self.thread, 0)
 
     def think(self, position: Position, search: Search) -> Choice:
         """Return the best move at the greatest depth that could be finished."""
@@ -88,12 +81,14 @@ class Minimax:
 
     def _deepen(self, position: Position, search: Search) -> Choice:
         game, thread = position.game, self.thread
-        set_root(thread, position, search.node_limit)
+        set_root(thread, position, search.node_limit, search.stop_flag)
+        point_at(thread.traced_moves, self.trace)
         choice = Choice(position.legal_moves()[0])
         for depth in search.depths(MAX_PLY, one_by_one=False):
-            score = self._run(self._rules, thread, search.stop_flag, self.trace, depth)
+            score = self._run(self._rules, thread, depth)
             if thread.stopped and depth == 1:
-                score = self._run(self._rules, thread, allow_last_look(thread), self.trace, depth)
+                allow_last_look(thread)
+                score = self._run(self._rules, thread, depth)
             if thread.stopped:
                 break
             is_proven = abs(score) > WIDEST_MARGIN or not thread.estimates

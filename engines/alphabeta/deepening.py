@@ -7,7 +7,6 @@ from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.search import search_root
 from engines.alphabeta.state import (
     SearchState,
-    Shared,
     allow_last_look,
     new_refined_state,
     principal_variation,
@@ -16,7 +15,7 @@ from engines.alphabeta.state import (
 )
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import DECIDED, INFINITY, WIDEST_MARGIN, WIN
-from games.compiler import kernel
+from games.compiler import Array, kernel
 from games.position import Position
 from games.rules import MAX_EVALUATION, NO_MOVE, Rules
 
@@ -24,10 +23,8 @@ ASPIRATION_DEPTH = 5
 
 
 @kernel
-def _search_root(
-    rules: Rules, thread: SearchState, shared: Shared, depth: int, alpha: int, beta: int
-) -> int:
-    return search_root(rules, thread, shared, depth, alpha, beta)
+def _search_root(rules: Rules, thread: SearchState, depth: int, alpha: int, beta: int) -> int:
+    return search_root(rules, thread, depth, alpha, beta)
 
 
 @dataclass(frozen=True)
@@ -44,26 +41,24 @@ class Line:
 class IterativeDeepening:
     """One thread's search, and the best lines that it has found so far."""
 
-    def __init__(self, evaluator: Evaluator, use: Mapping[str, bool], shared: Shared) -> None:
+    def __init__(self, evaluator: Evaluator, use: Mapping[str, bool]) -> None:
         self.thread = new_refined_state(evaluator, use)
         self.lines: list[Line] = []
         """All are of one depth."""
         self._rules = evaluator.rules
-        self._shared = shared
         self._root_moves: tuple[int, ...] = ()
         self._ceiling = INFINITY
         """The most that the last depth's best move can be worth at this depth."""
-        self._search_root = _search_root.prepare(self._rules, self.thread, shared, 0, 0, 0)
+        self._search_root = _search_root.prepare(self._rules, self.thread, 0, 0, 0)
 
     @property
     def is_stopped(self) -> bool:
         """Whether a limit or a request has ended this search."""
         return bool(self.thread.stopped)
 
-    def start(self, position: Position, shared: Shared, node_limit: int) -> None:
+    def start(self, position: Position, node_limit: int, stop_flag: Array) -> None:
         """Turn to a new position. What was learned about moves carries over."""
-        set_root(self.thread, position, node_limit)
-        self._shared = shared
+        set_root(self.thread, position, node_limit, stop_flag)
         self._root_moves = position.move_codes()
         self.lines = []
 
@@ -87,7 +82,7 @@ class IterativeDeepening:
 
     def take_last_look(self, line_count: int) -> None:
         """Having been stopped at the very start, try to finish the first depth all the same."""
-        self._shared = self._shared._replace(stop_flag=allow_last_look(self.thread))
+        allow_last_look(self.thread)
         self.deepen(1, line_count)
         self.thread.stopped = True
 
@@ -164,7 +159,7 @@ class IterativeDeepening:
 
     def _search(self, depth: int, alpha: int, beta: int) -> bool:
         """Search the root, and say whether a move scored above `alpha`."""
-        self._search_root(self._rules, self.thread, self._shared, depth, alpha, beta)
+        self._search_root(self._rules, self.thread, depth, alpha, beta)
         return bool(self.thread.stack["pv_length"][0])
 
     def _line(self, depth: int) -> Line:

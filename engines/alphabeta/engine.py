@@ -10,13 +10,14 @@ from engines import scores
 from engines.alphabeta.deepening import IterativeDeepening
 from engines.alphabeta.mates import MateSearch
 from engines.alphabeta.refinements import SELECTIVE
-from engines.alphabeta.state import MAX_PLY, Shared
+from engines.alphabeta.state import MAX_PLY
 from engines.alphabeta.trace import NO_TRACE
 from engines.alphabeta.transposition import AGES, new_table
 from engines.evaluation.evaluator import Evaluator
 from engines.memory import reserving
 from engines.scores import SLOWEST_WIN, WIDEST_MARGIN, WIN
 from engines.search import Choice, Search
+from games.compiler.spans import point_at
 from games.plumbing.system import usable_cores
 from games.position import Position
 
@@ -58,22 +59,24 @@ class AlphaBeta:
             # A user's scores lie in a second array, so the two share the memory.
             sizes = (megabytes / 2,) * 2 if evaluator.callback else (megabytes, 0)
             table, wide_scores = map(new_table, sizes)
-        self._shared = Shared(table, wide_scores, endgames, np.zeros(1, np.int64), NO_TRACE)
+        self._shared = {"table": table, "wide_scores": wide_scores, "endgame_database": endgames}
         threads = min(threads, usable_cores()) if threads > 1 else 1
-        self._searches = [IterativeDeepening(evaluator, use, self._shared) for _ in range(threads)]
+        self._searches = [IterativeDeepening(evaluator, use) for _ in range(threads)]
+        for each in self._searches:
+            for name, array in self._shared.items():
+                point_at(getattr(each.thread, name), array)
         self._at_work = self._searches
         self.thread = self._searches[0].thread
 
     def think(self, position: Position, search: Search) -> Choice:
         """Search deeper and deeper until a limit is reached or nothing is left to find."""
         self._at_work = self._searches[: max(search.node_limit // NODES_FOR_A_THREAD, 1)]
-        main, *helpers = self._at_work
-        shared = self._shared._replace(stop_flag=search.stop_flag)
+        helpers = self._at_work[1:]
+        point_at(self.thread.traced_moves, self.trace)
         for each in self._searches:
             each.thread.age = (each.thread.age + 1) % AGES
         for each in self._at_work:
-            own = shared._replace(trace=self.trace) if each is main else shared
-            each.start(position, own, search.node_limit // len(self._at_work))
+            each.start(position, search.node_limit // len(self._at_work), search.stop_flag)
         budget = search.seconds
         search.allow_overtime(OVERTIME)
         helping = [partial(_helper_thread, helper, number) for number, helper in enumerate(helpers)]

@@ -1,5 +1,7 @@
 """Quiescence search: beyond the horizon, play out captures, so that no exchange is cut in half."""
 
+import numpy as np
+
 from engines.alphabeta import proof
 from engines.alphabeta.ordering import LOSING_CAPTURE, begin_moves, next_move
 from engines.alphabeta.selectivity import delta_pruning
@@ -13,19 +15,18 @@ from engines.alphabeta.stack import (
     update_pv,
     visit,
 )
-from engines.alphabeta.state import MAX_PLY, SearchState, Shared
+from engines.alphabeta.state import MAX_PLY, SearchState
 from engines.alphabeta.static_evaluation import corrected_evaluation
 from engines.alphabeta.transposition import further
 from engines.scores import DECIDED, INFINITY, widened
 from games.compiler import inline, routine
+from games.compiler.spans import items
 from games.rules import NO_MOVE, UNKNOWN, Rules
 
 
 @routine
-def quiescence_search(
-    rules: Rules, thread: SearchState, shared: Shared, ply: int, alpha: int, beta: int
-) -> int:
-    known = enter_node(rules, thread, shared, ply)
+def quiescence_search(rules: Rules, thread: SearchState, ply: int, alpha: int, beta: int) -> int:
+    known = enter_node(rules, thread, ply)
     if known != UNKNOWN:
         return known
     if not thread.use.quiescence or ply >= MAX_PLY:
@@ -56,7 +57,7 @@ def quiescence_search(
         if not is_forced and delta_pruning(rules, thread, node, move, alpha):
             continue
         make_move(rules, thread, ply, move)
-        best = max(best, -quiescence_search(rules, thread, shared, ply + 1, -beta, -alpha))
+        best = max(best, -quiescence_search(rules, thread, ply + 1, -beta, -alpha))
         if thread.stopped or best >= beta:
             break
         if best > alpha:
@@ -65,9 +66,9 @@ def quiescence_search(
 
 
 @inline
-def enter_node(rules: Rules, thread: SearchState, shared: Shared, ply: int) -> int:
+def enter_node(rules: Rules, thread: SearchState, ply: int) -> int:
     """Count a node. Return its score if that needs no search, and otherwise `UNKNOWN`."""
-    if not visit(thread, ply, shared.stop_flag):
+    if not visit(thread, ply):
         return 0
     if ply == 0:
         return UNKNOWN
@@ -75,5 +76,7 @@ def enter_node(rules: Rules, thread: SearchState, shared: Shared, ply: int) -> i
     if is_draw(rules, thread, ply):
         thread.path_draws += rules.reversible_plies(state) > 0
         return 0
-    known = rules.exact_value(state, shared.endgame_database) if thread.use.endgames else UNKNOWN
+    if not thread.use.endgames:
+        return UNKNOWN
+    known = rules.exact_value(state, items(thread.endgame_database, np.uint8))
     return UNKNOWN if known == UNKNOWN else further(widened(known), ply)

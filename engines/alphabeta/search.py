@@ -18,7 +18,7 @@ from engines.alphabeta.stack import (
     terminal_score,
     update_pv,
 )
-from engines.alphabeta.state import MAX_PLY, SearchState, Shared
+from engines.alphabeta.state import MAX_PLY, SearchState
 from engines.alphabeta.trace import report_move
 from engines.alphabeta.transposition import EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND
 from engines.scores import DECIDED, INFINITY, WIN
@@ -28,18 +28,18 @@ from games.rules import NO_MOVE, UNKNOWN, Rules
 
 @routine
 def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
-    rules: Rules, thread: SearchState, shared: Shared, ply: int, depth: int, alpha: int, beta: int
+    rules: Rules, thread: SearchState, ply: int, depth: int, alpha: int, beta: int
 ) -> int:
     """Score the node at `ply`, looking `depth` plies ahead."""
     # Step 1. At the horizon, quiescence search takes over.
     if depth <= 0 or ply >= MAX_PLY:
-        return quiescence_search(rules, thread, shared, ply, alpha, beta)
+        return quiescence_search(rules, thread, ply, alpha, beta)
     node, child, use = node_at(thread, ply), node_at(thread, ply + 1), thread.use
 
     # Steps 2 to 10 are done once for a node. Step 9 enters it again, and goes straight to step 11.
     if not node.excludes_hash_move:
         # Step 2. Count the node. A limit, a draw or the endgame database may end it here.
-        score = enter_node(rules, thread, shared, ply)
+        score = enter_node(rules, thread, ply)
         if score != UNKNOWN:
             return score
         node.is_pv_node = ply == 0 or (use.pvs and alpha + 1 < beta)
@@ -54,7 +54,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
 
         # Step 5. Transposition table lookup: an earlier search may have settled this position.
         key = key_at(thread, ply)
-        entry, hash_score = transposition.probe(shared, key, ply) if use.table else (NOT_FOUND, 0)
+        entry, hash_score = transposition.probe(thread, key, ply) if use.table else (NOT_FOUND, 0)
         if transposition.cuts_off(thread, node, entry, hash_score, depth, alpha, beta):
             return hash_score
 
@@ -69,7 +69,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             null_depth = selectivity.null_move_depth(rules, thread, node, depth, lead)
             if null_depth >= 0:
                 make_null_move(rules, thread, ply)
-                score = -alphabeta(rules, thread, shared, ply + 1, null_depth, -beta, 1 - beta)
+                score = -alphabeta(rules, thread, ply + 1, null_depth, -beta, 1 - beta)
                 if proof.unproven(thread, score >= beta):
                     return beta if score >= DECIDED else score
 
@@ -85,7 +85,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if selectivity.tries_singular_search(thread, node, entry, hash_score, ply, depth):
             is_pv_node, bar = node.is_pv_node, hash_score - thread.margin * depth // 64
             node.is_pv_node, node.excludes_hash_move = False, True
-            score = alphabeta(rules, thread, shared, ply, (depth - 1) // 2, bar - 1, bar)
+            score = alphabeta(rules, thread, ply, (depth - 1) // 2, bar - 1, bar)
             node.is_pv_node, node.excludes_hash_move, node.pv_length = is_pv_node, False, 0
             if score >= bar >= beta and not is_pv_node:
                 return bar
@@ -113,7 +113,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if may_prune and selectivity.prunes_move(rules, thread, ply, move, number, depth, alpha):
             continue
         if depth > 1 or child.is_forced:
-            transposition.prefetch_entry(shared.transposition_table, key_at(thread, ply + 1))
+            transposition.prefetch_entry(thread, key_at(thread, ply + 1))
         is_quiet = rules.gain(node.state, move) <= 0
         if is_quiet:
             ordering.note_quiet_move(node, child.last_slots[0])
@@ -125,18 +125,18 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         reduction = selectivity.late_move_reduction(thread, node, rating, number, depth)
         if reduction > 0:
             child.is_cut_node, less = True, new_depth - reduction
-            score = -alphabeta(rules, thread, shared, ply + 1, less, -alpha - 1, -alpha)
+            score = -alphabeta(rules, thread, ply + 1, less, -alpha - 1, -alpha)
         if score > alpha and use.pvs and number > 0 and alpha + 1 < beta:
             child.is_cut_node = not node.is_cut_node
-            score = -alphabeta(rules, thread, shared, ply + 1, new_depth, -alpha - 1, -alpha)
+            score = -alphabeta(rules, thread, ply + 1, new_depth, -alpha - 1, -alpha)
 
         # Step 14. Search the move with the full window.
         if score > alpha:
             child.is_cut_node = not (node.is_cut_node or node.is_pv_node)
-            score = -alphabeta(rules, thread, shared, ply + 1, new_depth, -beta, -alpha)
+            score = -alphabeta(rules, thread, ply + 1, new_depth, -beta, -alpha)
         if thread.stopped:
             return 0
-        report_move(thread, shared.trace, ply, move, score, alpha, beta)
+        report_move(thread, ply, move, score, alpha, beta)
 
         # Step 15. Raise alpha. At beta, cut off: the opponent will avoid this position.
         best = max(best, score)
@@ -154,19 +154,17 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         depth = proof.depth_reached(thread, node, depth)
         if use.table:
             key, score = key_at(thread, ply), transposition.further(best, -ply)
-            transposition.store(shared, key, thread.age, depth, bound, score, best_move)
+            transposition.store(thread, key, depth, bound, score, best_move)
         static_evaluation.update_correction(rules, thread, node, depth, bound, best, best_move)
     return best
 
 
 @inline
-def search_root(
-    rules: Rules, thread: SearchState, shared: Shared, depth: int, alpha: int, beta: int
-) -> int:
+def search_root(rules: Rules, thread: SearchState, depth: int, alpha: int, beta: int) -> int:
     """Search the root, leaving the principal variation there if a move scores above `alpha`."""
     root = node_at(thread, 0)
     root.is_forced = rules.is_forced(root.state)
     root.killers[0] = root.killers[1] = NO_MOVE
     thread.root_depth, thread.root_hash_ceiling = depth, INFINITY
     thread.estimates = thread.traced = 0
-    return alphabeta(rules, thread, shared, 0, depth, alpha, beta)
+    return alphabeta(rules, thread, 0, depth, alpha, beta)

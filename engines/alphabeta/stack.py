@@ -6,8 +6,9 @@ from engines.alphabeta.state import USERS_CACHE_SIZE, SearchState, StackEntry
 from engines.evaluation.callback import call_back, has_function
 from engines.evaluation.evaluator import evaluate
 from engines.scores import DECIDED, WIN, from_float
-from games.compiler import Array, Bits, Move, inline, routine
+from games.compiler import Bits, Move, inline, routine
 from games.compiler.intrinsics import atomic_load, copy_struct, seldom
+from games.compiler.spans import items
 from games.rules import Rules, repetitions
 
 
@@ -22,10 +23,15 @@ def key_at(thread: SearchState, ply: int) -> Bits:
 
 
 @inline
-def visit(thread: SearchState, ply: int, stop_flag: Array) -> bool:
+def is_told_to_stop(thread: SearchState) -> bool:
+    return seldom(atomic_load(items(thread.stop_flag, np.int64), 0) != 0)
+
+
+@inline
+def visit(thread: SearchState, ply: int) -> bool:
     """Count a node, unless the search must stop."""
     node_at(thread, ply).pv_length = 0
-    if seldom(thread.nodes >= thread.node_limit) or seldom(atomic_load(stop_flag, 0) != 0):
+    if seldom(thread.nodes >= thread.node_limit) or is_told_to_stop(thread):
         thread.stopped = True
         return False
     thread.nodes += 1

@@ -5,7 +5,6 @@ a `StackEntry` in it for each ply. The classes only declare those records' field
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from engines.alphabeta.refinements import NAMES, QUIET_ORDERINGS, can_use
 from engines.evaluation.evaluator import Evaluator, EvaluatorState
 from engines.memory import aligned_zeros
 from games.compiler import Array, Struct, record_type, struct
+from games.compiler.spans import SPAN, point_at
 from games.position import Position
 from games.rules import MOVE_SLOTS, TRAITS
 
@@ -28,6 +28,7 @@ RATING_BLOCK = 32
 EVALUATION_CACHE_SIZE = 2**13
 USERS_CACHE_SIZE = 2**16
 CORRECTION_HISTORY_SIZE = 2**12
+_NEVER_SET = np.zeros(1, np.int64)
 
 
 class StackEntry:
@@ -79,6 +80,15 @@ class SearchState:
     node_limit: int
     stopped: bool
     """A limit was reached. Scores returned after that mean nothing."""
+    stop_flag: Struct
+    """This and the next four are each a `SPAN`, of an array that lies outside the record."""
+    table: Struct
+    """The transposition table, which all threads share."""
+    wide_scores: Struct
+    """For a user's evaluation: the scores that are too wide for the table's entries."""
+    endgame_database: Struct
+    traced_moves: Struct
+    """Where to note the searched moves, for drawing the tree. It is usually empty."""
     plays_for_margin: bool
     use: Struct
     """A flag for each of the `Refinements`. `table_scores` lets the table cause cut-offs."""
@@ -91,7 +101,7 @@ class SearchState:
     path_draws: int
     """How many draws so far depend on the path taken, and so say nothing about a position."""
     traced: int
-    """How many steps of `Shared.trace` are filled."""
+    """How many of `traced_moves` are filled."""
     root_depth: int
     root_score: int
     root_hash_move: int
@@ -116,17 +126,6 @@ class SearchState:
     """The same after a given move: by plies ago, player, that move's slot and this one's."""
 
 
-class Shared(NamedTuple):
-    """The arrays that every thread of a search uses."""
-
-    transposition_table: Array
-    wide_scores: Array
-    """For a user's evaluation: the scores that are too wide for the table's entries."""
-    endgame_database: Array
-    stop_flag: Array
-    trace: Array
-
-
 def new_search_state(evaluator: Evaluator) -> SearchState:
     """Allocate one thread's state, with every refinement off."""
     game = evaluator.game
@@ -146,6 +145,9 @@ def new_search_state(evaluator: Evaluator) -> SearchState:
         SearchState,
         evaluator=evaluator.state_type,
         use=struct(**dict.fromkeys(NAMES, np.bool_), table_scores=np.bool_),
+        **dict.fromkeys(
+            ("stop_flag", "table", "wide_scores", "endgame_database", "traced_moves"), SPAN
+        ),
         root_moves=(np.int32, max_moves),
         keys=(np.uint64, remembered + MAX_PLY + 1),
         stack=(entry_type, MAX_PLY + 1),
@@ -177,7 +179,7 @@ def new_refined_state(evaluator: Evaluator, use: Mapping[str, bool]) -> SearchSt
     return thread
 
 
-def set_root(thread: SearchState, position: Position, node_limit: int) -> None:
+def set_root(thread: SearchState, position: Position, node_limit: int, stop_flag: Array) -> None:
     """Get ready to search `position`."""
     keys = thread.keys
     past = position.past[MAX_PLY + 1 - len(keys) :]
@@ -185,6 +187,7 @@ def set_root(thread: SearchState, position: Position, node_limit: int) -> None:
     thread.root_key_index = len(past)
     thread.stack["state"][0] = position.state
     thread.nodes, thread.node_limit, thread.stopped = 0, node_limit, False
+    point_at(thread.stop_flag, stop_flag)
     set_root_moves(thread, position.move_codes())
 
 
@@ -193,11 +196,11 @@ def set_root_moves(thread: SearchState, moves: tuple[int, ...]) -> None:
     thread.root_moves[: len(moves)], thread.root_move_count = moves, len(moves)
 
 
-def allow_last_look(thread: SearchState) -> Array:
-    """Let a stopped search go on briefly, within its node limit. Return the stop flag to use."""
+def allow_last_look(thread: SearchState) -> None:
+    """Let a stopped search go on briefly, within its node limit."""
     thread.node_limit = min(thread.node_limit, thread.nodes + LAST_LOOK_NODES)
     thread.stopped = False
-    return np.zeros(1, np.int64)
+    point_at(thread.stop_flag, _NEVER_SET)
 
 
 def principal_variation(thread: SearchState) -> list[int]:

@@ -7,13 +7,14 @@ without locks (lockless hashing), because an entry that two of them wrote at onc
 import numpy as np
 
 from engines.alphabeta.proof import PROVEN_DEPTH
-from engines.alphabeta.state import SearchState, Shared, StackEntry
+from engines.alphabeta.state import SearchState, StackEntry
 from engines.evaluation.callback import has_function
 from engines.memory import CACHE_LINE, aligned_zeros
 from engines.scores import DECIDED, TOO_WIDE, WIDEST_MARGIN, narrowed, widened
 from games.compiler import Array, Bits, Move, inline
 from games.compiler.casts import int64
 from games.compiler.intrinsics import prefetch, seldom
+from games.compiler.spans import items
 from games.rules import MAX_EVALUATION, NO_MOVE
 
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
@@ -64,8 +65,9 @@ def _bucket(table: Array, key: Bits) -> Bits:
 
 
 @inline
-def prefetch_entry(table: Array, key: Bits) -> None:
+def prefetch_entry(thread: SearchState, key: Bits) -> None:
     """Start loading a position's bucket, which is seldom in the processor's cache."""
+    table = items(thread.table, np.int64)
     prefetch(table, _bucket(table, key))
 
 
@@ -76,9 +78,9 @@ def _entry_for(table: Array, index: Bits, key: Bits) -> int:
 
 
 @inline
-def probe(shared: Shared, key: Bits, ply: int) -> tuple[int, int]:
+def probe(thread: SearchState, key: Bits, ply: int) -> tuple[int, int]:
     """Return the position's entry, or `NOT_FOUND`, and its score as seen from the root."""
-    table = shared.transposition_table
+    table = items(thread.table, np.int64)
     index = _bucket(table, key)
     latest = _entry_for(table, index + np.uint64(2), key)
     entry = latest or _entry_for(table, index, key)
@@ -88,18 +90,18 @@ def probe(shared: Shared, key: Bits, ply: int) -> tuple[int, int]:
     if score != TOO_WIDE:
         return entry, further(widened(score), ply)
     score = _entry_for(
-        shared.wide_scores, index + np.uint64(2 * (latest != 0)), key ^ np.uint64(entry)
+        items(thread.wide_scores, np.int64),
+        index + np.uint64(2 * (latest != 0)),
+        key ^ np.uint64(entry),
     )
     return entry if score else NOT_FOUND, score
 
 
 @inline
-def store(
-    shared: Shared, key: Bits, age: int, depth: int, bound: int, score: int, move: Move
-) -> None:
+def store(thread: SearchState, key: Bits, depth: int, bound: int, score: int, move: Move) -> None:
     """Two-tier replacement: a bucket keeps this search's deepest entry, and the latest beside."""
-    table, narrow = shared.transposition_table, narrowed(score)
-    index = _bucket(table, key)
+    table, narrow = items(thread.table, np.int64), narrowed(score)
+    index, age = _bucket(table, key), thread.age
     kept = table[index]
     if kept >> AGE_SHIFT & AGES - 1 == age and depth_of(kept) > depth:
         index += np.uint64(2)
@@ -110,8 +112,9 @@ def store(
     table[index] = entry
     table[index + np.uint64(1)] = entry ^ np.int64(key)
     if seldom(narrow == TOO_WIDE):
-        shared.wide_scores[index] = score
-        shared.wide_scores[index + np.uint64(1)] = score ^ np.int64(key ^ np.uint64(entry))
+        wide_scores = items(thread.wide_scores, np.int64)
+        wide_scores[index] = score
+        wide_scores[index + np.uint64(1)] = score ^ np.int64(key ^ np.uint64(entry))
 
 
 @inline

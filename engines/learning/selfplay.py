@@ -4,15 +4,15 @@ import numpy as np
 
 from engines.alphabeta.refinements import usual_refinements
 from engines.alphabeta.search import search_root
-from engines.alphabeta.stack import node_at, terminal_score
-from engines.alphabeta.state import MAX_PLY, SearchState, Shared, new_refined_state
-from engines.alphabeta.trace import NO_TRACE
+from engines.alphabeta.stack import is_told_to_stop, node_at, terminal_score
+from engines.alphabeta.state import MAX_PLY, SearchState, new_refined_state
 from engines.alphabeta.transposition import AGES, new_table
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import DECIDED, INFINITY, narrowed
 from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
+from games.compiler.spans import point_at
 from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending, sign
 
 MAX_PLIES = 512
@@ -47,11 +47,10 @@ class SelfPlay:
         self._rules, self._start = evaluators[0].rules, game.start().state
         use = usual_refinements(game) | UNUSED | {"table_scores": True}
         self._threads = [new_refined_state(evaluator, use) for evaluator in evaluators]
-        no_endgames = np.zeros(0, np.uint8)
-        self._shared = [
-            Shared(new_table(TABLE_MEGABYTES), new_table(0), no_endgames, stop_flag, NO_TRACE)
-            for _ in evaluators
-        ]
+        self._tables, self._stop_flag = [new_table(TABLE_MEGABYTES) for _ in evaluators], stop_flag
+        for thread, table in zip(self._threads, self._tables, strict=True):
+            point_at(thread.table, table)
+            point_at(thread.stop_flag, stop_flag)
         self._plan = np.zeros(1, PLAN)[0]
         self._plan["nodes"] = nodes
         self._plan["drawing_score"] = game.evaluation_scale // 2
@@ -71,8 +70,7 @@ class SelfPlay:
 
     def _arguments(self, first: int, dice: Array) -> tuple[object, ...]:
         threads = self._threads[-first], self._threads[first - 1]
-        shared = self._shared[-first], self._shared[first - 1]
-        return self._rules, threads, shared, self._start, self._plan, dice, self._plies
+        return self._rules, threads, self._start, self._plan, dice, self._plies
 
     def play_pair(self, seed: int) -> int:
         """Play one opening from both sides. Return the first evaluator's half points."""
@@ -95,7 +93,6 @@ def _result(plies: Array) -> int:
 def _play_game(
     rules: Rules,
     threads: tuple[SearchState, SearchState],
-    shared: tuple[Shared, Shared],
     start: Struct,
     plan: Struct,
     dice: Array,
@@ -113,8 +110,8 @@ def _play_game(
         if _has_ended(rules, thread, ply):
             return number + 1
         if number >= plan.opening_plies:
-            _think(rules, thread, shared[player], plan, ply)
-            if shared[player].stop_flag[0]:
+            _think(rules, thread, plan, ply)
+            if is_told_to_stop(thread):
                 return 0
             earlier, verdict = verdict, _verdict(rules, thread, plan, ply.score)
             agreeing_plies = agreeing_plies + 1 if verdict == -earlier else 1
@@ -143,12 +140,12 @@ def _has_ended(rules: Rules, thread: SearchState, ply: Struct) -> bool:
 
 
 @inline
-def _think(rules: Rules, thread: SearchState, shared: Shared, plan: Struct, ply: Struct) -> None:
+def _think(rules: Rules, thread: SearchState, plan: Struct, ply: Struct) -> None:
     thread.nodes, thread.node_limit, thread.stopped = 0, NODE_OVERRUN * plan.nodes, False
     thread.age = (thread.age + 1) % AGES
     ply.move, thread.root_hash_move = thread.root_moves[0], NO_MOVE
     for depth in range(1, MAX_PLY + 1):
-        score = search_root(rules, thread, shared, depth, -INFINITY, INFINITY)
+        score = search_root(rules, thread, depth, -INFINITY, INFINITY)
         if thread.stopped:
             return
         ply.score = narrowed(score)

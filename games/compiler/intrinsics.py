@@ -173,19 +173,24 @@ def record_at(typing_context: Any, address: Any, record_type: Any) -> Any:
     return record_type.dtype(types.intp, record_type), generate
 
 
+def array_view(context: Any, builder: Any, array_type: Any, address: Any, length: Any) -> Any:
+    """Emit an array of memory that somebody else owns."""
+    array = context.make_array(array_type)(context, builder)
+    width = cgutils.intp_t(context.get_abi_sizeof(context.get_data_type(array_type.dtype)))
+    data = builder.inttoptr(address, array.data.type)
+    context.populate_array(
+        array, data=data, shape=[length], strides=[width], itemsize=width, meminfo=None
+    )
+    return array._getvalue()
+
+
 @intrinsic
 def array_at(typing_context: Any, address: Any, length: Any, item_type: Any) -> Any:
     """View the memory at an address as an array."""
     array_type = types.Array(item_type.dtype, 1, "C")
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        array = context.make_array(array_type)(context, builder)
-        width = cgutils.intp_t(item_type.dtype.bitwidth // 8)
-        data = builder.inttoptr(values[0], array.data.type)
-        context.populate_array(
-            array, data=data, shape=[values[1]], strides=[width], itemsize=width, meminfo=None
-        )
-        return array._getvalue()
+        return array_view(context, builder, array_type, *values[:2])
 
     return array_type(types.intp, types.intp, item_type), generate
 

@@ -7,16 +7,18 @@ from hypothesis import strategies as st
 
 from engines.alphabeta import transposition
 from engines.alphabeta.proof import PROVEN_DEPTH
-from engines.alphabeta.state import Shared
 from engines.alphabeta.transposition import AGES, EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND
 from engines.scores import NARROW_WIN, WIDEST_MARGIN, WIN, widened
-from games.compiler import kernel
+from games.compiler import kernel, struct
+from games.compiler.spans import SPAN, point_at
 from games.rules import NO_MOVE
+
+WORDS = np.zeros((2, 1024), np.int64)
 
 
 @kernel
-def _store(table, key, age, depth, bound, score, move):
-    transposition.store(table, key, age, depth, bound, score, move)
+def _store(table, key, depth, bound, score, move):
+    transposition.store(table, key, depth, bound, score, move)
 
 
 @kernel
@@ -27,11 +29,17 @@ def _probe(table, key, ply):
 
 
 def new_table():
-    return Shared(transposition.new_table(0.01), transposition.new_table(0.01), *[np.zeros(0)] * 3)
+    """Return as much of a search's state as the table needs, in arrays that each call empties."""
+    thread = np.zeros(1, struct(table=SPAN, wide_scores=SPAN, age=np.int64))[0]
+    WORDS[:] = 0
+    point_at(thread.table, WORDS[0])
+    point_at(thread.wide_scores, WORDS[1])
+    return thread
 
 
 def store(table, key, *, age=0, depth=1, bound=EXACT, score=0, move=1):
-    _store(table, np.uint64(key), age, depth, bound, score, move)
+    table.age = age
+    _store(table, np.uint64(key), depth, bound, score, move)
 
 
 def probe(table, key, ply=0):
@@ -94,9 +102,9 @@ def test_the_latest_entry_for_a_position_is_the_one_found(table):
 
 def test_an_entry_that_two_threads_wrote_at_once_is_not_found(table):
     store(table, 1, score=10)
-    first_word = table.transposition_table[0]
+    first_word = WORDS[0, 0]
     store(table, 2, score=20)
-    table.transposition_table[0] = first_word
+    WORDS[0, 0] = first_word
     assert depths(table, 1, 2) == [None, None]
 
 
