@@ -28,7 +28,7 @@ START_OF_WORK = (
     "games.perft.Perft.count",
 )
 NOT_INSTALLED = re.compile(r"cannot find a program to run|needs \S+: .*pip install")
-NOT_TRAINED = ("cannot read weights from", "cannot read runs/")
+NOT_TRAINED = "cannot read weights from"
 """Only the slow suite runs the `arena train` that makes them."""
 SHORT_GAMES = ("--games", 2, "--max-plies", 6, "--jobs", 1)
 TINY_LIMITS = {
