@@ -10,7 +10,8 @@ from engines.search import Limits, Search
 from games.compiler import Array, Struct, inline, kernel, record_type
 from games.compiler.intrinsics import atomic_load
 
-CALLER = record_type(CallbackState)
+CALLER = record_type(CallbackState, end=np.bool_)
+"""Without `end` an evaluator's record would begin with this one, and numba would warn of that."""
 ROUNDING = 1e-4
 """How far out an estimate may be: a dozen roundings of a `float32` of about a hundred moves."""
 
