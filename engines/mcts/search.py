@@ -48,10 +48,15 @@ def choose(trees: Sequence[Tree], position: Position, search: Search, **known: A
             *(partial(tree.grow, count, interval.stop_flag) for tree, count in growing[:cores])
         )
         if search.is_watched and not search.should_stop and _unfinished(shares, search):
-            search.report(replace(_read_choice(trees), **known))
-    choice = replace(_read_choice(trees), **known)
+            search.report(_with(known, _read_choice(trees)))
+    choice = _with(known, _read_choice(trees))
     search.report(choice)
     return choice
+
+
+def _with(known: dict[str, Any], choice: Choice) -> Choice:
+    """A search that was stopped before it could value a move says nothing else either."""
+    return choice if choice.value is None else replace(choice, **known)
 
 
 def _simulations_allowed(position: Position, search: Search) -> int:
