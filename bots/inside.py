@@ -5,7 +5,7 @@ The whole search runs in the file's confined process, so that calling the functi
 
 import math
 import runpy
-from dataclasses import astuple, dataclass, field, fields, is_dataclass
+from dataclasses import astuple, dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
 from bots.bot import Bot
@@ -34,7 +34,7 @@ class InsideBot(PythonBot):
 
     def __post_init__(self) -> None:
         kind = registry.find(self.inside.name)
-        option = function_option(kind) if is_dataclass(kind) else None  # type: ignore[arg-type]
+        option = function_option(kind)
         if option is None or option in self.inside.options:
             raise InputError(f"{self.inside} cannot take its evaluation or heuristic from a file")
         self._option, self.function_name = option, FUNCTIONS[option]

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, replace
 from pkgutil import resolve_name
 
 from bots.bot import Bot
@@ -68,7 +68,7 @@ def read(spec: str | Spec) -> Spec:
     from bots.outside.entry_points import function_option
 
     kind = registry.find(spec.name)
-    option = function_option(kind) if is_dataclass(kind) else None  # type: ignore[arg-type]
+    option = function_option(kind)
     if option not in files:
         return spec
     searchs_own = {each.name for each in fields(kind)} - {each.name for each in fields(Bot)}

@@ -5,12 +5,11 @@ import random
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from functools import partial
 from types import FunctionType
 from typing import Any
 
-from bots.bot import Bot
 from engines.search import Limits
 from games.errors import CompileError
 from games.game import Game
@@ -24,9 +23,10 @@ WARM_UP_LIMITS = Limits(seconds=0.01, depth=1)
 WARM_UP_PLIES = 4
 
 
-def function_option(kind: type[Bot]) -> str | None:
+def function_option(kind: Any) -> str | None:
     """Name the option through which a kind of bot takes a user's function, if it has one."""
-    return next((each.name for each in fields(kind) if each.name in FUNCTIONS), None)
+    options = fields(kind) if is_dataclass(kind) else ()
+    return next((each.name for each in options if each.name in FUNCTIONS), None)
 
 
 def with_options(function: Any, options: Mapping[str, Any]) -> Any:

@@ -173,8 +173,7 @@ class BotHost:
     def _trace(self, depth: str, most: str) -> Reply:
         from bots.tracing import trace
 
-        search: Any = self._search
-        choice, *rest = trace(search, self._position, int(depth), int(most))
+        choice, *rest = trace(self._search, self._position, int(depth), int(most))
         return {"trace": [answers.written(choice), *rest]}
 
     def _report(self, choice: Choice) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from bots.outside.entry_points import FUNCTIONS
 from bots.outside.processes import OUR_PACKAGES
 from bots.outside.sources import is_bot, read_source
 from games.plumbing.files import checksum, stamp
@@ -68,7 +69,7 @@ def own_files(main: Path, rivals: Collection[Path] = ()) -> Files:
         hidden |= {path for path in results if path.suffix != ".py" and not _is_data(path)}
     siblings = (path for path in folder.glob("*.py") if path != main and path.stem not in imports)
     # Where a class hands in evaluations or heuristics, those are the entrants.
-    tasks = set() if is_bot(main) else {"evaluate", "heuristic"} & {*read_source(main).functions}
+    tasks = set() if is_bot(main) else {*FUNCTIONS.values()} & {*read_source(main).functions}
     hidden |= {path for path in siblings if is_bot(path) or tasks & {*read_source(path).functions}}
     sizes = dict(_walk(folder, hidden, words))
     files, room = {main.name: main}, MOST_UNNAMED_MEGABYTES * MEGABYTE

@@ -107,18 +107,18 @@ def _as_named(value: Any, names: list[str], within: tuple[ModuleType, ...] = ())
     """Of a module, only the members that the code names can matter."""
     if not isinstance(value, ModuleType):
         return value
-    if _is_library(value.__name__) or value in within:
+    if is_library(value.__name__) or value in within:
         return value.__name__
     return _members(vars(value), names, (*within, value))
 
 
-def _is_library(module_name: str | None) -> bool:
+def is_library(module_name: str | None) -> bool:
     return (module_name or "").partition(".")[0] in LIBRARIES
 
 
 def _text(value: Any, called: list[Function]) -> str:
     """Write a value out, and add any functions in it to `called`."""
-    if isinstance(value, FUNCTIONS) and not _is_library(value.__module__):
+    if isinstance(value, FUNCTIONS) and not is_library(value.__module__):
         called.append(value)
         return "function"
     if isinstance(value, np.ndarray | np.void):

@@ -16,7 +16,7 @@ import games.compiler.user.library
 import games.compiler.user.outcome  # noqa: F401  These two teach numba, and export nothing.
 from games.compiler.cache import UncachableError
 from games.compiler.diagnosis import explain
-from games.compiler.fingerprint import LIBRARIES, fingerprint, nested_code
+from games.compiler.fingerprint import fingerprint, is_library, nested_code
 from games.compiler.jit import Kernel, _Helper
 from games.compiler.user.optimising import EntryPipeline
 from games.compiler.user.recursion import ReturnTypes, UserPipeline
@@ -105,8 +105,8 @@ class Program:
     def _frozen(self, value: Any, names: set[str]) -> Any:
         """Return a value as compiled code can use it. `names` are all that the reader mentions."""
         if isinstance(plain := getattr(value, "interpreted", value), FunctionType):
-            return value if _is_library(plain.__module__) else self._frozen_function(plain)
-        if isinstance(value, ModuleType) and not _is_library(value.__name__):
+            return value if is_library(plain.__module__) else self._frozen_function(plain)
+        if isinstance(value, ModuleType) and not is_library(value.__name__):
             module = ModuleType(value.__name__)
             for name in names & vars(value).keys():
                 member = self._watched(lambda name=name: getattr(value, name), names - {name})
@@ -116,10 +116,6 @@ class Program:
             return tuple(self._frozen(each, names) for each in value)
         self.uses_random |= "random" in str(getattr(value, "__qualname__", "")).lower()
         return value.copy() if isinstance(value, np.ndarray) else value
-
-
-def _is_library(module_name: str | None) -> bool:
-    return (module_name or "").partition(".")[0] in LIBRARIES
 
 
 def _globals_read(code: Any) -> Iterator[tuple[str, int | None]]:
