@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from arena.wording.numbers import counted
-from engines.search import Limits
+from engines.search import Limits, move_budget
 from games.errors import InputError, quoted
 
 _NUMBER = r"(\d+\.?\d*|\.\d+)"
-_CLOCK = re.compile(rf"(?:(\d+):)?{_NUMBER}(?:\+{_NUMBER})?")
+_CLOCK = re.compile(rf"(?:(\d{{1,9}})/)?(?:(\d+):)?{_NUMBER}(?:\+{_NUMBER})?")
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,21 @@ class TimeControl:
     nodes: int | None = None
     depth: int | None = None
     clock: float | None = None
+    """The seconds for the game, or for each period. At 0, a clock starts with one increment."""
     increment: float = 0.0
+    period: int | None = None
+    """After each so many moves a player gets `clock` more seconds: 40 in `40/60`."""
 
     def __post_init__(self) -> None:
         Limits(self.seconds, self.nodes, self.depth)
         if self.seconds == math.inf:
             raise InputError("the limit on seconds must be finite")
-        if self.clock is not None and not 0 < self.clock < math.inf:
-            raise InputError(f"a clock must start above 0 seconds, not at {self.clock:g}")
+        if not 0 <= self.increment < math.inf:
+            raise InputError(f"an increment must be 0 seconds or more, not {self.increment:g}")
+        if (start := self.starting_seconds) is not None and not 0 < start < math.inf:
+            raise InputError(f"a clock must start above 0 seconds, not at {start:g}")
+        if self.period is not None and not (self.period > 0 and self.clock):
+            raise InputError("a clock's period needs at least one move and some time, as in 40/60")
 
     @classmethod
     def parse(
@@ -40,23 +47,62 @@ class TimeControl:
         nodes: int | None = None,
         depth: int | None = None,
     ) -> "TimeControl":
-        """Build it from the options of a command. `tc` is `10+0.1`, `60` or `5:00+3`."""
+        """Build it from the options of a command. `tc` is `10+0.1`, `5:00` or `40/60`."""
         if tc is None:
             return cls(movetime, nodes, depth)
         if movetime is not None:
             raise InputError("give either a time for each move or a clock, not both")
         if not (parts := _CLOCK.fullmatch("".join(tc.split()))):
-            raise InputError(f"cannot read the clock {quoted(tc)}: write seconds, as in 10+0.1")
-        minutes, seconds, increment = (float(part or 0) for part in parts.groups())
-        return cls(None, nodes, depth, 60 * minutes + seconds, increment)
+            advice = "write seconds, as in 10+0.1, or moves and seconds, as in 40/60"
+            raise InputError(f"cannot read the clock {quoted(tc)}: {advice}")
+        minutes, seconds, increment = (float(part or 0) for part in parts.groups()[1:])
+        period = int(parts[1]) if parts[1] else None
+        return cls(None, nodes, depth, 60 * minutes + seconds, increment, period)
 
-    def limits(self, remaining: float | None = None) -> Limits:
+    @property
+    def starting_seconds(self) -> float | None:
+        """What the clock shows before the first move, if there is a clock."""
+        return None if self.clock is None else self.clock or self.increment
+
+    @property
+    def tc(self) -> str | None:
+        """The clock as `parse` reads it and PGN writes it, if there is one."""
+        if self.clock is None:
+            return None
+        period = f"{self.period}/" if self.period else ""
+        increment = f"+{self.increment:g}" if self.increment or not period else ""
+        return f"{period}{self.clock:g}{increment}"
+
+    def moves_to_go(self, moves_made: int) -> int | None:
+        """Count a player's moves until the period ends, the next one included."""
+        return self.period and self.period - moves_made % self.period
+
+    def added_seconds(self, moves_made: int) -> float:
+        """Return what a player gains by the next move: the increment, and any new period."""
+        return self.increment + (self.clock or 0) * (self.moves_to_go(moves_made) == 1)
+
+    def limits(
+        self,
+        remaining: float | None = None,
+        moves_made: int = 0,
+        opponent_clock: float | None = None,
+        opponent_increment: float | None = None,
+    ) -> Limits:
         """Return the limits for one move, given the seconds left on the mover's clock."""
         if remaining is None:
             return self._each_move
-        budget = Limits.on_clock(remaining, self.increment).seconds or 0
-        seconds = min(budget, self.seconds or budget)
-        return Limits(seconds, self.nodes, self.depth, remaining, self.increment)
+        moves_to_go = self.moves_to_go(moves_made)
+        budget = move_budget(remaining, self.increment, moves_to_go)
+        return Limits(
+            min(budget, self.seconds or budget),
+            self.nodes,
+            self.depth,
+            remaining,
+            self.increment,
+            moves_to_go=moves_to_go,
+            opponent_clock=opponent_clock,
+            opponent_increment=opponent_increment,
+        )
 
     @cached_property
     def _each_move(self) -> Limits:
@@ -64,7 +110,7 @@ class TimeControl:
 
     def __str__(self) -> str:
         parts = [
-            self.clock and f"{self.clock:g}+{self.increment:g} s a game",
+            self.tc and f"{self.tc} s{'' if self.period else ' a game'}",
             self.seconds and f"{self.seconds:g} s a move",
             self.nodes and f"{counted(self.nodes, 'node')} a move",
             self.depth and f"depth {self.depth}",

@@ -108,8 +108,8 @@ class Referee:
         self._most_plies = MOST_PLIES
         self.paused = False
         self.built_in_bots_resign = built_in_bots_resign
-        if clocks is None and self.control.clock is not None:
-            clocks = [self.control.clock] * len(players)
+        if clocks is None and (start := self.control.starting_seconds) is not None:
+            clocks = [start] * len(players)
         self._before_turn = before_turn
         self._first_clocks = clocks
         self._clock = Clock(clocks, now)
@@ -163,7 +163,7 @@ class Referee:
             if position is not self.position or self.result:
                 return Answer(position)
             self._thinking_about = position
-            limits = self.control.limits(self.remaining(player))
+            limits = self._limits()
             before = bot.seconds_run()
             self._run_clock()
         try:
@@ -272,6 +272,17 @@ class Referee:
         result = UNFINISHED if self.result.second_forfeit else result_text(self.result.winner)
         return Record.of(self.position, result, tuple(names), tags)
 
+    def _limits(self) -> Limits:
+        if self._clock.times is None:
+            return self.control.limits()
+        opponent = self._opponent(self._player)
+        theirs = () if opponent is None else (self.remaining(opponent), self.control.increment)
+        return self.control.limits(self.remaining(self._player), self._moves_made(), *theirs)
+
+    def _moves_made(self) -> int:
+        """Count the mover's moves so far. Those of an opening count towards a clock's period."""
+        return self.position.ply // len(self.players)
+
     def _charge(self, bot: Bot, limits: Limits, seconds_run: float) -> None:
         """Give an outside bot back the part of its turn in which it could not run."""
         lost = max(self._clock.elapsed - seconds_run, 0)
@@ -313,7 +324,7 @@ class Referee:
 
     def _advance(self, position: Position, choice: Choice | None) -> None:
         mover = self._player
-        seconds = self._clock.end_turn(mover, self.control.increment)
+        seconds = self._clock.end_turn(mover, self.control.added_seconds(self._moves_made()))
         self.turns.append(
             Turn(mover, position.last_move or "", seconds, self.remaining(mover), choice)
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from bots.turns import Turns
-from engines.search import DEFAULT_SECONDS, Choice, Limits, Search
+from engines.search import DEFAULT_SECONDS, Choice, Limits, Search, move_budget
 from games.errors import InputError
 from games.plumbing.spec import Spec
 from games.plumbing.system import after_fork
@@ -166,10 +166,10 @@ class Bot(ABC):
             return given if given.are_set else replace(given, seconds=DEFAULT_SECONDS)
         if given.clock is None:
             return own
-        affordable = Limits.on_clock(given.clock, given.increment or 0)
-        if own.seconds is not None and own.seconds < (affordable.seconds or 0):
+        affordable = move_budget(given.clock, given.increment or 0, given.moves_to_go)
+        if own.seconds is not None and own.seconds < affordable:
             return own
-        return replace(affordable, nodes=own.nodes, depth=own.depth)
+        return replace(given, seconds=affordable, nodes=own.nodes, depth=own.depth, mate=None)
 
     def set_up(self, game: "Game") -> None:  # noqa: B027 - optional
         """Forget any earlier game, and do the slow things: compile, load, start processes."""

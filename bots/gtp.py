@@ -41,7 +41,7 @@ class GtpBot(EngineBot):
 
     def start_game(self, link: Link, game: Game) -> None:
         self._show(link, game.start())
-        self._main_time: int | None = None
+        self._clock_settings = ""
         if self._time_settings != NO_TIME_LIMIT:
             self._time_settings = ""  # Told again, for an engine that keeps its own clock.
         if "set_random_seed" in self._commands:
@@ -78,8 +78,11 @@ class GtpBot(EngineBot):
     def _tell_time(self, link: Link, colour: str, limits: Limits) -> None:
         if limits.clock is not None:
             # GTP has no increment: the engine finds it on its clock at the next move.
-            self._main_time = self._main_time or max(int(limits.clock), 1)
-            settings, left = f"time_settings {self._main_time} 0 0", f"{int(limits.clock)} 0"
+            stones = limits.moves_to_go or 0
+            if not self._clock_settings:
+                main = max(int(limits.clock), 1)
+                self._clock_settings = f"time_settings {main} {main if stones else 0} {stones}"
+            settings, left = self._clock_settings, f"{int(limits.clock)} {stones}"
         elif limits.seconds is not None and limits.seconds < math.inf:
             # A period of one stone. Some engines read only the main time, so it is there too.
             period = max(round(limits.seconds), 1)

@@ -220,9 +220,8 @@ class PythonBot(OutsideBot):
 
     def _terms(self, position: Position, search: Search) -> list[object]:
         """List the limits of a move, as the host is to be told them."""
-        limits = search.limits
-        seconds = search.seconds if search.seconds < math.inf else DEFAULT_SECONDS
-        return [seconds, limits.nodes, limits.depth, limits.clock, limits.increment]
+        _, *others = vars(search.limits).values()
+        return [search.seconds if search.seconds < math.inf else DEFAULT_SECONDS, *others]
 
     def _answer(self, link: Link, position: Position, search: Search, line: str) -> Choice:
         reply = self._reply(link, "move", line, search.stop)

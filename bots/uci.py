@@ -118,7 +118,7 @@ class UciBot(EngineBot):
         return math.inf if _is_infinite(limits) else super().seconds_allowed(limits)
 
     def ask(self, link: Link, position: Position, search: Search) -> Choice:
-        link.send(f"{self._describe(position)}\n{_go(search.limits)}")
+        link.send(f"{self._describe(position)}\n{_go(search.limits, position.player)}")
         stop, nodes = search.stop, ""
         infos: dict[str, str] = {}
         """The last exact score for each first move, or under "" the last that named none."""
@@ -213,12 +213,16 @@ def _is_infinite(limits: Limits) -> bool:
     return limits.seconds == math.inf and limits.nodes is None and limits.depth is None
 
 
-def _go(limits: Limits) -> str:
+def _go(limits: Limits, player: int) -> str:
     command = "go"
     if limits.clock is not None:
-        # A bot knows only its own clock, so the engine is told that both stand alike.
-        clock, increment = max(int(limits.clock * 1000), 1), int((limits.increment or 0) * 1000)
-        command += f" wtime {clock} btime {clock} winc {increment} binc {increment}"
+        own = other = _milliseconds(limits.clock, limits.increment)
+        if limits.opponent_clock is not None:
+            other = _milliseconds(limits.opponent_clock, limits.opponent_increment)
+        white, black = (other, own) if player else (own, other)
+        command += f" wtime {white[0]} btime {black[0]} winc {white[1]} binc {black[1]}"
+        if limits.moves_to_go:
+            command += f" movestogo {limits.moves_to_go}"
     elif _is_infinite(limits):
         command += " infinite"
     elif limits.seconds not in (None, math.inf):
@@ -228,6 +232,10 @@ def _go(limits: Limits) -> str:
     if limits.nodes is not None:
         command += f" nodes {limits.nodes}"
     return command
+
+
+def _milliseconds(clock: float, increment: float | None) -> tuple[int, int]:
+    return max(int(clock * 1000), 1), round((increment or 0) * 1000)
 
 
 def _line(info: str) -> list[str]:

@@ -41,6 +41,10 @@ class Limits:
     increment: float | None = None
     mate: int | None = None
     """Asks for a forced win within this many moves. Alpha-beta then overlooks none."""
+    moves_to_go: int | None = None
+    """The moves, this one included, until the clock is given another period's time."""
+    opponent_clock: float | None = None
+    opponent_increment: float | None = None
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -52,8 +56,8 @@ class Limits:
         cls, clock: float, increment: float = 0, moves_to_go: int | None = None
     ) -> "Limits":
         """Budget one move from the seconds left on a clock."""
-        share = clock / min(moves_to_go or MOVES_EXPECTED, MOVES_EXPECTED) + 0.75 * increment
-        return cls(min(share, _most_to_spend(clock)) or 1e-4, clock=clock, increment=increment)
+        seconds = move_budget(clock, increment, moves_to_go)
+        return cls(seconds, clock=clock, increment=increment, moves_to_go=moves_to_go or None)
 
     @property
     def are_set(self) -> bool:
@@ -66,15 +70,21 @@ def _checked(name: str, value: Any) -> float:
     is_number = type(value) in (float, int) or (isinstance(value, Real) and value is not True)
     if not is_number or value != value:
         raise InputError(f"the limit on {name} must be a number above 0, not {quoted(value)}")
-    if value <= 0 and name not in ("clock", "increment"):
+    if value <= 0 and not name.endswith(("clock", "increment")):
         raise InputError(f"the limit on {name} must be above 0, not {quoted(value)}")
-    if name not in ("nodes", "depth", "mate"):
+    if name not in ("nodes", "depth", "mate", "moves_to_go"):
         return math.inf if value > NO_NODE_LIMIT else value if type(value) is int else float(value)
     if isinstance(value, Integral) or value == math.inf:
         return int(min(value, NO_NODE_LIMIT))
     if value >= LARGEST_EXACT_FLOAT or value % 1:
         raise InputError(f"the limit on {name} must be an integer, not {quoted(value)}")
     return int(value)
+
+
+def move_budget(clock: float, increment: float, moves_to_go: int | None) -> float:
+    """Return the seconds that one move should take, of those left on a clock."""
+    share = clock / min(moves_to_go or MOVES_EXPECTED, MOVES_EXPECTED) + 0.75 * increment
+    return min(share, _most_to_spend(clock)) or 1e-4
 
 
 def _most_to_spend(clock: float) -> float:

@@ -33,7 +33,10 @@ MovesText = Annotated[str, typer.Option("--moves", metavar="TEXT", help="Play th
 Json = Annotated[bool, flag("--json", "Print one JSON value.")]
 Movetime = Annotated[float | None, option("SECONDS", "Time for each move.")]
 TimeControl = Annotated[
-    str | None, typer.Option("--tc", metavar="10+0.1", help="Seconds for a game, plus increment.")
+    str | None,
+    typer.Option(
+        "--tc", metavar="10+0.1", help="Seconds for a game, plus increment. 40/60: for 40 moves."
+    ),
 ]
 Nodes = Annotated[int | None, option("N", "Nodes for each move.")]
 Depth = Annotated[int | None, option("N", "Plies to search.")]

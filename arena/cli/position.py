@@ -51,7 +51,7 @@ def analyse(
 
     start = set_up(game, position, moves)
     control = clock.TimeControl.parse(movetime, tc, nodes, depth)
-    limits = control.limits(control.clock)
+    limits = control.limits(control.starting_seconds)
     if tree is None:
         with bots.load(bot or "best", seed) as player:
             choice = player.choose(start, limits)

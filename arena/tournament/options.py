@@ -130,7 +130,8 @@ class Options:
             "games": self.games_each,
             "rounds": self.rounds,
             "movetime": control.seconds,
-            "tc": control.clock and [control.clock, control.increment],
+            "tc": control.tc
+            and [control.clock, control.increment, *filter(None, [control.period])],
             "nodes": control.nodes,
             "depth": control.depth,
             "seed": self.seed,

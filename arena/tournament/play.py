@@ -158,14 +158,14 @@ def _record(job: Job, referee: Referee, solution: list[str]) -> Record:
     control, result = job.conditions.control, referee.result
     assert result is not None
     tags = {"Event": job.conditions.event, "Date": time.strftime("%Y.%m.%d"), "Round": job.round}
-    if control.clock is not None:
-        tags["TimeControl"] = f"{control.clock:g}+{control.increment:g}"
+    if control.tc:
+        tags["TimeControl"] = control.tc
     names = [" ".join([e.name, *(f"{n}={v}" for n, v in e.options)]) for e in job.players]
     record = referee.record(names, tags)
     if record.start.game.is_puzzle:
         return _with_solution(record, result, solution)
     book = len(job.opening.moves)
-    is_timed = not (control.nodes or control.depth) or bool(control.clock or control.seconds)
+    is_timed = not (control.nodes or control.depth) or bool(control.tc or control.seconds)
     notes = (_note(turn, is_timed) for turn in referee.turns)
     comments = {ply: note for ply, note in enumerate(notes, book + 1) if note}
     if book:

@@ -67,7 +67,7 @@ def test_preparing_is_off_the_clock_and_the_increment_follows_the_move(time):
     bot = Outside(time=time, takes=3)
     referee = referee_for([bot, None], time, "10+1")
     referee.accept(referee.ask())
-    assert bot.seen == TimeControl(clock=10, increment=1).limits(10)
+    assert bot.seen == TimeControl(clock=10, increment=1).limits(10, 0, 10, 1)
     time.seconds += 2
     assert (referee.remaining(0), referee.remaining(1)) == (8, 8)
 
@@ -135,10 +135,46 @@ def test_taking_back_drops_the_old_search_and_restores_the_clocks(time):
     assert referee.position.history == ("b2",)
 
 
-@pytest.mark.parametrize("text", ["", "0", "ten", "1+", "-1+1", "40/60", "inf"])
+@pytest.mark.parametrize(
+    "text", ["", "0", "ten", "1+", "-1+1", "0+0", "0/60", "40/0+1", "40/", "inf"]
+)
 def test_a_bad_clock_is_refused(text):
     with pytest.raises(InputError):
         TimeControl.parse(tc=text)
+
+
+def test_each_period_adds_its_time_to_what_is_left_and_is_taken_back_with_its_move(time):
+    first, second = Outside(time=time, takes=3), Outside(time=time, takes=1)
+    referee = referee_for([first, second], time, "2/10+0.5")
+    to_go = []
+    for _ in range(5):
+        bot = referee.bot_to_move
+        referee.accept(referee.ask())
+        to_go.append(bot.seen.moves_to_go)
+    assert to_go == [2, 2, 1, 1, 2]
+    assert [turn.clock for turn in referee.turns] == [7.5, 9.5, 15, 19, 12.5]
+    assert (first.seen.clock, first.seen.opponent_clock) == (15, 19)
+    referee.take_back(3)
+    referee.accept(referee.ask())
+    assert (first.seen.moves_to_go, referee.remaining(0)) == (1, 15)
+
+
+def test_the_next_periods_time_does_not_save_a_move_that_is_late(time):
+    result = referee_for(
+        [Outside(time=time, takes=6), Scripted(time=time)], time, "2/10"
+    ).play_out()
+    assert (result.winner, result.reason) == (1, "timeout")
+
+
+def test_a_clock_with_only_an_increment_starts_with_it(time):
+    referee = referee_for([Outside(time=time, takes=4), Scripted(time=time)], time, "0+5")
+    assert referee.play_out().forfeit is None
+    assert [turn.clock for turn in referee.turns[:3]] == [6, 10, 7]
+
+
+@pytest.mark.parametrize("text", ["10+0.1", "60+0", "0+5", "40/60", "40/60+0.5"])
+def test_a_clock_is_written_as_it_is_read(text):
+    assert TimeControl.parse(tc=text).tc == text
 
 
 def test_a_clock_may_have_minutes():

@@ -51,15 +51,22 @@ def test_other_limits_hold_beside_the_clock():
     assert control.limits() == Limits(1, 500, 3)
 
 
-@pytest.mark.parametrize("tc", ["60", "10+0.1", "1+1", "0.2+5"])
+@pytest.mark.parametrize("tc", ["60", "10+0.1", "1+1", "0.2+5", "0+5", "40/60", "1/2+1"])
 def test_a_bot_that_spends_each_budget_whole_never_runs_out(tc):
     control, bot = TimeControl.parse(tc=tc), Recorder()
-    clock = Clock([control.clock], lambda: bot.now)
-    for _ in range(300):
+    clock = Clock([control.starting_seconds], lambda: bot.now)
+    for made in range(300):
         left = clock.times[0]
         clock.start()
-        bot.choose(games.load("tictactoe").start(), control.limits(left))
-        assert clock.end_turn(0, control.increment) < left
+        bot.choose(games.load("tictactoe").start(), control.limits(left, made))
+        assert clock.end_turn(0, control.added_seconds(made)) < left
+
+
+@pytest.mark.parametrize("own", [{}, {"depth": 5}])
+def test_the_last_moves_of_a_period_share_the_time_that_is_left(own):
+    bot = Recorder(**own)
+    bot.choose(games.load("tictactoe").start(), TimeControl.parse(tc="40/60").limits(20, 76))
+    assert (bot.given[0].seconds, bot.given[0].moves_to_go) == (5, 4)
 
 
 def test_a_clock_charges_only_while_it_runs_and_adds_the_increment_afterwards():
@@ -83,9 +90,9 @@ def test_a_clock_charges_only_while_it_runs_and_adds_the_increment_afterwards():
             "position startpos moves e2e4;go wtime 1 btime 25010 winc 9000 binc 2000",
             Limits(2.5, clock=25, increment=2),
         ),
-        ("go wtime 50010 movestogo 5", Limits(10, clock=50, increment=0)),
-        ("go wtime 50010 movestogo 40", Limits(2, clock=50, increment=0)),
-        ("go wtime 10060 movestogo 1", Limits(5, clock=10.05, increment=0)),
+        ("go wtime 50010 movestogo 5", Limits(10, clock=50, increment=0, moves_to_go=5)),
+        ("go wtime 50010 movestogo 40", Limits(2, clock=50, increment=0, moves_to_go=40)),
+        ("go wtime 10060 movestogo 1", Limits(5, clock=10.05, increment=0, moves_to_go=1)),
         ("setoption name Move Overhead value 5000;go wtime 30000", Limits(1, None, None, 25, 0)),
         ("go wtime -5", Limits(0.0001, clock=0.001, increment=0)),
         ("go movetime 1010", Limits(1)),

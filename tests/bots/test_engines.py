@@ -129,6 +129,13 @@ def test_what_a_uci_engine_is_told(scripted):
     assert [file.name for file in engine.files()][1:] == ["engine.py"]
 
 
+def test_a_uci_engine_is_told_both_clocks_and_the_moves_to_go(scripted):
+    engine = scripted("uci", go="bestmove a7a6\n")
+    times = {"clock": 9, "increment": 0.5, "opponent_clock": 20, "opponent_increment": 0}
+    engine.choose(CHESS.start().play("e4"), Limits(1, moves_to_go=7, **times))
+    assert "go wtime 20000 btime 9000 winc 0 binc 500 movestogo 7" in engine.log.splitlines()
+
+
 def test_a_long_game_is_sent_from_a_later_position_with_all_that_could_repeat(scripted):
     engine = scripted("uci", go="bestmove 0000\n")
     end = random_game(CHESS, seed=3, plies=200)
@@ -160,6 +167,9 @@ def test_a_gtp_engine_is_told_its_real_clock(scripted):
         "time_settings 10 0 0",
         *(f"time_left black {seconds} 0" for seconds in (10, 7, 0)),
     ]
+    engine.new_game(1)
+    engine.choose(GO.start(), Limits.on_clock(60, moves_to_go=40))
+    assert "time_settings 60 60 40\ntime_left black 60 40\n" in engine.log
 
 
 def test_an_engine_runs_in_the_working_folder_or_in_its_dir(tmp_path, monkeypatch):

@@ -196,7 +196,9 @@ class Loader:
 def _assemble(
     setup: Setup, seats: list[Seat], record: Record, clocks: tuple[float, ...] | None = None
 ) -> LoadedGame:
-    control = TimeControl(setup.seconds, setup.nodes, setup.depth, setup.clock, setup.increment)
+    control = TimeControl(
+        setup.seconds, setup.nodes, setup.depth, setup.clock, setup.increment, setup.period
+    )
     players = [each.bot for each in seats]
     line = Line(record)
     start, end = line.positions[0], line.positions[-1]

@@ -225,7 +225,7 @@ class Session:
         self._cancel_search()
         if self._seating:
             self._seating.cancel()
-        if self.is_live and self.referee.control.clock:
+        if self.is_live and self.referee.control.tc:
             self._save()
         self._worker.submit(partial(_close, self.seats))
         self._worker.finish()
@@ -255,7 +255,7 @@ class Session:
                 self._follow_solution(answer.choice)
 
         control = self._control
-        if not (control.clock or control.nodes or control.depth):
+        if not (control.tc or control.nodes or control.depth):
             usual = SOLVING_SECONDS if self.game.is_puzzle else DEFAULT_SECONDS
             hurry = 1 if self.people or self.game.is_puzzle else max(self.speed, 1)
             self.referee.control = replace(control, seconds=(control.seconds or usual) / hurry)

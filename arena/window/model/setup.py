@@ -24,6 +24,8 @@ class Setup:
     depth: int | None = None
     shuffle: str = "Medium"
     seed: int | None = None
+    period: int | None = None
+    """The moves for which `clock` is given, again and again."""
 
 
 def level_spec(level: int) -> str:
