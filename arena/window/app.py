@@ -23,9 +23,9 @@ from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action, key_name
 from arena.window.toolkit.dialogs import Dialog, KeysDialog, Message, ProgressDialog
 from arena.window.toolkit.display import open_window
-from arena.window.toolkit.layout import Box
 from arena.window.toolkit.sound import Speaker
-from arena.window.toolkit.ui import BODY, LINE_SPACING, Ui
+from arena.window.toolkit.toast import Toast, widest_gap
+from arena.window.toolkit.ui import Ui
 from arena.window.workers import Background, Task
 from games.errors import InputError, cause
 from games.plumbing import activity
@@ -52,11 +52,11 @@ class App:
         self.window.set_icon(paint.sprite(LOGO, 128))
         self.ui = Ui()
         self.dialogs: list[Dialog] = []
-        self.notice, self._notice_until = "", 0.0
+        self.toast = Toast()
         self.is_running = True
         self.workers = Background(self.show_error)
         self.reader = self.workers.start("reader")
-        self.store = Store(self.workers.start("writer"), self.notify)
+        self.store = Store(self.workers.start("writer"), self._warn)
         self.settings = self.store.settings
         self.speaker = Speaker()
         self.screen: Screen = Home(self)
@@ -64,7 +64,7 @@ class App:
         self._required: Dialog | None = None
         self._drawn_at = 0.0
         self._is_hand = False
-        self._text_target: Dialog | None = None
+        self._text_target: Dialog | Screen | None = None
         activity.listeners.append(self.workers.post)
         self.draw()
         self.reader.submit(lambda task: self.speaker.open())
@@ -116,10 +116,10 @@ class App:
     def draw(self) -> None:
         ui, self._drawn_at = self.ui, time.monotonic()
         area = ui.begin(self.window.get_surface(), self.settings.theme).inset(MARGIN, 0)
-        bar = area.cut_top(BAR_HEIGHT)
+        top = area.cut_top(BAR_HEIGHT)
         area.cut_bottom(MARGIN)
         width = self.screen.width(area)
-        area, bar = area.centred(width, area.height), bar.centred(width, 36)
+        area, bar = area.centred(width, area.height), top.centred(width, 36)
         actions = self.actions()
         groups = (("help", "sound", "theme"), ("library", "paste", "open"), self.screen.bar_actions)
         for group in groups:
@@ -127,9 +127,10 @@ class App:
                 widgets.button(ui, bar.cut_right(38, 2), actions[name], "quiet", "icon")
             bar.cut_right(14)
         self.screen.draw(bar, area)
+        gap = widest_gap(ui, top.centred(width, top.height))
         if self.dialogs:
             self.dialogs[-1].draw()
-        self._draw_notice()
+        self.toast.draw(ui, gap, self.screen, lambda text: self.open(Message(self, "Notice", text)))
         ui.end()
         self._set_cursor(bool(ui.hovered and ui.hovered.click and not ui.hovered.modal))
         self.window.flip()
@@ -162,7 +163,16 @@ class App:
 
     def notify(self, text: str) -> None:
         """Show a notice for a few seconds, as a toast."""
-        self.notice, self._notice_until = text, time.monotonic() + 2 + len(text) / 20
+        self.toast = Toast(text)
+        self.ui.redraw()
+
+    @property
+    def notice(self) -> str:
+        """What the latest toast says."""
+        return self.toast.text
+
+    def _warn(self, text: str) -> None:
+        self.toast = Toast(text, outlasts_screen=True)
         self.ui.redraw()
 
     def sound(self, name: str) -> None:
@@ -266,26 +276,35 @@ class App:
                 ui.move((-1, -1))
             case pygame.KEYDOWN:
                 self._press_key(key_name(event))
-            case pygame.TEXTINPUT if self._text_target in self.dialogs[-1:]:
-                self.dialogs[-1].type(event.text)
+            case pygame.TEXTINPUT if self._text_target is (top := self._on_top()):
+                top.type(event.text)
             case pygame.DROPFILE:
                 self.open_path(Path(event.file))
         self.store.save_settings()
 
+    def _on_top(self) -> Dialog | Screen:
+        return self.dialogs[-1] if self.dialogs else self.screen
+
     def _press_key(self, key: str) -> None:
-        # The text of a key that opens a dialog arrives after it, and is not meant for the dialog.
-        self._text_target = self.dialogs[-1] if self.dialogs else None
-        if not key or self.ui.navigate(key):
+        # A key's text arrives after it. It is not for a dialog that the key opens, and is for
+        # nobody if the key ran an action.
+        self._text_target = self._on_top()
+        if not key:
             return
-        if self.dialogs:
+        if self.ui.navigate(key):
+            self._text_target = None
+        elif self.dialogs:
             self.dialogs[-1].key(key)
-        elif shortcut := self.screen.shortcuts().get(key):
-            shortcut[1]()
-        else:
-            key = {"=": "+", "Ctrl+Z": "U"}.get(key, key)
-            possible = (each for each in self.actions().values() if each.enabled)
-            if action := next((each for each in possible if each.key == key), None):
-                action.run()
+        elif not self.screen.key(key) and (run := self._bound_to(key)):
+            self._text_target = None
+            run()
+
+    def _bound_to(self, key: str) -> Callable[[], object] | None:
+        if shortcut := self.screen.shortcuts().get(key):
+            return shortcut[1]
+        key = {"=": "+", "Ctrl+Z": "U"}.get(key, key)
+        possible = (each for each in self.actions().values() if each.enabled)
+        return next((each.run for each in possible if each.key == key), None)
 
     def _in_pixels(self, point: tuple[int, int]) -> tuple[float, float]:
         """Convert from the window's units, which on a HiDPI screen can be several pixels each."""
@@ -307,16 +326,3 @@ class App:
 
     def _mute(self) -> None:
         self.settings.muted = not self.settings.muted
-
-    def _draw_notice(self) -> None:
-        ui = self.ui
-        if ui.now >= self._notice_until:
-            return
-        ui.redraw(self._notice_until - ui.now)
-        lines = ui.wrap(self.notice, 560, most=4)
-        width = min(max(map(ui.measure, lines), default=0), 560) + 38
-        height = len(lines) * BODY * LINE_SPACING + 18
-        box = Box((ui.window.width - width) / 2, 10, width, height)
-        ui.fill(box, ui.theme.text, 19)
-        for line, row in zip(lines, box.inset(18, 9).rows(len(lines)), strict=True):
-            ui.text(line, row, ui.theme.page, align="centre")

@@ -17,7 +17,7 @@ from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action, Shortcuts
 from arena.window.toolkit.dialogs import menu
 from arena.window.toolkit.layout import Box
-from arena.window.toolkit.ui import LINE_SPACING, SMALL
+from arena.window.toolkit.ui import DOUBLE_CLICK_SECONDS, LINE_SPACING, SMALL
 from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS
 from arena.window.workers import Task
 from games.errors import InputError
@@ -29,7 +29,6 @@ CLOCKS: dict[str, tuple[float | None, float]] = {
 }
 MOVE_TIMES = {f"{seconds:g} s a move": seconds for seconds in (0.1, 0.3, 1, 3, 10, 30)}
 GAP, CAPTION_HEIGHT, FIELD_HEIGHT = 16, 62, 64
-DOUBLE_CLICK_SECONDS = 0.4
 LOGO = (
     '<rect width="100" height="100" rx="24" fill="#2f6fe4"/>'
     '<g fill="none" stroke="#fff" stroke-width="7" stroke-linecap="round">'

@@ -70,6 +70,13 @@ class Screen(ABC):
     def seat_opponent(self, spec: str) -> None:
         """Give a side to a bot whose file was dropped on the window."""
 
+    def key(self, key: str) -> bool:
+        """See a key before the actions do, as a text field must. Say whether it was taken."""
+        return False
+
+    def type(self, text: str) -> None:  # noqa: B027 - optional
+        """Take the text of a key that ran no action."""
+
     def update(self) -> float:
         """Do what is due, and return the seconds until something next is."""
         return math.inf

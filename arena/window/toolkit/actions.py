@@ -13,6 +13,7 @@ NAMED_KEYS = {
     pygame.K_TAB: "Tab",
     pygame.K_BACKSPACE: "Backspace",
     pygame.K_DELETE: "Delete",
+    pygame.K_INSERT: "Insert",
     pygame.K_LEFT: "←",
     pygame.K_RIGHT: "→",
     pygame.K_UP: "↑",
@@ -46,9 +47,13 @@ Shortcuts = dict[str, tuple[str, Callable[[], object]]]
 
 
 def key_name(event: pygame.Event) -> str:
-    """Name a key press as actions do: `H`, `?`, `Enter` or `Ctrl+S`. Command counts as Ctrl."""
-    if event.key == pygame.K_TAB and event.mod & pygame.KMOD_SHIFT:
-        return "Shift+Tab"
-    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-        return f"Ctrl+{pygame.key.name(event.key).upper()}"
-    return NAMED_KEYS.get(event.key) or event.unicode.upper()
+    """Name a key press as actions do: `H`, `?`, `Enter`, `Ctrl+S` or `Ctrl+Shift+←`.
+
+    Command counts as Ctrl. Ctrl with Alt is how Windows reports AltGr, which types a character.
+    """
+    has_alt, named = bool(event.mod & pygame.KMOD_ALT), NAMED_KEYS.get(event.key)
+    has_ctrl = bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)) and not has_alt
+    if not has_ctrl and named in (None, "Space"):
+        return named or event.unicode.upper()
+    held = "Ctrl+" * has_ctrl + "Alt+" * has_alt + "Shift+" * bool(event.mod & pygame.KMOD_SHIFT)
+    return held + (named or pygame.key.name(event.key).upper())

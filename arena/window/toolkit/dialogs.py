@@ -9,9 +9,11 @@ from typing import Protocol
 from arena.window.toolkit import widgets
 from arena.window.toolkit.actions import Action, Shortcuts
 from arena.window.toolkit.layout import Box
+from arena.window.toolkit.text_field import TextField
 from arena.window.toolkit.ui import BODY, HEADING, LINE_SPACING, SMALL, Ui
-from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS, ScrollList, TextField
+from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS, ScrollList
 from arena.window.workers import Task, Worker, current_activity
+from games.errors import InputError
 
 PADDING, TITLE_HEIGHT, BUTTON_HEIGHT = 24, 30, 38
 LOG_LINES = 9
@@ -100,7 +102,7 @@ class Dialog(ABC):
         self.draw_body(inside)
         for action in reversed(buttons):
             box = row.cut_right(max(widgets.button_width(ui, action), 88), 8)
-            widgets.button(ui, box, action, "primary" if action.key == "Enter" else "plain")
+            widgets.button(ui, box, action, "primary" if action.key.endswith("Enter") else "plain")
 
 
 class Message(Dialog):
@@ -163,27 +165,69 @@ class ProgressDialog(Dialog):
 
 
 class Prompt(Dialog):
-    """Asks for one line of text."""
+    """Asks for one line of text. `check` may say what it means, or raise why it will not do."""
 
     width = 560
 
     def __init__(
-        self, host: DialogHost, title: str, advice: str, text: str, accept: Callable[[str], object]
+        self,
+        host: DialogHost,
+        title: str,
+        advice: str,
+        text: str,
+        accept: Callable[[str], object],
+        check: Callable[[str], str] | None = None,
     ) -> None:
         super().__init__(host, title)
         self.field: TextField = TextField(text)
-        self._advice, self._accept = advice, accept
+        self.field.select_all()
+        self._advice, self._accept, self._check = advice, accept, check
 
     def buttons(self) -> list[Action]:
-        text = self.field.text.strip()
-        return [Action("OK", "", "Enter", self.then(partial(self._accept, text)), bool(text))]
+        accept = self.then(partial(self._accept, self.field.text.strip()))
+        return [Action("OK", "", "Enter", accept, self._verdict()[0])]
 
     def body_height(self) -> float:
-        return 92
+        return 120 if self._check else 92
 
     def draw_body(self, box: Box) -> None:
+        if self._check:
+            is_good, words = self._verdict()
+            ink = self.ui.theme.link if is_good else self.ui.theme.warning
+            self.ui.text(words, box.cut_bottom(20, 8), ink, 13)
         self.field.draw(self.ui, box.cut_bottom(40, 10))
         self.ui.paragraph(self._advice, box, self.ui.theme.muted)
+
+    def _verdict(self) -> tuple[bool, str]:
+        text = self.field.text.strip()
+        try:
+            return bool(text), self._check(text) if self._check and text else ""
+        except InputError as error:
+            return False, str(error)
+
+
+class TextDialog(Dialog):
+    """Edits text of many lines, which may be left empty. A stray click does not lose it."""
+
+    width = 640
+    closes_on_outside_click = False
+
+    def __init__(
+        self, host: DialogHost, title: str, text: str, accept: Callable[[str], object]
+    ) -> None:
+        super().__init__(host, title)
+        self.field: TextField = TextField(text, is_multiline=True)
+        self._accept = accept
+
+    def buttons(self) -> list[Action]:
+        save = self.then(partial(self._accept, self.field.text.strip()))
+        return [Action("Cancel", "", "Esc", self.close), Action("Save", "", "Ctrl+Enter", save)]
+
+    def body_height(self) -> float:
+        return 290
+
+    def draw_body(self, box: Box) -> None:
+        self.field.draw(self.ui, box)
 
 
 @dataclass(frozen=True)

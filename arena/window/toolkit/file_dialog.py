@@ -9,7 +9,7 @@ from arena.window.toolkit import widgets
 from arena.window.toolkit.actions import Action
 from arena.window.toolkit.dialogs import DialogHost, ListDialog, Row
 from arena.window.toolkit.layout import Box
-from arena.window.toolkit.widgets import TextField
+from arena.window.toolkit.text_field import TextField
 from arena.window.workers import Task
 from games.plumbing.system import typed_path
 

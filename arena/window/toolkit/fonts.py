@@ -62,6 +62,12 @@ def shortened(line: str, size: int, bold: bool, room: int) -> str:
     return line[:fits].rstrip() + "…"
 
 
+def fitting(line: str, size: int, room: float) -> int:
+    """Count the characters at the start of a line that fit in `room`."""
+    font, line = _font_for(line, size, False), _printable(line)
+    return bisect_right(range(1, len(line) + 1), room, key=lambda end: font.size(line[:end])[0])
+
+
 @lru_cache(128)
 def wrapped(paragraphs: str, size: int, room: int, most: int) -> tuple[str, ...]:
     """Break text into at most `most` lines. The last takes what is left, and may not fit."""

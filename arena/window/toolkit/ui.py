@@ -16,11 +16,13 @@ from pygame import Rect, Surface
 from arena.window.toolkit import fonts, paint
 from arena.window.toolkit.layout import Box, scale_for
 from arena.window.toolkit.paint import Point
+from arena.window.toolkit.placement import free_place
 from arena.window.toolkit.theme import THEMES, Colour
 
 BODY, SMALL, HEADING = 14, 12.5, 18
 LINE_SPACING = 1.4
-TIP_DELAY_SECONDS = 0.45
+TIP_DELAY_SECONDS, DOUBLE_CLICK_SECONDS = 0.45, 0.4
+WIDEST_TIP, TIP_ROW_HEIGHT = 340, 16
 
 Align = Literal["left", "centre", "right"]
 
@@ -64,6 +66,8 @@ class Ui:
         self.due = 0.0
         """When the next frame is needed. Nothing is drawn until then."""
         self._hovered_since = 0.0
+        self._legible: list[Rect] = []
+        """Where the frame has text, above any modal region."""
 
     def redraw(self, after: float = 0) -> None:
         """Ask for a frame within `after` seconds."""
@@ -73,6 +77,7 @@ class Ui:
         """Start a frame, and return the whole window."""
         self.surface, self.theme, self.scale = surface, THEMES[theme], scale_for(*surface.size)
         self.now, self.due, self.regions = time.monotonic(), math.inf, []
+        self._legible = []
         surface.fill(self.theme.page)
         return self.window
 
@@ -145,7 +150,8 @@ class Ui:
         image = fonts.text(line, pixels, colour or self.theme.text, bold)
         slack = rect.width - image.width
         indent = {"left": 0, "centre": slack // 2, "right": slack}[align]
-        self.surface.blit(image, (rect.left + indent, rect.top + (rect.height - image.height) // 2))
+        corner = (rect.left + indent, rect.top + (rect.height - image.height) // 2)
+        self._legible.append(self.surface.blit(image, corner))
 
     def wrap(self, text: str, width: float, size: float = BODY, most: int = 12) -> tuple[str, ...]:
         return fonts.wrapped(text, self.px(size), self.px(width) - 1, most)
@@ -183,6 +189,8 @@ class Ui:
         """Make a box take input, and say whether the pointer is over it."""
         rect = self.rect(box).clip(self.surface.get_clip())
         self.regions.append(Region(name, rect, click, scroll, drag, handler, tip, modal))
+        if modal:
+            self._legible = []
         return self.hovered is not None and self.hovered.name == name
 
     def move(self, point: Point) -> None:
@@ -254,10 +262,16 @@ class Ui:
             self.redraw()
 
     def _draw_tip(self, region: Region) -> None:
-        about, window = self.box(region.rect), self.window
-        width = min(self.measure(region.tip, SMALL) + 20, window.width - 12)
-        x = min(max(about.centre[0] - width / 2, 6), window.width - width - 6)
-        y = about.bottom + 6 if about.y < 80 else about.y - 32
-        tip = Box(x, y, width, 26)
+        lines = self.wrap(region.tip, WIDEST_TIP, SMALL) or ("",)
+        width = min(max(self.measure(line, SMALL) for line in lines), WIDEST_TIP) + 18
+        size = (self.px(width), self.px(len(lines) * TIP_ROW_HEIGHT + 6))
+        widgets = (each for each in self.reachable() if each.click or each.handler or each.drag)
+        needed = [*self._legible, *(each.rect for each in widgets if not each.modal)]
+        about, window, *obstacles = [
+            (each.x, each.y, each.width, each.height)
+            for each in (region.rect, self.surface.get_rect().inflate(-2, -2), *needed)
+        ]
+        tip = self.box(free_place(size, about, window, tuple(obstacles), self.scale))
         self.fill(tip, self.theme.text, 6)
-        self.text(region.tip, tip, self.theme.page, SMALL, align="centre")
+        for line, row in zip(lines, tip.inset(8, 3).rows(len(lines)), strict=True):
+            self.text(line, row, self.theme.page, SMALL, align="centre")

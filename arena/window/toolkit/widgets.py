@@ -1,22 +1,19 @@
-"""Buttons, switches, scrolling and text entry."""
+"""Buttons, switches and scrolling."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
-import pygame
-
 from arena.window.toolkit import paint
 from arena.window.toolkit.actions import Action
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.paint import Point
 from arena.window.toolkit.theme import WHITE, mix
-from arena.window.toolkit.ui import SMALL, Ui
+from arena.window.toolkit.ui import SMALL, PointerHandler, Ui
 
 RADIUS = 8
 PANEL_RADIUS = 12
-LONGEST_TEXT = 1000
 
 Style = Literal["plain", "primary", "quiet"]
 Shape = Literal["row", "icon", "stacked"]
@@ -122,14 +119,16 @@ class ScrollList:
         """Bring a row into view at the next frame."""
         self._wanted = row
 
-    def rows(self, ui: Ui, box: Box, count: int) -> Iterator[tuple[int, Box]]:
+    def rows(
+        self, ui: Ui, box: Box, count: int, takes_clicks: PointerHandler | None = None
+    ) -> Iterator[tuple[int, Box]]:
         """Yield each visible row's index and box, with drawing clipped to the list."""
         step, total = self.row_height, count * self.row_height
         if self._wanted is not None:
             top, self._wanted = self._wanted * step, None
             self.offset = min(max(self.offset, top + step - box.height), top)
         self.offset = max(min(self.offset, total - box.height), 0)
-        ui.region(self.name, box, scroll=self._scroll)
+        ui.region(self.name, box, scroll=self._scroll, handler=takes_clicks)
         first = int(self.offset // step)
         with ui.clipped(box):
             for index in range(first, min(count, math.ceil((self.offset + box.height) / step))):
@@ -150,49 +149,3 @@ class ScrollList:
         hovered = ui.region(f"{self.name} bar", Box(box.right, box.y, 10, box.height), drag=drag)
         thumb = Box(box.right + 3, box.y + travel * self.offset / hidden, 4, length)
         ui.fill(thumb, ui.theme.muted if hovered else ui.theme.faint, 2)
-
-
-class TextField:
-    """One line of text that the keyboard edits."""
-
-    def __init__(self, text: str = "", hint: str = "", icon: str = "") -> None:
-        self.hint, self.icon = hint, icon
-        self.set(text)
-
-    def set(self, text: str) -> None:
-        self.text, self.caret = text, len(text)
-
-    def type(self, text: str) -> None:
-        text = " ".join(text.splitlines())[: max(LONGEST_TEXT - len(self.text), 0)]
-        self.text = self.text[: self.caret] + text + self.text[self.caret :]
-        self.caret += len(text)
-
-    def key(self, key: str) -> None:
-        before, after = self.text[: self.caret], self.text[self.caret :]
-        if key == "Backspace":
-            self.text, self.caret = before[:-1] + after, len(before[:-1])
-        elif key == "Delete":
-            self.text = before + after[1:]
-        elif key in ("Ctrl+U", "Ctrl+BACKSPACE"):
-            self.set("")
-        elif key == "Ctrl+V":
-            self.type(pygame.scrap.get_text().strip())
-        else:
-            moves = {"←": self.caret - 1, "→": self.caret + 1, "Home": 0, "End": len(self.text)}
-            self.caret = min(max(moves.get(key, self.caret), 0), len(self.text))
-
-    def draw(self, ui: Ui, box: Box) -> None:
-        ui.fill(box, ui.theme.raised, RADIUS)
-        ui.outline(box, ui.theme.accent, RADIUS, 1.5)
-        inside = box.inset(12, 0)
-        if self.icon:
-            ui.icon(self.icon, inside.cut_left(16, 8), ui.theme.muted, 16)
-        start = max(self.caret - int(inside.width / 3), 0)
-        while start < self.caret and ui.measure(self.text[start : self.caret]) > inside.width - 20:
-            start += 1
-        if self.text:
-            ui.text(self.text[start:], inside)
-        else:
-            ui.text(self.hint, inside.inset(4, 0), ui.theme.muted)  # Clear of the caret.
-        x = inside.x + ui.measure(self.text[start : self.caret]) - 1
-        ui.fill(Box(x, box.centre[1] - 9, 1.5, 18), ui.theme.link)

@@ -14,6 +14,7 @@ from arena.window.toolkit.dialogs import ProgressDialog
 PATIENCE_SECONDS = 240
 """Only ends a test that hangs. It must outlast compiling a game from an empty cache."""
 KEY_CODES = {name: code for code, name in reversed(NAMED_KEYS.items())}
+MODIFIERS = {"Ctrl": pygame.KMOD_CTRL, "Shift": pygame.KMOD_SHIFT, "Alt": pygame.KMOD_ALT}
 
 
 class Driver:
@@ -112,10 +113,10 @@ class Driver:
 
     def press(self, *keys):
         for key in keys:
-            letter = key.removeprefix("Ctrl+").lower()
-            mod = pygame.KMOD_CTRL if key.startswith("Ctrl+") else 0
+            *held, name = key.split("+") if key != "+" else [key]
+            letter, mod = name.lower(), sum(MODIFIERS[each] for each in held)
             self.post(
-                pygame.KEYDOWN, key=KEY_CODES.get(key) or ord(letter), mod=mod, unicode=letter
+                pygame.KEYDOWN, key=KEY_CODES.get(name) or ord(letter), mod=mod, unicode=letter
             )
             if len(key) == 1 and key not in KEY_CODES:
                 self.post(pygame.TEXTINPUT, text=letter)

@@ -21,7 +21,7 @@ REVIEW = "(;SZ[5]GN[Lesson]TM[600];B[cc]C[Good](;W[bb];AB[aa]TR[aa];B[dd];LB[cc:
 
 
 def save(window, path):
-    window.app.notice, is_there = "", path.exists()
+    window.app.toast.text, is_there = "", path.exists()
     save_as(window, path)
     if is_there:
         window.click("Replace")
