@@ -52,6 +52,8 @@ class Game(ABC):
     """The name, in `games.formats`, of the format in which games are saved."""
     vocabulary: ClassVar[str | None] = None
     """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
+    motifs: ClassVar[str | None] = None
+    """Where to find what the coach may say about its moves, likewise. See `games/motifs.py`."""
     file: GameFile | None = None
     """The user's file that defines it. `games.load` sets this."""
     board_style: ClassVar[str] = "games.drawing.style:BoardStyle"

@@ -1,0 +1,142 @@
+"""Asks a bot about positions, so that no answer depends on what was asked before."""
+
+import math
+import queue
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from bots import Bot, Choice, Limits
+from bots.mcts import MctsBot
+from bots.players import PlayerLike, as_player, build
+from bots.wrapper import Wrapper
+from bots.zero import ZeroBot
+from engines.tuning import tuning_for
+from games.errors import InputError
+from games.game import Game
+from games.motifs import Variation
+from games.position import Position
+
+NODES, PLAYOUTS, NETWORK_VISITS, PUZZLE_NODES = 25_000, 2_000, 400, 20_000_000
+"""A first look, by the kind of search. The first three take a few hundredths of a second."""
+MOST_REMEMBERED = 4096
+
+
+class Stopped(Exception):
+    """The `stop` event was set before there was an answer."""
+
+
+class Analyst:
+    """Starts every search afresh from one seed. Threads may share it: each borrows a bot."""
+
+    def __init__(self, game: Game, bot: PlayerLike, limits: Limits | None) -> None:
+        self.game, self._player, self._limits = game, as_player(bot), limits
+        first = build(self._player)
+        first.check(game)
+        self.name = first.name
+        self._idle: queue.SimpleQueue[Bot] = queue.SimpleQueue()
+        self._idle.put(first)
+        self._answers: dict[object, Variation] = {}
+
+    def best(self, position: Position, effort: float, stop: threading.Event | None) -> Variation:
+        """Search a position that has a move, at `effort` times the limits."""
+        question = position, position.past.tobytes(), tuple(position.legal_moves()), effort
+        if (answer := self._answers.get(question)) is None:
+            answer = self._search(position, effort, stop)
+            if len(self._answers) >= MOST_REMEMBERED:
+                self._answers.clear()
+            self._answers[question] = answer
+        return answer
+
+    def after(
+        self, position: Position, move: str, effort: float, stop: threading.Event | None
+    ) -> Variation:
+        """Value one move, by searching the position to which it leads."""
+        following = position.play(move)
+        if following.outcome():
+            return _last_move(position, move)
+        reply = self.best(following, effort, stop)
+        if self.game.is_puzzle:
+            return replace(reply, start=position, line=(move, *reply.line))
+        mate = reply.mate and (1 - reply.mate if reply.mate < 0 else -reply.mate)
+        value, score = (None if each is None else 0.0 - each for each in (reply.value, reply.score))
+        return Variation(position, (move, *reply.line), value, score, mate, reply.is_proven)
+
+    def played_on(
+        self, variation: Variation, plies: int, effort: float, stop: threading.Event | None
+    ) -> Variation:
+        """Lengthen a line that a search cut short, to `plies` or to the end that it promises."""
+        plies = max(plies, 2 * abs(variation.mate or 0))
+        while len(variation.line) < plies and (end := variation.positions[-1]).legal_moves():
+            more = self.best(end, effort, stop).line
+            variation = replace(variation, line=variation.line + more)
+        return variation
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+
+    def _search(self, position: Position, effort: float, stop: threading.Event | None) -> Variation:
+        with self._borrowed() as bot:
+            bot.new_game(0)
+            bot.prepare(self.game)
+            limits = self._limits or Limits(nodes=_usual_nodes(bot, self.game))
+            choice = bot.choose(position, _scaled(limits, effort), stop=stop)
+        if stop is not None and stop.is_set():
+            raise Stopped
+        if choice.value is None and not self.game.is_puzzle:
+            raise InputError(f"{self.name} gives no evaluation, so it cannot judge moves")
+        return _variation(position, choice)
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[Bot]:
+        try:
+            bot = self._idle.get_nowait()
+        except queue.Empty:
+            bot = build(self._player)
+        try:
+            yield bot
+        finally:
+            self._idle.put(bot)
+
+
+def _usual_nodes(bot: Bot, game: Game) -> int:
+    while isinstance(bot, Wrapper) and bot.inner:
+        bot = bot.inner
+    if game.is_puzzle:
+        return PUZZLE_NODES
+    if isinstance(bot, ZeroBot) or (bot.is_outside and tuning_for(game).search == "mcts"):
+        return NETWORK_VISITS
+    return PLAYOUTS if isinstance(bot, MctsBot) else NODES
+
+
+def _scaled(limits: Limits, effort: float) -> Limits:
+    """Multiply the nodes and the time. A depth stays as it is."""
+    seconds = limits.seconds and limits.seconds * effort
+    return replace(limits, seconds=seconds, nodes=limits.nodes and math.ceil(limits.nodes * effort))
+
+
+def _variation(position: Position, choice: Choice) -> Variation:
+    """Round the numbers as a saved review has them, and keep the legal part of the line."""
+    line, end = [], position
+    for move in choice.line:
+        if move not in end.legal_moves():
+            break
+        line.append(move)
+        end = end.play(move)
+    value = None if choice.value is None else round(choice.value, 4)
+    score = None if choice.score is None or choice.is_own_scale else round(choice.score, 2)
+    is_proven = choice.exact is not None or choice.mate is not None
+    return Variation(position, tuple(line) or (choice.move,), value, score, choice.mate, is_proven)
+
+
+def _last_move(position: Position, move: str) -> Variation:
+    outcome, game = position.play(move).outcome(), position.game
+    assert outcome is not None
+    result = 0 if outcome.winner is None else 1 if outcome.winner == position.player else -1
+    if outcome.score is not None and game.plays_for_margin:
+        margin = 0.0 - outcome.score if position.player else float(outcome.score)
+        return Variation(position, (move,), float(result), margin, is_proven=True)
+    mate = None if game.is_puzzle else result or None
+    return Variation(position, (move,), float(result), mate=mate, is_proven=True)
