@@ -78,8 +78,8 @@ def run_tournament(
 ) -> EventResult:
     """Rank a field, or play the tournament that a `.toml` file describes.
 
-    `bots` lists players and folders of `.py` files, or maps names to players. The options are
-    those of `arena tournament`, and `out` is as in `run_match`.
+    `bots` lists players, and folders or zips of submissions, or maps names to players. The
+    options are those of `arena tournament`, with `inside` for `--as`. `out` is as in `run_match`.
     """
     name, options = plain(game), options | folder_options(out)
     if not (isinstance(name, str) and name.lower().endswith(".toml")):
@@ -87,7 +87,7 @@ def run_tournament(
     if bots:
         raise InputError(f"the bots of {name} are named in the file, not after it")
     # Paths in the file start from its folder, and those given here from the working folder.
-    for key in options.keys() & {"out", "openings"}:
+    for key in options.keys() & {"out", "openings", "roster"}:
         if (path := typed_path(str(options[key]))).exists() or key == "out":
             options[key] = str(path.absolute())
     return _run(read_options(Path(name), options), Path(name), out)

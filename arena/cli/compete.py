@@ -10,13 +10,17 @@ from arena.cli.options import (
     Cluster,
     Depth,
     Encoding,
+    Entry,
+    ForbidBuiltIn,
     GameArgument,
+    Inside,
     Json,
     Movetime,
     Nodes,
     Out,
     Seed,
     TimeControl,
+    Trusted,
     argument,
     flag,
     option,
@@ -49,9 +53,7 @@ def _shared_options(
     adjudicate: Annotated[
         bool, flag("--adjudicate", "End a game when both bots agree on its result.")
     ] = False,
-    trusted: Annotated[
-        bool, flag("--trusted", "Run Python bots with your rights, instead of confined.")
-    ] = False,
+    trusted: Trusted = False,
     seed: Seed = None,
     out: Out = None,
     fresh: Annotated[bool, flag("--fresh", "Start another folder instead of resuming.")] = False,
@@ -108,7 +110,7 @@ def tournament(
         str | None, argument("[GAME or FILE.toml]", "Without it, a demonstration.")
     ] = None,
     bots: Annotated[
-        list[str] | None, argument("[BOT]...", "Bots, or folders of .py files.")
+        list[str] | None, argument("[BOT]...", "Bots, or folders and zips of submissions.")
     ] = None,
     format: Annotated[
         str | None, option("NAME", "round-robin (default), gauntlet, swiss or knockout.")
@@ -118,6 +120,15 @@ def tournament(
     ] = None,
     rounds: Annotated[int | None, option("N", "The rounds of a Swiss tournament.")] = None,
     anchor: Annotated[str | None, option("NAME", "Rate this bot 0, not the average.")] = None,
+    against: Annotated[
+        list[str] | None, option("BOT", "A baseline. Each entrant meets only these, for a grade.")
+    ] = None,
+    inside: Inside = None,
+    entry: Entry = None,
+    roster: Annotated[
+        str | None, option("FILE.csv", "The class list, for full names and missing work.")
+    ] = None,
+    forbid_built_in: ForbidBuiltIn = False,
     **shared: Any,
 ) -> None:
     """Rank a field of bots."""
@@ -135,5 +146,5 @@ def given_options(context: typer.Context, *others: str) -> dict[str, Any]:
     return {
         name: value
         for name, value in context.params.items()
-        if value is not None and value is not False and name not in ("as_json", *others)
+        if value not in (None, ()) and value is not False and name not in ("as_json", *others)
     }

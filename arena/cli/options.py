@@ -45,6 +45,19 @@ Out = Annotated[str | None, option("DIR", "The folder of results. By default, on
 Encoding = Annotated[
     str | None, option("NAME", "The file's text encoding, such as cp1250, if it is misread.")
 ]
+Trusted = Annotated[
+    bool, flag("--trusted", "Run Python bots with your rights, instead of confined.")
+]
+Inside = Annotated[
+    str | None,
+    typer.Option("--as", metavar="BOT", help="Play each evaluate or heuristic inside this search."),
+]
+Entry = Annotated[
+    str | None, option("NAME.py", "The file that plays, where a submission has several that could.")
+]
+ForbidBuiltIn = Annotated[
+    bool, flag("--forbid-built-in", "An entrant that calls Plyground's own bots forfeits.")
+]
 Cluster = Annotated[str | None, option("ADDRESS", "Play on the Dask cluster with this scheduler.")]
 
 

@@ -26,6 +26,7 @@ Format = Literal["round-robin", "gauntlet", "swiss", "knockout", "match"]
 
 GENERATED, NO_OPENINGS = "generated", "none"
 MATCH_GAMES, TOURNAMENT_GAMES, SPRT_GAMES = 100, 10, 1_000_000
+PLAYER_LISTS = ("bots", "against")
 LARGEST_COUNT = 10**9
 LARGEST_FILE_MEGABYTES = 1
 DEEP_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){100}""")
@@ -56,6 +57,13 @@ class Options:
     alpha: float = 0.05
     beta: float = 0.05
     trusted: bool = False
+    against: tuple[Player, ...] = ()
+    """The baselines. If there are any, each entrant meets only them."""
+    inside: str | None = None
+    """The search that plays with each entrant's function. Users write `as`."""
+    entry: str | None = None
+    roster: str | None = None
+    forbid_built_in: bool = False
     # The rest do not change what is played.
     anchor: str | None = None
     out: str | None = None
@@ -74,6 +82,8 @@ class Options:
             raise InputError("only a Swiss tournament has a number of rounds: set games instead")
         if self.sprt is not None and self.format != "match":
             raise InputError('only a match can have an SPRT: set format = "match"')
+        if self.against and self.format != "round-robin":
+            raise InputError(f"--against says who meets whom, so there is no {self.format}")
         if self.fresh and self.extend:
             raise InputError("--fresh starts again and --extend goes on: give only one")
         self.control()
@@ -126,7 +136,7 @@ class Options:
         return {
             "game": game.spec,
             **({"game_file_version": game.file.version} if game.file else {}),
-            "format": self.format,
+            "format": "against" if self.against else self.format,
             "games": self.games_each,
             "rounds": self.rounds,
             "movetime": control.seconds,
@@ -152,9 +162,9 @@ def read_options(path: Path, overrides: dict[str, Any]) -> Options:
             raise RecursionError
         values = tomllib.loads(text)
         kept = {key: values[key] for key in values if _field_name(key) not in overrides}
-        for listed in (kept[key] for key in kept if _field_name(key) == "bots"):
+        for name, listed in ((_field_name(key), kept[key]) for key in kept):
             for each in listed if isinstance(listed, list) else [listed]:
-                conform(each, str, "each of 'bots'")
+                conform(each, str if name in PLAYER_LISTS else Any, f"each of {name!r}")
         return Options.of(kept | overrides)
     except RecursionError:
         raise InputError(f"{path} is nested too deeply: it needs only keys and lists") from None
@@ -175,11 +185,12 @@ def plain(value: Any) -> Any:
 
 
 def _field_name(key: str) -> str:
-    return key.lower().replace("-", "_")
+    name = key.lower().replace("-", "_")
+    return "inside" if name in ("as", "as_") else name
 
 
 def _conformed(name: str, value: Any, annotation: Any) -> Any:
-    if name == "bots":
+    if name in PLAYER_LISTS:
         return as_players(value)
     value = plain(value)
     if name == "sprt":
