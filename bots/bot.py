@@ -186,6 +186,10 @@ class Bot(ABC):
         """Name the files that a bot in a process of its own has used, and whether it wrote each."""
         return {}
 
+    def built_in_used(self) -> list[str]:
+        """Name those of our bots and functions that a user's file has called on."""
+        return []
+
     def peak_megabytes(self) -> float | None:
         """Return the most memory that a bot in a process of its own has been seen to use."""
         return None

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 OfPosition = Callable[["Position"], float]
 
+observers: list[Callable[["OwnFunction"], None]] = []
+"""Called with each of our evaluations and heuristics that is asked for."""
+
 
 def compiled(function: Function) -> Function:
     """Compile a function of a position, on its first call. It gives the answers that it gave."""
@@ -33,6 +36,8 @@ class OwnFunction(ABC):
             raise InputError(f"bots.{self.kind} takes a name, not {quoted(name)}")
         self.__name__ = str(name)
         self._ready = _ByGame()
+        for observer in observers:
+            observer(self)
 
     @abstractmethod
     def _for_game(self, game: "Game") -> OfPosition: ...

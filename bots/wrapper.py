@@ -50,6 +50,9 @@ class Wrapper(Bot):
     def files_used(self) -> dict[str, bool]:
         return {} if self.inner is None else self.inner.files_used()
 
+    def built_in_used(self) -> list[str]:
+        return [] if self.inner is None else self.inner.built_in_used()
+
     def peak_megabytes(self) -> float | None:
         return None if self.inner is None else self.inner.peak_megabytes()
 

@@ -72,10 +72,16 @@ class Played:
     moves: str = ""
     record: str = ""
     """The game in its own file format."""
+    evaluations: str = ""
+    """For each move, its player's value for player 0, in hundredths, or `?` if it gave none."""
+    nodes: int | None = None
+    """What a puzzle's search expanded, if it said."""
     logs: tuple[str, ...] = ()
     """What each player printed."""
     files: tuple[dict[str, bool], ...] = ()
     """Each player's `files_used`."""
+    built_in: tuple[list[str], ...] = ()
+    """Each player's `built_in_used`."""
 
 
 def forfeits_of(

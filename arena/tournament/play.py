@@ -12,6 +12,7 @@ from arena.referee import Answer, Forfeit, Referee, Result, Turn
 from arena.tournament.field import Entrant
 from arena.tournament.job import APART, BOTH, Job, Played
 from arena.version import digest
+from bots.inside import InsideBot
 from bots.players import seeded
 from engines.puzzles.solutions import solves, steps
 from games import formats
@@ -62,8 +63,9 @@ class JobRunner:
         if job.is_load_check:
             referee.prepare()
             return _with_forfeit(Played(job.key, None, "", 0, 0, ""), referee.result)
+        nodes = 0
         if start.game.is_puzzle:
-            seconds, solution = _try_puzzle(referee, conditions.max_plies)
+            seconds, solution, nodes = _try_puzzle(referee, conditions.max_plies)
         else:
             referee.play_out(conditions.max_plies, adjudicate=conditions.adjudicate)
             seconds, solution = sum(referee.seconds_used), []
@@ -71,6 +73,8 @@ class JobRunner:
             _played(job, referee, seconds, solution),
             logs=tuple(bot.log[-LONGEST_LOG:] for bot in players),
             files=tuple(bot.files_used() for bot in players),
+            built_in=tuple(bot.built_in_used() for bot in players),
+            nodes=min(nodes, 2**62) if nodes > 0 else None,
         )
 
     def close(self) -> None:
@@ -90,14 +94,16 @@ class JobRunner:
         return bot
 
 
-def _try_puzzle(referee: Referee, most_moves: int | None) -> tuple[float, list[str]]:
+def _try_puzzle(referee: Referee, most_moves: int | None) -> tuple[float, list[str], int]:
     """Let a bot solve a puzzle within one budget, at a stroke or a move at a time.
 
-    Returns the seconds taken, and the part of the solution that the referee did not play.
+    Returns the seconds taken, the part of the solution that the referee did not play, and the
+    nodes searched.
     """
     bot = referee.players[0]
     assert bot is not None
-    control, spent = referee.control, 0.0
+    control, spent, nodes = referee.control, 0.0, 0
+    is_our_search = not bot.is_outside or isinstance(bot, InsideBot)
     budget = bot.limits_under(control.limits()).seconds
     referee.prepare()
     while not referee.result:
@@ -108,14 +114,15 @@ def _try_puzzle(referee: Referee, most_moves: int | None) -> tuple[float, list[s
         answer = referee.ask()
         choice = answer.choice
         spent += choice.seconds if choice else 0
+        nodes += choice.nodes if choice else 0
         is_whole = choice and solves(referee.position, choice.line)
         if choice and is_whole and len(referee.turns) + len(choice.line) <= (most_moves or 1e9):
             referee.finish(Outcome(0, "solved"))
-            return spent, choice.line
+            return spent, choice.line, nodes
         referee.accept(answer)
-        if choice and choice.nodes and not bot.is_outside and not referee.result:
+        if choice and choice.nodes and is_our_search and not referee.result:
             referee.finish(Outcome(None, "unsolved"))  # The search has spent its whole allowance.
-    return spent, []
+    return spent, [], nodes
 
 
 def _played(job: Job, referee: Referee, seconds: float, solution: list[str]) -> Played:
@@ -134,10 +141,17 @@ def _played(job: Job, referee: Referee, seconds: float, solution: list[str]) -> 
         start=job.opening.start,
         moves=moves,
         record=formats.write(record),
+        evaluations=" ".join(["?"] * len(job.opening.moves) + [*map(_evaluation, referee.turns)]),
         first_seconds=referee.seconds_used[0] if len(job.players) == 2 else seconds,
         is_disturbed=referee.is_disturbed,
     )
     return _with_forfeit(played, result)
+
+
+def _evaluation(turn: Turn) -> str:
+    if turn.choice is None or turn.choice.value is None:
+        return "?"
+    return str(round(max(-1, min(turn.choice.value, 1)) * (-100 if turn.player else 100)))
 
 
 def _with_forfeit(played: Played, result: Result | None) -> Played:
