@@ -1,5 +1,6 @@
 """What the Go Text Protocol needs to know about a game. `Game.protocol` may be a `Dialect`."""
 
+import re
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
@@ -10,6 +11,7 @@ from games.position import Position
 
 COLOURS = ("black", "white")
 PASS = "pass"
+SYNTAX_ERROR = "syntax error"
 
 
 class Dialect(EngineProtocol, ABC):
@@ -54,3 +56,18 @@ def dialect_of(game: Game) -> Dialect:
     if not isinstance(dialect := game.protocol, Dialect):
         raise InputError(f"GTP engines do not play {game.name}: see `arena bots {game.argument}`")
     return dialect
+
+
+def read_player(colour: str) -> int:
+    """Read a command's colour."""
+    for player, name in enumerate(COLOURS):
+        if colour.lower() in (name, name[0]):
+            return player
+    raise InputError(SYNTAX_ERROR)
+
+
+def read_number(text: str, least: float = 0) -> float:
+    """Read a command's number."""
+    if not re.fullmatch(r"[-+]?([0-9]{1,10}\.?[0-9]*|\.[0-9]+)", text) or float(text) < least:
+        raise InputError(SYNTAX_ERROR)
+    return float(text)

@@ -31,8 +31,7 @@ def serve(
     limits = bots.Limits(movetime, nodes, depth)
     with bots.load(bot, seed) as player:
         player.check(chosen)
-        if chosen.protocol is UCI:
-            _load_blas()
+        _load_blas()
         server = (UciServer if chosen.protocol is UCI else GtpServer)(chosen, player, limits, _say)
         server.serve(line.decode(errors="replace").lstrip("\ufeff") for line in sys.stdin.buffer)
 

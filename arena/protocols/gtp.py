@@ -6,17 +6,18 @@ import re
 import time
 from collections.abc import Callable, Iterable
 
-from arena.protocols import version
-from arena.protocols.handicap import spread
+from arena.protocols import gtp_analysis, version
+from arena.protocols.gtp_analysis import Request
+from arena.protocols.handicap import points, with_stones
 from bots import Bot, Limits
 from games import formats
 from games.errors import InputError
 from games.game import Game
-from games.gtp import COLOURS, PASS, dialect_of
+from games.gtp import PASS, SYNTAX_ERROR, dialect_of, read_number, read_player
 from games.position import Position
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-SYNTAX_ERROR = "syntax error"
+ANALYSIS_COMMANDS = ("lz-analyze", "lz-genmove_analyze")
 SHARE_OF_PERIOD = 0.85
 LEAST_SECONDS = 0.01
 
@@ -68,23 +69,39 @@ class GtpServer:
         self._commands = {name[3:]: getattr(self, name) for name in dir(self) if name[:3] == "do_"}
         if self._dialect.set_up_command:
             self._commands[self._dialect.set_up_command] = self._set_up_text
+        streams = (self._analyse, self._play_and_analyse)
+        self._commands |= dict(zip(ANALYSIS_COMMANDS, streams, strict=True))
+        self._analysis: gtp_analysis.Analysis | None = None
+        self._heading: str | None = None
+        """How the reply to the command in hand begins, until that has been said."""
         self._positions = [game.start()]
         self._moves: list[tuple[int, str]] = []
 
     def serve(self, lines: Iterable[str]) -> None:
         """Answer commands until `quit` or their end."""
-        for line in lines:
-            words = CONTROL_CHARACTERS.sub("", line).partition("#")[0].split()
-            if not words:
-                continue
-            number = words.pop(0) if words[0].isdecimal() else ""
-            name, *arguments = words or [""]
-            try:
-                self._say(f"={number} {self._obey(name, arguments) or ''}\n")
-            except InputError as error:
-                self._say(f"?{number} {' '.join(str(error).split())}\n")
-            if name == "quit":
-                break
+        try:
+            for line in lines:
+                self._end_analysis()
+                words = CONTROL_CHARACTERS.sub("", line).partition("#")[0].split()
+                if words and self._answer(words) == "quit":
+                    break
+        finally:
+            self._end_analysis()
+
+    def _answer(self, words: list[str]) -> str:
+        """Reply to a command, and return its name."""
+        number = words.pop(0) if words[0].isdecimal() else ""
+        name, *arguments = words or [""]
+        self._heading = f"={number}"
+        try:
+            reply = self._obey(name, arguments) or ""
+        except InputError as error:
+            reason = " ".join(str(error).split())
+            self._say(f"?{number} {reason}\n" if self._heading else f"error {reason}\n")
+        else:
+            if not self._analysis:
+                self._say(f"{self._heading} {reply}\n" if self._heading else f"{reply}\n")
+        return name
 
     def _obey(self, name: str, arguments: list[str]) -> str | None:
         if name not in self._commands:
@@ -121,7 +138,7 @@ class GtpServer:
             raise InputError("unsupported game")
 
     def do_boardsize(self, size: str) -> None:
-        lines = int(_number(size))
+        lines = int(read_number(size))
         try:
             self._game = self._dialect.variant(self._game, lines, None)
         except InputError:
@@ -135,36 +152,32 @@ class GtpServer:
         self._bot.prepare(self._game)
 
     def do_komi(self, komi: str) -> None:
-        self._game = self._dialect.variant(self._game, None, _number(komi, least=-math.inf))
+        self._game = self._dialect.variant(self._game, None, read_number(komi, least=-math.inf))
         moves = self._moves
         self._begin(self._game.parse(str(self._positions[0])))
         for player, move in moves:
             self._play(player, move)
 
     def do_fixed_handicap(self, count: str) -> str:
-        stones = int(_number(count))
+        stones = int(read_number(count))
         if len(self._dialect.handicap(self._game, stones)) < stones:
             raise InputError("invalid number of stones")
         return self.do_place_free_handicap(count)
 
     def do_place_free_handicap(self, count: str) -> str:
-        stones = int(_number(count))
-        vertices = spread(self._game, self._dialect.handicap(self._game, stones), stones)
+        vertices = points(self._game, int(read_number(count)))
         self.do_set_free_handicap(*vertices)
         return " ".join(vertices)
 
     def do_set_free_handicap(self, *vertices: str) -> None:
-        position = self._game.start()
-        if self._moves or self._positions[0] != position:
+        if self._moves or self._positions[0] != self._game.start():
             raise InputError("board not empty")
         try:
             if len(vertices) < 2 or PASS in map(str.lower, vertices):
                 raise InputError
-            for vertex in vertices:
-                position = self._turn_of(0, position).play(vertex)
+            self._begin(with_stones(self._game, vertices))
         except InputError:
             raise InputError("bad vertex list") from None
-        self._begin(self._game.parse(str(position)))
 
     def do_loadsgf(self, file: str, before_move: str | None = None) -> None:
         try:
@@ -175,7 +188,7 @@ class GtpServer:
             self._game.protocol
         ):
             raise InputError("cannot load file")
-        count = None if before_move is None else max(int(_number(before_move)), 1)
+        count = None if before_move is None else max(int(read_number(before_move)), 1)
         first, *later = record.positions[:count][-1].trail()
         self._game = first.game
         self._begin(first)
@@ -183,26 +196,20 @@ class GtpServer:
             self._play(1 - position.player, str(position.last_move))
 
     def do_play(self, colour: str, vertex: str) -> None:
-        player = _player(colour)
+        player = read_player(colour)
         try:
             self._play(player, vertex)
         except InputError:
             raise InputError("illegal move") from None
 
     def do_genmove(self, colour: str) -> str:
-        move = self.do_reg_genmove(colour)
-        if move != "resign":
-            self._play(_player(colour), move)
-        return move
+        return self._generate(Request(read_player(colour)), plays=True)
 
     def do_reg_genmove(self, colour: str) -> str:
-        player, started = _player(colour), time.perf_counter()
-        position = self._turn_of(player, self._positions[-1])
-        if position.outcome():
-            return PASS
-        choice = self._bot.choose(position, self._time.limits(player) or self._default_limits)
-        self._time.charge(player, time.perf_counter() - started)
-        return "resign" if choice.resigns else choice.move
+        return self._generate(Request(read_player(colour)), plays=False)
+
+    def do_stop(self) -> None:
+        """Any line ends an analysis. This is the one that does nothing else."""
 
     def do_undo(self) -> None:
         if not self._moves:
@@ -211,12 +218,12 @@ class GtpServer:
         self._positions.pop()
 
     def do_time_settings(self, main: str, period: str, stones: str) -> None:
-        self._time_settings = (_number(main), _number(period), int(_number(stones)))
+        self._time_settings = (read_number(main), read_number(period), int(read_number(stones)))
         self._time = Timekeeper(*self._time_settings)
 
     def do_time_left(self, colour: str, seconds: str, stones: str) -> None:
-        left = max(_number(seconds, least=-math.inf), 0)
-        self._time.set_left(_player(colour), left, int(_number(stones)))
+        left = max(read_number(seconds, least=-math.inf), 0)
+        self._time.set_left(read_player(colour), left, int(read_number(stones)))
 
     def do_final_score(self) -> str:
         margin = self._dialect.margin(self._positions[-1])
@@ -229,6 +236,41 @@ class GtpServer:
 
     def do_showboard(self) -> str:
         return "".join(f"\n{' '.join(row)}" for row in self._positions[-1].board.tolist())
+
+    def _generate(self, request: Request, *, plays: bool) -> str:
+        player, started, move = request.player, time.perf_counter(), PASS
+        position = self._turn_of(player, self._positions[-1])
+        if not position.outcome():
+            limits = self._time.limits(player) or self._default_limits
+            choice = gtp_analysis.search(self._bot, position, limits, request, self._say)
+            self._time.charge(player, time.perf_counter() - started)
+            if choice.resigns:
+                return "resign"
+            move = choice.move
+        if plays:
+            self._play(player, move)
+        return move
+
+    def _analyse(self, *arguments: str) -> None:
+        request, position = self._open_reply(arguments)
+        self._analysis = gtp_analysis.Analysis(self._bot, position, request, self._say)
+
+    def _play_and_analyse(self, *arguments: str) -> str:
+        return f"play {self._generate(self._open_reply(arguments)[0], plays=True)}"
+
+    def _open_reply(self, arguments: tuple[str, ...]) -> tuple[Request, Position]:
+        """Check a request for analysis, and then say the first line of its reply."""
+        request = Request.read(arguments, self._positions[-1].player)
+        position = self._turn_of(request.player, self._positions[-1])
+        self._bot.prepare(self._game)
+        self._say(self._heading or "")
+        self._heading = None
+        return request, position
+
+    def _end_analysis(self) -> None:
+        if self._analysis:
+            self._analysis.end()
+            self._analysis = None
 
     def _set_up_text(self, *words: str) -> None:
         self._begin(self._game.parse(" ".join(words)))
@@ -247,16 +289,3 @@ class GtpServer:
         is_idle = move.lower() == PASS and position.outcome()
         self._positions.append(position if is_idle else position.play(move))
         self._moves.append((player, move))
-
-
-def _player(colour: str) -> int:
-    for player, name in enumerate(COLOURS):
-        if colour.lower() in (name, name[0]):
-            return player
-    raise InputError(SYNTAX_ERROR)
-
-
-def _number(text: str, least: float = 0) -> float:
-    if not re.fullmatch(r"[-+]?([0-9]{1,10}\.?[0-9]*|\.[0-9]+)", text) or float(text) < least:
-        raise InputError(SYNTAX_ERROR)
-    return float(text)

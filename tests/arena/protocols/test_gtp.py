@@ -1,5 +1,6 @@
 import shlex
 import sys
+import threading
 
 import pytest
 
@@ -114,3 +115,60 @@ def test_our_own_client_plays_a_whole_game_through_the_command(name):
         while not position.outcome():
             position = position.play(served.choose(position).move)
     assert position.ply > 1
+
+
+def stream(game, bot, script, limits=None):
+    """Send lines as a GUI does. `None` waits for a report from the analysis under way."""
+    said, reported = [], threading.Event()
+
+    def say(text):
+        said.append(text)
+        if text.startswith("info"):
+            reported.set()
+
+    def lines():
+        for line in script:
+            if line is None:
+                assert reported.wait(240)
+            else:
+                yield line
+
+    GtpServer(games.load(game), bots.load(bot, 1), limits or bots.Limits(), say).serve(lines())
+    return "".join(f"{text}\n" for text in said).split("\n\n")
+
+
+def reported_moves(reply):
+    """Read the last report as Sabaki does: pairs of words, and then the line after `pv`."""
+    last = [line for line in reply.split("\n") if line.startswith("info ")][-1]
+    moves = []
+    for entry in last.split("info ")[1:]:
+        pairs, line = (part.split() for part in entry.split(" pv "))
+        moves.append(dict(zip(pairs[::2], pairs[1::2], strict=True)) | {"pv": line})
+    return moves
+
+
+@pytest.mark.parametrize("command", ["lz-analyze 1", "lz-analyze W interval 1 ownership true"])
+def test_an_analysis_reports_until_the_next_line(command):
+    script = ["play b C3", f"7 {command}", None, "8 name", "showboard", "list_commands"]
+    _, analysis, name, board, commands, _ = stream("go5", "mcts", script)
+    assert analysis.startswith("=7\ninfo move ") and name == "=8 Plyground"
+    assert board.count("O") == 0 and "lz-genmove_analyze" in commands.split()
+    moves, position = reported_moves(analysis), games.load("go5").start().play("C3")
+    assert [int(each["order"]) for each in moves] == list(range(len(moves)))
+    for each in moves:
+        assert int(each["visits"]) > 0 and 0 <= int(each["winrate"]) <= 10_000
+        assert position.play_all(each["pv"]).history[1] == each["move"]
+    assert int(moves[0]["winrate"]) < 5000  # White cannot live against the centre of 5x5.
+
+
+def test_genmove_analyze_plays_among_the_moves_allowed():
+    script = ["lz-genmove_analyze b 10 allow b A1,B1 1 avoid b B1 3 avoid w A1 1", "showboard"]
+    reply, board, _ = stream("go5", "mcts", script, bots.Limits(nodes=500))
+    assert reply.startswith("=\ninfo ") and reply.endswith("\nplay A1")
+    assert [each["move"] for each in reported_moves(reply)] == ["A1"]
+    assert board.endswith("X . . . .")
+
+
+def test_an_analysis_ends_with_the_input_and_a_bad_one_never_starts():
+    script = ["lz-analyze soon", "lz-analyze b 10 avoid b", "lz-analyze 10"]
+    assert stream("go5", "random", script) == ["? syntax error", "? syntax error", "=", ""]
