@@ -46,6 +46,15 @@ class ExactSolver(ABC):
 class Scoring(Protocol):
     """The count at the end of a game of territory, once the players agree on the dead stones."""
 
+    komi: float
+    """What the second player adds."""
+
+    def ownership(self, position: Position) -> Array:
+        """Estimate, like `Position.board`, who will get each cell: 1 is player 0, -1 player 1."""
+
+    def open_cells(self, position: Position, dead: Iterable[Cell] = ()) -> frozenset[Cell]:
+        """Return the empty cells that count for nobody because a border is not yet closed."""
+
     def dead_stones(self, position: Position) -> frozenset[Cell]:
         """Propose the stones to take off before counting."""
 

@@ -32,6 +32,9 @@ def play(
     nodes: Nodes = None,
     depth: Depth = None,
     seed: Seed = None,
+    handicap: Annotated[
+        int | None, typer.Option(metavar="STONES", help="In Go, the stones that Black starts with.")
+    ] = None,
     encoding: Encoding = None,
     game_file: Annotated[
         str | None,
@@ -42,7 +45,7 @@ def play(
     from arena.window.app import App
     from arena.window.model.setup import Setup, seating
 
-    options = (first, second, position, movetime, tc, nodes, depth, seed)
+    options = (first, second, position, movetime, tc, nodes, depth, seed, handicap)
     has_options = any(option is not None for option in options)
     is_file = game is not None and _is_file(game)
     if encoding and not is_file:
@@ -60,8 +63,12 @@ def play(
     else:
         from arena import clock
 
+        if handicap and position:
+            raise InputError("give either a handicap or a position, not both")
         control = clock.TimeControl.parse(movetime, tc, nodes, depth)
-        setup = Setup(game, seating(first, second), seed=seed, **vars(control))
+        setup = Setup(
+            game, seating(first, second), seed=seed, handicap=handicap or 0, **vars(control)
+        )
         app = App()
         app.begin(setup, position)
     app.require_load()

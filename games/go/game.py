@@ -17,12 +17,15 @@ from games.go.board import (
     MAX_SIZE,
     PASS,
     POINTS,
+    SIDE_BITS,
+    SIDES,
     STATE,
     WIDTH,
     pseudo_liberties,
 )
 from games.go.encoding import encoding
 from games.go.rules import RULES
+from games.go.scoring import BOTH, colours_touching
 from games.go.survey import add_ownership, set_up
 from games.position import Outcome, Position
 
@@ -151,6 +154,23 @@ class Go(Game):
         """Return whom each point counts for in `score`, stones included: X, O, or . for nobody."""
         state = self._without(position, dead)[0]
         return MARK_OF_COLOURS[(state.colour | state.reach)[self._points]]
+
+    def open_cells(self, position: Position, dead: Iterable[Cell] = ()) -> frozenset[Cell]:
+        """Return each region that is nobody's and has a point that does not touch both colours.
+
+        The rest are dame and the shared liberties of a seki, which no move turns into territory.
+        """
+        state = self._without(position, dead)[0]
+        owners = MARK_OF_COLOURS[state.colour | state.reach]
+        neutral = {int(point) for point in self._points.flat if owners[point] == "."}
+        found = [each for each in neutral if colours_touching(state, each, SIDE_BITS) != BOTH]
+        neutral -= {*found}
+        for point in found:  # The list grows as it is read.
+            reached = neutral & {point + step for step in SIDES}
+            neutral -= reached
+            found += reached
+        cells = np.argwhere(np.isin(self._points, found)).tolist()
+        return frozenset((row, column) for row, column in cells)
 
     def _without(self, position: Position, dead: Iterable[Cell]) -> tuple[Struct, int]:
         colours = position.state.colour[self._points]

@@ -39,6 +39,7 @@ class Card:
     advice: str = ""
     template: str = ""
     options: tuple[Option, ...] = ()
+    has_handicap: bool = False
 
     def spec(self, choices: Mapping[str, str]) -> str:
         values = [option.values[option.chosen(choices)] for option in self.options]
@@ -70,6 +71,7 @@ CARDS = (
             Option("Board size", SIZES, "9 \N{MULTIPLICATION SIGN} 9"),
             Option("Komi", {komi: komi for komi in KOMIS}, "7.5"),
         ),
+        has_handicap=True,
     ),
     Card(
         "Checkers",

@@ -8,6 +8,7 @@ from pathlib import Path
 import bots
 import games
 from arena.clock import TimeControl
+from arena.protocols.handicap import handicap_start
 from arena.referee import Referee
 from arena.window.model.adaptive import even_level
 from arena.window.model.cells import Cell
@@ -116,8 +117,11 @@ class Loader:
         setup = replace(setup, game=game.spec, players=players)
         seeds = [None if setup.seed is None else setup.seed + side for side in range(len(players))]
         seats = [self.seat(game, *each) for each in zip(players, seeds, strict=True)]
+        with_handicap = handicap_start(game, setup.handicap) if setup.handicap else None
+        start = game.parse(start) if isinstance(start, str) else start or with_handicap
         if start is not None:
-            position = game.parse(start) if isinstance(start, str) else start
+            position = start
+            setup = setup if start.origin == with_handicap else replace(setup, handicap=0)
         elif isinstance(game, Puzzle):
             seed = secrets.randbits(32) if setup.seed is None else setup.seed
             position = game.shuffle(seed, SHUFFLES.get(setup.shuffle))

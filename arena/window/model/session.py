@@ -10,6 +10,7 @@ from arena.referee import Answer, Forfeit, Result
 from arena.window.model.analysis import Analysis
 from arena.window.model.cells import Cell
 from arena.window.model.counting import Count
+from arena.window.model.draw_offers import WEIGHING_LIMITS, reply_to_offer
 from arena.window.model.loading import LoadedGame, Loader, Seat
 from arena.window.model.setup import HUMAN
 from arena.window.model.store import Store, new_identity
@@ -17,7 +18,7 @@ from arena.window.workers import Background, Task
 from bots import Bot, Choice
 from engines.puzzles.solutions import solves
 from engines.search import DEFAULT_SECONDS
-from games.position import Position
+from games.position import Outcome, Position
 from games.record import Record
 
 REPLY_SECONDS = 0.45
@@ -42,6 +43,10 @@ class Session:
         """How a bot failed. The game waits until it is asked again or replaced."""
         self.count: Count | None = None
         self.is_counting = False
+        self.draw_offer: int | None = None
+        """The player whose offer of a draw awaits an answer."""
+        self._offered_in: Position | None = None
+        self._weighing: Task | None = None
         self.is_paused = False
         self.speed = 1.0
         self._store, self._notify, self._show_error = store, notify, workers.show_error
@@ -138,6 +143,8 @@ class Session:
     def play(self, move: str) -> None:
         """Play a person's move."""
         self._announce_pass(move)
+        if self.draw_offer != self.position.player:
+            self.draw_offer = None  # A move declines.
         self.referee.play(move)
         self._changed()
 
@@ -161,13 +168,53 @@ class Session:
             self.loaded.identity, self.loaded.is_rated = new_identity(self.game.name), False
         self.referee.take_back(len(self.line.moves) - ply)
         self.loaded.dead, self.analysis, self._plan = None, None, []
-        self.is_paused = not self.people
+        self.is_paused, self.draw_offer = not self.people, None
         self._changed()
 
     def resign(self, player: int) -> None:
         if self.is_live:
             self.referee.resign(player)
             self._changed()
+
+    @property
+    def can_offer_draw(self) -> bool:
+        """Whether a person may offer one: once in each position, in a game that is not counted."""
+        suits = not (self.game.is_puzzle or self.game.scoring or self.failure)
+        is_new = self.draw_offer is None and self._offered_in is not self.position
+        return self.is_live and suits and is_new and bool(self.people)
+
+    def offer_draw(self) -> None:
+        """Offer a draw. A bot answers with a notice, and a person by `answer_draw` or a move."""
+        if not self.can_offer_draw:
+            return
+        position, people = self.position, self.people
+        self._offered_in = position
+        self.draw_offer = player = people[0] if len(people) == 1 else position.player
+        bot = self.seats[1 - player].bot
+
+        def weigh(task: Task) -> Choice | None:
+            return bot.choose(position, WEIGHING_LIMITS, stop=task.stop) if bot else None
+
+        if bot and position.player == player:
+            self._weighing = self._worker.submit(weigh, self._reply, lambda _: self._reply(None))
+        elif bot and self._answer:
+            self._reply(self._answer.choice)
+
+    def answer_draw(self, accepts: bool) -> None:
+        """Answer the offer that stands."""
+        was_offered, self.draw_offer = self.draw_offer is not None, None
+        if accepts and was_offered and self.is_live:
+            self.referee.finish(Outcome(None, "agreement"))
+            self._changed()
+
+    def _reply(self, choice: Choice | None) -> None:
+        """Answer an offer for the bot, which has just searched the position."""
+        if self.draw_offer is not None:
+            player = 1 - self.draw_offer
+            accepts, reason = reply_to_offer(self.position, choice, player)
+            verb = "accepts" if accepts else "declines"
+            self._notify(f"{self.name(player)} {verb} the draw: {reason}")
+            self.answer_draw(accepts)
 
     def toggle_dead(self, cell: Cell) -> None:
         if self.is_counting and self.count:
@@ -190,7 +237,7 @@ class Session:
             players[player] = spec
             self.loaded.setup = replace(self.loaded.setup, players=tuple(players))
             self.loaded.is_rated, self.is_paused, self._plan = False, False, []
-            self.analysis = None if seat.bot else self.analysis
+            self.analysis, self.draw_offer = None if seat.bot else self.analysis, None
             if self.line.moves:
                 self.referee.resume()
             self._changed()
@@ -218,6 +265,8 @@ class Session:
             return self.loaded.record
         names = [seat.name or "Human" for seat in self.seats]
         tags = {"Event": "Plyground game", "Date": self.loaded.identity[:10].replace("-", ".")}
+        if handicap := self.loaded.setup.handicap:
+            tags["Handicap"] = str(handicap)
         return self.referee.record(names, tags).with_tree(self.line.root)
 
     def close(self) -> None:
@@ -253,6 +302,8 @@ class Session:
                 self._pause_for(answer.forfeit)
             elif answer.choice and self.game.is_puzzle:
                 self._follow_solution(answer.choice)
+            else:
+                self._reply(answer.choice)
 
         control = self._control
         if not (control.tc or control.nodes or control.depth):
@@ -297,14 +348,16 @@ class Session:
             self._notify(f"{side} has no move, and passes" if self.must_pass else f"{side} passes")
 
     def _cancel_search(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task = self._answer = None
+        for task in filter(None, (self._task, self._weighing)):
+            task.cancel()
+        self._task = self._weighing = self._answer = None
 
     def _changed(self, comment: str | None = None) -> None:
         self._cancel_search()
         if self.failure:
             self.ask_again()
+        if not self.is_live:
+            self.draw_offer = None
         self._moved_at = time.monotonic()
         self.line.follow(self.position, comment)
         self._check_pass_and_count()

@@ -24,6 +24,8 @@ class Setup:
     depth: int | None = None
     shuffle: str = "Medium"
     seed: int | None = None
+    handicap: int = 0
+    """The stones that Black starts with, in Go."""
     period: int | None = None
     """The moves for which `clock` is given, again and again."""
 

@@ -7,7 +7,8 @@ from functools import partial
 import games
 from arena.window.boards import CARDS, Card, Option
 from arena.window.boards.board import Board
-from arena.window.model import import_engines
+from arena.window.model import clocks, import_engines
+from arena.window.model.clocks import CLOCKS, ClockSetting
 from arena.window.model.setup import HUMAN, SHUFFLES, Setup, player_icon, player_name
 from arena.window.model.store import SavedGame
 from arena.window.screens import opening
@@ -15,18 +16,16 @@ from arena.window.screens.player_dialog import PlayerDialog
 from arena.window.screens.screen import Host, Screen
 from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action, Shortcuts
-from arena.window.toolkit.dialogs import menu
+from arena.window.toolkit.dialogs import Prompt, menu
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.ui import DOUBLE_CLICK_SECONDS, LINE_SPACING, SMALL
 from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS
 from arena.window.workers import Task
 from games.errors import InputError
 
-CLOCKS: dict[str, tuple[float | None, float]] = {
-    "No clock": (None, 0),
-    **{f"{minutes} min": (60 * minutes, 0) for minutes in (1, 5, 10, 30)},
-    **{f"{m} min + {s} s": (60 * m, s) for m, s in ((3, 2), (5, 3), (10, 5), (15, 10), (30, 20))},
-}
+OTHER_CLOCK = "Another clock..."
+HANDICAPS = (0, *range(2, 10))
+HANDICAP_KOMI = "0.5"
 MOVE_TIMES = {f"{seconds:g} s a move": seconds for seconds in (0.1, 0.3, 1, 3, 10, 30)}
 GAP, CAPTION_HEIGHT, FIELD_HEIGHT = 16, 62, 64
 LOGO = (
@@ -155,6 +154,8 @@ class Home(Screen):
             row = inside.cut_top(FIELD_HEIGHT + 10).columns(len(card.options), 10)
             for option, place in zip(card.options, row, strict=True):
                 self._draw_option(option, place)
+        if card.has_handicap:
+            self._draw_handicap(inside, setup.handicap)
         if len(card.sides) == 1:
             names = list(SHUFFLES)
             chosen = names.index(setup.shuffle) if setup.shuffle in names else -1
@@ -174,22 +175,49 @@ class Home(Screen):
             ui.paragraph(self.card.advice, box, ui.theme.muted, 13)
 
     def _draw_times(self, box: Box, setup: Setup) -> None:
-        def set_clock(label: str) -> None:
-            clock, increment = CLOCKS[label]
-            self._change(clock=clock, increment=increment, seconds=None)
-
         def set_move_time(label: str) -> None:
             self._change(seconds=MOVE_TIMES[label])
 
-        times = (setup.clock, setup.increment)
-        clock = next((label for label, each in CLOCKS.items() if each == times), "Other")
-        in_order = sorted(CLOCKS, key=lambda label: (CLOCKS[label][0] or 0, CLOCKS[label][1]))
-        choose = partial(menu, self.host, "Clock", in_order, clock, set_clock)
-        self._draw_field(box, "Clock", clock, "clock", choose)
-        if setup.clock is None and set(setup.players) != {HUMAN}:
+        has_move_time = setup.clock is None and set(setup.players) != {HUMAN}
+        places = box.cut_top(FIELD_HEIGHT + 6).columns(1 + has_move_time, 10)
+        clock = ClockSetting(setup.clock, setup.increment, setup.period)
+        choose = partial(self._choose_clock, clock)
+        self._draw_field(places[0], "Clock", str(clock), "" if has_move_time else "clock", choose)
+        if has_move_time:
             label = f"{setup.seconds or 1:g} s a move"
             choose = partial(menu, self.host, "Bot's time", list(MOVE_TIMES), label, set_move_time)
-            self._draw_field(box, "Bot's time", label, "cpu", choose)
+            self._draw_field(places[1], "Bot's time", label, "", choose)
+
+    def _choose_clock(self, current: ClockSetting) -> None:
+        usual = {str(each): each for each in CLOCKS}
+
+        def set_clock(clock: ClockSetting) -> None:
+            self._change(**clock._asdict(), seconds=None)
+
+        def choose(label: str) -> None:
+            if label in usual:
+                set_clock(usual[label])
+                return
+            read = ClockSetting.read
+            accept, check = lambda text: set_clock(read(text)), lambda text: str(read(text))
+            self.host.open(Prompt(self.host, "Clock", clocks.ADVICE, current.typed, accept, check))
+
+        chosen = str(current) if current in CLOCKS else OTHER_CLOCK
+        menu(self.host, "Clock", [*usual, OTHER_CLOCK], chosen, choose)
+
+    def _draw_handicap(self, box: Box, stones: int) -> None:
+        def choose(index: int) -> None:
+            self._change(handicap=HANDICAPS[index])
+            if not index:
+                self._settings.options.pop("Komi", None)
+            elif not stones:
+                self._settings.options["Komi"] = HANDICAP_KOMI
+
+        labels = [f"{count} stones" if count else "None" for count in HANDICAPS]
+        chosen = HANDICAPS.index(stones) if stones in HANDICAPS else 0
+        widgets.stepper(
+            self.ui, "Handicap", self._labelled(box, "Handicap"), labels, chosen, choose
+        )
 
     def _draw_option(self, option: Option, box: Box) -> None:
         labels, chosen = list(option.values), self._settings.options
@@ -212,7 +240,8 @@ class Home(Screen):
         hovered = ui.region(label, place, choose)
         ui.fill(place, ui.theme.hover if hovered else ui.theme.raised, RADIUS)
         inside = place.inset(12, 0)
-        ui.icon(icon, inside.cut_left(18, 10), ui.theme.link)
+        if icon:
+            ui.icon(icon, inside.cut_left(18, 10), ui.theme.link)
         ui.icon("chevron-down", inside.cut_right(16, 6), ui.theme.muted, 16)
         ui.text(value, inside)
 

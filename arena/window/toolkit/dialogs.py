@@ -257,7 +257,7 @@ class ListDialog(Dialog):
         return self.rows
 
     def body_height(self) -> float:
-        return min(len(self.rows), 10) * self._list_view.row_height
+        return min(len(self.rows), 12) * self._list_view.row_height
 
     def choose(self, row: Row) -> None:
         if row.run:
