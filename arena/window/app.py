@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pygame
 
+from arena.window.boards import CARDS
 from arena.window.model import import_engines
+from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import Setup
 from arena.window.model.store import Store
 from arena.window.screens import opening
@@ -62,6 +64,7 @@ class App:
         self.screen: Screen = Home(self)
         self._fatal_error: Exception | None = None
         self._required: Dialog | None = None
+        self._begun = ""
         self._drawn_at = 0.0
         self._is_hand = False
         self._text_target: Dialog | Screen | None = None
@@ -75,6 +78,7 @@ class App:
         early = self.workers.start("importer")
         early.submit(lambda task: import_engines())
         early.finish()
+        precompiler.look_ahead(self._likely_games())
         try:
             while self.is_running:
                 self.workers.wait(self.step())
@@ -108,6 +112,7 @@ class App:
         self.screen.close()
         self.store.save_settings()
         activity.listeners.remove(self.workers.post)
+        precompiler.close()
         has_ended = self.workers.shut_down(patience)
         self.store.writer.thread.join()
         self.window.destroy()
@@ -237,6 +242,7 @@ class App:
 
     def begin(self, setup: Setup, start: "Position | str | None" = None) -> None:
         """Start a new game."""
+        self._begun = setup.game
         self.load("Setting up the board", lambda loader: loader.begin(setup, start))
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
@@ -247,6 +253,13 @@ class App:
             self.screen.seat_opponent(str(path))
         else:
             opening.open_file(self, path, encoding)
+
+    def _likely_games(self) -> list[str]:
+        """List our games: the one that is wanted or selected, those played before, and the rest."""
+        cards = sorted(CARDS, key=lambda card: card.title not in self.settings.setups)
+        wanted = (self._begun or self.screen.setup.game).partition("(")[0]
+        cards.sort(key=lambda card: wanted not in card.names)
+        return [card.names[0] for card in cards]
 
     def _guarded(self, call: Callable[[], object]) -> None:
         try:

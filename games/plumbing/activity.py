@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 
@@ -34,9 +35,31 @@ listeners: list[Callable[[], None]] = []
 """Called, on the working thread, whenever an activity starts, is updated or ends."""
 
 
+_is_refused = ContextVar("is_refused", default=False)
+
+
+class SlowWork(BaseException):
+    """Slow work was about to start under `refusing_slow_work`. It is no error to be handled."""
+
+    def __init__(self, description: str) -> None:
+        self.description = description
+
+
+@contextmanager
+def refusing_slow_work() -> Iterator[None]:
+    """Make `announce` raise `SlowWork` on this thread, so that the work can be done elsewhere."""
+    token = _is_refused.set(True)
+    try:
+        yield
+    finally:
+        _is_refused.reset(token)
+
+
 @contextmanager
 def announce(description: str, subject: object = None) -> Iterator[Activity]:
     """Mark the enclosed work as slow. To show progress, set the result's `fraction` or `update`."""
+    if _is_refused.get():
+        raise SlowWork(description)
     activity = Activity(description, subject=subject)
     running.append(activity)
     try:

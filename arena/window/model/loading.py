@@ -13,6 +13,7 @@ from arena.referee import Referee
 from arena.window.model.adaptive import even_level
 from arena.window.model.cells import Cell
 from arena.window.model.line import Line
+from arena.window.model.precompiler import precompiler
 from arena.window.model.review import Review
 from arena.window.model.setup import ADAPTIVE, HUMAN, SHUFFLES, Setup, level_spec, player_name
 from arena.window.model.store import Ending, SavedGame, Store, new_identity
@@ -104,6 +105,7 @@ class Loader:
     def begin(self, setup: Setup, start: Position | str | None = None) -> LoadedGame:
         """Set up a new game, from a position or its text, or else from the ordinary start."""
         game = start.game if isinstance(start, Position) else games.load(setup.game)
+        precompiler.prepare_rules(game)
         if game.file:
             settings = self.store.settings  # The drawing thread may be reading its dict.
             settings.game_files = settings.game_files | {
@@ -134,6 +136,7 @@ class Loader:
     def resume(self, saved: SavedGame) -> LoadedGame:
         """Set up a stored game as it was left. A person replaces a bot that no longer loads."""
         game = self._game_of(saved)
+        precompiler.prepare_rules(game)
         per_side = [saved.seats, saved.names, saved.setup.players, saved.clocks or saved.seats]
         winners = (None, *range(len(game.sides)))
         if {*map(len, per_side)} != {len(game.sides)} or (

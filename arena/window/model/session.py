@@ -12,6 +12,7 @@ from arena.window.model.cells import Cell
 from arena.window.model.counting import Count
 from arena.window.model.draw_offers import WEIGHING_LIMITS, reply_to_offer
 from arena.window.model.loading import LoadedGame, Loader, Seat
+from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import HUMAN
 from arena.window.model.store import Store, new_identity
 from arena.window.workers import Background, Task
@@ -54,6 +55,7 @@ class Session:
         self._control = self.referee.control
         self._task: Task | None = None
         self._seating: Task | None = None
+        self._preparing: Task | None = None
         self._answer: Answer | None = None
         self._plan: list[str] = []
         self._steps_allowed = 0
@@ -64,7 +66,7 @@ class Session:
         for player, seat in enumerate(self.seats):
             if seat.bot and not self.referee.result and player != self.position.player:
                 prepare = partial(self._prepare, seat.bot)
-                self._worker.submit(prepare, failed=partial(self._fail, player))
+                self._preparing = self._worker.submit(prepare, failed=partial(self._fail, player))
         if self.line.moves:
             self.referee.resume()
 
@@ -272,14 +274,15 @@ class Session:
     def close(self) -> None:
         """Stop the bots, and store the clocks as they stand."""
         self._cancel_search()
-        if self._seating:
-            self._seating.cancel()
+        for task in filter(None, (self._seating, self._preparing)):
+            task.cancel()
         if self.is_live and self.referee.control.tc:
             self._save()
         self._worker.submit(partial(_close, self.seats))
         self._worker.finish()
 
     def _prepare(self, bot: Bot, task: Task) -> None:
+        precompiler.prepare_bot(bot, self.game, task.stop)
         bot.prepare(self.game)
 
     def _ask(self) -> None:
@@ -292,6 +295,8 @@ class Session:
             self.analysis = Analysis(position, choice, self.name(player))
 
         def work(task: Task) -> Answer:
+            if bot := self.seats[player].bot:
+                precompiler.prepare_bot(bot, self.game, task.stop)
             return self.referee.ask(task.stop, partial(task.report, set_analysis))
 
         def answered(answer: Answer) -> None:

@@ -9,6 +9,7 @@ from arena.window.boards import CARDS, Card, Option
 from arena.window.boards.board import Board
 from arena.window.model import clocks, import_engines
 from arena.window.model.clocks import CLOCKS, ClockSetting
+from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import HUMAN, SHUFFLES, Setup, player_icon, player_name
 from arena.window.model.store import SavedGame
 from arena.window.screens import opening
@@ -253,6 +254,7 @@ class Home(Screen):
 
     def _select(self, card: Card) -> None:
         self.card, self._settings.card = card, card.title
+        precompiler.prefer(self.setup.game)
 
     def _change(self, **changes: object) -> None:
         self._settings.setups[self.card.title] = replace(self.setup, **changes)  # type: ignore[arg-type]
