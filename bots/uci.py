@@ -10,7 +10,7 @@ from bots.outside.engine import LOG, EngineBot
 from bots.outside.link import Link, Stopped
 from bots.outside.own_files import existing_files
 from engines.search import Choice, Limits, Search
-from games.capabilities import UCI
+from games.capabilities import Uci
 from games.errors import InputError, quoted, unknown
 from games.game import Game
 from games.position import Position
@@ -27,7 +27,7 @@ SHORTEST_HISTORY, LONGEST_HISTORY = 8, 36
 """In plies. Some networks look at the last eight positions, repeatable or not."""
 FAIR_OPTIONS = {"threads": 1, "ponder": False, "ownbook": False}
 """Set unless the user says otherwise: one thread, and no help from a book."""
-ORDINARY_CHESS = {"uci_chess960": ["false"], "uci_variant": ["chess", "standard"]}
+CHESS960, ORDINARY_VARIANTS = "uci_chess960", ("chess", "standard")
 
 
 class UciBot(EngineBot):
@@ -68,16 +68,20 @@ class UciBot(EngineBot):
 
     @classmethod
     def suits(cls, game: Game) -> bool:
-        return game.protocol is UCI
+        return isinstance(game.protocol, Uci)
 
     def check(self, game: Game) -> None:
-        if not self.suits(game):
+        if not isinstance(game.protocol, Uci):
             raise InputError(
                 f"UCI engines do not play {game.name}: see `arena bots {game.argument}`"
             )
+        self._protocol = game.protocol
         for name, value in self.uci_options.items():
-            if str(value).lower() not in ORDINARY_CHESS.get(_folded(name), [str(value).lower()]):
-                raise InputError(f"{name}={value} would have the engine play another game")
+            refusal, text = f"{name}={value} would have the engine play another game", str(value)
+            if _folded(name) == CHESS960 and text.title() != str(game.protocol.is_chess960):
+                raise InputError(f"{refusal}: leave it out, and name the game chess or chess960")
+            if _folded(name) == "uci_variant" and text.lower() not in ORDINARY_VARIANTS:
+                raise InputError(refusal)
         super().check(game)
 
     def options(self, game: Game | None = None) -> dict[str, Any]:
@@ -99,6 +103,8 @@ class UciBot(EngineBot):
             if _folded(name) not in offered:
                 raise unknown(f"option of {self.command},", name, offered)
             wanted[_folded(name)] = value
+        wanted.pop(CHESS960, None)
+        self._chess960_offer, self._plays_chess960 = offered.get(CHESS960), False
         for name, value in wanted.items():
             located = self.located(value) if isinstance(value, str) else value
             link.send(_set_option(offered[name], located))
@@ -110,6 +116,11 @@ class UciBot(EngineBot):
         self.reads |= set(map(str, existing_files(defaults, self.folder)))
 
     def start_game(self, link: Link, game: Game) -> None:
+        if self._protocol.is_chess960 != self._plays_chess960:
+            if self._chess960_offer is None:
+                raise InputError(f"{self.command} has no option UCI_Chess960 to play {game.name}")
+            self._plays_chess960 = self._protocol.is_chess960
+            link.send(_set_option(self._chess960_offer, self._plays_chess960))
         link.send("ucinewgame\nisready")
         while (line := link.receive()) != "readyok":
             link.note(line)
@@ -160,7 +171,7 @@ class UciBot(EngineBot):
     def _describe(self, position: Position) -> str:
         start, steps = self.catch_up(position)
         if start is not None:
-            self._start, self._moves = _start_of(start), []
+            self._start, self._moves = self._protocol.describe(start), []
             self._most_moves = LONGEST_HISTORY
         self._moves += [str(step.last_move) for step in steps]
         if len(self._moves) > self._most_moves:
@@ -175,13 +186,8 @@ class UciBot(EngineBot):
         if kept < len(self._moves):
             for _ in range(kept):
                 position = position.previous or position
-            self._start, self._moves = _start_of(position), self._moves[-kept:]
+            self._start, self._moves = self._protocol.describe(position), self._moves[-kept:]
         self._most_moves = len(self._moves) + LONGEST_HISTORY - SHORTEST_HISTORY
-
-
-def _start_of(position: Position) -> str:
-    text = str(position)
-    return "startpos" if text == position.game.start_text else f"fen {text}"
 
 
 def _folded(name: str) -> str:

@@ -57,7 +57,8 @@ class Weights:
     def load(path: Path, game: Game, *kinds: str) -> "Weights":
         """Read weights of one of `kinds` for `game`."""
         weights = Weights.read(path)
-        if (made_for := weights.about.get("game")) != game.spec:
+        made_for = weights.about.get("game")
+        if made_for not in (game.spec, game.variant_of or game.spec):
             raise InputError(f"{path} holds weights for {quoted(made_for)}, not for {game.spec}")
         if weights.kind not in kinds:
             wanted = " or ".join(map(repr, kinds))
@@ -91,7 +92,9 @@ class Weights:
 
 def shipped(game: Game, purpose: str) -> Path:
     """Return where the weights that we ship for a game and a purpose would be."""
-    return Path(assets.__file__).parent / "weights" / f"{game.spec}.{purpose}.npz"
+    return (
+        Path(assets.__file__).parent / "weights" / f"{game.variant_of or game.spec}.{purpose}.npz"
+    )
 
 
 def save_archive(

@@ -29,6 +29,7 @@ registry = Registry(
         "puzzle15": "games.sliding.game:FifteenPuzzle",
         "checkers": "games.checkers.game:Checkers",
         "chess": "games.chess.game:Chess",
+        "chess960": "games.chess.chess960:Chess960",
         "othello": "games.othello.game:Othello",
         "go": "games.go.game:Go",
         "go5": "games.go.game:go5",

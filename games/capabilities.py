@@ -76,8 +76,16 @@ class Scoring(Protocol):
 
 
 class EngineProtocol:
-    """How programs that play the game talk: `UCI`, or a `games.gtp.Dialect`."""
+    """How programs that play the game talk: `Uci`, or a `games.gtp.Dialect`."""
 
 
-UCI = EngineProtocol()
-"""The Universal Chess Interface, for a game whose position texts and moves are that protocol's."""
+class Uci(EngineProtocol):
+    """The Universal Chess Interface, for a game whose positions and moves are written its way."""
+
+    is_chess960 = False
+    """The value of the option `UCI_Chess960`."""
+
+    def describe(self, position: Position) -> str:
+        """Return the words with which the command `position` names a start."""
+        text = str(position)
+        return "startpos" if text == position.game.start_text else f"fen {text}"

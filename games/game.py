@@ -1,7 +1,8 @@
 """A game as people meet it: text for positions and moves, cells to draw, and clicks."""
 
+import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -42,6 +43,8 @@ class Game(ABC):
     """The evaluation at which the expected result, from -1 to 1, is tanh(1): about 0.76."""
     preferences: ClassVar[Mapping[str, Any]] = MappingProxyType({})
     """A plug-in's tuning, with the keys of `assets/tuning.toml`, where our own games' is."""
+    variant_of: ClassVar[str | None] = None
+    """A game with the same `encoding`, whose trained weights serve for this one too."""
     plays_for_margin: ClassVar[bool] = False
     """Whether perfect play seeks the widest margin, in `evaluation_unit`, not the quickest win."""
     opening_plies: ClassVar[int] = 8
@@ -75,6 +78,11 @@ class Game(ABC):
         return self.file.path + self.file.options if self.file else self.spec
 
     @property
+    def start_texts(self) -> Sequence[str]:
+        """The positions that a game may start from, if its start is drawn by lot."""
+        return (self.start_text,)
+
+    @property
     def solver(self) -> ExactSolver | None:
         """Its own exact method for endgames, if it has one."""
         return None
@@ -105,6 +113,11 @@ class Game(ABC):
     def start(self) -> Position:
         """Return the position in which an ordinary game starts."""
         return self.parse(self.start_text)
+
+    def random_start(self, chance: random.Random) -> Position:
+        """Draw one of `start_texts`. If there is only one, `chance` is left untouched."""
+        texts = self.start_texts
+        return self.parse(chance.choice(texts) if len(texts) > 1 else texts[0])
 
     def parse(self, text: str) -> Position:
         """Return the position that `text` describes, or say why there is none."""

@@ -23,7 +23,7 @@ def serve(
     import games
     from arena.protocols.gtp import GtpServer
     from arena.protocols.uci import UciServer
-    from games.capabilities import UCI
+    from games.capabilities import Uci
 
     chosen = games.load(game)
     if chosen.protocol is None:
@@ -32,7 +32,8 @@ def serve(
     with bots.load(bot, seed) as player:
         player.check(chosen)
         _load_blas()
-        server = (UciServer if chosen.protocol is UCI else GtpServer)(chosen, player, limits, _say)
+        kind = UciServer if isinstance(chosen.protocol, Uci) else GtpServer
+        server = kind(chosen, player, limits, _say)
         server.serve(line.decode(errors="replace").lstrip("\ufeff") for line in sys.stdin.buffer)
 
 

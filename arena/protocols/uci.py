@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import bots
+import games
 from arena.protocols import version
 from arena.protocols.uci_go import INTEGER, GoCommand, info_lines, read_go
 from bots import Bot, Choice, Limits
@@ -41,6 +42,8 @@ OVERHEAD = Spin("Move Overhead", 0, 5000)
 LINES = Spin("MultiPV", 1, 256, "lines")
 SPINS = (Spin("Hash", 1, 65_536, "memory"), Spin("Threads", 1, 256, "threads"), LINES, OVERHEAD)
 DEFAULT_OVERHEAD = 10
+GAMES = {"false": "chess", "true": "chess960"}
+"""By the value of `UCI_Chess960`."""
 
 
 @dataclass
@@ -150,6 +153,11 @@ class UciServer:
                 f" min {spin.least} max {spin.most}"
                 for spin, value in self._values.items()
             ),
+            *(
+                f"option name UCI_Chess960 type check default {value}"
+                for value, name in GAMES.items()
+                if name == self._game.name
+            ),
             "option name Ponder type check default false",
             "option name Clear Hash type button",
             "uciok",
@@ -183,6 +191,12 @@ class UciServer:
         spin = next((each for each in self._values if each.name.lower() == name), None)
         if name == "clear hash":
             self._forget()
+        elif name == "uci_chess960" and self._game.name in GAMES.values():
+            if value not in GAMES:
+                raise InputError("UCI_Chess960 is true or false")
+            if GAMES[value] != self._game.name:
+                self._game = games.load(GAMES[value])
+                self._new_game()
         elif spin is None:
             if name != "ponder":
                 raise InputError(f"there is no option {quoted(name)}")

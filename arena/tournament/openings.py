@@ -59,7 +59,7 @@ class Book:
             return
         if position is None and self._plies:
             raise InputError(f"found no undecided opening of {self._plies} plies: ask for fewer")
-        position = position or self._start
+        position = position or self._game.start()
         self._store.add_opening(self._count, _opening(position), str(position))
         self._count += 1
 
@@ -69,7 +69,7 @@ class Book:
                 position = self._game.shuffle(chance.getrandbits(63), self._plies)
             else:
                 plies = self._plies or self._game.opening_plies + (attempt >= MOST_TRIES // 2)
-                position = _random_walk(self._start, plies, chance)
+                position = _random_walk(self._game.random_start(chance), plies, chance)
             if position.legal_moves() and not self._store.has_opening(str(position)):
                 yield position
 
@@ -86,10 +86,6 @@ class Book:
         return min(evaluated, key=lambda each: each[0])[1] if evaluated else None
 
     @cached_property
-    def _start(self) -> Position:
-        return self._game.start()
-
-    @cached_property
     def _searcher(self) -> bots.Bot:
         return bots.load(f"{tuning_for(self._game).search}(memory=2)")
 
@@ -102,7 +98,7 @@ def list_openings(game: Game, options: Options) -> list[Opening] | None:
             return None
         if game.is_puzzle:
             raise InputError("a puzzle needs instances: leave out --openings, or name a file")
-        return [_opening(game.start())]
+        return [_opening(game.parse(text)) for text in game.start_texts]
     openings: dict[Opening, None] = {}
     skipped = Skipped(path)
     for place, position in _read(path, game, options.opening_plies, options.encoding, skipped):

@@ -276,7 +276,7 @@ def whole_number(value: Any, what: str, least: int | None = None, most: int | No
 
 def _usual_starts(game: Game, seed: int) -> list[Position]:
     if not isinstance(game, Puzzle):
-        return [game.start()]
+        return [*map(game.parse, game.start_texts)]
     chance = random.Random(seed)
     return [game.shuffle(chance.getrandbits(63)) for _ in range(PUZZLE_STARTS)]
 

@@ -2,7 +2,7 @@
 
 Squares run from a1 (0) through h1 (7) to h8 (63), and bit n of a bitboard stands for square n.
 A move packs, from its lowest bit: its origin, its target, the kind that moves, and the kind that
-a pawn becomes, which is 0 if it stays a pawn. Castling is the king's move of two squares.
+a pawn becomes, which is 0 if it stays a pawn. `castling.py` says how castling is packed.
 """
 
 import numpy as np

@@ -7,6 +7,7 @@ from typing import Any
 
 import chess
 
+from games.chess.castling import castling_rook
 from games.chess.polyglot import Polyglot
 from games.game import Game
 from games.vocabulary import Book, Vocabulary, fact
@@ -41,14 +42,16 @@ class Facts(Vocabulary):
 
     @fact("?move is capture")
     def captures(self) -> Iterator[str]:
+        castlings = set(self.castlings())
         for move, (origin, target) in self.routes.items():
-            if target in self.pieces or (self.cells[origin] in "Pp" and origin[0] != target[0]):
+            is_en_passant = self.cells[origin] in "Pp" and origin[0] != target[0]
+            if (target in self.pieces or is_en_passant) and move not in castlings:
                 yield move
 
     @fact("?move is castling")
     def castlings(self) -> Iterator[str]:
-        for move, (origin, target) in self.routes.items():
-            if self.cells[origin] in "Kk" and origin[0] + target[0] in ("eg", "ec"):
+        for move, code in zip(self.routes, self.position.move_codes(), strict=True):
+            if self.cells[move[:2]] in "Kk" and castling_rook(code) is not None:
                 yield move
 
     @fact("?move gives check")

@@ -1,4 +1,8 @@
-"""Reading and writing FEN. Nothing that the kernels could not take gets past `read`."""
+"""Reading and writing FEN. Nothing that the kernels could not take gets past `read`.
+
+In Chess960 a castling right may be its rook's file. Shredder-FEN writes every right so. X-FEN does
+only where another rook stands further out, and is otherwise ordinary FEN.
+"""
 
 import re
 
@@ -6,15 +10,15 @@ import numpy as np
 
 from games.chess.attacks import BETWEEN
 from games.chess.board import BLACK, EMPTY, KING, WHITE, forward
+from games.chess.castling import is_ordinary
 from games.chess.play import settle
 from games.compiler import Struct
 from games.errors import InputError, quoted
 
 SIDES = ("White", "Black")
 LETTERS = "pnbrqk"
-SQUARES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
-CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
-KING_HOMES = (4, 60)
+FILE_NAMES = "abcdefgh"
+SQUARES = tuple(file + rank for rank in "12345678" for file in FILE_NAMES)
 STARTING_PIECES = {"n": 2, "b": 2, "r": 2, "q": 1}
 LARGEST_COUNTER = 9999
 
@@ -33,14 +37,14 @@ def letters(state: Struct) -> str:
     )
 
 
-def write(state: Struct) -> str:
-    """Return all six fields."""
-    board, rooks = letters(state), int(state.castling)
+def write(state: Struct, *, shredder: bool = False) -> str:
+    """Return all six fields, in X-FEN or in Shredder-FEN."""
+    board = letters(state)
     ranks = "/".join(board[start : start + 8] for start in range(56, -1, -8))
     fields = (
         re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks),
         "wb"[state.player],
-        "".join(right for right, rook in CASTLING_ROOKS.items() if rooks >> rook & 1) or "-",
+        _write_castling(int(state.castling), board, shredder) if state.castling else "-",
         SQUARES[state.en_passant] if state.en_passant else "-",
         str(state.clock),
         str(state.plies // 2 + 1),
@@ -48,7 +52,23 @@ def write(state: Struct) -> str:
     return " ".join(fields)
 
 
-def read(text: str, state: Struct) -> None:
+def _write_castling(rooks: int, board: str, shredder: bool) -> str:
+    rights = ""
+    for side in (WHITE, BLACK):
+        rank = _first_rank(board, side)
+        for file in range(7, -1, -1):
+            if rooks >> 56 * side + file & 1:
+                wing, beyond = ("k", rank[file + 1 :]) if "k" in rank[:file] else ("q", rank[:file])
+                rights += letter(side, FILE_NAMES[file] if shredder or "r" in beyond else wing)
+    return rights
+
+
+def _first_rank(board: str, side: int) -> str:
+    """Return a side's first rank, with its own pieces in lower case."""
+    return board[56:] if side == BLACK else board[:8].swapcase()
+
+
+def read(text: str, state: Struct, is_chess960: bool) -> None:
     """Fill a zeroed state. The two counters may be left out, as in EPD."""
     fields = text.replace(",", " ").split()
     if not 4 <= len(fields) <= 6:
@@ -68,7 +88,7 @@ def read(text: str, state: Struct) -> None:
     state.kinds[:] = [EMPTY if piece == "." else LETTERS.index(piece.lower()) for piece in board]
     state.sides[BLACK] = sum(1 << square for square, piece in enumerate(board) if piece.islower())
     state.player = player
-    state.castling = _read_castling(rights, board)
+    state.castling = _read_castling(rights, board, is_chess960)
     state.en_passant = passed_square
     state.clock = _read_counter(clock, "halfmove clock")
     state.plies = 2 * max(_read_counter(number, "move number") - 1, 0) + player
@@ -102,20 +122,42 @@ def _check_army(board: str, side: int) -> None:
         raise InputError(f"{SIDES[side]} has more promoted pieces than missing pawns")
 
 
-def _read_castling(rights: str, board: str) -> int:
+def _read_castling(rights: str, board: str, is_chess960: bool) -> int:
     if rights == "-":
         return 0
-    if not set(rights) <= CASTLING_ROOKS.keys() or len(set(rights)) != len(rights):
-        raise InputError(f"the castling rights are some of KQkq, or -, not {quoted(rights)}")
+    if not re.fullmatch("[KQkqA-Ha-h]+", rights) or len(set(rights)) != len(rights):
+        files = " the rooks' files," * is_chess960
+        raise InputError(f"the castling rights are some of KQkq,{files} or -, not {quoted(rights)}")
+    rooks = {}
     for right in rights:
         side = WHITE if right.isupper() else BLACK
-        king, rook = KING_HOMES[side], CASTLING_ROOKS[right]
-        if board[king] + board[rook] != letter(side, "kr"):
-            raise InputError(
-                f"the castling right {right} needs {SIDES[side]}'s king on {SQUARES[king]}"
-                f" and a rook on {SQUARES[rook]}"
-            )
-    return sum(1 << CASTLING_ROOKS[right] for right in rights)
+        king, rook = _castling_files(right.lower(), _first_rank(board, side))
+        can_castle = 0 < king < 7 and rook >= 0
+        if not (can_castle and (is_chess960 or is_ordinary(king, rook))):
+            raise InputError(_why_no_castling(right, side, is_chess960, can_castle))
+        if (side, rook > king) in rooks:
+            raise InputError(f"{SIDES[side]} has two rights to castle on one side of the king")
+        rooks[side, rook > king] = 56 * side + rook
+    return sum(1 << rook for rook in rooks.values())
+
+
+def _castling_files(right: str, rank: str) -> tuple[int, int]:
+    """Return the files of the king and the rook that a right is for, or -1 for one not there."""
+    king = rank.find("k")
+    if right in FILE_NAMES:
+        file = FILE_NAMES.index(right)
+        return king, file if rank[file] == "r" else -1
+    return king, rank.rfind("r", king + 1) if right == "k" else rank.find("r", 0, max(king, 0))
+
+
+def _why_no_castling(right: str, side: int, is_chess960: bool, suits_chess960: bool) -> str:
+    needs, rank = f"the castling right {right} needs {SIDES[side]}'s king on", "18"[side]
+    if is_chess960:
+        places = {"k": "to its right", "q": "to its left"}
+        place = places.get(right.lower(), f"on {right.lower()}{rank}")
+        return f"{needs} b{rank} to g{rank} and a rook {place}"
+    corner = "h" if right.lower() in "kefgh" else "a"
+    return f"{needs} e{rank} and a rook on {corner}{rank}" + suits_chess960 * ", except in chess960"
 
 
 def _read_en_passant(name: str, board: str, player: int) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.capabilities import UCI
+from games.capabilities import Uci
 from games.chess import fen
 from games.chess.board import (
     BISHOP,
@@ -37,11 +37,12 @@ class Chess(Game):
     record_format = "pgn"
     vocabulary = "games.chess.facts:Facts"
     board_style = "games.chess.style:Style"
-    protocol = UCI
+    protocol = Uci()
     evaluation_unit = "pawns"
+    is_chess960 = False
 
     def read_state(self, text: str, state: Struct) -> None:
-        fen.read(self.start_text if text.lower() == "startpos" else text, state)
+        fen.read(self.start_text if text.lower() == "startpos" else text, state, self.is_chess960)
 
     def write_state(self, state: Struct) -> str:
         return fen.write(state)
@@ -73,12 +74,12 @@ class Chess(Game):
     def interpret(self, position: Position, text: str) -> str:
         from games.chess import notation
 
-        return notation.interpret(str(position), text)
+        return notation.interpret(position, text)
 
     def display_move(self, position: Position, move: str) -> str:
         from games.chess import notation
 
-        return notation.san(str(position), position.standard_move(move))
+        return notation.san(position, position.standard_move(move))
 
     def can_still_win(self, position: Position, player: int) -> bool:
         """Say whether the material allows a mate, given the opponent's help."""

@@ -38,6 +38,7 @@ from games.chess.board import (
     promoting,
     rotate,
 )
+from games.chess.castling import CASTLING_PATH, CASTLING_ROOM, ONTO_ROOK, ORDINARY_ROOKS
 from games.compiler import Array, Bits, Move, Struct, inline, routine
 from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import lowest_index, popcount
@@ -91,7 +92,7 @@ def _generate(state: Struct, moves: Array, mode: int) -> int:
     own, blockers = state.sides[state.player], occupied(state)
     king = king_square(state, state.player)
     wanted = blockers ^ own if mode == TACTICAL else ~own
-    count = _add(moves, NOTHING, _move_from(state, king), _king_targets(state, king, wanted), mode)
+    count = _king_moves(state, moves, king, wanted, mode)
     if without_lowest(state.checkers):
         return int64(count)
     answers = EVERYWHERE
@@ -131,8 +132,7 @@ def _pin_ray(state: Struct, king: int, origin: int) -> Bits:
 
 
 @inline
-def _king_targets(state: Struct, king: int, wanted: Bits) -> Bits:
-    """Return the king's safe steps, and castling where its first step is one of them."""
+def _king_moves(state: Struct, moves: Array, king: int, wanted: Bits, mode: int) -> Bits:
     enemy, blockers = state.player ^ 1, occupied(state) ^ bit(king)
     targets = NOTHING
     steps = KING_ATTACKS[king] & wanted
@@ -140,15 +140,46 @@ def _king_targets(state: Struct, king: int, wanted: Bits) -> Bits:
         step = lowest_index(steps)
         targets |= NOTHING if attackers(state, step, enemy, blockers) else bit(step)
         steps = without_lowest(steps)
+    start, count = _move_from(state, king), NOTHING
     rooks = state.castling & state.sides[state.player]
-    while rooks and not state.checkers:
+    if mode != TACTICAL and rooks and not state.checkers:
+        ordinary = rooks & ORDINARY_ROOKS[king]
+        targets |= _ordinary_castlings(state, king, ordinary, blockers, targets)
+        if rooks != ordinary:
+            onto_rooks = _chess960_castlings(state, king, rooks ^ ordinary)
+            count = _add(moves, count, start | ONTO_ROOK, onto_rooks, mode)
+    return _add(moves, count, start, targets, mode)
+
+
+@inline
+def _ordinary_castlings(state: Struct, king: int, rooks: Bits, blockers: Bits, steps: Bits) -> Bits:
+    """Return where the king lands. Its first step must be among its safe `steps`."""
+    landings = NOTHING
+    while rooks:
         rook = lowest_index(rooks)
         path = BETWEEN[king, rook]
-        if path & targets and not path & blockers:
+        if path & steps and not path & blockers:
             landing = uint64(king + 2 if rook > king else king - 2)
-            targets |= NOTHING if attackers(state, landing, enemy, blockers) else bit(landing)
+            is_attacked = attackers(state, landing, state.player ^ 1, blockers)
+            landings |= NOTHING if is_attacked else bit(landing)
         rooks = without_lowest(rooks)
-    return targets
+    return landings
+
+
+@routine
+def _chess960_castlings(state: Struct, king: int, rooks: Bits) -> Bits:
+    """Return the rooks that can castle now. This is the general rule, and the slower."""
+    able, blockers = NOTHING, occupied(state)
+    rooks &= ~state.pinned  # Such a rook is all that shields the square where the king would land.
+    while rooks:
+        rook = lowest_index(rooks)
+        if not CASTLING_ROOM[king & 7, rook] & blockers:
+            path = CASTLING_PATH[king & 7, rook]
+            while path and not attackers(state, lowest_index(path), state.player ^ 1, blockers):
+                path = without_lowest(path)
+            able |= NOTHING if path else bit(rook)
+        rooks = without_lowest(rooks)
+    return able
 
 
 @inline

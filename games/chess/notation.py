@@ -4,7 +4,9 @@ import re
 
 import chess
 
+from games.chess.castling import CASTLING_ROOM, is_ordinary, king_landing
 from games.errors import InputError
+from games.position import Position
 
 CASTLING = re.compile(r"[o0]-?[o0](-?[o0])?")
 ALGEBRAIC = re.compile(r"([NBRQK])?([a-h])?([1-8])?[-x:]?([a-h][1-8])=?\(?([nbrq])?\)?")
@@ -13,14 +15,19 @@ FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, "♙♟
 LONGEST_MOVE = 40
 
 
-def san(fen: str, move: str) -> str:
+def board_of(position: Position) -> chess.Board:
+    """Return python-chess's board, which writes castling as the position's game does."""
+    return chess.Board(str(position), chess960=getattr(position.game, "is_chess960", False))
+
+
+def san(position: Position, move: str) -> str:
     """Return a legal move in standard algebraic notation."""
-    return chess.Board(fen).san(chess.Move.from_uci(move))
+    return board_of(position).san(chess.Move.from_uci(move))
 
 
-def interpret(fen: str, text: str) -> str:
+def interpret(position: Position, text: str) -> str:
     """Return the legal move that UCI, SAN or long algebraic text means, or raise why not."""
-    board = chess.Board(fen)
+    board = board_of(position)
     written = DECORATION.sub("", text[:LONGEST_MOVE].translate(FIGURINES))
     lower = written.lower()
     if len(text) > LONGEST_MOVE:
@@ -121,22 +128,33 @@ def _why_unsafe(board: chess.Board, move: chess.Move) -> str:
 
 
 def _is_castling(board: chess.Board, king: int, target: int) -> bool:
-    """Say whether the king goes from home two squares along, or onto its rook's corner."""
-    return king == (chess.E1 if board.turn else chess.E8) and target - king in (-4, -2, 2, 3)
+    """Say whether the king goes onto its rook's square, or several steps to where it would land."""
+    if not _first_rank(board) & chess.BB_SQUARES[king] or target >> 3 != king >> 3:
+        return False
+    is_leap = abs(target - king) > 1 and target == king_landing(king, target)
+    if board.chess960:
+        return is_leap or bool(board.castling_rights & chess.BB_SQUARES[target])
+    return is_ordinary(king, king & 56 if is_leap else target)
 
 
 def _castle(board: chess.Board, *, kingside: bool) -> str:
-    king, rook, landing = (
-        chess.square(file, 0 if board.turn else 7)
-        for file in ((4, 7, 6) if kingside else (4, 0, 2))
-    )
-    if not board.castling_rights & chess.BB_SQUARES[rook]:
+    king = board.king(board.turn) or 0
+    rooks = chess.scan_forward(board.castling_rights & _first_rank(board))
+    rook = next((each for each in rooks if (each > king) == kingside), None)
+    if rook is None:
         raise InputError(f"the right to castle {'king' if kingside else 'queen'}side is gone")
     if board.occupied & chess.between(king, rook):
         raise InputError("castling needs empty squares between the king and the rook")
-    if not board.is_legal(move := chess.Move(king, landing)):
+    if board.occupied & int(CASTLING_ROOM[king & 7, rook]):
+        raise InputError("castling needs empty squares as far as the king and the rook go")
+    move = chess.Move(king, rook if board.chess960 else king_landing(king, rook))
+    if not board.is_legal(move):
         raise InputError("the king may not castle out of, through or into check")
     return move.uci()
+
+
+def _first_rank(board: chess.Board) -> int:
+    return chess.BB_RANK_1 if board.turn else chess.BB_RANK_8
 
 
 def _name(board: chess.Board, square: int) -> str:

@@ -34,6 +34,7 @@ from games.chess.board import (
     promotion_of,
     target_of,
 )
+from games.chess.castling import is_onto_rook, king_landing, rook_landing
 from games.chess.moves import en_passant_capturers, king_square
 from games.chess.piece_square import PIECE_SQUARE_TABLES
 from games.compiler import Bits, Move, Struct, inline, kernel, routine
@@ -50,6 +51,9 @@ def play(state: Struct, move: Move) -> None:
     side, origin, target = int64(state.player), origin_of(move), target_of(move)
     kind, victim = kind_of(move), int64(state.kinds[target])
     lost_rights = bit(origin) | bit(target)
+    if is_onto_rook(move):
+        _lift(state, side, ROOK, target)
+        target, victim = king_landing(origin, target), EMPTY
     state.clock = 0 if kind == PAWN or victim != EMPTY else state.clock + 1
     state.plies += 1
     if victim != EMPTY:
@@ -60,7 +64,9 @@ def play(state: Struct, move: Move) -> None:
         _lift(state, side ^ 1, PAWN, target ^ 8)
     elif kind == KING:
         lost_rights |= RANKS[7 * side]
-        if abs(target - origin) == 2:
+        if is_onto_rook(move):
+            _put(state, side, ROOK, rook_landing(target))
+        elif abs(target - origin) == 2:
             _lift(state, side, ROOK, target + 1 if target > origin else target - 2)
             _put(state, side, ROOK, origin + target >> 1)
     if state.castling & lost_rights:

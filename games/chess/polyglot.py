@@ -8,6 +8,7 @@ import chess
 import chess.polyglot
 import numpy as np
 
+from games.chess.notation import board_of
 from games.errors import InputError, cause
 from games.formats.skipped import Skipped
 from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES, unpack
@@ -40,7 +41,7 @@ class Polyglot:
         except OSError as error:
             raise InputError(f"cannot read the book: {cause(error)}") from None
         with book:
-            for entry in book.find_all(chess.Board(str(position))):
+            for entry in book.find_all(board_of(position)):
                 weights[entry.move.uci()] += entry.weight
         return {move: weights[move] for move in position.legal_moves() if move in weights}
 

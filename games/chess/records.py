@@ -12,6 +12,10 @@ from types import MappingProxyType
 
 import chess
 
+from games import load
+from games.chess.castling import castling_rook, king_landing, rook_landing
+from games.chess.fen import SQUARES
+from games.chess.notation import board_of
 from games.errors import InputError, quoted
 from games.formats.format import MainLine, Sample
 from games.formats.movetext import Entry
@@ -23,11 +27,11 @@ from games.record import Record
 NULL_MOVE = "--"
 NULL_MOVES = frozenset({NULL_MOVE, "Z0", "0000", "@@@@"})
 ORDINARY_VARIANTS = frozenset({"standard", "chess", "normal", "classical", "from position"})
+CHESS960_VARIANT = re.compile(r"(chess ?)?960|fischer ?r?andom( chess)?|frc")
 SAN = re.compile(r"([NBRQK]?)([a-h]?[1-8]?)x?([a-h][1-8])(?:=?([NBRQ]))?[+#]?")
 EPD = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+(?:\s+\d+(?=[\s;]|$)){0,2})(.*)")
 COUNTER = r"(?:^|;)\s*{}\s+(\d+)"
 CASTLING = {"O-O": ("e1g1", "e8g8"), "O-O-O": ("e1c1", "e8c8")}
-ROOK_MOVES = {"e1g1": "h1f1", "e8g8": "h8f8", "e1c1": "a1d1", "e8c8": "a8d8"}
 EMPTY = "."
 
 
@@ -48,14 +52,26 @@ class Pgn(TaggedFormat):
         return sample.has_tag("FEN", r"\w+/") or sample.mostly(r".*\b[NBRQK]x?[a-h][1-8]")
 
     def game_of(self, tags: dict[str, str], expected: Game | None) -> Game:
-        if tags.get("Variant", "chess").lower() not in ORDINARY_VARIANTS | PLACEHOLDERS:
-            raise InputError(f"it is the variant {quoted(tags['Variant'])}, not ordinary chess")
+        variant = tags.get("Variant", "").lower()
+        if CHESS960_VARIANT.fullmatch(variant):
+            del tags["Variant"]
+            return load("chess960")
+        if variant not in ORDINARY_VARIANTS | PLACEHOLDERS:
+            raise InputError(f"it is the variant {quoted(tags['Variant'])}, not chess or Chess960")
+        if variant in PLACEHOLDERS and (_is_chess960(expected) or _names_rooks(tags.get("FEN"))):
+            return load("chess960")
         return super().game_of(tags, expected)
+
+    def tags_of(self, record: Record) -> dict[str, str]:
+        tags = super().tags_of(record)
+        if _is_chess960(record.start.game):
+            tags |= {"SetUp": "1", "FEN": str(record.start), "Variant": "Chess960"}
+        return tags
 
     def parse_start(self, game: Game, text: str) -> Position:
         try:
             # Games at odds often claim castling rights for a rook that was given away.
-            return game.parse(chess.Board(text).fen())
+            return game.parse(chess.Board(text, chess960=_is_chess960(game)).fen())
         except ValueError:
             return game.parse(text)
 
@@ -64,8 +80,8 @@ class Pgn(TaggedFormat):
         pieces = _pieces(line.positions[0])
         for word in entry.moves:
             if move := _plain_move(line.positions[-1], pieces, word):
+                _follow(line.positions[-1], pieces, move)
                 line.play(move)
-                _follow(pieces, move)
             else:
                 self.play(line, word)
                 pieces = _pieces(line.positions[-1])
@@ -79,7 +95,7 @@ class Pgn(TaggedFormat):
             super().play(line, word)
             return
         position = line.positions[-1]
-        board = chess.Board(str(position))
+        board = board_of(position)
         if board.is_check():
             raise InputError("a null move leaves the king in check")
         board.push(chess.Move.null())
@@ -93,7 +109,7 @@ class Pgn(TaggedFormat):
                 continue
             check = "" if not after.state["checkers"] else "+" if _can_move(after) else "#"
             words.append(_san(before, pieces, move) + check)
-            _follow(pieces, move)
+            _follow(before, pieces, move)
         return words
 
     def first_number(self, start: Position) -> int:
@@ -111,6 +127,20 @@ class Pgn(TaggedFormat):
         return fen, operations
 
 
+def _is_chess960(game: Game | None) -> bool:
+    return getattr(game, "is_chess960", False)
+
+
+def _names_rooks(fen: str | None) -> bool:
+    """Say whether a FEN gives castling rights by files that ordinary chess cannot have."""
+    if not (fen and re.search(r"\s[wb]\s+\w*[A-Ha-h]", fen)):
+        return False
+    try:
+        return chess.Board(fen).has_chess960_castling_rights()
+    except ValueError:
+        return False
+
+
 def _can_move(position: Position) -> bool:
     return bool(position.play_on().legal_moves())
 
@@ -121,8 +151,8 @@ def _san(position: Position, pieces: dict[str, str], move: str) -> str:
     if piece == "P":
         capture = f"{origin[0]}x" if origin[0] != target[0] else ""
         return capture + target + (f"={move[4].upper()}" if move[4:] else "")
-    if piece == "K" and move in ROOK_MOVES:
-        return "O-O" if target[0] == "g" else "O-O-O"
+    if piece == "K" and _castling_rook(position, move) is not None:
+        return "O-O" if target > origin else "O-O-O"
     rivals = [
         other[:2]
         for other in position.play_on().legal_moves()
@@ -134,12 +164,22 @@ def _san(position: Position, pieces: dict[str, str], move: str) -> str:
     return piece + hint + ("" if pieces[target] == EMPTY else "x") + target
 
 
-def _follow(pieces: dict[str, str], move: str) -> None:
+def _castling_rook(position: Position, move: str) -> int | None:
+    if move[1] + move[3] not in ("11", "88"):
+        return None
+    position = position.play_on()
+    return castling_rook(position.move_codes()[position.legal_moves().index(move)])
+
+
+def _follow(position: Position, pieces: dict[str, str], move: str) -> None:
     """Make a legal move on a map from `_pieces`."""
     origin, target, piece = move[:2], move[2:4], pieces[move[:2]]
-    if piece == "K" and move in ROOK_MOVES:
-        _follow(pieces, ROOK_MOVES[move])
-    elif piece == "P" and pieces[target] == EMPTY:
+    if piece == "K" and (rook := _castling_rook(position, move)) is not None:
+        landing = king_landing(SQUARES.index(origin), rook)
+        pieces[origin] = pieces[SQUARES[rook]] = EMPTY
+        pieces[SQUARES[landing]], pieces[SQUARES[rook_landing(landing)]] = "KR"
+        return
+    if piece == "P" and pieces[target] == EMPTY:
         pieces[target[0] + origin[1]] = EMPTY  # Its own square, unless it takes en passant.
     pieces[origin], pieces[target] = EMPTY, move[4:].upper() or piece
 

@@ -47,6 +47,7 @@ def _tabulate_winnings() -> Array:
     table[..., :EMPTY] += VALUES[:EMPTY]
     table[:, :KING] += (VALUES[:KING] - VALUES[PAWN])[:, None, None]
     table[1] += VALUES[PAWN]
+    table[:, KING] = 0  # Castling onto a rook takes nothing.
     return table.reshape(-1, 8)
 
 

@@ -136,6 +136,21 @@ def test_a_uci_engine_is_told_both_clocks_and_the_moves_to_go(scripted):
     assert "go wtime 20000 btime 9000 winc 0 binc 500 movestogo 7" in engine.log.splitlines()
 
 
+def test_chess960_is_announced_and_sent_in_shredder_fen(scripted):
+    offer = "option name UCI_Chess960 type check default false\nuciok\n"
+    engine, start = scripted("uci", uci=offer), games.load("chess960").parse("0")
+    engine.choose(start, Limits(nodes=1))
+    assert "setoption name UCI_Chess960 value true\nucinewgame" in engine.log
+    assert "position fen bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1" in engine.log
+    engine.choose(CHESS.start(), Limits(nodes=1))
+    assert "setoption name UCI_Chess960 value false" in engine.log
+
+
+def test_an_engine_without_chess960_is_refused(scripted):
+    with pytest.raises(games.InputError, match="has no option UCI_Chess960"):
+        scripted("uci").prepare(games.load("chess960"))
+
+
 def test_a_long_game_is_sent_from_a_later_position_with_all_that_could_repeat(scripted):
     engine = scripted("uci", go="bestmove 0000\n")
     end = random_game(CHESS, seed=3, plies=200)

@@ -55,7 +55,7 @@ def test_random_games_agree_with_positions(name):
             assert finished[number] == (bool(after.outcome()) or is_cut_short)
             if finished[number]:
                 positions[number], endings = batch.position(number), endings + 1
-                assert positions[number] in (starts or [game.start()])
+                assert positions[number] in (starts or map(game.parse, game.start_texts))
     assert [batch.position(each).history for each in range(4)] == [p.history for p in positions]
 
 

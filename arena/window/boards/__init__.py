@@ -54,10 +54,12 @@ CARDS = (
         "Chess",
         "Checkmate the king",
         ChessBoard,
-        ("chess",),
+        ("chess", "chess960"),
         ("White", "Black"),
         "Click a piece to see where it may go, then click or drag it there. To castle, move the "
-        "king two squares.",
+        "king two squares, or in Chess960 onto its rook.",
+        template="{}",
+        options=(Option("Variant", {"Standard": "chess", "Chess960": "chess960"}, "Standard"),),
     ),
     Card(
         "Go",

@@ -24,8 +24,11 @@ class Motion:
             {cell: symbol for cell, symbol in old.items() if new.get(cell) != symbol},
             {cell: symbol for cell, symbol in new.items() if old.get(cell) != symbol},
         )
-        if len(route) > 1 and route[0] in old:
-            motion._slide(old[route[0]], route)
+        if len(route) > 1 and (mover := old.get(route[0])):
+            # A king that castles onto its rook ends somewhere else, or stays where it is.
+            ends_elsewhere = mover in (new.get(route[0]), *motion.new.values())
+            if new.get(route[-1]) == mover or not ends_elsewhere:
+                motion._slide(mover, route)
         for target, symbol in list(motion.new.items()) if pieces_slide else ():
             sources = [cell for cell, other in motion.gone.items() if other == symbol]
             if sources:

@@ -1,5 +1,6 @@
 """Loads a game and its bots: a new game, a stored one, or a file's."""
 
+import random
 import secrets
 import tempfile
 from dataclasses import dataclass, replace
@@ -128,7 +129,7 @@ class Loader:
             seed = secrets.randbits(32) if setup.seed is None else setup.seed
             position = game.shuffle(seed, SHUFFLES.get(setup.shuffle))
         else:
-            position = game.start()
+            position = game.random_start(random.Random(setup.seed))
         loaded = _assemble(setup, seats, Record.of(position))
         loaded.is_rated = start is None
         return loaded

@@ -188,3 +188,16 @@ def test_a_script_gets_its_answer_and_other_games_are_refused():
     assert "bestmove " in arena("serve", "chess", "random", input="go depth 2\n").stdout
     refused = arena("serve", "tictactoe", input="")
     assert refused.returncode == 2 and "no protocol" in refused.stderr
+
+
+@pytest.mark.parametrize("gui", ["alphabeta"], indirect=True)
+def test_uci_chess960_changes_how_castling_is_written(gui):
+    assert "option name UCI_Chess960 type check default false" in gui.ask("uci", "uciok")
+    gui.ask("setoption name UCI_Chess960 value true\nisready", "readyok")
+    mate = "position fen 4rkr1/4p1p1/8/8/8/8/8/4K2R w H - 0 1\ngo searchmoves e1h1 e1g1"
+    assert gui.move(mate) == "e1h1"
+    assert (
+        gui.move("position fen k7/8/8/8/8/8/8/1K1R4 w D - moves b1d1 a8a7\ngo searchmoves g1h1")
+        == "g1h1"
+    )
+    assert gui.move(f"setoption name UCI_Chess960 value false\n{mate}") == "e1g1"

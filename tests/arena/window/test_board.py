@@ -86,6 +86,34 @@ def test_castling_slides_both_pieces_and_check_is_marked(window):
     ]
 
 
+@pytest.mark.parametrize(
+    ("rank", "king", "rook", "slides"),
+    [
+        ("1K5R", "b1", "h1", {"Kb1g1", "Rh1f1"}),
+        ("5KR1", "f1", "g1", {"Kf1g1", "Rg1f1"}),
+        ("6KR", "g1", "h1", {"Rh1f1"}),
+    ],
+)
+def test_a_chess960_king_castles_onto_its_rook(window, rank, king, rook, slides):
+    window.start("chess960", position=f"k7/8/8/8/8/8/8/{rank} w K - 0 1")
+    window.drag(square(king), square(rook))
+    positions = window.screen.line.positions
+    assert str(positions[-1]).startswith("k7/8/8/8/8/8/8/5RK1 b -")
+    grids = [window.screen.view.board.grid(each) for each in positions]
+    motion = Motion.between(*grids, (square(king), square(rook)), pieces_slide=True)
+    assert set(motion.slides) == {(s[0], (square(s[1:3]), square(s[3:]))) for s in slides}
+
+
+def test_chess960_is_chosen_in_the_set_up_and_starts_as_its_seed_says(window):
+    window.click("Chess", "Variant: Chess960")
+    assert window.screen.setup.game == "chess960"
+    starts = []
+    for seed in (1, 1, 2):
+        window.start("chess960", seed=seed)
+        starts.append(window.screen.line.positions[0])
+    assert starts[0] == starts[1] != starts[2]
+
+
 def test_a_jump_with_two_routes_is_chosen_hop_by_hop(window):
     window.start("checkers", position="B:W6,7,14,15,32:B2")
     window.click(dark(2), dark(18))
