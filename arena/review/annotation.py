@@ -34,12 +34,12 @@ def annotated(review: Review, record: Record | None = None) -> Record:
     """
     record = record or review.record
     root = record.tree()
-    _take_out(root)
+    take_out(root)
     plies, positions = root.plies(), record.positions
-    root.comments.append(_note({"by": quote(review.analyst)}, _summary(review)))
+    write_summary(review, root)
     for index, each in review.judgements.items():
         if record.moves[index : index + 1] == (each.move,) and positions[index] == each.position:
-            _write(each, plies[index + 1][0])
+            write_judgement(each, plies[index + 1][0])
     return record.with_tree(root)
 
 
@@ -59,13 +59,18 @@ def read_review(record: Record) -> Review | None:
 def without_review(record: Record) -> Record:
     """Return a record as it was before it was reviewed, with all that the user has added since."""
     root = record.tree()
-    _take_out(root)
+    take_out(root)
     return record.with_tree(root)
 
 
 def without_commands(comment: str) -> str:
     """Return a comment as a person should see it: with a review's words, but not its data."""
     return COMMAND.sub("", comment).strip()
+
+
+def write_summary(review: Review, root: Node) -> None:
+    """Name the analyst, and give each player's accuracy."""
+    root.comments.append(_note({"by": quote(review.analyst)}, _summary(review)))
 
 
 def _summary(review: Review) -> str:
@@ -84,7 +89,8 @@ def _fields(comments: Sequence[str]) -> dict[str, str]:
     return dict(re.findall(r"(\w+)=(\S*)", " ".join(notes)))
 
 
-def _write(judgement: Judgement, node: Node) -> None:
+def write_judgement(judgement: Judgement, node: Node) -> None:
+    """Add a judgement to its move's node, with the side lines of a graded move."""
     plies = None if judgement.grade or judgement.position.game.is_puzzle else 1
     fields: dict[str, object] = {"played": _packed(judgement.played, plies)}
     if judgement.best != judgement.move:
@@ -122,7 +128,8 @@ def _add_line(node: Node, start: Position, line: Sequence[str]) -> None:
             last.comments.append(_note({"line": len(line) - shared}))
 
 
-def _take_out(root: Node) -> None:
+def take_out(root: Node) -> None:
+    """Remove from a tree all that a review added, but for side lines that the user has changed."""
     for _, node in [*root.walk()]:
         if not (fields := _fields(node.comments)):
             continue
