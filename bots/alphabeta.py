@@ -65,6 +65,6 @@ class AlphaBetaBot(Refinements, Evaluating):
             return self.engine.think(position, search)
         # A short search first leaves a sound move to play if the solver runs out of time.
         nodes = min(NODES_BEFORE_SOLVING, int(search.node_limit * SHARE_BEFORE_SOLVING) + 1)
-        brief = Search(Limits(search.seconds, nodes), search.stop, search.report)
+        brief = Search(Limits(search.seconds, nodes), search.stop, search.report, search.trace)
         fallback = replace(self.engine.think(position, brief), exact=None)
         return exact.solve(solver, position, search, fallback)

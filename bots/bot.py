@@ -16,6 +16,7 @@ from games.plumbing.spec import Spec
 from games.plumbing.system import after_fork
 
 if TYPE_CHECKING:
+    from engines.trace import Trace
     from games.game import Game
     from games.position import Position
 
@@ -134,11 +135,13 @@ class Bot(ABC):
         *,
         stop: threading.Event | None = None,
         report: Callable[[Choice], None] | None = None,
+        trace: "Trace | None" = None,
     ) -> Choice:
         """Choose a legal move.
 
         Setting `stop` ends the search at once with the best move so far. `report` receives
-        that move from time to time, on the search's thread.
+        that move from time to time, on the search's thread. Our searches record their steps in
+        `trace`.
         """
         if outcome := position.outcome():
             raise InputError(f"there is no move to choose: the game is over ({outcome.reason})")
@@ -151,7 +154,7 @@ class Bot(ABC):
         try:
             self.prepare(position.game)
             limits = self.limits_under(limits or Limits())
-            search = Search(limits, stop, report and turns.within(report))
+            search = Search(limits, stop, report and turns.within(report), trace)
             choice = self.think(position, search)
         finally:
             turns.end()

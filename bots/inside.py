@@ -6,7 +6,7 @@ The whole search runs in the file's confined process, so that calling the functi
 import math
 import runpy
 from dataclasses import astuple, dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bots.bot import Bot
 from bots.outside import answers
@@ -16,13 +16,11 @@ from bots.python import IMPORT_SECONDS, PythonBot
 from bots.spec import load, registry
 from engines.puzzles.expansion import Expansion
 from engines.search import Choice, Limits, Search
+from engines.trace import Trace
 from games.errors import InputError
 from games.game import Game
 from games.plumbing.spec import Spec
 from games.position import Position
-
-if TYPE_CHECKING:
-    from bots.tracing import Trace
 
 
 @dataclass(eq=False)
@@ -76,10 +74,11 @@ class InsideBot(PythonBot):
         return str(self.inside)
 
     def _terms(self, position: Position, search: Search) -> list[object]:
-        """Add the moves to choose among, and whether to report along the way."""
+        """Add the moves to choose among, whether to report along the way, and what to trace."""
         wants_reports = search.is_watched or search.stop is not None
+        traced_nodes = search.trace and search.trace.most_nodes
         self._so_far = None
-        return [*astuple(search.limits), position.legal_moves(), wants_reports]
+        return [*astuple(search.limits), position.legal_moves(), wants_reports, traced_nodes]
 
     def _answer(self, link: Link, position: Position, search: Search, line: str) -> Choice:
         def pass_on(reply: dict[str, Any]) -> None:
@@ -112,16 +111,16 @@ class InsideBot(PythonBot):
         """Fetch the `expansions` of the best-first search that the file is inside."""
         return answers.read_expansions(self._inquire("expansions"))
 
-    def trace(self, position: Position, depth: int, most: int) -> "Trace":
-        """Fetch the `trace` of the minimax or alpha-beta that the file is inside."""
-        from bots.tracing import Trace
+    def think(self, position: Position, search: Search) -> Choice:
+        choice = super().think(position, search)
+        if search.trace is not None and self._link is not None:
+            self._fetch(search.trace)
+        return choice
 
-        self.choose(position, Limits(nodes=1))  # This tells it the position.
-        match self._inquire("trace", str(depth), str(most)):
-            case [dict(choice), list(steps), float(spread)]:
-                found = answers.read(position, choice, is_our_search=True)
-                return Trace(found, [tuple(map(int, each)) for each in steps[:most]], spread)
-        raise InputError(f"{self.name} sent no tree")
+    def _fetch(self, trace: Trace) -> None:
+        """Copy the trace of the search in the file's process, a page at a time."""
+        while answers.read_trace(self._inquire("trace", str(len(trace.steps))), trace):
+            pass
 
     def _inquire(self, request: str, *arguments: str) -> object:
         link, self._is_in_order = self._link, False

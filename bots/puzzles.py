@@ -53,7 +53,7 @@ class PuzzleBot(Bot):
         self._plan_keys = np.zeros(0, np.uint64)
 
     def think(self, position: Position, search: Search) -> Choice:
-        if planned := self._follow_plan(position, search.limits):
+        if search.trace is None and (planned := self._follow_plan(position, search.limits)):
             return planned
 
         def progress(nodes: int, depth: int) -> None:

@@ -1,40 +1,52 @@
-"""Records the moves that minimax or alpha-beta really searches, so that its tree can be drawn."""
+"""Has a bot record its search, so that the search can be replayed or drawn."""
 
-from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
+import threading
+from typing import Literal
 
 from bots.alphabeta import AlphaBetaBot
+from bots.bot import Bot
+from bots.inside import InsideBot
+from bots.mcts import MctsBot
 from bots.minimax import MinimaxBot
-from engines.alphabeta.trace import TRACE_STEP
+from bots.puzzles import PuzzleBot
+from bots.spec import load
+from bots.wrapper import Wrapper
+from bots.zero import ZeroBot
 from engines.search import Choice, Limits
+from engines.trace import Trace
 from games.errors import InputError
+from games.game import Game
 from games.position import Position
 
-NOT_A_TREE = ("pvs", "aspiration", "reductions", "null_move", "singular", "endgames")
-"""Refinements that search a position twice, or without moves, which a tree cannot show."""
-NODES_FOR_A_STEP = 100
-"""Quiescence search and earlier depths visit nodes that are not drawn."""
+Unit = Literal["depth", "simulations", "nodes"]
 
 
-class Trace(NamedTuple):
-    choice: Choice
-    steps: list[tuple[int, ...]]
-    """Each has the fields of `TRACE_STEP`."""
-    spread: float
-    """The evaluator's, which says how to read the scores."""
+def unit_of(bot: Bot, game: Game) -> Unit:
+    """Say what the bot's search is best limited by. Refuse a bot that cannot be traced."""
+    bot.check(game)
+    search = bot
+    while isinstance(search, Wrapper | InsideBot):
+        search = search.search if isinstance(search, InsideBot) else load(search.inner_spec(game))
+    if isinstance(search, AlphaBetaBot | MinimaxBot):
+        return "depth"
+    if isinstance(search, MctsBot | ZeroBot):
+        return "simulations"
+    if isinstance(search, PuzzleBot):
+        return "nodes"
+    ours = "astar or idastar" if game.is_puzzle else "minimax, alphabeta or mcts"
+    raise InputError(f"{bot.name} has no search that can be recorded: try {ours}")
 
 
-def trace(bot: AlphaBetaBot | MinimaxBot, position: Position, depth: int, most: int) -> Trace:
-    """Search to a fixed depth, unless the tree has `most` moves or more."""
-    bot = replace(bot, seconds=None, nodes=None, depth=None)
-    if isinstance(bot, AlphaBetaBot):
-        bot = replace(bot, lines=1, threads=1, **dict.fromkeys(NOT_A_TREE, False))  # type: ignore[arg-type]
-    bot.prepare(position.game)
-    bot.engine.trace = steps = np.zeros(most, TRACE_STEP)
-    choice = bot.choose(position, Limits(depth=depth, nodes=NODES_FOR_A_STEP * most))
-    thread = bot.engine.thread
-    if thread.traced == most or thread.stopped:
-        raise InputError(f"the tree has over {most:,} nodes: give a lower --depth")
-    return Trace(choice, steps[: thread.traced].tolist(), float(thread.evaluator.spread))
+def record(
+    bot: Bot,
+    position: Position,
+    limits: Limits,
+    most_nodes: int,
+    stop: threading.Event | None = None,
+) -> tuple[Choice, Trace]:
+    """Have the bot choose a move, and return that with the steps of its search."""
+    trace = Trace(most_nodes)
+    choice = bot.choose(position, limits, stop=stop, trace=trace)
+    if not trace.steps:
+        raise InputError(f"{bot.name} did not search here. {choice.explanation or ''}".strip())
+    return choice, trace

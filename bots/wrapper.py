@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
+from functools import partial
 
 from bots.bot import Bot
 from bots.spec import load, read
@@ -35,7 +36,10 @@ class Wrapper(Bot):
 
     def think(self, position: Position, search: Search) -> Choice:
         assert self.inner is not None
-        return self.inner.choose(position, search.limits, stop=search.stop, report=search.report)
+        choose = partial(self.inner.choose, stop=search.stop, report=search.report)
+        if search.trace is None:  # Another package's bot may have a `choose` that takes none.
+            return choose(position, search.limits)
+        return choose(position, search.limits, trace=search.trace)
 
     @property
     def log(self) -> str:

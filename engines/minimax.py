@@ -2,12 +2,13 @@
 
 It is written as negamax. Every score is from the mover's side, so both players maximise.
 `thread` holds all that the search remembers, with a node for each ply (see alphabeta/state.py).
-`report_move` records the tree for a picture, and can be ignored on a first reading.
+`trace` records the steps for the search lab, and can be ignored: `scored` passes its score on.
 """
 
 from dataclasses import replace
 
 from engines import scores
+from engines.alphabeta import trace
 from engines.alphabeta.stack import (
     generate_moves,
     is_draw,
@@ -26,41 +27,41 @@ from engines.alphabeta.state import (
     principal_variation,
     set_root,
 )
-from engines.alphabeta.trace import NO_TRACE, report_move
 from engines.evaluation.evaluator import Evaluator
 from engines.scores import INFINITY, WIDEST_MARGIN
 from engines.search import Choice, Search
 from games.compiler import kernel, routine
-from games.compiler.spans import point_at
 from games.position import Position
 from games.rules import Rules
 
 
 @routine
 def minimax(rules: Rules, thread: SearchState, ply: int, depth: int) -> int:
-    if not visit(thread, ply) or (ply > 0 and is_draw(rules, thread, ply)):
+    if not visit(thread, ply):
         return 0
+    trace.enter(thread, ply, depth, -INFINITY, INFINITY)
+    if ply > 0 and is_draw(rules, thread, ply):
+        return trace.scored(thread, ply, trace.DRAW, 0)
     if depth == 0:
-        return leaf_score(rules, thread, ply)
+        return trace.scored(thread, ply, trace.EVALUATED, leaf_score(rules, thread, ply))
     count = generate_moves(rules, thread, ply)
     if count == 0:
-        return terminal_score(rules, thread, ply)
+        return trace.scored(thread, ply, trace.GAME_OVER, terminal_score(rules, thread, ply))
     best = -INFINITY
     for move in node_at(thread, ply).moves[:count]:
         make_move(rules, thread, ply, move)
         score = -minimax(rules, thread, ply + 1, depth - 1)
         if thread.stopped:
             break
-        report_move(thread, ply, move, score, -INFINITY, INFINITY)
         if score > best:
             best = score
             update_pv(thread, ply, move, score)
-    return best
+    return trace.scored(thread, ply, trace.SEARCHED, best)
 
 
 @kernel
 def _from_root(rules: Rules, thread: SearchState, depth: int) -> int:
-    thread.estimates = thread.traced = 0
+    thread.estimates = 0
     return minimax(rules, thread, 0, depth)
 
 
@@ -68,21 +69,18 @@ class Minimax:
     """Minimax for one game. Under a limit on time or nodes, it tries one depth after another."""
 
     def __init__(self, evaluator: Evaluator) -> None:
-        self.trace = NO_TRACE
-        """Set this to an array of `TRACE_STEP` to have the last depth recorded."""
         self.thread = new_search_state(evaluator)
         self._evaluator, self._rules = evaluator, evaluator.rules
         self._run = _from_root.prepare(self._rules, self.thread, 0)
 
     def think(self, position: Position, search: Search) -> Choice:
         """Return the best move at the greatest depth that could be finished."""
-        with self._evaluator.during(search):
+        with self._evaluator.during(search), trace.recorded(search, "minimax", self.thread):
             return search.run(lambda: self._deepen(position, search))
 
     def _deepen(self, position: Position, search: Search) -> Choice:
         game, thread = position.game, self.thread
         set_root(thread, position, search.node_limit, search.stop_flag)
-        point_at(thread.traced_moves, self.trace)
         choice = Choice(position.legal_moves()[0])
         for depth in search.depths(MAX_PLY, one_by_one=False):
             score = self._run(self._rules, thread, depth)

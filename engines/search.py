@@ -14,6 +14,7 @@ import numpy as np
 from games.errors import InputError, quoted
 
 if TYPE_CHECKING:
+    from engines.trace import Trace
     from games.position import Position
 
 Result = TypeVar("Result")
@@ -150,9 +151,14 @@ class Search:
         limits: Limits,
         stop: threading.Event | None = None,
         report: Callable[[Choice], None] | None = None,
+        trace: "Trace | None" = None,
     ) -> None:
-        self.limits = limits
+        self.limits = limits = limits if trace is None else trace.limits_under(limits)
         self.node_limit = limits.nodes or NO_NODE_LIMIT
+        self.trace = trace
+        """Where to record each step, if anywhere. A traced search uses one thread."""
+        if trace is not None:
+            self.node_limit = min(self.node_limit, trace.most_nodes)
         self.seconds = limits.seconds or math.inf
         """When the search is cut off."""
         self.stop_flag = np.zeros(1, np.int64)
@@ -177,7 +183,8 @@ class Search:
     def depths(self, deepest: int, *, one_by_one: bool = True) -> range:
         """List the depths to try. Whatever may cut the search short needs them one by one."""
         last = min(self.limits.depth or deepest, deepest)
-        may_be_cut = (self.limits.seconds, self.limits.nodes, self.stop) != (None, None, None)
+        stop = self.stop if self.trace is None else None  # Nobody wants a stopped trace's move.
+        may_be_cut = (self.limits.seconds, self.limits.nodes, stop) != (None, None, None)
         return range(1 if one_by_one or may_be_cut else last, last + 1)
 
     @property

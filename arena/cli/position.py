@@ -58,7 +58,7 @@ def analyse(
     else:
         from arena.trees import draw_search
 
-        choice = draw_search(start, bot, limits, tree)
+        choice = draw_search(start, bot, limits, tree, seed)
     if as_json:
         print_json(asdict(choice))
         return

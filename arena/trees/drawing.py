@@ -1,54 +1,70 @@
-"""Lays a tree out from left to right, and writes it as SVG."""
+"""Lays a replay's last tree out from left to right, and writes it as SVG."""
 
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from textwrap import shorten
+from typing import Any
 
 from arena.pages.page import write_page
+from arena.trees.replay import Look, Node, Replay
 
-MOST_NODES = 2000
-COLUMN, ROW, BOX, MARGIN, HEADER = 190, 28, 130, 24, 100
+MOST_BOXES = 2000
+COLUMN, ROW, BOX, MARGIN, HEADER = 210, 28, 150, 24, 118
 NARROWEST = 760
 FURTHEST_DROP = 5 * ROW
 
 
 @dataclass
-class Node:
-    """A box in the picture. `style` is a class in tree.svg."""
+class Box:
+    """A node in the picture, or a count of moves that were not searched."""
 
-    label: str
-    note: str = ""
-    style: str = "first"
-    children: list["Node"] = field(default_factory=list)
+    look: Look
+    node: Node | None = None
     is_chosen: bool = False
-    x: float = 0
+    x: float = MARGIN
     y: float = 0
+    children: list["Box"] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Picture:
-    """A tree, with the lines of text above it."""
+def write_svg(replay: Replay[Any], title: str, path: Path) -> bool:
+    """Write the picture, unless the tree is too large. Say whether it was written.
 
-    title: str
-    caption: tuple[str, str]
-    root: Node
-
-
-def write_svg(picture: Picture, path: Path) -> None:
-    """Give each leaf a row, and centre each parent on its children, or the first few."""
-    nodes, waiting, rows = [], [picture.root], count()
-    picture.root.x = MARGIN
+    Each leaf gets a row, and each parent is centred on its children, or on the first few.
+    """
+    boxes, rows, nodes = [], count(), 0
+    waiting = [Box(replay.look(replay.root, replay.last), replay.root, is_chosen=True)]
     while waiting:  # Not recursive, because a depth-first search's tree is very deep.
-        nodes.append(node := waiting.pop())
-        node.y = 0 if node.children else HEADER + next(rows) * ROW
-        for child in reversed(node.children):
-            child.x = node.x + COLUMN
-            waiting.append(child)
-    for node in reversed(nodes):
-        if node.children:
-            top, bottom = node.children[0].y, node.children[-1].y
-            node.y = top + min((bottom - top) / 2, FURTHEST_DROP)
-    width = max(max(node.x for node in nodes) + BOX + MARGIN, NARROWEST)
-    height = max(node.y for node in nodes) + ROW + MARGIN
-    template = Path(__file__).with_name("tree.svg")
-    write_page(path, template, picture=picture, nodes=nodes, width=width, height=height, box=BOX)
+        boxes.append(box := waiting.pop())
+        if (nodes := nodes + bool(box.node and box.node.parent)) > MOST_BOXES:
+            return False
+        box.children = _children(replay, box)
+        box.y = 0 if box.children else HEADER + next(rows) * ROW
+        waiting += reversed(box.children)
+    for box in reversed(boxes):
+        if box.children:
+            top, bottom = box.children[0].y, box.children[-1].y
+            box.y = top + min((bottom - top) / 2, FURTHEST_DROP)
+    write_page(
+        path,
+        Path(__file__).with_name("tree.svg"),
+        title=title,
+        caption=(*replay.legend(), shorten(replay.explain(replay.last)[1], 120)),
+        boxes=boxes,
+        width=max(max(box.x for box in boxes) + BOX + MARGIN, NARROWEST),
+        height=max(box.y for box in boxes) + ROW + MARGIN,
+        box_width=BOX,
+    )
+    return True
+
+
+def _children(replay: Replay[Any], box: Box) -> list[Box]:
+    node, at, x = box.node, replay.last, box.x + COLUMN
+    if node is None:
+        return []
+    best = replay.best_child(node, at) if box.is_chosen else None
+    drawn = (each for each in replay.children(node, at) if not replay.is_minor(each))
+    boxes = [Box(replay.look(each, at), each, each is best, x) for each in drawn]
+    if boxes and (rest := replay.unsearched(node, at)):
+        boxes.append(Box(Look(rest, style="skipped"), x=x))
+    return boxes

@@ -1,15 +1,22 @@
 """Answers on their way out of a user's process. What arrives is checked, as the bot wrote it."""
 
 import math
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, cast
+
+import numpy as np
 
 from bots.fault import BotFault
 from bots.outside.bot import legal_answer, legal_line
 from engines.puzzles.expansion import Expansion
 from engines.search import Candidate, Choice
+from engines.trace import STEP_TYPES, Trace
 from games.position import Position
 
 LONGEST_TEXT = 2000
+PAGE_STEPS = 4000
+MOST_STEPS_FOR_A_NODE = 200
+"""The longest playouts of MCTS stay within this."""
 SHARED = {"value": float, "score": float, "line": list, "mate": int, "is_own_scale": bool}
 DETAILS = SHARED | {"nodes": int, "depth": int, "explanation": str, "resigns": bool}
 """The fields of a `Choice` that a user's bot may fill in, with their types."""
@@ -61,6 +68,25 @@ def read_expansions(listed: object) -> list[Expansion]:
             case _:
                 raise BotFault("crash", "its expansions cannot be read")
     return expansions
+
+
+def trace_page(trace: Trace, first: int) -> list[object]:
+    """Return as much of a trace as one line can carry, from the step `first` on."""
+    return [trace.search, trace.settings, trace.steps[first : first + PAGE_STEPS]]
+
+
+def read_trace(page: object, trace: Trace) -> bool:
+    """Add a page of steps to a trace, and say whether more may follow."""
+    try:
+        search, settings, steps = cast("list[Any]", page)
+        step_type = resolve_name(STEP_TYPES[search]) if search else None
+        trace.steps += np.array([*map(tuple, steps)], step_type).tolist()
+        trace.search, trace.settings = search, {str(k): float(x) for k, x in settings.items()}
+    except (TypeError, ValueError, KeyError, AttributeError, OverflowError):
+        raise BotFault("crash", "its trace cannot be read") from None
+    if len(trace.steps) > MOST_STEPS_FOR_A_NODE * trace.most_nodes + PAGE_STEPS:
+        raise BotFault("crash", "its trace is too long")
+    return len(steps) == PAGE_STEPS
 
 
 def _fields(answer: Choice | Candidate, kinds: dict[str, type]) -> dict[str, Any]:

@@ -38,6 +38,7 @@ from bots.outside.observer import Observer
 from bots.outside.own_files import OUR_FOLDERS
 from bots.outside.processes import TRACEBACK_SIGNAL, adopt_orphans, private_streams
 from engines.search import Choice, Limits
+from engines.trace import Trace
 from games.errors import CompileError, InputError, quoted
 from games.plumbing import activity
 from games.plumbing.spec import Spec, parse
@@ -58,6 +59,7 @@ class BotHost:
         self._module_name = self._free_name()
         self._choose: Callable[..., object]
         self._search: Any = None
+        self._trace: Trace | None = None
         self._starts: dict[str, Position] = {}
         self._libraries: set[str] = set()
         """The names of the modules that are known not to be the bot's own."""
@@ -82,7 +84,7 @@ class BotHost:
             "choose": self._move,
             "estimates": self._estimates,
             "expansions": self._expansions,
-            "trace": self._trace,
+            "trace": self._trace_page,
         }
         for line in self._requests:
             request, *arguments = line[:-1].decode().split("\t")
@@ -160,7 +162,9 @@ class BotHost:
 
     def _ask_search(self, position: Position, limits: Limits) -> Choice:
         report = self._report if self._reports else None
-        return self._search.choose(position.restricted_to(self._allowed), limits, report=report)
+        self._trace = Trace(self._traced_nodes) if self._traced_nodes else None
+        allowed = position.restricted_to(self._allowed)
+        return self._search.choose(allowed, limits, report=report, trace=self._trace)
 
     def _estimates(self, digits: str) -> Reply:
         """Apply the heuristic to some states, whose bytes come in hexadecimal."""
@@ -170,11 +174,9 @@ class BotHost:
     def _expansions(self) -> Reply:
         return {"expansions": [*map(astuple, self._search.expansions())]}
 
-    def _trace(self, depth: str, most: str) -> Reply:
-        from bots.tracing import trace
-
-        choice, *rest = trace(self._search, self._position, int(depth), int(most))
-        return {"trace": [answers.written(choice), *rest]}
+    def _trace_page(self, first: str) -> Reply:
+        assert self._trace is not None
+        return {"trace": answers.trace_page(self._trace, int(first))}
 
     def _report(self, choice: Choice) -> None:
         self._send({"report": answers.written(choice)})
@@ -184,7 +186,7 @@ class BotHost:
         if limits:
             values = json.loads(limits)
             if self._search is not None:
-                *values, self._allowed, self._reports = values
+                *values, self._allowed, self._reports, self._traced_nodes = values
             self._limits = Limits(*values)
         position = self._game.parse(start) if start else self._position
         # Whoever asks has judged that the game goes on, as a chess GUI may after a repetition.

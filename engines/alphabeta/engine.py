@@ -11,7 +11,7 @@ from engines.alphabeta.deepening import IterativeDeepening
 from engines.alphabeta.mates import MateSearch
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.state import MAX_PLY
-from engines.alphabeta.trace import NO_TRACE
+from engines.alphabeta.trace import recorded
 from engines.alphabeta.transposition import AGES, new_table
 from engines.evaluation.evaluator import Evaluator
 from engines.memory import reserving
@@ -45,8 +45,6 @@ class AlphaBeta:
         threads: int = 1,
         line_count: int = 1,
     ) -> None:
-        self.trace = NO_TRACE
-        """Set this to an array of `TRACE_STEP` to have the last search of the root recorded."""
         self._evaluator = evaluator
         self._game = game = evaluator.game
         self._line_count = line_count
@@ -70,9 +68,9 @@ class AlphaBeta:
 
     def think(self, position: Position, search: Search) -> Choice:
         """Search deeper and deeper until a limit is reached or nothing is left to find."""
-        self._at_work = self._searches[: max(search.node_limit // NODES_FOR_A_THREAD, 1)]
+        threads = 1 if search.trace else max(search.node_limit // NODES_FOR_A_THREAD, 1)
+        self._at_work = self._searches[:threads]
         helpers = self._at_work[1:]
-        point_at(self.thread.traced_moves, self.trace)
         for each in self._searches:
             each.thread.age = (each.thread.age + 1) % AGES
         for each in self._at_work:
@@ -80,7 +78,7 @@ class AlphaBeta:
         budget = search.seconds
         search.allow_overtime(OVERTIME)
         helping = [partial(_helper_thread, helper, number) for number, helper in enumerate(helpers)]
-        with self._evaluator.during(search):
+        with self._evaluator.during(search), recorded(search, "alphabeta", self.thread):
             choice = search.run(partial(self._main_thread, position, search, budget), *helping)
         return replace(choice, nodes=self._nodes())
 

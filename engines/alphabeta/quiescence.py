@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engines.alphabeta import proof
+from engines.alphabeta import proof, trace
 from engines.alphabeta.ordering import LOSING_CAPTURE, begin_moves, next_move
 from engines.alphabeta.selectivity import delta_pruning
 from engines.alphabeta.stack import (
@@ -26,21 +26,22 @@ from games.rules import NO_MOVE, UNKNOWN, Rules
 
 @routine
 def quiescence_search(rules: Rules, thread: SearchState, ply: int, alpha: int, beta: int) -> int:
-    known = enter_node(rules, thread, ply)
+    known = enter_node(rules, thread, ply, 0, alpha, beta)
     if known != UNKNOWN:
         return known
     if not thread.use.quiescence or ply >= MAX_PLY:
-        return leaf_score(rules, thread, ply)
+        return trace.scored(thread, ply, trace.EVALUATED, leaf_score(rules, thread, ply))
     node = node_at(thread, ply)
     is_forced = rules.is_forced(node.state)
     if is_forced:
         best, count = -INFINITY, generate_moves(rules, thread, ply)
         if count == 0:
-            return terminal_score(rules, thread, ply)
+            return trace.scored(thread, ply, trace.GAME_OVER, terminal_score(rules, thread, ply))
     else:
         # Stand pat: the mover may decline every capture, so it is worth at least its evaluation.
         thread.estimates += 1
         best = node.static_evaluation = corrected_evaluation(rules, thread, ply)
+        trace.scored(thread, ply, trace.STAND_PAT, best)
         count = rules.tactical_moves(node.state, node.moves) if best < beta else 0
     begin_moves(node, count, NO_MOVE)
     for number in range(count):
@@ -62,21 +63,26 @@ def quiescence_search(rules: Rules, thread: SearchState, ply: int, alpha: int, b
             break
         if best > alpha:
             update_pv(thread, ply, move, best)
-    return best
+    return trace.scored(thread, ply, trace.SEARCHED, best)
 
 
 @inline
-def enter_node(rules: Rules, thread: SearchState, ply: int) -> int:
+def enter_node(
+    rules: Rules, thread: SearchState, ply: int, depth: int, alpha: int, beta: int
+) -> int:
     """Count a node. Return its score if that needs no search, and otherwise `UNKNOWN`."""
     if not visit(thread, ply):
         return 0
+    trace.enter(thread, ply, depth, alpha, beta)
     if ply == 0:
         return UNKNOWN
     state = node_at(thread, ply).state
     if is_draw(rules, thread, ply):
         thread.path_draws += rules.reversible_plies(state) > 0
-        return 0
+        return trace.scored(thread, ply, trace.DRAW, 0)
     if not thread.use.endgames:
         return UNKNOWN
     known = rules.exact_value(state, items(thread.endgame_database, np.uint8))
-    return UNKNOWN if known == UNKNOWN else further(widened(known), ply)
+    if known == UNKNOWN:
+        return UNKNOWN
+    return trace.scored(thread, ply, trace.DATABASE, further(widened(known), ply))

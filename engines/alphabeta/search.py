@@ -4,9 +4,10 @@ Every score is from the mover's side (negamax). `alpha` is a score that the move
 of, and `beta` one that the opponent will not allow. A score outside that window is only a bound on
 the true one (fail-soft). With every refinement off, steps 1, 2, 8, 11, 14 and 15 remain.
 A window of width 1 (a null window) asks only whether the score is above alpha, which is cheaper.
+`trace.scored` only passes its score on, after noting it if the search is being recorded.
 """
 
-from engines.alphabeta import ordering, proof, selectivity, static_evaluation, transposition
+from engines.alphabeta import ordering, proof, selectivity, static_evaluation, trace, transposition
 from engines.alphabeta.quiescence import enter_node, quiescence_search
 from engines.alphabeta.stack import (
     generate_moves,
@@ -19,7 +20,6 @@ from engines.alphabeta.stack import (
     update_pv,
 )
 from engines.alphabeta.state import MAX_PLY, SearchState
-from engines.alphabeta.trace import report_move
 from engines.alphabeta.transposition import EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND
 from engines.scores import DECIDED, INFINITY, WIN
 from games.compiler import inline, routine
@@ -39,7 +39,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
     # Steps 2 to 10 are done once for a node. Step 9 enters it again, and goes straight to step 11.
     if not node.excludes_hash_move:
         # Step 2. Count the node. A limit, a draw or the endgame database may end it here.
-        score = enter_node(rules, thread, ply)
+        score = enter_node(rules, thread, ply, depth, alpha, beta)
         if score != UNKNOWN:
             return score
         node.is_pv_node = ply == 0 or (use.pvs and alpha + 1 < beta)
@@ -47,7 +47,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
 
         # Step 3. Mate distance pruning: no win from here is as quick as one already found.
         if use.mate_distance and ply > 0 and (alpha >= WIN - ply or beta <= ply - WIN):
-            return alpha if alpha > 0 else beta
+            return trace.scored(thread, ply, trace.MATE_DISTANCE, alpha if alpha > 0 else beta)
 
         # Step 4. Static evaluation. Meanwhile the table's entry, prefetched below, reaches the CPU.
         static_evaluation.assess(rules, thread, ply)
@@ -56,14 +56,14 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         key = key_at(thread, ply)
         entry, hash_score = transposition.probe(thread, key, ply) if use.table else (NOT_FOUND, 0)
         if transposition.cuts_off(thread, node, entry, hash_score, depth, alpha, beta):
-            return hash_score
+            return trace.scored(thread, ply, trace.TABLE, hash_score)
 
         if not node.is_pv_node and not node.is_forced and abs(beta) < DECIDED:
             lead = transposition.lead_over(thread, node, entry, hash_score, beta)
 
             # Step 6. Reverse futility pruning: the opponent could not catch up in time.
             if selectivity.reverse_futility_pruning(rules, thread, node, depth, lead):
-                return beta + lead // 2
+                return trace.scored(thread, ply, trace.REVERSE_FUTILITY, beta + lead // 2)
 
             # Step 7. Null-move pruning: if even passing reaches beta, some move surely does.
             null_depth = selectivity.null_move_depth(rules, thread, node, depth, lead)
@@ -71,12 +71,13 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
                 make_null_move(rules, thread, ply)
                 score = -alphabeta(rules, thread, ply + 1, null_depth, -beta, 1 - beta)
                 if proof.unproven(thread, score >= beta):
-                    return beta if score >= DECIDED else score
+                    score = beta if score >= DECIDED else score
+                    return trace.scored(thread, ply, trace.NULL_MOVE, score)
 
         # Step 8. Generate the moves. If there are none, the game is over.
         count = generate_moves(rules, thread, ply)
         if count == 0:
-            return terminal_score(rules, thread, ply)
+            return trace.scored(thread, ply, trace.GAME_OVER, terminal_score(rules, thread, ply))
         ordering.begin_moves(node, count, transposition.hash_move(thread, entry, ply))
 
         # Step 9. Singular extension: if a shallow search finds every other move much worse, the
@@ -88,7 +89,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             score = alphabeta(rules, thread, ply, (depth - 1) // 2, bar - 1, bar)
             node.is_pv_node, node.excludes_hash_move, node.pv_length = is_pv_node, False, 0
             if score >= bar >= beta and not is_pv_node:
-                return bar
+                return trace.scored(thread, ply, trace.MULTI_CUT, bar)
             ordering.begin_moves(node, count, node.hash_move)
             node.hash_move_extension = selectivity.singular_extension(
                 thread, node, bar - score, hash_score - beta
@@ -136,7 +137,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             score = -alphabeta(rules, thread, ply + 1, new_depth, -beta, -alpha)
         if thread.stopped:
             return 0
-        report_move(thread, ply, move, score, alpha, beta)
+        trace.report_move(thread, ply, move, score, beta)
 
         # Step 15. Raise alpha. At beta, cut off: the opponent will avoid this position.
         best = max(best, score)
@@ -156,7 +157,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             key, score = key_at(thread, ply), transposition.further(best, -ply)
             transposition.store(thread, key, depth, bound, score, best_move)
         static_evaluation.update_correction(rules, thread, node, depth, bound, best, best_move)
-    return best
+    return trace.scored(thread, ply, trace.SEARCHED, best)
 
 
 @inline
@@ -166,5 +167,5 @@ def search_root(rules: Rules, thread: SearchState, depth: int, alpha: int, beta:
     root.is_forced = rules.is_forced(root.state)
     root.killers[0] = root.killers[1] = NO_MOVE
     thread.root_depth, thread.root_hash_ceiling = depth, INFINITY
-    thread.estimates = thread.traced = 0
+    thread.estimates = 0
     return alphabeta(rules, thread, 0, depth, alpha, beta)

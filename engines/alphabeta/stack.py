@@ -9,7 +9,7 @@ from engines.scores import DECIDED, WIN, from_float
 from games.compiler import Bits, Move, inline, routine
 from games.compiler.intrinsics import atomic_load, copy_struct, seldom
 from games.compiler.spans import items
-from games.rules import Rules, repetitions
+from games.rules import NO_MOVE, Rules, repetitions
 
 
 @inline
@@ -53,6 +53,7 @@ def generate_moves(rules: Rules, thread: SearchState, ply: int) -> int:
 @inline
 def make_move(rules: Rules, thread: SearchState, ply: int, move: Move) -> None:
     """Copy-make: set up the next ply's node as the position after `move`."""
+    node_at(thread, ply + 1).move = move
     state = node_at(thread, ply + 1).state
     copy_struct(state, node_at(thread, ply).state)
     rules.play(state, move)
@@ -66,7 +67,7 @@ def make_null_move(rules: Rules, thread: SearchState, ply: int) -> None:
     copy_struct(child.state, node.state)
     rules.skip_turn(child.state)
     thread.keys[thread.root_key_index + ply + 1] = rules.key(child.state)
-    child.is_forced, child.follows_null_move = False, True
+    child.move, child.is_forced, child.follows_null_move = NO_MOVE, False, True
     child.is_cut_node = not node.is_cut_node
     child.last_slots[0], child.last_slots[1] = 0, node.last_slots[0]
 

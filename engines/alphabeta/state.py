@@ -36,6 +36,8 @@ class StackEntry:
 
     state: Struct
     """The position. A move is made on a copy in the next entry, so none is ever unmade."""
+    move: int
+    """The move that led here, for the trace."""
     is_forced: bool
     """The mover must answer something, such as a check."""
     is_pv_node: bool
@@ -87,8 +89,8 @@ class SearchState:
     wide_scores: Struct
     """For a user's evaluation: the scores that are too wide for the table's entries."""
     endgame_database: Struct
-    traced_moves: Struct
-    """Where to note the searched moves, for drawing the tree. It is usually empty."""
+    trace_steps: Struct
+    """Where `trace.py` notes each step. It is usually empty."""
     plays_for_margin: bool
     use: Struct
     """A flag for each of the `Refinements`. `table_scores` lets the table cause cut-offs."""
@@ -100,8 +102,6 @@ class SearchState:
     """How many scores so far rest on an evaluation or on pruning. With none, a result is proven."""
     path_draws: int
     """How many draws so far depend on the path taken, and so say nothing about a position."""
-    traced: int
-    """How many of `traced_moves` are filled."""
     root_depth: int
     root_score: int
     root_hash_move: int
@@ -146,7 +146,7 @@ def new_search_state(evaluator: Evaluator) -> SearchState:
         evaluator=evaluator.state_type,
         use=struct(**dict.fromkeys(NAMES, np.bool_), table_scores=np.bool_),
         **dict.fromkeys(
-            ("stop_flag", "table", "wide_scores", "endgame_database", "traced_moves"), SPAN
+            ("stop_flag", "table", "wide_scores", "endgame_database", "trace_steps"), SPAN
         ),
         root_moves=(np.int32, max_moves),
         keys=(np.uint64, remembered + MAX_PLY + 1),

@@ -1,29 +1,92 @@
-"""Reports each searched move to those who watch the search. Nothing here changes its course."""
+"""Tells those who watch minimax or alpha-beta what it does. Nothing here changes its course."""
 
-import numpy as np
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple
 
 from engines.alphabeta.state import SearchState
-from games.compiler import Move, inline, struct
+from engines.search import Search
+from engines.trace import is_recording, next_place, recording
+from games.compiler import Move, Struct, inline, kernel, record_type, routine
 from games.compiler.intrinsics import seldom
 from games.compiler.spans import items
+from games.position import Position
+from games.rules import Rules
 
-TRACE_STEP = struct(ply=np.int32, move=np.int32, score=np.int64, alpha=np.int64, beta=np.int64)
-"""A searched move, with its score and the window it was searched in, from its player's side."""
-NO_TRACE = np.zeros(0, TRACE_STEP)
+ENTER, STAND_PAT = range(2)
+"""A node is counted, and quiescence search evaluates it before trying captures."""
+SEARCHED, EVALUATED, GAME_OVER, DRAW, DATABASE = range(2, 7)
+MATE_DISTANCE, TABLE, REVERSE_FUTILITY, NULL_MOVE, MULTI_CUT = range(7, 12)
+"""The reasons for which a node is left."""
+
+
+class Step(NamedTuple):
+    """Scores are from the side of the node's mover."""
+
+    kind: int
+    ply: int
+    move: int
+    """The move that led to the node, or `NO_MOVE` for a null move."""
+    depth: int
+    alpha: int
+    beta: int
+    score: int
+    is_singular: bool
+    """It is part of a singular search: one of that search's moves, or its end."""
+
+
+STEP = record_type(Step)
+
+
+def recorded(search: Search, name: str, thread: SearchState) -> AbstractContextManager[None]:
+    """Enclose a search, to fill its trace if it has one."""
+    if search.trace is None:
+        return nullcontext()
+    return recording(
+        search.trace, name, thread.trace_steps, STEP, spread=float(thread.evaluator.spread)
+    )
 
 
 @inline
-def report_move(
-    thread: SearchState, ply: int, move: Move, score: int, alpha: int, beta: int
-) -> None:
-    """Note a move for drawing the tree, while the trace has room. Children come before parents.
+def enter(thread: SearchState, ply: int, depth: int, alpha: int, beta: int) -> None:
+    """Note a node that has just been counted."""
+    if is_recording(thread.trace_steps):
+        _note(thread, ENTER, ply, depth, alpha, beta, 0)
 
-    Iterative deepening also learns here how its last best move has fared.
-    """
-    trace = items(thread.traced_moves, TRACE_STEP)
-    if seldom(thread.traced < len(trace)):
-        step = trace[thread.traced]
-        step.ply, step.move, step.score, step.alpha, step.beta = ply, move, score, alpha, beta
-        thread.traced += 1
+
+@inline
+def scored(thread: SearchState, ply: int, kind: int, score: int) -> int:
+    """Note a node's score and the reason for it, and pass the score on."""
+    if is_recording(thread.trace_steps):
+        _note(thread, kind, ply, 0, 0, 0, score)
+    return score
+
+
+@routine
+def _note(
+    thread: SearchState, kind: int, ply: int, depth: int, alpha: int, beta: int, score: int
+) -> None:
+    if not thread.stopped:
+        step = items(thread.trace_steps, STEP)[next_place(thread.trace_steps)]
+        step.kind, step.ply, step.move, step.depth = kind, ply, thread.stack[ply].move, depth
+        step.alpha, step.beta, step.score = alpha, beta, score
+        step.is_singular = thread.stack[max(ply - (kind == ENTER), 0)].excludes_hash_move
+
+
+@inline
+def report_move(thread: SearchState, ply: int, move: Move, score: int, beta: int) -> None:
+    """Tell iterative deepening how its last best move has fared."""
     if seldom(ply == 0) and move == thread.root_hash_move and score < beta:
         thread.root_hash_ceiling = score
+
+
+def after_null_move(position: Position) -> Position:
+    """Return the position that a search reaches by handing the turn over."""
+    state = position.state
+    _skip_turn(position.game.rules, state)
+    return position.game.stepper.first_position(state)
+
+
+@kernel
+def _skip_turn(rules: Rules, state: Struct) -> None:
+    if rules.may_skip(state):
+        rules.skip_turn(state)

@@ -8,7 +8,7 @@ from engines.mcts.workspace import Workspace
 from engines.scores import squashed
 from games.chance import roll
 from games.compiler import Array, inline, routine
-from games.compiler.casts import int64
+from games.compiler.casts import int64, uint64
 from games.rules import NO_MOVE, ONGOING, UNDECIDED, Rules, ending, reward, sign
 
 HALF_MARGIN = 10
@@ -77,6 +77,7 @@ def play_out(rules: Rules, evaluator: EvaluatorState, work: Workspace, past: Arr
         if move == NO_MOVE:
             value = final_value(rules, work)
             break
+        work.playout[uint64(plies)] = move
         if work.rave:
             work.played[plies] = rules.move_slot(state, np.int32(move))
         rules.play(state, np.int32(move))

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from engines.mcts.nodes import ROOT, WON
+from engines.mcts.trace import NODES_FOR_A_SIMULATION, grow_traced
 from engines.mcts.tree import Tree
 from engines.search import NO_NODE_LIMIT, Candidate, Choice, Limits, Search
 from games.compiler import Array
@@ -34,6 +35,9 @@ def choose(trees: Sequence[Tree], position: Position, search: Search, **known: A
     `known` gives further fields of the `Choice`, and of each that is reported on the way.
     """
     total = _simulations_allowed(position, search)
+    if search.trace is not None:
+        trees, total = trees[:1], min(total, search.trace.most_nodes // NODES_FOR_A_SIMULATION or 1)
+        trees[0].forget()
     cores = usable_cores() if len(trees) > 1 else 1
     # Only a count of simulations is worth sharing out among more trees than can grow at once.
     trees = trees[: total if total < NO_NODE_LIMIT else cores]
@@ -45,7 +49,7 @@ def choose(trees: Sequence[Tree], position: Position, search: Search, **known: A
         interval = Search(Limits(seconds), search.stop)
         interval.on_thread_start = search.on_thread_start
         interval.run(
-            *(partial(tree.grow, count, interval.stop_flag) for tree, count in growing[:cores])
+            *(partial(_grow, search, *each, interval.stop_flag) for each in growing[:cores])
         )
         if search.is_watched and not search.should_stop and _unfinished(shares, search):
             search.report(_with(known, _read_choice(trees)))
@@ -75,7 +79,14 @@ def _set_roots(trees: Sequence[Tree], position: Position, search: Search) -> Non
             tree.forget()
         tree.move_to(position, search.limits.depth, search.stop_flag)
         if not len(tree.children(ROOT)):
-            tree.grow(1, search.stop_flag)
+            _grow(search, tree, 1, search.stop_flag)
+
+
+def _grow(search: Search, tree: Tree, count: int, stop_flag: Array) -> None:
+    if search.trace is None:
+        tree.grow(count, stop_flag)
+    else:
+        grow_traced(tree, search.trace, count, stop_flag)
 
 
 def _unfinished(shares: dict[Tree, int], search: Search) -> list[tuple[Tree, int]]:

@@ -59,20 +59,31 @@ def puct_score(child: Node, exploration: float, parent: Node) -> float:
 
 
 @inline
+def exploration_at(parent: Node, work: Workspace) -> float:
+    """Return the part of the exploration term that all of a node's children share."""
+    visits = float32(parent.visits + 1)
+    return work.exploration * np.sqrt(visits if work.policy == PUCT else quick_log(visits))
+
+
+@inline
+def ucb_score(child: Node, parent: Node, exploration: float, work: Workspace) -> float:
+    """Score a child by the tree policy. One that is proven needs no more visits."""
+    if work.policy == UCT:
+        score = uct_score(child, exploration)
+    elif work.policy == RAVE:
+        score = rave_score(child, exploration, work)
+    else:
+        score = puct_score(child, exploration, parent)
+    return -UNTRIED if child.is_proven else score
+
+
+@inline
 def select_child(nodes: Array, parent: Node, work: Workspace) -> int:
-    """Return the child with the highest UCB score, of those that are not proven."""
-    policy, visits = work.policy, float32(parent.visits + 1)
-    exploration = work.exploration * np.sqrt(visits if policy == PUCT else quick_log(visits))
+    """Return the child with the highest UCB score."""
+    exploration = exploration_at(parent, work)
     best, highest = uint64(parent.first_child), -UNTRIED
     for index in children(parent):
-        child = nodes[index]
-        if policy == UCT:
-            score = uct_score(child, exploration)
-        elif policy == RAVE:
-            score = rave_score(child, exploration, work)
-        else:
-            score = puct_score(child, exploration, parent)
-        score = -UNTRIED if child.is_proven else score
+        score = ucb_score(nodes[index], parent, exploration, work)
         best, highest = index if score > highest else best, max(score, highest)
     return int64(np.uint32(best))
 

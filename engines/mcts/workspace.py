@@ -29,8 +29,10 @@ class Workspace(Settings):
     root_move_count: int
     ratings: Array
     """What the game or a network thinks of each of `moves`."""
+    playout: Array
+    """The playout's moves, for a trace."""
     played: Array
-    """The slots of the playout's moves, for RAVE."""
+    """Their slots, for RAVE."""
     playout_length: int
     first_player: Array
     """For RAVE: by slot, who made that move first in this simulation, plus `stamp`."""
@@ -59,6 +61,7 @@ def _workspace_type(game: Game) -> np.dtype[Any]:
         moves=moves,
         root_moves=moves,
         ratings=(np.float32, game.rules.max_moves),
+        playout=(np.int32, MAX_HORIZON),
         played=(np.uint16, MAX_HORIZON),
         first_player=(np.int64, MOVE_SLOTS),
     )

@@ -9,12 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engines.puzzles import trace
 from engines.puzzles.solver import Attempt, Progress, Solver, none_within
 from engines.search import Search
+from engines.trace import is_recording, recording
 from games.chance import new_dice, scramble, uniform
 from games.compiler import Array, Bits, Move, Struct, inline, kernel, struct
 from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import atomic_load, copy_struct
+from games.compiler.spans import SPAN
 from games.position import Position
 from games.puzzle import Estimator, Heuristic, Puzzle
 from games.rules import Rules
@@ -66,6 +69,7 @@ class AntColony(Solver):
             **dict.fromkeys(("steps", "step_limit", "longest"), np.int64),
             greed=np.float64,
             deposit=np.float64,
+            trace=SPAN,
         )
         self._colony = colony = np.zeros(1, colony_type)[0]
         self._settings, colony["dice"] = settings, new_dice(seed)
@@ -79,7 +83,8 @@ class AntColony(Solver):
         colony["start"], colony["pheromone"], colony["steps"] = position.state, 0, 0
         colony["best"]["cost"], colony["step_limit"] = UNSOLVED**2, search.node_limit
         colony["longest"] = min(depth or LONGEST_WALK, LONGEST_WALK)
-        failure = search.run(lambda: self._run_rounds(search, progress))
+        with recording(search.trace, "ants", colony["trace"], trace.STEP):
+            failure = search.run(lambda: self._run_rounds(search, progress))
         best, steps = colony["best"], int(colony["steps"])
         if best["cost"] >= UNSOLVED:
             return Attempt(steps, 0, failure=failure or f"the ants found that {none_within(depth)}")
@@ -110,7 +115,7 @@ def _send_ants(
 ) -> None:
     colony.rounds_best.cost = UNSOLVED**2
     for _ in range(ants):
-        if atomic_load(stop_flag, 0):
+        if atomic_load(stop_flag, 0) or colony.steps == colony.step_limit:
             break  # The walks that were finished still count.
         _construct_solution(rules, estimator, tables, colony)
     _deposit_pheromone(colony, colony.rounds_best)
@@ -126,6 +131,8 @@ def _construct_solution(rules: Rules, estimator: Estimator, tables: Array, colon
     walk.length, walk.keys[0] = 0, rules.key(state)
     colony.met_at[walk.keys[0] % uint64(SLOTS)] = 0
     estimate = estimator.estimate(state, tables)
+    if is_recording(colony.trace):
+        trace.note_ant(colony.trace, trace.ANT, 0, 0, estimate, 0.0, 0.0)
     for _ in range(min(colony.longest, colony.step_limit - colony.steps)):
         study = estimator.study(state, estimate, tables)
         count = rules.legal_moves(state, walk.keys[:0], colony.options)
@@ -134,8 +141,17 @@ def _construct_solution(rules: Rules, estimator: Estimator, tables: Array, colon
             gain = estimate - estimator.estimate_after(study, move, tables)
             pheromone = BASE_PHEROMONE + colony.pheromone[_slot(walk.keys[walk.length], move)]
             colony.attractions[place] = pheromone * math.exp(colony.greed * gain)
-        move = _step(rules, colony, count)
+        key, place = (
+            walk.keys[walk.length],
+            _roulette_wheel(colony.attractions[:count], colony.dice),
+        )
+        move = colony.options[place]
+        _step(rules, colony, move)
         estimate = estimator.estimate_after(study, move, tables)
+        if is_recording(colony.trace):
+            chance = colony.attractions[place] / _total(colony.attractions[:count])
+            pheromone = float(colony.pheromone[_slot(key, move)])
+            trace.note_ant(colony.trace, trace.MOVE, move, walk.length, estimate, chance, pheromone)
         is_solved = estimate == 0 and rules.count_moves(state, walk.keys[:0], colony.options) == 0
         walk.cost = walk.length + (0 if is_solved else UNSOLVED * max(estimate, 1))
         if walk.cost < colony.rounds_best.cost:
@@ -145,10 +161,9 @@ def _construct_solution(rules: Rules, estimator: Estimator, tables: Array, colon
 
 
 @inline
-def _step(rules: Rules, colony: Struct, count: int) -> Move:
-    """Make a move, drawn by attraction. An ant that comes full circle forgets the loop."""
+def _step(rules: Rules, colony: Struct, move: Move) -> None:
+    """Make a move. An ant that comes full circle forgets the loop."""
     state, walk = colony.state, colony.walk
-    move = colony.options[_roulette_wheel(colony.attractions[:count], colony.dice)]
     rules.play(state, move)
     key, walk.moves[walk.length] = rules.key(state), move
     earlier = int64(colony.met_at[key % uint64(SLOTS)])
@@ -156,15 +171,19 @@ def _step(rules: Rules, colony: Struct, count: int) -> Move:
     walk.length = earlier if is_loop else walk.length + 1
     walk.keys[walk.length], colony.met_at[key % uint64(SLOTS)] = key, walk.length
     colony.steps += 1
-    return move
+
+
+@inline
+def _total(attractions: Array) -> float:
+    total = 0.0
+    for attraction in attractions:
+        total += attraction
+    return total
 
 
 @inline
 def _roulette_wheel(attractions: Array, dice: Array) -> int:
-    total = 0.0
-    for attraction in attractions:
-        total += attraction
-    left, place = total * uniform(dice) - attractions[0], 0
+    left, place = _total(attractions) * uniform(dice) - attractions[0], 0
     while left > 0 and place + 1 < len(attractions):
         place += 1
         left -= attractions[place]
@@ -175,8 +194,14 @@ def _roulette_wheel(attractions: Array, dice: Array) -> int:
 def _deposit_pheromone(colony: Struct, walk: Struct) -> None:
     """Deposit the most for a walk as good as the best so far."""
     amount = colony.deposit * min(colony.best.cost / walk.cost, 1)
+    if is_recording(colony.trace):
+        trace.note_ant(colony.trace, trace.ROUND, 0, walk.length, 0, 0.0, amount)
     for step in range(walk.length):
-        colony.pheromone[_slot(walk.keys[step], walk.moves[step])] += amount
+        move, slot = walk.moves[step], _slot(walk.keys[step], walk.moves[step])
+        colony.pheromone[slot] += amount
+        if is_recording(colony.trace):
+            pheromone = float(colony.pheromone[slot])
+            trace.note_ant(colony.trace, trace.DEPOSIT, move, step + 1, 0, 0.0, pheromone)
 
 
 @inline

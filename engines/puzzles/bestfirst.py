@@ -16,11 +16,14 @@ import numpy as np
 
 from engines.evaluation.callback import Callback
 from engines.memory import reserving
+from engines.puzzles import trace
 from engines.puzzles.expansion import Expansion
 from engines.puzzles.solver import NO_PAST, Attempt, Progress, Solver, none_within
 from engines.search import Search
+from engines.trace import is_recording, recording
 from games.compiler import Array, Bits, Kernel, Move, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
+from games.compiler.spans import SPAN
 from games.position import Position
 from games.puzzle import Estimator, Heuristic, Onward, Puzzle
 from games.rules import Rules
@@ -51,9 +54,12 @@ FRONTIER = struct(
     solution=np.int64,
     is_finished=np.int64,
     lowest=np.int64,
+    trace=SPAN,
+    duplicate=np.int64,
     newest=(np.int32, PRIORITIES),
 )
-"""The open list is a bucket queue: each priority has a stack, `newest`, linked by `older`."""
+"""The open list is a bucket queue: each priority has a stack, `newest`, linked by `older`.
+For the `trace`, `duplicate` is the earlier node, if any, with the latest child's position."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +95,13 @@ class BestFirst(Solver):
 
     def solve(self, position: Position, search: Search, progress: Progress) -> Attempt:
         self._begin(position, search.limits.depth)
+        if search.trace is not None:
+            depth, estimate = self.priority.depth, self.priority.estimate
+            search.trace.steps.append(trace.Step(trace.START, g=depth, weight=estimate, node=ROOT))
+        with recording(search.trace, "puzzle", self._frontier["trace"], trace.STEP):
+            return self._run(search, progress)
+
+    def _run(self, search: Search, progress: Progress) -> Attempt:
         frontier = self._frontier
         failure, slices = None, 0
         while not (frontier["is_finished"] or failure):
@@ -204,7 +217,7 @@ def _expand(
             frontier.is_finished = True
             return
         node = nodes[number]
-        came_from = close_node(rules, frontier, nodes, node)
+        came_from = close_node(rules, frontier, nodes, number)
         study = estimator.study(node.state, np.int64(node.estimate), tables)
         for move in moves[: rules.legal_moves(node.state, NO_PAST, moves)]:
             child = make_child(rules, frontier, nodes, number, move)
@@ -212,16 +225,22 @@ def _expand(
                 continue
             frontier.generated += 1
             child.estimate = estimator.estimate_after(study, move, tables)
-            if _push_open_list(rules, frontier, nodes, slots) and onward.is_solved(child.state):
+            is_open = _push_open_list(rules, frontier, nodes, slots)
+            if is_recording(frontier.trace):
+                trace.note_child(frontier, child, is_open, float(_priority(frontier, child)))
+            if is_open and onward.is_solved(child.state):
                 frontier.solution, frontier.is_finished = frontier.stored, True
                 return
 
 
 @inline
-def close_node(rules: Rules, frontier: Struct, nodes: Array, node: Struct) -> Bits:
+def close_node(rules: Rules, frontier: Struct, nodes: Array, number: int) -> Bits:
     """Put a node on the closed list, and return the key of its parent."""
+    node = nodes[number]
     frontier.expanded += 1
     node.order = frontier.expanded
+    if is_recording(frontier.trace):
+        trace.note_expansion(frontier, node, number)
     return rules.key(nodes[max(node.parent, ROOT)].state)
 
 
@@ -243,7 +262,7 @@ def store_child(rules: Rules, frontier: Struct, nodes: Array, slots: Array) -> b
     node = nodes[number]
     slot = _slot_of(rules, nodes, slots, rules.key(node.state))
     if slots[slot] != NONE:
-        duplicate = nodes[slots[slot]]
+        duplicate, frontier.duplicate = nodes[slots[slot]], slots[slot]
         if duplicate.depth <= node.depth or not frontier.reopens:
             return False
         if duplicate.order == OPEN:
@@ -275,12 +294,17 @@ def _push_open_list(rules: Rules, frontier: Struct, nodes: Array, slots: Array) 
         return False
     if not store_child(rules, frontier, nodes, slots):
         return False
-    # A goal ends the search when it is made, so an open node needs at least one more move.
-    estimate = int(frontier.estimate_weight * max(node.estimate, 1))
-    priority = min(frontier.depth_weight * node.depth + estimate, PRIORITIES - 1)
+    priority = _priority(frontier, node)
     node.older, frontier.newest[priority] = frontier.newest[priority], number
     frontier.lowest = min(frontier.lowest, priority)
     return True
+
+
+@inline
+def _priority(frontier: Struct, node: Struct) -> int:
+    # A goal ends the search when it is made, so an open node needs at least one more move.
+    estimate = int(frontier.estimate_weight * max(node.estimate, 1))
+    return int(min(frontier.depth_weight * node.depth + estimate, PRIORITIES - 1))
 
 
 @inline

@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from engines.puzzles.solver import Attempt, Progress, Solver, none_within
+from engines.puzzles.trace import IterationRecorder
 from engines.search import Search
 from games.bits import ONE
 from games.compiler import Array, Struct, inline, kernel, struct
@@ -77,13 +78,16 @@ class IdaStar(Deepening):
     ) -> Attempt:
         iteration = self._iteration
         self._path["state"][0] = position.state
-        bound, estimates = self.estimates(position)
-        deepest = longest_allowed(search, known, LONGEST_SOLUTION)
+        least, estimates = self.estimates(position)
+        bound, deepest = least, longest_allowed(search, known, LONGEST_SOLUTION)
         iteration["nodes"], iteration["solved_at"] = nodes, 0
         while bound <= deepest:
             iteration["bound"], iteration["next_bound"] = bound, NO_BOUND
+            recorder = IterationRecorder(search.trace, bound, least) if search.trace else None
             for move, estimate in zip(position.move_codes(), estimates, strict=True):
-                failure = self._try_first_move(move, estimate, search)
+                failure = self._try_first_move(move, estimate, search, recorder)
+                if recorder and not iteration["solved_at"]:
+                    recorder.ended_unsolved()
                 nodes = int(iteration["nodes"])
                 if length := int(iteration["solved_at"]):
                     moves = self._path["move"][1 : length + 1].tolist()
@@ -94,23 +98,46 @@ class IdaStar(Deepening):
             bound = int(iteration["next_bound"])
         return Attempt(nodes, deepest, failure=none_within(deepest))
 
-    def _try_first_move(self, move: int, estimate: int, search: Search) -> str | None:
+    def _try_first_move(
+        self, move: int, estimate: int, search: Search, recorder: IterationRecorder | None
+    ) -> str | None:
         """Search all that lies within the bound below one move, or say what interrupted it."""
         iteration = self._iteration
         if failure := self.interruption(search, int(iteration["nodes"])):
             return failure
         iteration["nodes"] += 1
+        if recorder:
+            recorder.weighed(1, [(move, estimate)])
         if 1 + estimate > iteration["bound"]:
             iteration["next_bound"] = min(iteration["next_bound"], 1 + estimate)
             return None
         self._stack[0], iteration["waiting"] = (move, 1, estimate), 1
         while not failure:
-            end = self.slice_end(search, int(iteration["nodes"]), SLICE_NODES)
-            self._bounded_search(*self._arguments, end)
+            end = self.slice_end(search, int(iteration["nodes"]), 0 if recorder else SLICE_NODES)
+            if recorder:
+                self._record_one_move(recorder, end)
+            else:
+                self._bounded_search(*self._arguments, end)
             if iteration["solved_at"] or not iteration["waiting"]:
                 break
             failure = self.interruption(search, int(iteration["nodes"]))
         return failure
+
+    def _record_one_move(self, recorder: IterationRecorder, last_node: int) -> None:
+        """Have the kernel play the move on top of its stack, and note what it weighed there."""
+        iteration = self._iteration
+        if iteration["nodes"] > last_node:
+            return
+        move, depth, _ = self._stack[int(iteration["waiting"]) - 1].item()
+        self._bounded_search(*self._arguments, last_node)
+        recorder.visited(depth, move)
+        if iteration["solved_at"]:
+            return
+        states = self._path["state"][depth - 1 : depth + 1]
+        parent, node = (self.puzzle.stepper.position_of(each.tobytes(), b"") for each in states)
+        moves = zip(node.legal_moves(), node.move_codes(), self.estimates(node)[1], strict=True)
+        onward = [(code, h) for text, code, h in moves if node.play(text).key != parent.key]
+        recorder.weighed(depth + 1, onward)
 
 
 @kernel

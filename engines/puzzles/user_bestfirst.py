@@ -10,6 +10,7 @@ import numpy as np
 
 from engines.evaluation.callback import Callback, CallbackState
 from engines.memory import reserving
+from engines.puzzles import trace
 from engines.puzzles.bestfirst import (
     NONE,
     ROOT,
@@ -23,6 +24,7 @@ from engines.puzzles.bestfirst import (
 from engines.puzzles.solver import NO_PAST, Attempt, Progress
 from engines.puzzles.user_heuristic import caller_of, estimate
 from engines.search import Search
+from engines.trace import is_recording
 from games.compiler import Array, Kernel, Struct, inline, kernel, struct
 from games.compiler.intrinsics import atomic_load, copy_struct
 from games.position import Position
@@ -93,17 +95,22 @@ def _expand(
             continue
         if number == ROOT:
             node.estimate = estimate(caller, node.state, stop_flag)
-        came_from = close_node(rules, frontier, nodes, node)
+        came_from = close_node(rules, frontier, nodes, number)
         for move in moves[: rules.legal_moves(node.state, NO_PAST, moves)]:
             child = make_child(rules, frontier, nodes, number, move)
             if rules.key(child.state) == came_from:
                 continue
             frontier.generated += 1
             if not store_child(rules, frontier, nodes, slots):
+                if is_recording(frontier.trace):
+                    child.estimate = nodes[frontier.duplicate].estimate
+                    trace.note_child(frontier, child, False, 0.0)
                 continue
             is_goal = onward.is_solved(child.state)
             child.estimate = 0.0 if is_goal else estimate(caller, child.state, stop_flag)
             _push(heap, _priority(frontier, child), frontier.stored)
+            if is_recording(frontier.trace):
+                trace.note_child(frontier, child, True, _priority(frontier, child))
             if is_goal:
                 frontier.solution, frontier.depth_limit = frontier.stored, node.depth
                 is_greedy = frontier.depth_weight == 0

@@ -13,6 +13,7 @@ import math
 import numpy as np
 
 from engines.evaluation.callback import Callback, CallbackState
+from engines.puzzles import trace
 from engines.puzzles.idastar import SLICE_NODES, Deepening, longest_allowed
 from engines.puzzles.solver import NO_PAST, Attempt, Progress, none_within
 from engines.puzzles.user_heuristic import ROUNDING, caller_of, estimate
@@ -94,13 +95,33 @@ class UserIdaStar(Deepening):
         iteration["number"] += 1
         iteration["bound"], iteration["next_bound"] = bound, math.inf
         iteration["depth"] = self._path["tried"][0] = 0
+        least = float(self._path["estimate"][0])
+        recorder = search.trace and trace.IterationRecorder(search.trace, float(bound), least)
         while iteration["depth"] >= 0:
             nodes = int(iteration["nodes"])
             if failure := self.interruption(search, nodes):
                 return failure
-            end = self.slice_end(search, nodes, SLICE_NODES)
+            end = self.slice_end(search, nodes, 0 if recorder else SLICE_NODES)
             self._bounded_search(*self._arguments, search.stop_flag, end)
+            if recorder and iteration["nodes"] > nodes:
+                self._record_move(recorder, bound)
         return None
+
+    def _record_move(self, recorder: trace.IterationRecorder, bound: float) -> None:
+        """Note the one move that the kernel has just tried, and what came of it."""
+        iteration, path = self._iteration, self._path
+        depth = int(iteration["depth"])
+        is_entered = depth > 0 and path["count"][depth] == UNEXPANDED
+        g = int(iteration["solved_at"]) if depth < 0 else depth + (not is_entered)
+        move, h = int(path["moves"][g - 1][path["tried"][g - 1] - 1]), float(path["estimate"][g])
+        if is_entered or h == -math.inf:
+            recorder.note(trace.VISIT, move, g, h if is_entered else 0.0)
+        elif g == iteration["longest"]:
+            recorder.note(trace.TOO_DEEP, move, g, h)
+        else:
+            recorder.note(
+                trace.CUT_OFF if g + _rounded_up(h) > bound else trace.REVISIT, move, g, h
+            )
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -92,7 +93,22 @@ def test_a_tree_shows_every_node_and_cut_off(tmp_path):
 
 def test_a_puzzle_tree_shows_the_order_of_expansion(tmp_path):
     texts = drawn_texts(tmp_path, "puzzle8", "--position", "1 2 3 4 5 6 0 7 8")
-    assert texts == ["#1  start", "0 + 2", "#2  7", "1 + 1", "#3  8", "2 + 0"]
+    assert list(zip(texts[::2], texts[1::2], strict=True)) == [
+        ("#1  start", "0 + 2 = 2"),
+        ("4", "1 + 3 = 4"),
+        ("#2  7", "1 + 1 = 2"),
+        ("5", "2 + 2 = 4"),
+        ("8", "2 + 0 = 2"),
+    ]
+
+
+def test_the_tree_of_mcts_shows_each_first_moves_visits(tmp_path):
+    arguments = ("tictactoe", "--bot", "mcts", "--nodes", 60, "--seed", 1)
+    texts = drawn_texts(tmp_path, *arguments)
+    boxes = {(label, (note or "").partition("×")[0]) for label, note in pairwise(texts)}
+    assert ("start", "60") in boxes
+    candidates = arena_json("analyse", *arguments)["candidates"]
+    assert {(each["move"], str(each["visits"])) for each in candidates} <= boxes
 
 
 @pytest.mark.parametrize(

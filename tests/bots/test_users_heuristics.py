@@ -12,7 +12,7 @@ import pytest
 
 import bots
 import games
-from arena.trees import puzzle_tree
+from arena.trees import draw_search
 from arena.wording import proof
 from bots import Limits
 from bots.fault import BotFault
@@ -210,10 +210,14 @@ def heuristic_file(tmp_path):
 def test_a_file_solves_and_is_drawn_as_its_function_is(heuristic_file):
     spec, position = f"astar(heuristic={str(heuristic_file)!r})", POSITIONS[3]
     found = arena_json("solve", "puzzle8", "--position", str(position), "--bot", spec)
-    ours, our_tree = puzzle_tree.trace(position, "astar(heuristic=misplaced)", Limits())
+    our_tree, their_tree = (heuristic_file.with_name(name) for name in ("ours.svg", "theirs.svg"))
+    ours = draw_search(position, "astar(heuristic=misplaced)", Limits(), our_tree)
     assert (found["value"], found["nodes"], found["is_optimal"]) == (ours.exact, ours.nodes, False)
     assert "only if the heuristic is admissible" in found["summary"]
-    assert puzzle_tree.trace(position, spec, Limits())[1].root == our_tree.root
+    draw_search(position, spec, Limits(), their_tree)
+    assert (
+        their_tree.read_text().partition("<path")[2] == our_tree.read_text().partition("<path")[2]
+    )
 
 
 def test_a_file_cannot_claim_a_shortest_solution(heuristic_file):
