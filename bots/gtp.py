@@ -3,12 +3,14 @@
 import math
 import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bots.fault import BotFault
+from bots.gtp_analysis import COMMANDS, read_report
 from bots.outside.bot import legal_answer
 from bots.outside.engine import EngineBot
-from bots.outside.link import Link
+from bots.outside.link import Link, Stopped
 from engines.search import Choice, Limits, Search
 from games.game import Game
 from games.gtp import COLOURS, PASS, Dialect, dialect_of
@@ -47,12 +49,17 @@ class GtpBot(EngineBot):
         if "set_random_seed" in self._commands:
             _tell(link, f"set_random_seed {self.seed % (2**31 - 1) + 1}", may_fail=True)
 
+    def seconds_allowed(self, limits: Limits) -> float:
+        return math.inf if self._analysis_command(limits) else super().seconds_allowed(limits)
+
     def ask(self, link: Link, position: Position, search: Search) -> Choice:
         self._show(link, position)
         moves = position.legal_moves()
         if moves == [PASS] and not self._dialect.announces_passes:
             return Choice(PASS)
         colour = COLOURS[position.player]
+        if search.stop and (command := self._analysis_command(search.limits)):
+            return self._analyse(link, position, search, command)
         self._tell_time(link, colour, search.limits)
         answer = _tell(link, f"genmove {colour}", stop=search.stop)
         if answer.lower() == PASS and {CLEAN_UP, "undo"} <= self._commands:
@@ -65,6 +72,32 @@ class GtpBot(EngineBot):
         move = legal_answer(position, answer)
         self._known = position.play(move)
         return Choice(move)
+
+    def _analysis_command(self, limits: Limits) -> str | None:
+        """A search that has no limit is an analysis, if the engine has a command for that."""
+        is_endless = (limits.seconds, limits.nodes, limits.depth) == (math.inf, None, None)
+        return next((each for each in COMMANDS if is_endless and each in self._commands), None)
+
+    def _analyse(self, link: Link, position: Position, search: Search, command: str) -> Choice:
+        """Pass on the engine's reports until told to stop. Any further command ends them."""
+        link.send(COMMANDS[command].format(COLOURS[position.player]))
+        choice, has_begun, is_over = self.when_stopped(position), False, False
+        with suppress(Stopped):
+            while not (is_over or search.should_stop):
+                line = link.receive(search.stop)
+                if line.startswith("?"):
+                    raise BotFault("crash", f"it refused `{command}`: {line[2:200]}")
+                has_begun, is_over = has_begun or line.startswith("="), has_begun and not line
+                if found := read_report(position, line, command):
+                    search.report(choice := found)
+        link.hurry(self.grace_seconds)
+        link.send("name")
+        for _ in range(2 - has_begun):
+            while not link.receive().startswith("="):
+                pass
+        while link.receive():
+            pass
+        return choice
 
     def _show(self, link: Link, position: Position) -> None:
         """Bring the engine's board up to date."""

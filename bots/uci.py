@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 from bots.fault import BotFault
@@ -9,7 +10,7 @@ from bots.outside.bot import legal_answer, legal_line
 from bots.outside.engine import LOG, EngineBot
 from bots.outside.link import Link, Stopped
 from bots.outside.own_files import existing_files
-from engines.search import Choice, Limits, Search
+from engines.search import Candidate, Choice, Limits, Search
 from games.capabilities import Uci
 from games.errors import InputError, quoted, unknown
 from games.game import Game
@@ -20,6 +21,7 @@ RANGE = re.compile(r"\bmin\s+(-?\d+)\s+max\s+(-?\d+)")
 SCORE = re.compile(r" score (cp|mate) ([-+]?\d{1,9})")
 BOUND = re.compile(r" (lower|upper)bound\b")
 DEPTH = re.compile(r" depth (\d{1,9})")
+RANK = re.compile(r" multipv (\d{1,9})")
 NODES = re.compile(r" nodes (\d{1,18})")
 PERFT_TOTAL = re.compile(r"Nodes searched: (\d+)")
 STOP_SECONDS = 1.0
@@ -133,6 +135,8 @@ class UciBot(EngineBot):
         stop, nodes = search.stop, ""
         infos: dict[str, str] = {}
         """The last exact score for each first move, or under "" the last that named none."""
+        ranked: dict[int, Choice] = {}
+        """Under MultiPV, the latest line of each rank."""
         while True:
             try:
                 line = link.receive(stop)
@@ -146,17 +150,19 @@ class UciBot(EngineBot):
                 raise Stopped if ignores_stop else fault from None
             if line.startswith("bestmove"):
                 move = legal_answer(position, [*line.split(), ""][1])
-                return _choice(position, move, nodes + (infos.get(move) or infos.get("", "")))
+                choice = _choice(position, move, nodes + (infos.get(move) or infos.get("", "")))
+                return _with_candidates(choice, ranked)
             if not line.startswith("info") or line.startswith("info string"):
                 link.note(line)
                 continue
             nodes = found[0] + " " if (found := NODES.search(line)) else nodes
             if " score " in line and not BOUND.search(line):
                 infos["".join(_line(line)[:1])] = line
-                is_best = " multipv " not in line or " multipv 1 " in line
-                if search.is_watched and is_best:
-                    for move in legal_line(position, _line(line)[:1]):
-                        search.report(_choice(position, move, line))
+                rank = int(found[1]) if (found := RANK.search(line)) else 1
+                for move in legal_line(position, _line(line)[:1]) if search.is_watched else ():
+                    ranked[rank] = _choice(position, move, line)
+                    if 1 in ranked:
+                        search.report(_with_candidates(ranked[1], ranked))
 
     def perft(self, position: Position, depth: int) -> int:
         """Have a prepared engine count move sequences with `go perft`, which Stockfish knows."""
@@ -246,6 +252,18 @@ def _milliseconds(clock: float, increment: float | None) -> tuple[int, int]:
 
 def _line(info: str) -> list[str]:
     return info.partition(" pv ")[2].split()
+
+
+def _with_candidates(best: Choice, ranked: dict[int, Choice]) -> Choice:
+    """Add an engine's other lines. Midway through a depth, a move may stand at two ranks."""
+    if len(ranked) < 2:
+        return best
+    lines: dict[str, Candidate] = {}
+    for each in (best, *(ranked[rank] for rank in sorted(ranked))):
+        lines.setdefault(
+            each.move, Candidate(each.move, each.value, each.line, each.score, each.mate)
+        )
+    return replace(best, candidates=[*lines.values()])
 
 
 def _choice(position: Position, move: str, info: str) -> Choice:
