@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from games import load
+from games.arranging import Cells, layout_of
 from games.capabilities import Cell, EngineProtocol, ExactSolver, Scoring
 from games.compiler import Array, Struct
 from games.encoding import Encoding
@@ -127,6 +128,20 @@ class Game(ABC):
         except InputError as error:
             raise InputError(f"bad {self.name} position {quoted(text)}: {error}") from None
         return self.stepper.first_position(state)
+
+    def arrange(self, cells: Cells, player: int, rights: Collection[str] = ()) -> Position:
+        """Return the position with these cells, mover and `rights`, or say why there is none."""
+        state = np.zeros(1, self.state_type)[0]
+        self.read_state(self.position_text(cells, player, rights), state)
+        return self.stepper.first_position(state)
+
+    def position_text(self, cells: Cells, player: int, rights: Collection[str]) -> str:
+        """Write what `arrange` is given as a position's text, which need not be a legal one's."""
+        return layout_of(self).text(cells, player)
+
+    def rights(self, cells: Cells, player: int) -> dict[str, bool]:
+        """Name what a board leaves open, such as castling, and say whether each is usual."""
+        return {}
 
     def batch(
         self,

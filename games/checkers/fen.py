@@ -6,6 +6,7 @@ Published problems sometimes have a man on its crowning row. It stays a man, and
 import re
 from collections.abc import Iterator
 
+from games.arranging import Cells
 from games.checkers.board import BLACK, CELL_OF, MOST_PIECES, WHITE, squares
 from games.compiler import Struct
 from games.errors import InputError, quoted
@@ -40,6 +41,16 @@ def write_fen(state: Struct) -> str:
             if pieces >> cell & 1
         )
         fields.append(LETTERS[side] + ",".join(listed))
+    return ":".join(fields)
+
+
+def compose(cells: Cells, player: int) -> str:
+    """Write a position's text from its board."""
+    symbols = {square: cells[cell // 8][cell % 8] for square, cell in CELL_OF.items()}
+    fields = [LETTERS[player]]
+    for letter in LETTERS:
+        own = {square: each for square, each in symbols.items() if each.upper() == letter}
+        fields.append(letter + ",".join("K" * (own[at] == letter) + str(at) for at in own))
     return ":".join(fields)
 
 

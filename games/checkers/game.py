@@ -1,7 +1,10 @@
 """Checkers for people. Squares are 1 to 32 from the top left; Black starts on 1 to 12."""
 
+from collections.abc import Collection
+
 import numpy as np
 
+from games.arranging import Cells
 from games.checkers import fen, notation
 from games.checkers.board import CELL_OF, STATE
 from games.checkers.encoding import ENCODING
@@ -37,6 +40,9 @@ class Checkers(Game):
 
     def write_state(self, state: Struct) -> str:
         return fen.write_fen(state)
+
+    def position_text(self, cells: Cells, player: int, rights: Collection[str]) -> str:
+        return fen.compose(cells, player)
 
     def move_text(self, move: int) -> str:
         return notation.move_text(move)

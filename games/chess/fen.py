@@ -5,9 +5,12 @@ only where another rook stands further out, and is otherwise ordinary FEN.
 """
 
 import re
+from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 
+from games.arranging import Cells
 from games.chess.attacks import BETWEEN
 from games.chess.board import BLACK, EMPTY, KING, WHITE, forward
 from games.chess.castling import is_ordinary
@@ -21,6 +24,7 @@ FILE_NAMES = "abcdefgh"
 SQUARES = tuple(file + rank for rank in "12345678" for file in FILE_NAMES)
 STARTING_PIECES = {"n": 2, "b": 2, "r": 2, "q": 1}
 LARGEST_COUNTER = 9999
+CASTLINGS = {"White O-O": "K", "White O-O-O": "Q", "Black O-O": "k", "Black O-O-O": "q"}
 
 
 def letter(side: int, kind_letter: str) -> str:
@@ -40,9 +44,8 @@ def letters(state: Struct) -> str:
 def write(state: Struct, *, shredder: bool = False) -> str:
     """Return all six fields, in X-FEN or in Shredder-FEN."""
     board = letters(state)
-    ranks = "/".join(board[start : start + 8] for start in range(56, -1, -8))
     fields = (
-        re.sub(r"\.+", lambda gap: str(len(gap[0])), ranks),
+        _write_board([board[start : start + 8] for start in range(56, -1, -8)]),
         "wb"[state.player],
         _write_castling(int(state.castling), board, shredder) if state.castling else "-",
         SQUARES[state.en_passant] if state.en_passant else "-",
@@ -50,6 +53,32 @@ def write(state: Struct, *, shredder: bool = False) -> str:
         str(state.plies // 2 + 1),
     )
     return " ".join(fields)
+
+
+def compose(cells: Cells, player: int, rights: Collection[str]) -> str:
+    """Write a FEN from a board and some of its `possible_rights`."""
+    castling = "".join(right for name, right in CASTLINGS.items() if name in rights)
+    passed = next((name[-2:] for name in rights if name not in CASTLINGS), "-")
+    return f"{_write_board(cells)} {'wb'[player]} {castling or '-'} {passed}"
+
+
+def possible_rights(cells: Cells, player: int, is_chess960: bool) -> dict[str, bool]:
+    """Name each castling that a board allows, which is usual, and each capture en passant."""
+    board, rights = "".join(map("".join, reversed(cells))), {}
+    for name, right in CASTLINGS.items():
+        with suppress(InputError):
+            rights[name] = bool(_read_castling(right, board, is_chess960))
+    takers = "".join(cells[3 + player])
+    for file, name in enumerate(FILE_NAMES):
+        with suppress(InputError):
+            if letter(player, "p") in takers[max(file - 1, 0) : file + 2]:
+                square = _read_en_passant(name + "63"[player], board, player)
+                rights[f"En passant {SQUARES[square]}"] = False
+    return rights
+
+
+def _write_board(ranks: Cells) -> str:
+    return re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(map("".join, ranks)))
 
 
 def _write_castling(rooks: int, board: str, shredder: bool) -> str:

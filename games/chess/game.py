@@ -1,7 +1,10 @@
 """Chess for people: FEN for positions, UCI for moves, and SAN wherever people read or type."""
 
+from collections.abc import Collection
+
 import numpy as np
 
+from games.arranging import Cells
 from games.capabilities import Uci
 from games.chess import fen
 from games.chess.board import (
@@ -46,6 +49,12 @@ class Chess(Game):
 
     def write_state(self, state: Struct) -> str:
         return fen.write(state)
+
+    def position_text(self, cells: Cells, player: int, rights: Collection[str]) -> str:
+        return fen.compose(cells, player, rights)
+
+    def rights(self, cells: Cells, player: int) -> dict[str, bool]:
+        return fen.possible_rights(cells, player, self.is_chess960)
 
     def move_text(self, move: int) -> str:
         promotion = fen.LETTERS[promotion_of(move)] if promotion_of(move) else ""
