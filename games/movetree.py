@@ -72,12 +72,15 @@ class Node:
 
     def promote(self) -> None:
         """Make the line through this node the main line."""
-        node = self
-        while (parent := node.parent) is not None:
-            parent.children.remove(node)
-            parent.children.insert(0, node)
-            node._drop_starting_comments()
-            node = parent
+        for node in (self, *self.ancestors()):
+            node.put_first()
+
+    def put_first(self) -> None:
+        """Make this node its parent's first child, so that the others vary it."""
+        if (parent := self.parent) is not None:
+            parent.children.remove(self)
+            parent.children.insert(0, self)
+            self._drop_starting_comments()
 
     def delete(self) -> None:
         """Take this node, and all that follows it, out of its tree."""
@@ -115,12 +118,7 @@ class Node:
 
         The first group has the root, and no move. The line through the root is the main line.
         """
-        groups: list[list[Node]] = []
-        for node in (*self.ancestors(), *self.main_line()):
-            if node.move or not groups:
-                groups.append([])
-            groups[-1].append(node)
-        return groups
+        return by_ply([*self.ancestors(), *self.main_line()])
 
     def walk(self) -> Iterator[tuple[int, Node]]:
         """Yield every node from here on, with its depth, each before its children."""
@@ -159,6 +157,16 @@ class Node:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Node.from_rows, (self.rows(),)
+
+
+def by_ply(nodes: Sequence[Node]) -> list[list[Node]]:
+    """Split the nodes of a line, starting a new group at each move."""
+    groups: list[list[Node]] = []
+    for node in nodes:
+        if node.move or not groups:
+            groups.append([])
+        groups[-1].append(node)
+    return groups
 
 
 def comment_text(nodes: Sequence[Node]) -> str:

@@ -283,6 +283,10 @@ class App:
                 ui.press(self._in_pixels(event.pos))
             case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
                 ui.release(self._in_pixels(event.pos))
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
+                ui.press_right(self._in_pixels(event.pos))
+            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_RIGHT:
+                ui.release_right(self._in_pixels(event.pos))
             case pygame.MOUSEWHEEL:
                 ui.scroll(getattr(event, "precise_y", event.y))
             case pygame.WINDOWLEAVE if not ui.pressed:

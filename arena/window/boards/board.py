@@ -38,6 +38,10 @@ class Scene:
     lifted: Cell | None = None
     dead: Collection[Cell] = ()
     territory: Mapping[Cell, str] = field(default_factory=dict)
+    ownership: Mapping[Cell, float] = field(default_factory=dict)
+    """An estimate of the territory, from 1 for player 0 to -1 for player 1."""
+    open_cells: Collection[Cell] = ()
+    """The cells that a count gives to nobody, because a border is still open."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ class Board:
     numbers_pairs: ClassVar[bool] = False
     """Whether a move and its reply share one number."""
     pieces_slide: ClassVar[bool] = False
+    has_stones: ClassVar[bool] = False
+    """Whether a piece fills its cell, so that a circle must be drawn on it and not around it."""
     hop_seconds: ClassVar[float] = 0.2
     squares: ClassVar[tuple[Colour, Colour]] = ("#c9d3df", "#afbccd")
     last_tint: ClassVar[Colour] = "#f5d33d6b"
@@ -71,6 +77,8 @@ class Board:
     mark: ClassVar[Colour] = "#1552b899"
     sprites: ClassVar[Mapping[str, str]] = {}
     """The SVG shapes of each symbol's piece. One that has none is drawn as a lettered disc."""
+    palette: ClassVar[tuple[str, ...]] = ()
+    """Each player's kinds of piece, for the editor. Left empty, they are found by playing."""
     sample: ClassVar[str] = ""
     """The rows of the picture on the game's card."""
 

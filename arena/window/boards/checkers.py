@@ -43,6 +43,7 @@ class CheckersBoard(Board):
     selected_tint = "#123f8c70"
     mark = "#0f2f6b8c"
     sprites = MEN
+    palette = ("bB", "wW")
     sample = ".b.b b... .W.w w.w."
 
     def highlights(self, position: "Position", routes: Collection[Route]) -> Collection[Cell]:

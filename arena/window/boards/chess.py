@@ -34,6 +34,7 @@ class ChessBoard(Board):
     numbers_pairs = True
     pieces_slide = True
     squares = ("#f0dab8", "#b68a64")
+    palette = ("KQRBNP", "kqrbnp")
     sample = "r.bk .pp. .N.P P.QK"
 
     def piece(self, symbol: str, size: int) -> Surface:

@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 from arena.window.boards.board import Board, Material, Scene, count, shaded_disc
 from arena.window.model.cells import Cell
 from arena.window.toolkit import paint
-from arena.window.toolkit.theme import mix
+from arena.window.toolkit.theme import WORSE, mix
 
 if TYPE_CHECKING:
     from games.position import Position
@@ -21,6 +21,8 @@ STONES = {
     "O": shaded_disc(("#ffffff", "#d2d1cb"), 46.5),
 }
 FLAT = {"X": "#16171b", "O": "#fbfbf8"}
+LEAST_OWNERSHIP = 0.2
+"""A point that is less certain than this is left unmarked."""
 
 
 def _wood(size: tuple[int, int]) -> Surface:
@@ -37,6 +39,7 @@ def _wood(size: tuple[int, int]) -> Surface:
 class GoBoard(Board):
     margin = 0.46
     badge = DARK_WOOD
+    has_stones = True
     sprites = STONES
     sample = "..XO. .XXO. .XO.O X.XO. ....."
 
@@ -80,10 +83,21 @@ class GoBoard(Board):
             marker = paint.ring(ink, self.size // 2 - (self.size // 2 - self.size) % 2, 12)
             paint.blit_centred(surface, marker, self.centre((row, column)))
         for cell, owner in scene.territory.items():
-            if scene.cells[cell[0]][cell[1]] != owner:
-                inset = -2 * (self.size * 7 // 20)
-                patch = self.square(cell).inflate(inset, inset)
-                paint.rounded(surface, patch, FLAT[owner], self.size // 18)
+            self._draw_patch(surface, scene, cell, owner, 0.3)
+        for cell, share in scene.ownership.items():
+            if abs(share) >= LEAST_OWNERSHIP:
+                self._draw_patch(surface, scene, cell, "XO"[share < 0], 0.5 * round(abs(share), 1))
+        for cell in scene.open_cells:
+            paint.blit_centred(surface, paint.ring(WORSE, self.size // 3, 22), self.centre(cell))
+
+    def _draw_patch(
+        self, surface: Surface, scene: Scene, cell: Cell, owner: str, width: float
+    ) -> None:
+        """Show who gets a point, unless their own stone is on it. `width` is in cells."""
+        if scene.cells[cell[0]][cell[1]] != owner:
+            patch = f'<rect width="100" height="100" rx="18" fill="{FLAT[owner]}"/>'
+            image = paint.sprite(patch, max(round(self.size * width), 2))
+            paint.blit_centred(surface, image, self.centre(cell))
 
     def _stars(self) -> list[Cell]:
         edge = 3 if self.rows > 11 else 2

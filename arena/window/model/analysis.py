@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from arena.window.model.counting import Estimate
 from arena.wording.choices import line_text
 from arena.wording.numbers import compact
 from bots import Choice
 from engines.search import Candidate
 from games.position import Position
 
-PLIES_SHOWN = 10
+LINES, PLIES_SHOWN, PLIES_IN_A_ROW = 3, 10, 7
 
 
 def score_text(found: Choice | Candidate, sign: int = 1) -> str:
@@ -44,6 +45,18 @@ class Analysis:
         moves = self.choice.line[:PLIES_SHOWN] or [self.choice.move]
         return line_text(self.position, moves).split()
 
+    @cached_property
+    def lines(self) -> list[tuple[str, str, str]]:
+        """For each of the best few moves: the move, player 0's evaluation, and the line's text."""
+        return [
+            (
+                each.move,
+                score_text(each, self.sign),
+                line_text(self.position, each.line[:PLIES_IN_A_ROW] or [each.move]),
+            )
+            for each in self.candidates[:LINES]
+        ]
+
     @property
     def advantage(self) -> str:
         """Who is ahead, and by how much."""
@@ -59,6 +72,11 @@ class Analysis:
         choice, legal = self.choice, self.position.legal_moves()
         own = Candidate(choice.move, choice.value, choice.line, choice.score, choice.mate)
         return [each for each in choice.candidates or [own] if each.move in legal]
+
+    @cached_property
+    def estimate(self) -> Estimate | None:
+        ownership = self.choice.ownership
+        return Estimate(self.position, ownership) if ownership else None
 
     @property
     def statistics(self) -> str:

@@ -30,12 +30,14 @@ class Points(NamedTuple):
 
 
 class Estimate:
-    """Who will get each cell if play goes on. It takes playouts, so make it on a worker."""
+    """Who will get each cell if play goes on. Playouts find that, so make it on a worker."""
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, forecast: list[list[float]] | None = None) -> None:
+        """A `forecast` is a search's `Choice.ownership`, which takes the place of the playouts."""
         scoring = position.game.scoring
         assert scoring is not None
-        owners = scoring.ownership(position)
+        sign = -1 if position.player else 1
+        owners = sign * np.array(forecast) if forecast else scoring.ownership(position)
         self.position = position
         self.ownership = {(row, column): float(at) for (row, column), at in np.ndenumerate(owners)}
         """From 1 for player 0 to -1 for player 1."""

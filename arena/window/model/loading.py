@@ -11,11 +11,11 @@ import games
 from arena.clock import TimeControl
 from arena.protocols.handicap import handicap_start
 from arena.referee import Referee
+from arena.review import Review, read_review
 from arena.window.model.adaptive import even_level
 from arena.window.model.cells import Cell
 from arena.window.model.line import Line
 from arena.window.model.precompiler import precompiler
-from arena.window.model.review import Review
 from arena.window.model.setup import ADAPTIVE, HUMAN, SHUFFLES, Setup, level_spec, player_name
 from arena.window.model.store import Ending, SavedGame, Store, new_identity
 from arena.window.model.study import Study
@@ -60,8 +60,6 @@ class LoadedGame:
     """The game under review that this one branched from."""
     study: Study | None = None
     """The file's whole game, if this is that game or was played on from it."""
-    first_ply: int = 0
-    """The ply of the study's main line at which this game's first position stands."""
 
     def saved(self, result: Outcome | None) -> SavedGame:
         """Return the game as it is stored, which `resume` sets up again."""
@@ -178,7 +176,7 @@ class Loader:
         names = [*record.players, "", ""]
         seats = [Seat(name="" if name == "?" else name) for name in names[: len(game.sides)]]
         loaded = _assemble(Setup(game.spec, (HUMAN,) * len(seats)), seats, record)
-        loaded.record, loaded.cursor = record, 0
+        loaded.record, loaded.cursor, loaded.review = record, 0, read_review(record)
         loaded.study, loaded.notice = Study(record, place), "\n".join(record.warnings)
         return loaded
 

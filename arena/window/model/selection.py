@@ -1,5 +1,7 @@
 """Turns clicks into a move in any game, by narrowing the legal moves to those that still fit."""
 
+from functools import cached_property
+
 from arena.window.model.cells import Cell, Route
 from games.position import Position
 
@@ -7,11 +9,19 @@ from games.position import Position
 class Selection:
     """`path` has the cells clicked so far, and `routes` those that each legal move needs."""
 
-    def __init__(self, position: Position) -> None:
-        self.routes = {
-            move: position.game.clicks(position, move) for move in position.legal_moves()
-        }
+    def __init__(self, position: Position, *, is_premove: bool = False) -> None:
+        """A premove is any move that some reply of the player to move would make legal."""
+        self.position, self.is_premove = position, is_premove
         self.path: Route = ()
+
+    @cached_property
+    def routes(self) -> dict[str, Route]:
+        position, routes = self.position, {}
+        for each in map(position.play, position.legal_moves()) if self.is_premove else [position]:
+            for move in each.legal_moves():
+                if move not in routes:
+                    routes[move] = position.game.clicks(each, move)
+        return routes
 
     @property
     def targets(self) -> set[Cell]:
@@ -22,7 +32,9 @@ class Selection:
     @property
     def moves(self) -> list[str]:
         """The moves that the clicks complete. Several, such as promotions, leave a choice."""
-        return [move for move, route in self.routes.items() if route and route == self.path]
+        return (
+            [move for move, route in self.routes.items() if route == self.path] if self.path else []
+        )
 
     @property
     def passes(self) -> list[str]:

@@ -102,12 +102,6 @@ class Session:
         """Whether bots are playing with no person."""
         return self.is_live and not self.people
 
-    @property
-    def board_value(self) -> float | None:
-        """Player 0's result from -1 to 1, if the game ended on the board."""
-        outcome = self.count.outcome if self.count else self.position.outcome()
-        return None if outcome is None else {0: 1.0, None: 0.0}.get(outcome.winner, -1.0)
-
     def name(self, player: int) -> str:
         is_alone = self.people == [player] and self.loaded.record is None
         return self.seats[player].name or ("You" if is_alone else self.game.sides[player])
@@ -269,7 +263,7 @@ class Session:
         tags = {"Event": "Plyground game", "Date": self.loaded.identity[:10].replace("-", ".")}
         if handicap := self.loaded.setup.handicap:
             tags["Handicap"] = str(handicap)
-        return self.referee.record(names, tags).with_tree(self.line.root)
+        return self.referee.record(names, tags).with_tree(self.line.as_main_line())
 
     def close(self) -> None:
         """Stop the bots, and store the clocks as they stand."""

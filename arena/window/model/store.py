@@ -20,6 +20,8 @@ from games.plumbing.files import replacing
 from games.plumbing.folders import data_folder
 
 FORMAT = 1
+UNSAVED_FOLDER = "analysis"
+"""In the data folder: it keeps the side lines and comments that were left without saving."""
 
 Stored = TypeVar("Stored")
 
@@ -38,6 +40,8 @@ class WindowSettings:
     folder: str = ""
     game_files: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By the spec of each game that was played from a file: what names it, and its version."""
+    analysts: dict[str, str] = field(default_factory=dict)
+    """By a game's name: the bot that analyses it."""
 
 
 @dataclass(frozen=True)

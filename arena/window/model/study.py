@@ -1,4 +1,4 @@
-"""Merges the moves that a person plays on from a file's game into that game's tree."""
+"""A game from a file: where it came from, and what its record becomes when its tree is edited."""
 
 from dataclasses import dataclass, replace
 
@@ -16,31 +16,27 @@ class Study:
     record: Record
     place: Place | None = None
 
-    def with_side_line(self, played: Record, first_ply: int) -> Record:
-        """Add a game that starts at a ply of the main line. It ends that line, or varies it."""
-        root, last = self._merged(played, first_ply)
+    def with_tree(self, root: Node, played: Record | None = None) -> Record:
+        """Return the record with another tree. A new main line ends as `played` did, if it is that
+        game, or else as its board stands."""
         record = self.record.with_tree(root)
-        is_decisive = record.result == UNFINISHED and last is root.plies()[-1][0]
-        return _ended_as(record, played) if is_decisive else record
+        is_played = played is not None and played.end == record.end
+        is_decided = played is not None and is_played and played.result != UNFINISHED
+        if record.moves == self.record.moves and not (is_decided and record.result == UNFINISHED):
+            return record
+        return _ended_as(record, played if played and is_played else Record.of(record.end))
 
-    def with_main_line(self, played: Record, first_ply: int) -> Record:
-        """Make such a game the main line. The file's own, where it differs, becomes a variation."""
-        root, last = self._merged(played, first_ply)
-        last.promote()
-        record = self.record.with_tree(root)
-        is_as_it_was = record.moves == self.record.moves and record.result != UNFINISHED
-        is_all_played = last is root.plies()[-1][0]
-        return _ended_as(record, played) if is_all_played and not is_as_it_was else record
 
-    def _merged(self, played: Record, first_ply: int) -> tuple[Node, Node]:
-        """Return the tree with the game in it, and the node of the game's last move."""
-        root = self.record.tree()
-        node = root.plies()[first_ply][-1]
-        for ply, move in enumerate(played.moves, 1):
-            node = node.follow(move, played.positions[ply])
-            if (note := played.comments.get(ply)) and note not in node.comments:
-                node.comments.append(note)
-        return root, node
+def title_of(record: Record) -> str:
+    """Return the title of a study's chapter, a lesson or a problem. An ordinary game has none."""
+    tags = {name: value.strip() for name, value in record.tags.items() if value.strip("? ")}
+    has_players = any(name.strip("? ") for name in record.players)
+    if not has_players and record.start.game.record_format == "sgf":
+        for name in record.tree().properties.get("GN", ()):
+            return name
+    if "ChapterName" in tags or not has_players or "/study/" in tags.get("Site", ""):
+        return tags.get("ChapterName") or tags.get("Event", "")
+    return ""
 
 
 def _ended_as(record: Record, played: Record) -> Record:

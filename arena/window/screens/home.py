@@ -61,10 +61,12 @@ class Home(Screen):
         saved, has_two_sides = self.unfinished, len(self.card.sides) == 2
         swapped = partial(self._change, players=self.setup.players[::-1])
         resume = partial(opening.resume, self.host, saved) if saved else lambda: None
+        analyse = partial(opening.analyse, self.host, self.setup.game)
         about = "Continue the unfinished game"
         actions = {
             "play": Action("Play", "play", "Enter", lambda: self.host.begin(self.setup)),
             "continue": Action("Continue", "history", "C", resume, bool(saved), about),
+            "analyse": Action("Analysis board", "microscope", "Y", analyse),
             "swap": Action("Swap sides", "arrow-up-down", "W", swapped, has_two_sides),
         }
         if self._others:
@@ -94,8 +96,8 @@ class Home(Screen):
         ui, actions = self.ui, self.actions()
         ui.image(paint.sprite(LOGO, ui.px(30)), heading.cut_left(30, 10))
         ui.text("Plyground", heading.cut_left(130), size=20, bold=True)
-        if more := actions.get("more"):
-            widgets.button(ui, heading.cut_left(widgets.button_width(ui, more)), more, "quiet")
+        for link in filter(None, map(actions.get, ("more", "analyse"))):
+            widgets.button(ui, heading.cut_left(widgets.button_width(ui, link)), link, "quiet")
         panel_width = min(max(area.width * 0.28, 310), 340)
         card_width = (area.width - panel_width - 3 * GAP - 8) / 3
         height = min(max(2 * (card_width + CAPTION_HEIGHT - 10) + GAP, 500), area.height - 76)

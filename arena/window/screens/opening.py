@@ -1,6 +1,7 @@
 """Opens a game from a file, from the clipboard, or from the list of stored games."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -11,12 +12,14 @@ import pygame
 
 from arena.window.boards import board_for
 from arena.window.model.setup import HUMAN, Setup
-from arena.window.model.store import SavedGame
+from arena.window.model.store import UNSAVED_FOLDER, SavedGame
 from arena.window.screens.screen import Host, choose_file
 from arena.window.toolkit.dialogs import Row, SearchDialog
 from arena.window.workers import Task
+from arena.wording.numbers import counted
 from games.errors import InputError
 from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
+from games.plumbing.folders import data_folder
 
 if TYPE_CHECKING:
     from arena.window.model.loading import LoadedGame, Loader
@@ -66,8 +69,20 @@ def paste(host: Host, setup: Setup) -> None:
 
 
 def show_library(host: Host) -> None:
-    rows = map(partial(_saved_row, host), host.store.games())
+    rows = chain(_unsaved_rows(host), map(partial(_saved_row, host), host.store.games()))
     _list(host, "Your games", rows, "No game here yet. Each game that you play is kept.")
+
+
+def analyse(host: Host, game: str) -> None:
+    """Show an analysis board, at a game's ordinary start."""
+
+    def build(loader: "Loader") -> "LoadedGame":
+        import games
+        from games.record import Record
+
+        return loader.view(Record.of(games.load(game).start()))
+
+    host.load("Setting up the board", build)
 
 
 def resume(host: Host, saved: SavedGame) -> None:
@@ -79,6 +94,21 @@ def describe(saved: SavedGame) -> str:
     alone = "You" if saved.seats.count(HUMAN) == 1 else "Person"
     names = " against ".join(name or alone for name in saved.names)
     return f"{names}  ·  {board_for(saved.name).length(len(saved.moves))}"
+
+
+def _unsaved_rows(host: Host) -> Iterator[Row]:
+    host.store.writer.flush()
+    with suppress(OSError):  # The list of games then says what is wrong with the folder.
+        folder = data_folder(UNSAVED_FOLDER)
+        if count := len([*folder.iterdir()]):
+            detail = "Side lines and comments that you left without saving"
+            yield Row(
+                "Your analysis",
+                partial(browse, host, folder),
+                "folder",
+                detail,
+                counted(count, "file"),
+            )
 
 
 def _saved_row(host: Host, saved: SavedGame | InputError) -> Row:
@@ -96,12 +126,14 @@ def _saved_row(host: Host, saved: SavedGame | InputError) -> Row:
 def _record_row(record: "Record | InputError", view: "Callable[[Record], None]") -> Row:
     if isinstance(record, InputError):
         return Row(str(record), None, "triangle-alert")
+    from arena.window.model.study import title_of
+
     facts = [record.tags.get(name, "").strip("?.- ") for name in ("Event", "Date", "Round")]
     facts[-1] = facts[-1] and f"round {facts[-1]}"
     length = board_for(record.start.game.name).length(len(record.moves))
-    detail = "  ·  ".join(filter(None, [*facts, length]))
-    names = [name for name in record.players if name.strip("? ")]
-    title = " - ".join(names) or record.start.game.title
+    names = " - ".join(name for name in record.players if name.strip("? "))
+    title = title_of(record) or names or record.start.game.title
+    detail = "  ·  ".join(each for each in (names, *facts, length) if each and each != title)
     # A file may hold thousands of games, so only the start of each is kept until it is chosen.
     is_unbroken = record.end.ply == len(record.moves)
     kept = replace(record, positions=(record.start,)) if is_unbroken else record

@@ -1,52 +1,55 @@
 """The side panel: the players, the thinking, the moves, the status and the buttons."""
 
-import math
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from arena.window.boards.view import BoardView
+from arena.window.model import markup
 from arena.window.model.controller import Controller
+from arena.window.model.setup import player_name
 from arena.window.model.status import Status, status_of
 from arena.window.screens import charts
-from arena.window.screens.charts import ANALYSIS_HEIGHT, GRADE_COLOURS, GRAPH_HEIGHT, ReviewGraph
+from arena.window.screens.charts import (
+    ANALYSIS_HEIGHT,
+    LINES_HEIGHT,
+    LOW_SECONDS,
+    ReviewGraph,
+    clock_text,
+)
+from arena.window.screens.move_box import MoveBox
+from arena.window.screens.move_list import MoveList
 from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.theme import WHITE, mix
 from arena.window.toolkit.ui import LINE_SPACING, SMALL, Ui
-from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS, ScrollList
+from arena.window.toolkit.widgets import PANEL_RADIUS, RADIUS
 from arena.window.workers import current_activity
+from games.movetree import Node
 
 PLAYER_HEIGHT, PADDING = 48, 14
-PUZZLE_MOVES_PER_ROW = 5
-LOW_SECONDS = 10
-
-
-def clock_text(seconds: float) -> str:
-    """Write a clock's reading, with tenths once it is low."""
-    if seconds < LOW_SECONDS:
-        return f"0:{math.floor(seconds * 10) / 10:04.1f}"
-    minutes, seconds = divmod(int(seconds), 60)
-    return f"{minutes}:{seconds:02}"
+DETAIL_LINES = 5
+SHORT_LABELS = {"branch": "Play on", "undo": "Undo", "mistake": "Next"}
+"""For a button that has little room."""
 
 
 class Panel:
     """Draws the parts of a game's screen that are not the board."""
 
-    def __init__(self, ui: Ui, controller: Controller, view: BoardView) -> None:
+    def __init__(
+        self,
+        ui: Ui,
+        controller: Controller,
+        view: BoardView,
+        move_box: MoveBox,
+        on_menu: Callable[[Node], object],
+    ) -> None:
         self.ui, self.controller, self.view, self.session = ui, controller, view, controller.session
         self._graph = ReviewGraph(ui, view.board.side_colours, controller.go_to)
-        self._list_view = ScrollList("moves", 28)
-        self._per_row = PUZZLE_MOVES_PER_ROW if controller.game.is_puzzle else 2
-        self._skipped = controller.line.positions[0].player
+        self._moves = MoveList(ui, controller, view.board.numbers_pairs, on_menu)
+        self._move_box = move_box
         self._material = lru_cache(maxsize=2)(view.board.material)
-        self._list_height = 0.0
-        self.reveal(controller.ply)
-
-    def reveal(self, ply: int) -> None:
-        """Scroll the list to the move that led to a ply."""
-        ply += self.controller.mistake is not None
-        self._list_view.reveal(max(ply - 1 + self._skipped, 0) // self._per_row)
 
     def draw(self, box: Box, players: list[Box], actions: dict[str, Action]) -> None:
         ui, near = self.ui, self.view.orientation
@@ -57,27 +60,32 @@ class Panel:
         ui.fill(box, ui.theme.panel, PANEL_RADIUS)
         self._draw_thinking(box, actions)
         ui.rule(box)
-        steps = box.cut_top(42).inset(8, 5).columns(4, 2)
-        for name, place in zip(("first", "previous", "next", "last"), steps, strict=True):
-            widgets.button(ui, place, actions[name], "quiet", "icon")
+        if self._move_box.is_open:
+            self._move_box.draw(ui, box)
+        else:
+            self._draw_steps(box.cut_top(42).inset(8, 5), actions)
         status = status_of(self.controller)
         self._draw_toolbar(box.cut_bottom(66), actions, status)
-        self._draw_status(box, status, actions)
-        self._draw_moves(box.inset(PADDING - 2, 2))
+        if status.title:
+            self._draw_status(box, status, actions)
+        self._draw_facts(box)
+        self._moves.draw(box.inset(PADDING - 2, 2))
 
     def _draw_player(self, player: int, box: Box, change: Action) -> None:
         ui, theme, session, board = self.ui, self.ui.theme, self.session, self.view.board
-        is_to_move = self.controller.shown.player == player and bool(self.view.selection.routes)
+        is_to_move = self.controller.shown.player == player and bool(self.view.routes)
         ui.fill(box, theme.panel, PANEL_RADIUS - 2)
-        inside = box.inset(6)
-        if (seconds := session.referee.remaining(player)) is not None:
+        inside, seconds = box.inset(6), session.referee.remaining(player)
+        if session.loaded.record:
+            seconds = markup.clocks_at(self.controller.explorer.node).get(player)
+        if seconds is not None:
             self._draw_clock(inside.cut_right(98, 6), seconds, player)
         if change.enabled and ui.region(f"player {player}", inside, change.run, tip=change.tip):
             ui.fill(inside, theme.raised, RADIUS)
         badge = inside.cut_left(36, 10)
         ui.fill(badge, board.badge, RADIUS - 1)
         ui.image(board.piece(board.symbols[player], ui.px(30)), badge)
-        if is_to_move and (session.is_live or self.controller.cursor is not None):
+        if is_to_move:
             ui.image(paint.disc(theme.link, ui.px(8)), inside.cut_right(24))
         material = self._material(self.controller.shown, player)
         name, side = session.name(player), session.game.sides[player]
@@ -110,74 +118,95 @@ class Panel:
 
     def _draw_thinking(self, box: Box, actions: dict[str, Action]) -> None:
         ui, controller = self.ui, self.controller
-        head = box.cut_top(42)
-        inside, analysis = head.inset(PADDING, 0), controller.analysis
-        name = (
-            "Review" if controller.review else "Search" if controller.game.is_puzzle else "Thinking"
-        )
-        toggle = actions.get("review" if controller.review else "thinking")
-        if toggle:
-            ui.region(f"{name} switch", head, toggle.run, tip=toggle.tip)
-            is_on = bool(controller.review or controller.shows_thinking)
-            widgets.switch(ui, inside.cut_right(32, 10), is_on)
-        ui.icon(toggle.icon if toggle else "cpu", inside.cut_left(18, 8), ui.theme.link, 17)
-        ui.text(name, inside.cut_left(ui.measure(name, bold=True), 10), bold=True)
-        if controller.review:
-            place = box.cut_top(GRAPH_HEIGHT + 26, 8).inset(PADDING, 0)
+        self._draw_heading(box.cut_top(42).inset(PADDING, 0), actions)
+        height = LINES_HEIGHT if controller.is_exploring else ANALYSIS_HEIGHT
+        if controller.review and controller.shows_review:
+            place = box.cut_top(height, 6).inset(PADDING, 0)
             self._graph.draw(place, controller.review, controller.ply, self.view.orientation)
-            if analysis:
-                words = f"{analysis.advantage}  ·  {analysis.line[0]}"
-                ui.text(words, inside, ui.theme.muted, SMALL, align="right")
         elif controller.shows_thinking:
-            ui.text(
-                analysis.author if analysis else "", inside, ui.theme.muted, SMALL, align="right"
+            analysis = controller.analysis
+            is_own = analysis and analysis.position is controller.shown and controller.is_exploring
+            place = box.cut_top(height, 6).inset(PADDING, 0)
+            play = controller.play if is_own else None
+            charts.draw_analysis(ui, place, analysis, self._without_analysis(), play)
+
+    def _without_analysis(self) -> str:
+        controller = self.controller
+        if controller.analyst.position:
+            return str(current_activity() or "")
+        if controller.is_exploring:
+            return "The game is over here. Go back, and move on the board to try another line."
+        if controller.game.is_puzzle:
+            return "Press Solve to watch a search, and see how many nodes it needs."
+        return "A bot's evaluation and best line appear here as it thinks."
+
+    def _draw_heading(self, box: Box, actions: dict[str, Action]) -> None:
+        """Name what is shown below, with its switch. Under review, there are two tabs."""
+        ui, controller, analysis = self.ui, self.controller, self.controller.analysis
+        name = "Analysis" if controller.is_exploring else "Thinking"
+        name = "Search" if controller.game.is_puzzle else name
+        toggle = actions.get("review" if controller.shows_review else "thinking")
+        if toggle and not (controller.review and controller.prefers_lines):
+            title = "Review" if controller.shows_review else name
+            ui.region(f"{title} switch", box.inset(-PADDING, 0), toggle.run, tip=toggle.tip)
+            widgets.switch(
+                ui, box.cut_right(32, 8), controller.shows_review or controller.shows_thinking
             )
-            when_empty = "A bot's evaluation and best line appear here as it thinks."
-            if controller.game.is_puzzle:
-                when_empty = "Press Solve to watch a search, and see how many nodes it needs."
-            place = box.cut_top(ANALYSIS_HEIGHT, 6).inset(PADDING, 0)
-            charts.draw_analysis(ui, place, analysis, when_empty)
+        if controller.review and "thinking" in actions:
+            tabs = [actions["review"], actions["thinking"]]
+            chosen = int(not controller.shows_review)
 
-    def _draw_moves(self, box: Box) -> None:
-        ui, count = self.ui, len(self.controller.line.moves)
-        box.height -= box.height % self._list_view.row_height
-        if box.height != self._list_height:
-            self._list_height = box.height
-            self.reveal(self.controller.ply)
-        if not count:
-            ui.text("No moves yet", box, ui.theme.faint, align="centre")
-        rows = math.ceil((count + self._skipped) / self._per_row) if count else 0
-        for row, place in self._list_view.rows(ui, box, rows):
-            first = row * self._per_row - self._skipped
-            number = row + 1 if self.view.board.numbers_pairs else max(first, 0) + 1
-            ui.text(str(number), place.cut_left(36, 10), ui.theme.muted, SMALL, align="right")
-            for index, cell in enumerate(place.columns(self._per_row, 4), first):
-                if 0 <= index < count:
-                    self._draw_move(index, cell.inset(0, 1))
+            def choose(tab: int) -> None:
+                if tab != chosen and tabs[tab].enabled:
+                    tabs[tab].run()
 
-    def _draw_move(self, index: int, box: Box) -> None:
+            place = box.cut_left(160, 6).centred(160, 30)
+            widgets.segments(ui, "Tab", place, ("Review", name), chosen, choose)
+        else:
+            name = "Review" if controller.shows_review else name
+            ui.icon(toggle.icon if toggle else "cpu", box.cut_left(18, 8), ui.theme.link, 17)
+            ui.text(name, box.cut_left(ui.measure(name, bold=True), 10), bold=True)
+        if controller.is_exploring and not (analysis and analysis is self.session.analysis):
+            self._draw_analyst(box, actions["analyst"])
+        elif controller.shows_thinking and analysis:
+            ui.text(analysis.author, box, ui.theme.muted, SMALL, align="right")
+
+    def _draw_analyst(self, box: Box, choose: Action) -> None:
+        ui, name = self.ui, player_name(self.controller.analyst.spec)
+        place = box.cut_right(min(ui.measure(name, SMALL) + 33, box.width)).inset(0, 8)
+        hovered = ui.region(choose.label, place, choose.run, tip=choose.tip)
+        ui.fill(place, ui.theme.hover if hovered else ui.theme.raised, 6)
+        inside = place.inset(8, 0)
+        ui.icon("chevron-down", inside.cut_right(12, 4), ui.theme.muted, 14)
+        ui.text(name, inside, size=SMALL)
+
+    def _draw_steps(self, box: Box, actions: dict[str, Action]) -> None:
+        names = ["first", "previous", "next", "last", "type", "estimate"]
+        names += ["comment", "promote", "delete"] if self.controller.is_exploring else []
+        names = [name for name in names if name in actions]
+        for name, place in zip(names, box.columns(len(names), 2), strict=True):
+            is_on = name == "estimate" and self.controller.shows_estimate
+            widgets.button(self.ui, place, actions[name], "primary" if is_on else "quiet", "icon")
+
+    def _draw_facts(self, box: Box) -> None:
+        """Name the opening, or in a game of territory give the estimated score."""
         ui, controller = self.ui, self.controller
-        mistake = controller.review.mistakes.get(index) if controller.review else None
-        go = partial(controller.go_to, index if mistake else index + 1)
-        hovered = ui.region(f"move {index + 1}", box, go)
-        is_current = (
-            mistake is controller.mistake if controller.mistake else controller.ply == index + 1
-        )
-        if is_current or hovered:
-            ui.fill(box, ui.theme.accent if is_current else ui.theme.raised, 6)
-        inside = box.inset(8, 0)
-        if mistake:
-            tag = inside.cut_right(22, 2).centred(22, 17)
-            ui.fill(tag, GRADE_COLOURS[mistake.sign], 8)
-            ui.text(mistake.sign, tag, WHITE, 11.5, bold=True, align="centre")
-        ui.text(
-            controller.line.labels[index], inside, WHITE if is_current else None, bold=is_current
-        )
+        icon, words = "book-open", controller.opening
+        if controller.shows_estimate and not (self.session.count and controller.cursor is None):
+            icon, words = "grid-3x3", "Estimating..."
+            if estimate := controller.estimate:
+                leader = controller.game.sides[estimate.margin < 0]
+                words = f"Estimate: {leader} leads by {abs(estimate.margin):.1f}"
+        if words:
+            row = box.cut_top(24).inset(PADDING, 0)
+            ui.icon(icon, row.cut_left(16, 8), ui.theme.link, 15)
+            ui.text(words, row, size=13)
 
     def _draw_status(self, box: Box, status: Status, actions: dict[str, Action]) -> None:
         ui, width = self.ui, box.width - 2 * PADDING
-        text_height = max(len(ui.wrap(status.detail, width, 13, 3)), 1) * 13 * LINE_SPACING
-        extra = 48 if status.offers else 12 if status.is_busy else 0
+        lines = len(ui.wrap(status.detail, width, 13, DETAIL_LINES))
+        text_height = max(lines, not status.offers) * 13 * LINE_SPACING
+        extra = 46 if status.offers else 12 if status.is_busy else 0
         place = box.cut_bottom(48 + text_height + extra)
         if status.is_result:
             ui.fill(place, mix(ui.theme.panel, ui.theme.accent, 0.16))
@@ -189,28 +218,35 @@ class Panel:
         ui.paragraph(status.detail, inside.cut_top(text_height, 10), ui.theme.muted, 13, "centre")
         if status.is_busy:
             work = current_activity()
-            widgets.progress(ui, inside.cut_top(4), work.fraction if work else None)
-        for name, part in zip(status.offers, inside.columns(len(status.offers), 8), strict=True):
+            widgets.progress(ui, inside.cut_top(4), work.fraction if work else status.progress)
+        for name, part in zip(status.offers, inside.columns(len(status.offers), 6), strict=True):
             action = actions[name]
-            if name == "branch" and len(status.offers) > 1:
-                action = replace(action, label="Play on")
-            widgets.button(ui, part, action, "primary" if name == status.offers[0] else "plain")
+            if len(status.offers) > 2:
+                action = replace(_shortened(name, action), icon="")
+            style: widgets.Style = "primary" if name == status.offers[0] else "plain"
+            widgets.button(ui, part, action, style, name=actions[name].label)
 
     def _draw_toolbar(self, box: Box, actions: dict[str, Action], status: Status) -> None:
         session = self.session
         if session.is_watched:
             names = ["pause", "step", "slower", "faster", "undo", "stop", "flip"]
-        elif session.game.is_puzzle:
+        elif session.game.is_puzzle and session.is_live:
             names = ["undo", "hint", "solve", "restart", "shuffle"]
-        elif session.is_live or session.is_counting:
-            names = ["undo", "hint", "pass", "resign", "flip"]
+        elif not self.controller.is_exploring:
+            names = ["undo", "hint", "pass", "draw", "resign", "flip"]
+        elif session.loaded.record:
+            names = ["hint", "pass", "branch", "review", "flip"]
         else:
-            names = ["undo", "branch", "review", "rematch", "flip"]
+            names = ["undo", "pass", "branch", "review", "rematch", "restart", "shuffle", "flip"]
         names = [name for name in names if name in actions and name not in status.offers]
         self.ui.rule(box)
         for name, place in zip(names, box.inset(6, 7).columns(len(names), 0), strict=True):
             action = actions[name]
-            if name == "branch" or (name == "undo" and len(names) > 5):
-                short = "Play on" if name == "branch" else "Undo"
-                action = replace(action, label=short, description=action.label)
-            widgets.button(self.ui, place, action, "quiet", "stacked")
+            is_long = self.ui.measure(action.label, 11.5) > place.width - 4
+            button = _shortened(name, action) if is_long else action
+            widgets.button(self.ui, place, button, "quiet", "stacked", action.label)
+
+
+def _shortened(name: str, action: Action) -> Action:
+    label = SHORT_LABELS.get(name, action.label)
+    return replace(action, label=label, description=action.description or action.label)

@@ -4,14 +4,19 @@ import math
 from dataclasses import replace
 from functools import partial
 
+import pygame
+
 from arena.window.boards import shapes
 from arena.window.boards.view import BoardView
-from arena.window.model.cells import EMPTY, Cell
+from arena.window.model import markup
+from arena.window.model.cells import EMPTY, Cell, Route
 from arena.window.model.controller import Controller
 from arena.window.model.loading import LoadedGame
 from arena.window.model.setup import Setup
-from arena.window.screens.charts import EvaluationBar
+from arena.window.model.study import title_of
+from arena.window.screens.charts import MARK_COLOURS, EvaluationBar
 from arena.window.screens.commands import Commands
+from arena.window.screens.move_box import MoveBox
 from arena.window.screens.panel import PLAYER_HEIGHT, Panel
 from arena.window.screens.screen import Host, Screen
 from arena.window.toolkit import widgets
@@ -30,18 +35,21 @@ ARROWS = {"←": (0, 1), "→": (0, -1), "↑": (1, 0), "↓": (-1, 0)}
 class Play(Screen):
     """Shows a `Controller`, which holds all the state that is not about drawing."""
 
-    bar_actions = ("copy", "save")
+    bar_actions = ("copy", "save", "edit")
 
     def __init__(self, host: Host, loaded: LoadedGame) -> None:
         super().__init__(host)
         self.controller = controller = Controller(loaded, host.workers, host.store, host.notify)
         self.session = session = controller.session
         self.game, self.line = session.game, session.line
-        self.title = f"{self.game.title} - Plyground"
+        self.heading = (loaded.study and title_of(loaded.study.record)) or self.game.title
+        self.title = f"{self.heading} - Plyground"
         orientation = session.people[0] if len(session.people) == 1 else None
         self.view = BoardView(self.ui, controller.shown, orientation, self.play, self._on_select)
-        self._commands = Commands(host, controller, self.view)
-        self._panel = Panel(self.ui, controller, self.view)
+        self.view.on_press, self.view.on_sketch = self._on_press, self._on_sketch
+        self.move_box = MoveBox(controller, lambda move: self.play([move]))
+        self._commands = Commands(host, controller, self.view, self.move_box)
+        self._panel = Panel(self.ui, controller, self.view, self.move_box, self._commands.open_menu)
         self._bar = EvaluationBar(self.ui, self.view.board.side_colours)
         self._announced: object = session.result
         if loaded.notice:
@@ -55,9 +63,21 @@ class Play(Screen):
         return self._commands.all()
 
     def shortcuts(self) -> Shortcuts:
-        if not self.game.is_puzzle:
-            return {"Esc": ("Drop the selection", self.view.deselect)}
-        return {key: ("Slide a tile", partial(self._slide, step)) for key, step in ARROWS.items()}
+        controller = self.controller
+        if self.game.is_puzzle:
+            return {key: ("Slide a tile", partial(self._slide, at)) for key, at in ARROWS.items()}
+        keys: Shortcuts = {"Esc": ("Drop the selection or the premove", self._cancel)}
+        if controller.is_exploring:
+            keys["Space"] = ("Play the analyst's best move", self._play_best)
+            for key, step in (("↑", -1), ("↓", 1)):
+                keys[key] = ("Go to another side line", partial(controller.explorer.switch, step))
+        return keys
+
+    def key(self, key: str) -> bool:
+        return self.move_box.key(key)
+
+    def type(self, text: str) -> None:
+        self.move_box.type(text)
 
     def seat_opponent(self, spec: str) -> None:
         if not self.session.is_live:
@@ -73,9 +93,10 @@ class Play(Screen):
             most_seconds = session.pace * 0.9 if session.is_watched else math.inf
             if sound := self.view.show(controller.shown, most_seconds):
                 self.host.sound(sound)
-            self._panel.reveal(controller.ply)
             self.ui.redraw()
         self.view.is_movable = controller.can_move
+        self.view.allow_premoves(controller.can_premove)
+        self.move_box.update()
         self._announce_ending()
         return wait
 
@@ -89,12 +110,15 @@ class Play(Screen):
         ui, controller, actions = self.ui, self.controller, self.actions()
         for action in filter(None, map(actions.get, ("home", "back"))):
             widgets.button(ui, heading.cut_left(widgets.button_width(ui, action), 16), action)
-        ui.text(self.game.title, heading, size=18, bold=True)
+        ui.text(self.heading, heading, size=18, bold=True)
         panel, players = self._lay_out(area)
-        self.view.draw(self.session.count, lambda by: controller.go_to(controller.ply - round(by)))
-        self._draw_shapes()
+        count = self.session.count if controller.cursor is None else None
+        self.view.draw(count, lambda by: controller.step(-round(by)), controller.estimate)
+        with ui.clipped(ui.box(self.view.board.rect)):
+            self._draw_advice()
+            self._draw_markup()
         self.view.draw_top()
-        if not self.game.is_puzzle and (controller.shows_thinking or controller.review):
+        if not self.game.is_puzzle and (controller.shows_thinking or controller.shows_review):
             edge = ui.box(self.view.board.rect)
             bar = Box(edge.right + 8, edge.y, GUTTER - 16, edge.height)
             self._bar.draw(bar, controller.value, self.view.orientation)
@@ -124,18 +148,47 @@ class Play(Screen):
         far = holder.cut_top(PLAYER_HEIGHT, PLAYER_GAP)
         return panel, [far, holder.cut_bottom(PLAYER_HEIGHT, PLAYER_GAP)]
 
-    def _draw_shapes(self) -> None:
-        controller, analysis, view = self.controller, self.controller.analysis, self.view
-        if not analysis or analysis.position is not view.position or view.is_moving:
+    def _draw_advice(self) -> None:
+        """Mark the moves that a hint, the review or a search has to show."""
+        controller, reviewer, view = self.controller, self.controller.reviewer, self.view
+        draw = partial(shapes.draw_move, self.ui.surface, view.board)
+        mistake, analysis = reviewer.mistake, controller.analysis
+        if view.is_moving:
             return
-        routes, surface = view.selection.routes, self.ui.surface
-        if controller.mistake:
-            played = routes.get(self.line.moves[controller.ply], ())
-            shapes.draw_move(surface, view.board, played, WORSE, label=controller.mistake.sign)
-        if controller.review or controller.hinted is controller.shown:
-            shapes.draw_move(surface, view.board, routes.get(analysis.choice.move, ()), BETTER)
-        elif controller.shows_thinking and not self.game.is_puzzle:
-            shapes.draw_candidates(surface, view.board, routes, analysis.candidates)
+        if reviewer.hint and reviewer.hinted is controller.shown:
+            draw(view.routes.get(reviewer.hint.move, ()), BETTER)
+        elif mistake and reviewer.attempt:
+            if controller.explorer.node is reviewer.attempt.start:
+                draw(view.routes.get(mistake.move, ()), WORSE, label=mistake.mark or "")
+        elif reviewer.lesson:
+            if controller.explorer.node is not reviewer.lesson.nodes[-1]:
+                following = controller.explorer.following
+                colour = WORSE if reviewer.lesson.is_refutation else BETTER
+                draw(view.routes.get(following.move if following else "", ()), colour)
+        elif mistake and controller.shows_review:
+            draw(view.routes.get("".join(mistake.refutation[:1]), ()), WORSE)
+            draw(self.game.clicks(mistake.position, mistake.best), BETTER)
+        elif analysis and analysis.position is view.position and controller.shows_thinking:
+            is_spoiler = self.game.is_puzzle and not controller.is_exploring
+            moves = [] if is_spoiler else analysis.candidates
+            shapes.draw_candidates(self.ui.surface, view.board, view.routes, moves)
+
+    def _draw_markup(self) -> None:
+        """Draw arrows and circles, the last move's mark, and a premove or a typed move."""
+        controller, view, surface = self.controller, self.view, self.ui.surface
+        sketched = [markup.Shape(view.sketched, _pen())] if view.sketched else []
+        for shape in controller.shapes + sketched:
+            shapes.draw_shape(surface, view.board, view.cells, shape)
+        attempt = controller.reviewer.attempt
+        mark = markup.mark_of(controller.explorer.node)
+        if attempt and attempt.judgement and controller.explorer.node is attempt.tried:
+            mark = attempt.judgement.mark or "!"
+        if mark and view.last_route and not view.is_moving:
+            shapes.draw_badge(surface, view.board, view.last_route[-1], mark, MARK_COLOURS[mark])
+        waiting = self.move_box.move or (controller.premove and controller.premove.move)
+        if waiting and (route := view.selection.routes.get(waiting)):
+            symbol = view.board.symbols[controller.shown.player ^ view.selection.is_premove]
+            shapes.draw_premove(surface, view.board, view.cells, route, symbol)
 
     def _announce_ending(self) -> None:
         """Mark the end of the game with a sound, and a bot's failure with a message, once each."""
@@ -158,10 +211,30 @@ class Play(Screen):
         """Play a person's move, after asking which it is if the clicks fit several."""
         if len(moves) > 1:
             menu(self.host, "Which move?", moves, "", lambda move: self.play([move]))
-        elif self.controller.can_move:
-            self.session.play(moves[0])
+        else:
+            self.controller.play(moves[0])
             self.update()
             self.view.deselect()
+
+    def _play_best(self) -> None:
+        analysis = self.controller.analysis
+        if analysis and analysis.position is self.controller.shown:
+            self.play([analysis.choice.move])
+
+    def _cancel(self) -> None:
+        self.controller.premove = None
+        self.view.deselect()
+
+    def _on_press(self) -> None:
+        self.controller.premove = None
+        self.controller.clear_sketch()
+        self.move_box.close()
+
+    def _on_sketch(self, route: Route) -> None:
+        if self.controller.premove:
+            self._cancel()
+        else:
+            self.controller.toggle_shape(markup.Shape(route, _pen()))
 
     def _on_select(self, cell: Cell) -> None:
         if self.controller.cursor is None and self.session.is_counting:
@@ -175,8 +248,16 @@ class Play(Screen):
 
     def _slide(self, step: Cell) -> None:
         cells = self.view.board.grid(self.controller.shown)
-        for move, route in self.view.selection.routes.items():
+        for move, route in self.view.routes.items():
             row, column = route[0][0] - step[0], route[0][1] - step[1]
             if 0 <= row < len(cells) and cells[row][column : column + 1] == (EMPTY,):
                 self.play([move])
                 return
+
+
+def _pen() -> str:
+    """Choose a shape's colour as lichess does, by the keys that are held."""
+    held = pygame.key.get_mods()
+    return "GRBY"[
+        bool(held & (pygame.KMOD_SHIFT | pygame.KMOD_CTRL)) + 2 * bool(held & pygame.KMOD_ALT)
+    ]

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.window.model.controller import Controller
 from arena.window.model.loading import LoadedGame
 from arena.window.screens.screen import Host, choose_file
 from arena.window.toolkit.dialogs import confirm
@@ -21,36 +22,36 @@ class _Plan(NamedTuple):
     """Whether the game takes its own place in the file that it came from."""
 
 
-def save(host: Host, loaded: LoadedGame, played: Record) -> None:
-    """Ask where to write a game. `played` has the moves that were made in the window."""
+def save(host: Host, controller: Controller) -> None:
+    """Ask where to write the game, as it then stands."""
+    loaded = controller.session.loaded
 
     def prepare(path: Path) -> None:
-        work = partial(_plan, loaded, played, path)
-        host.wait_for("Saving", work, partial(_check, host, loaded, path))
+        alone = controller.record()
+        is_played_on = loaded.study is not None and loaded.record is None
+        in_its_file = controller.record(is_in_place=True) if is_played_on else alone
+        work = partial(_plan, loaded, alone, in_its_file, path)
+        host.wait_for("Saving", work, partial(_check, host, controller, path))
 
     def ask(suffix: str) -> None:
         name = loaded.identity.rpartition("-")[0]
         choose_file(host, "Save the game", (suffix,), prepare, save_as=name + suffix)
 
-    host.wait_for("Saving", partial(formats.suffix, played.start.game), ask)
+    host.wait_for("Saving", partial(formats.suffix, controller.game), ask)
 
 
-def _plan(loaded: LoadedGame, played: Record, path: Path) -> _Plan:
-    study, is_played_on = loaded.study, loaded.record is None
-    if study is None:
-        return _Plan(new_file(path, played), False)
-    if study.place and study.place.is_in(path):
-        record = study.with_side_line(played, loaded.first_ply) if is_played_on else study.record
-        return _Plan(in_place(study.place, record), True)
-    record = study.with_main_line(played, loaded.first_ply) if is_played_on else study.record
-    return _Plan(new_file(path, record), False)
+def _plan(loaded: LoadedGame, alone: Record, in_its_file: Record, path: Path) -> _Plan:
+    place = loaded.study and loaded.study.place
+    if place and place.is_in(path):
+        return _Plan(in_place(place, in_its_file), True)
+    return _Plan(new_file(path, alone), False)
 
 
-def _check(host: Host, loaded: LoadedGame, path: Path, plan: _Plan) -> None:
-    write, texts = partial(_write, host, loaded, path, plan), []
+def _check(host: Host, controller: Controller, path: Path, plan: _Plan) -> None:
+    write, texts = partial(_write, host, controller, path, plan), []
     if plan.is_in_place:
         texts.append(f"The game keeps its place in {path.name}, and the rest of the file stays.")
-        if loaded.record is None:
+        if controller.session.loaded.record is None:
             texts.append("Where your moves leave the game's, they are added as a variation.")
     elif path.exists():
         texts.append(f"{path.name} already exists in {path.parent}.")
@@ -66,7 +67,9 @@ def _check(host: Host, loaded: LoadedGame, path: Path, plan: _Plan) -> None:
         confirm(host, "Save a part of the game?", " ".join(texts), "Save", write)
 
 
-def _write(host: Host, loaded: LoadedGame, path: Path, plan: _Plan) -> None:
+def _write(host: Host, controller: Controller, path: Path, plan: _Plan) -> None:
+    loaded = controller.session.loaded
+
     def work(task: Task) -> None:
         if plan.draft.data is not None:
             with replacing(path.resolve(), encoding=None) as file:
@@ -74,8 +77,10 @@ def _write(host: Host, loaded: LoadedGame, path: Path, plan: _Plan) -> None:
 
     def done(nothing: None) -> None:
         if plan.is_in_place and loaded.study and loaded.study.place:
+            loaded.line.keep_moves()
             loaded.study.record = plan.draft.record
             loaded.study.place = replace(loaded.study.place, record=plan.draft.record)
+        controller.explorer.is_edited = False
         host.notify(f"Saved {path.name}")
 
     host.store.writer.submit(work, done)

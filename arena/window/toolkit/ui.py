@@ -48,6 +48,8 @@ class Region:
     handler: PointerHandler | None = None
     tip: str = ""
     modal: bool = False
+    right_drag: Callable[[Point, Point], object] | None = None
+    """Called with the pixels at which the right button went down and came up."""
 
 
 class Ui:
@@ -62,6 +64,8 @@ class Ui:
         self.pointer: Point = (-1, -1)
         self.hovered: Region | None = None
         self.pressed: Region | None = None
+        self.right_pressed: tuple[Region, Point] | None = None
+        """While the right button is held: where it went down."""
         self.focus: str | None = None
         self.due = 0.0
         """When the next frame is needed. Nothing is drawn until then."""
@@ -185,10 +189,13 @@ class Ui:
         handler: PointerHandler | None = None,
         tip: str = "",
         modal: bool = False,
+        right_drag: Callable[[Point, Point], object] | None = None,
     ) -> bool:
         """Make a box take input, and say whether the pointer is over it."""
         rect = self.rect(box).clip(self.surface.get_clip())
-        self.regions.append(Region(name, rect, click, scroll, drag, handler, tip, modal))
+        self.regions.append(
+            Region(name, rect, click, scroll, drag, handler, tip, modal, right_drag)
+        )
         if modal:
             self._legible = []
         return self.hovered is not None and self.hovered.name == name
@@ -200,6 +207,8 @@ class Ui:
         for region in (self.pressed,) if self.pressed else (left, self.hovered):
             if region and region.handler:
                 region.handler.move(point)
+        if self.right_pressed:
+            self.redraw()
         self._drag()
 
     def press(self, point: Point) -> None:
@@ -218,6 +227,20 @@ class Ui:
             pressed.handler.release(point)
         elif pressed and self.hovered and self.hovered.name == pressed.name and self.hovered.click:
             self.hovered.click()
+
+    def press_right(self, point: Point) -> None:
+        self.move(point)
+        self.right_pressed = (self.hovered, point) if self.hovered else None
+
+    def release_right(self, point: Point) -> None:
+        self.move(point)
+        (region, start), self.right_pressed = self.right_pressed or (None, point), None
+        if (
+            region
+            and region.right_drag
+            and any(each.name == region.name for each in self.reachable())
+        ):
+            region.right_drag(start, point)
 
     def scroll(self, steps: float) -> None:
         for region in self.reachable():

@@ -1,6 +1,7 @@
 import pygame
 import pytest
 
+from arena.review import QUICK
 from bots import Limits
 from tests.arena.window.driver import PATIENCE_SECONDS, Driver
 
@@ -12,10 +13,8 @@ def open_window(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     for name in ("REPLY", "WATCHING", "SOLUTION", "PASS"):
         monkeypatch.setattr(f"arena.window.model.session.{name}_SECONDS", 0.001)
-    for name in ("HINT", "ANALYSIS", "REVIEW"):
-        monkeypatch.setattr(
-            f"arena.window.model.analyst.{name}_LIMITS", Limits(nodes=3000, depth=4)
-        )
+    monkeypatch.setattr("arena.window.model.analyst.ANALYSIS_LIMITS", Limits(nodes=3000, depth=4))
+    monkeypatch.setattr("arena.window.model.review.EFFORT", QUICK)
     opened = []
 
     def open_one(size=(800, 600)):

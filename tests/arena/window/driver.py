@@ -10,6 +10,7 @@ from arena.window.model.status import status_of
 from arena.window.screens.home import Home
 from arena.window.toolkit.actions import NAMED_KEYS
 from arena.window.toolkit.dialogs import ProgressDialog
+from games.movetree import Node
 
 PATIENCE_SECONDS = 240
 """Only ends a test that hangs. It must outlast compiling a game from an empty cache."""
@@ -84,7 +85,9 @@ class Driver:
         raise AssertionError(f"no {name!r} among {self.names()}")
 
     def point(self, target):
-        """Return the pixel for a button's name or a board's cell."""
+        """Return the pixel for a button's name, a board's cell, or a node in the move list."""
+        if isinstance(target, Node):
+            return self.find(f"node {id(target)}")
         if isinstance(target, str):
             return self.find(target)
         return self.board.square(target).center
@@ -111,6 +114,18 @@ class Driver:
         self.down(self.point(source))
         self.up(self.point(target))
 
+    def right_drag(self, source, target=None):
+        """Click with the right button, or drag with it."""
+        kinds = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+        for kind, point in zip(kinds, [*map(self.point, (source, target or source))], strict=True):
+            self.hover(point)
+            self.post(kind, pos=point, button=pygame.BUTTON_RIGHT)
+
+    def enter(self, *moves):
+        """Type moves, a key at a time."""
+        for move in moves:
+            self.press(*move, "Enter")
+
     def press(self, *keys):
         for key in keys:
             *held, name = key.split("+") if key != "+" else [key]
@@ -119,7 +134,7 @@ class Driver:
                 pygame.KEYDOWN, key=KEY_CODES.get(name) or ord(letter), mod=mod, unicode=letter
             )
             if len(key) == 1 and key not in KEY_CODES:
-                self.post(pygame.TEXTINPUT, text=letter)
+                self.post(pygame.TEXTINPUT, text=key)
             self.settle()
 
     def type(self, text):
@@ -134,14 +149,15 @@ class Driver:
         """Make moves by clicking on the board, or on the Pass button."""
         for text in moves:
             self.my_turn()
-            position = self.session.position
+            position = self.controller.shown
             move = position.standard_move(text)
             for cell in position.game.clicks(position, move) or ["Pass"]:
-                if self.session.position is position:
+                if self.controller.shown is position:
                     self.click(cell)
-            if self.session.position is position:
+            if self.controller.shown is position:
                 self.click(f"choose {move}")
-            assert self.screen.line.moves[position.ply] == move
+            played = self.controller.shown.trail()[position.ply + 1]
+            assert played.last_move == move
 
     def start(self, game, *players, position=None, **options):
         """Start a game as the command line does. By default people play both sides."""

@@ -62,7 +62,7 @@ def test_another_own_piece_reselects_and_the_same_one_deselects(window):
 @pytest.mark.parametrize("flips", [0, 1])
 def test_promotion_puts_the_queen_under_the_pointer(window, flips):
     window.start("chess", position="7k/P7/8/8/8/8/7p/K7 w - - 0 1")
-    window.press(*"F" * flips)
+    window.press(*["Ctrl+F"] * flips)
     window.app.draw()
     window.click(square("a7"), square("a8"))
     assert window.find("choose a7a8q") == window.point(square("a8"))

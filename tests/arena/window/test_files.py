@@ -32,7 +32,7 @@ def test_a_saved_game_opens_when_dropped(window, tmp_path, game, suffix):
     window.move(*moves)
     save_as(window, tmp_path / "mine")
     window.until(lambda: window.app.notice == f"Saved mine{suffix}")
-    window.press("N")
+    window.press("Ctrl+N")
     window.drop(tmp_path / f"mine{suffix}")
     assert tuple(window.screen.line.moves) == moves and window.controller.ply == 0
 
@@ -67,7 +67,7 @@ def test_choosing_among_the_games_of_a_folders_file(window, tmp_path):
     assert window.dialog.rows[1].run is None and "game 2" in window.dialog.rows[1].title
     window.type("réti")
     window.press("↓", "Enter", "→", "→")
-    assert window.session.name(0) == "Réti" and window.screen.line.notes[2] == "Oh."
+    assert window.session.name(0) == "Réti" and window.controller.explorer.node.comments == ["Oh."]
     window.click("Play on from here")
     assert window.session.is_persons_turn
 
@@ -113,7 +113,7 @@ def test_the_game_is_stored_after_each_move_and_offered_again(open_window):
     assert window.session.position.history == saved.moves
     assert window.session.referee.remaining(1) == saved.clocks[1] != 300
     window.move("a3")
-    window.press("X", "Enter", "N", "L")
+    window.press("X", "Enter", "Ctrl+N", "L")
     window.until(lambda: window.dialog.rows)
     assert window.screen.unfinished is None
     window.click("row 0: Chess")

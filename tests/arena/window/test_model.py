@@ -68,23 +68,6 @@ def model():
     assert model.workers.shut_down(HANG_SECONDS) and not model.problems
 
 
-def test_a_line_holds_a_files_variations_and_can_show_any(tmp_path):
-    line = Line(read(tmp_path, STUDY))
-    assert (line.labels, line.notes) == (["e4", "e5", "Nf3"], {0: "Start", 1: "The king's pawn"})
-    queens_pawn = line.root.children[1]
-    line.select(queens_pawn)
-    assert (line.labels, line.notes) == (["d4", "d5"], {0: "Start", 1: "Closed"})
-    line.select(queens_pawn.children[1])
-    assert line.labels == ["d4", "Nf6", "c4"]
-    assert line.positions[-1].history == tuple(line.moves) == ("d2d4", "g8f6", "c2c4")
-
-
-def test_a_side_line_stops_where_it_cannot_be_replayed(tmp_path):
-    line = Line(read(tmp_path, "1. e4 (1. d4 Ke3 2. c4) e5 *"))
-    line.select(line.root.children[1])
-    assert line.labels == ["d4"]
-
-
 def test_stones_that_are_set_up_belong_to_the_move_before_them(tmp_path):
     line = Line(read(tmp_path, "(;SZ[5];B[cc];W[bb];AB[aa];B[dd])", "game.sgf"))
     assert line.moves == ["C3", "B4", "D2"]
@@ -96,11 +79,11 @@ def test_a_move_grows_the_tree_and_a_take_back_prunes_it_with_its_comments():
     line = Line(Record.of(start))
     line.follow(centre := start.play("b2"), "The centre")
     line.follow(centre.play("a1"), "A corner")
-    assert line.notes == {1: "The centre", 2: "A corner"}
+    assert [node.comments for node in line.nodes] == [[], ["The centre"], ["A corner"]]
     line.follow(centre)
     line.follow(centre.play("c3"))
     assert [node.move for _, node in line.root.walk()] == ["", "b2", "c3"]
-    assert (line.moves, line.notes) == (["b2", "c3"], {1: "The centre"})
+    assert [node.comments for node in line.nodes] == [[], ["The centre"], []]
 
 
 def test_looking_back_stays_put_while_the_bot_replies(model):
@@ -129,7 +112,7 @@ def test_the_analyst_never_helps_against_a_bot_unasked(model):
 def test_playing_on_from_a_file_gives_the_person_the_side_to_move(model, tmp_path):
     controller = model.show(model.loader.view(read(tmp_path, STUDY)))
     controller.go_to(1)
-    loaded = controller.play_on(keep_players=True)(model.loader)
+    loaded = controller.play_on()(model.loader)
     assert (loaded.setup.players, loaded.line.labels) == (("adaptive", HUMAN), ["e4"])
     assert controller.line.labels == ["e4", "e5", "Nf3"]
 

@@ -8,7 +8,8 @@ import pytest
 from arena.window.screens.play import Play
 from arena.window.toolkit.file_dialog import FileDialog
 
-KEYS = [*"UHPXRFEVJGASBC12+-?,.TL", "Enter", "Esc", "Space", "Tab", "Home", "End", *"←→↑↓"]
+KEYS = [*"UXRVASCWYZ+-?,.;/TLe4", "Enter", "Esc", "Space", "Tab", "Home", "End", "Delete", *"←→↑↓"]
+KEYS += [f"Ctrl+{key}" for key in "HPRFEJGBDKT12↑"]
 GAMES = ["tictactoe", "go5", "puzzle8", "othello", "checkers", "chess"]
 
 
@@ -21,12 +22,14 @@ def rampage(window, game, seed, steps):
             window.app.dialogs.clear()
             players = [chance.choice(["human", "human", "random"]) for _ in range(2)]
             window.start(game, *players[: 1 if game == "puzzle8" else 2], nodes=200)
-        routes = [*filter(None, window.screen.view.selection.routes.values())]
+        routes = [*filter(None, window.screen.view.routes.values())]
         roll = chance.random()
         if roll < 0.5 and routes and not window.dialog:
             window.click(*chance.choice(routes))
         elif roll < 0.7:
             window.press(chance.choice(KEYS))
+        elif roll < 0.73 and routes and not window.dialog:
+            window.right_drag(chance.choice(routes)[0], chance.choice(routes)[-1])
         elif roll < 0.85:
             window.app.draw()
             region = chance.choice([*window.app.ui.reachable()])
@@ -40,7 +43,10 @@ def rampage(window, game, seed, steps):
         assert not [each.text for each in window.app.dialogs if "went wrong" in each.title]
         if isinstance(window.screen, Play):
             line, position = window.screen.line, window.session.position
-            assert tuple(line.moves) == position.history and line.positions[-1] is position
+            if window.session.loaded.record is None:
+                assert tuple(line.moves) == position.history and line.positions[-1] is position
+            node = window.controller.explorer.node
+            assert [*node.ancestors(), node][0] is line.root
             assert window.screen.view.position is window.controller.shown
             longest = max(longest, len(line.moves))
     assert longest > 1, "the input never reached a game"

@@ -8,7 +8,7 @@ import pytest
 
 import bots
 from arena.window.app import FRAME_SECONDS
-from arena.window.screens.panel import clock_text
+from arena.window.screens.charts import clock_text
 from arena.window.workers import current_activity
 from games.plumbing.activity import announce
 from tests.arena.window.driver import PATIENCE_SECONDS
@@ -58,7 +58,7 @@ def test_looking_back_and_playing_on_keeps_the_old_game(window):
     )
     window.click("move 1")
     window.press("→")
-    assert window.controller.shown.history == ("f2f3", "e7e5") and not window.screen.view.is_movable
+    assert window.controller.shown.history == ("f2f3", "e7e5")
     window.click("Play on from here")
     window.move("e4")
     assert [game.moves[-1] for game in window.app.store.games()] == ["e2e4", "d8h4"]
@@ -87,15 +87,21 @@ def test_a_flag_falls(window):
 
 
 def test_clock_readings():
-    assert [*map(clock_text, (300, 59.9, 9.99, 0))] == ["5:00", "0:59", "0:09.9", "0:00.0"]
+    assert [*map(clock_text, (3725, 300, 59.9, 9.99, 0))] == [
+        "1:02:05",
+        "5:00",
+        "0:59",
+        "0:09.9",
+        "0:00.0",
+    ]
 
 
-def test_a_hint_names_the_move_without_playing_it(window):
+def test_a_hint_names_the_move_and_its_reason_without_playing_it(window):
     window.start("chess")
     window.move(*FOOLS_MATE[:3])
     window.click("Hint")
     window.until(lambda: window.status.detail != "Looking...")
-    assert window.status.detail == "Hint: Qh4#"
+    assert window.status.detail == "Qh4# wins at once."
     assert len(window.screen.line.moves) == 3
 
 
@@ -160,21 +166,6 @@ def test_a_search_that_gives_up_hands_the_puzzle_back(window):
     window.start("puzzle8", "bfs(nodes=10)", position="8 6 7 2 5 4 3 0 1")
     window.my_turn()
     assert "No solution" in window.app.notice and window.screen.line.moves == []
-
-
-def test_review_finds_the_blunder_and_lets_it_be_tried_again(window):
-    window.start("chess")
-    window.move(*FOOLS_MATE)
-    window.click("Review")
-    window.until(lambda: not window.controller.review.pending)
-    assert window.controller.review.mistakes[2].grade == "Blunder"
-    assert 3 not in window.controller.review.mistakes
-    window.click("mistake 2")
-    assert window.status.title == "Blunder: g4??"
-    window.click("Try again")
-    assert window.session.position.history == ("f2f3", "e7e5") and window.session.people == [0]
-    window.click("Back to the review")
-    assert (window.controller.ply, window.status.title) == (2, "Blunder: g4??")
 
 
 def test_dragging_across_the_reviews_graph_goes_through_the_game(window):

@@ -37,7 +37,7 @@ def choose(window, path, row):
 
 def play_on(window, plies, *moves):
     """Play on from a ply, with a person on each side."""
-    window.press(*["→"] * plies, "G")
+    window.press(*["→"] * plies, "Ctrl+G")
     window.session.change_player(1 - window.session.position.player, "human")
     window.until(lambda: len(window.session.people) == 2)
     window.move(*moves)
@@ -102,7 +102,7 @@ def test_playing_on_after_set_up_stones_in_a_collection_that_names_its_encoding(
     (path := tmp_path / "a.sgf").write_bytes(first + REVIEW.replace("Good", "可能").encode("sjis"))
     choose(window, path, 1)
     assert str(window.screen.line.positions[2]).startswith("X..../.O...")
-    play_on(window, 3, "E1")
+    play_on(window, 4, "E1")
     save(window, path)
     saved = list(formats.read(path))[1]
     assert saved.moves == ("C3", "B4", "D2", "E1") and saved.comments == {1: "可能"}
