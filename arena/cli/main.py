@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from arena.cli import bench, check, compete, files, listing, play, position, serve, train, tune
+from arena.cli import bench, check, compete, files, lab, listing, play, position, serve, train, tune
 from arena.cli.progress import show_progress
 from games.errors import InputError, cause
 from games.plumbing.registry import blame_plug_in
@@ -23,6 +23,7 @@ app = typer.Typer(
 # The window.
 app.callback(invoke_without_command=True)(play.home)
 app.command()(play.play)
+app.command()(lab.lab)
 
 # Competitions.
 app.command()(compete.match)

@@ -102,7 +102,7 @@ class MctsReplay(Replay[SampledNode]):
     def legend(self) -> tuple[str, str]:
         return (
             "Each box has its visits, and its mean result for the player who made its move.",
-            "A win is +1 and a loss -1. The most visited moves come first; the best line is bold.",
+            "A win is about +1, and a loss -1. The most visited come first, and the best is bold.",
         )
 
     def playout(self, at: int) -> list[Position]:

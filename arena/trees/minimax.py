@@ -238,6 +238,8 @@ class MinimaxReplay(Replay[SearchedNode]):
         left = self._moves_left(node, node.closed) if node.depth > 0 else 0
         saving = f", so {counted(left, 'move')} can be skipped" if left else ""
         why = f"{self.mover(node.parent)} does at least as well elsewhere and will not come here"
+        if node.depth > 0 and not left:
+            saving = ", but no move is left to skip"
         return f"{name} cut-off", f"{fact}. {why}{saving}."
 
     def _effect(self, node: SearchedNode) -> str:

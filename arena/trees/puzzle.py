@@ -150,7 +150,7 @@ class PuzzleReplay(SolutionReplay[EstimatedNode]):
             ", h the estimate of those left, and f their sum." if self.root.is_informed else "."
         )
         if self.root.start.kind == trace.ITERATION:
-            return first, "A dashed node is beyond the bound. A solution is bold."
+            return first, "A faint node is beyond the bound. A solution is bold."
         return (
             first,
             "# is a node's turn to be expanded, and a grey one is open. A solution is bold.",
@@ -162,7 +162,7 @@ class PuzzleReplay(SolutionReplay[EstimatedNode]):
             title, nodes = f"The path, under a bound of {current.start.rank:g}", current.path(most)
         else:
             places = self.frontier(at - (kind == trace.EXPAND))
-            title = f"The frontier: {counted(len(places), 'open node')}, the next on top"
+            title = f"Frontier: {len(places):,} open, the next on top"
             nodes = [self._queue[place] for place in places[:most]]
         rows: list[tuple[Node | None, tuple[str, ...]]] = []
         for node in nodes:

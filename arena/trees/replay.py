@@ -104,6 +104,7 @@ class Replay(ABC, Generic[AnyNode]):
         self.add(DONE, self.root)
         self.last = len(self.steps) - 1
         self.plies = np.array([step.node.ply for step in self.steps])
+        self.deepest = int(self.plies.max())
         for step in self.steps:
             if step.node.ply % KEPT_EVERY == 1 or step.node.move == NO_MOVE:
                 self.position_of(step.node)

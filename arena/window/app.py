@@ -5,7 +5,7 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -34,6 +34,7 @@ from games.plumbing import activity
 
 if TYPE_CHECKING:
     from arena.window.model.loading import LoadedGame, Loader
+    from bots.tracing import Unit
     from games.position import Position
 
 T = TypeVar("T")
@@ -228,9 +229,7 @@ class App:
             from arena.window.screens.play import Play
 
             loaded = build(Loader(self.store))
-            gc.collect()  # Earlier games hold their bots' tables.
-            if not gc.get_freeze_count():
-                gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.
+            _spare_the_collector()
             return partial(Play, self, loaded)
 
         def show(make_screen: Callable[[], Screen]) -> None:
@@ -244,6 +243,25 @@ class App:
         """Start a new game."""
         self._begun = setup.game
         self.load("Setting up the board", lambda loader: loader.begin(setup, start))
+
+    def open_lab(
+        self,
+        position: "Position",
+        orientation: int | None = None,
+        specs: Sequence[str] = (),
+        amounts: "dict[Unit, int] | None" = None,
+    ) -> None:
+        """Show the search lab, over a screen that waits until it is left."""
+
+        def work() -> Callable[[], Screen]:
+            from arena.window.model.lab import Lab
+            from arena.window.screens.lab.screen import LabScreen
+
+            _spare_the_collector()
+            lab = partial(Lab, self.workers, position, specs, amounts)
+            return lambda: LabScreen(self, lab(), self.show, self.screen, orientation)
+
+        self.wait_for("Opening the lab", work, lambda make_screen: self.show(make_screen()))
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
         """Open a file of games, look into a folder such as a tournament's, or seat a bot."""
@@ -343,3 +361,9 @@ class App:
 
     def _mute(self) -> None:
         self.settings.muted = not self.settings.muted
+
+
+def _spare_the_collector() -> None:
+    gc.collect()  # Earlier games hold their bots' tables.
+    if not gc.get_freeze_count():
+        gc.freeze()  # Searching all of numba's objects for cycles would stall a frame.

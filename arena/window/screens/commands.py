@@ -79,6 +79,7 @@ BUTTONS = {
     "retry": ("Ask again", "rotate-cw", "Enter", "Ask a bot that failed again"),
     "replace": ("Replace it", "users", "C", "Replace a bot that failed"),
     "save": ("Save the game", "save", "Ctrl+S", ""),
+    "lab": ("Search lab", "list-tree", "Ctrl+L", "Watch a search think about this position"),
     "copy": ("Copy the position", "copy", "Ctrl+C", ""),
 }
 """Each action's label, icon, key and longer description. A key that could begin a typed move, which
@@ -163,6 +164,7 @@ class Commands:
             "edit": (self._edit_position, True),
             "save": (partial(saving.save, self.host, controller), True),
             "copy": (self._copy, True),
+            "lab": (self._open_lab, controller.shown.legal_moves()),
         }
         if parent := session.loaded.parent:
             go_back = partial(self.host.load, "Loading the review", lambda loader: parent)
@@ -313,6 +315,9 @@ class Commands:
 
     def _play_on(self) -> None:
         self.host.load("Setting up the board", self.controller.play_on())
+
+    def _open_lab(self) -> None:
+        self.host.open_lab(self.controller.shown, self.view.orientation)
 
     def _copy(self) -> None:
         pygame.scrap.put_text(str(self.controller.shown))

@@ -35,7 +35,7 @@ ARROWS = {"←": (0, 1), "→": (0, -1), "↑": (1, 0), "↓": (-1, 0)}
 class Play(Screen):
     """Shows a `Controller`, which holds all the state that is not about drawing."""
 
-    bar_actions = ("copy", "save", "edit")
+    bar_actions = ("copy", "save", "edit", "lab")
 
     def __init__(self, host: Host, loaded: LoadedGame) -> None:
         super().__init__(host)
@@ -99,6 +99,15 @@ class Play(Screen):
         self.move_box.update()
         self._announce_ending()
         return wait
+
+    def set_covered(self, is_covered: bool) -> None:
+        referee = self.session.referee
+        if is_covered:
+            self.controller.analyst.cancel()
+            self._clock_was_held = referee.paused
+            referee.pause()
+        elif not self._clock_was_held:
+            referee.resume()
 
     def close(self) -> None:
         self.controller.close()

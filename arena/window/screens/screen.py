@@ -34,6 +34,7 @@ class Host(DialogHost, Protocol):
     def load(self, title: str, build: "Callable[[Loader], LoadedGame]") -> None: ...
     def begin(self, setup: Setup, start: "Position | None" = None) -> None: ...
     def go_home(self) -> None: ...
+    def open_lab(self, position: "Position", orientation: int | None = None) -> None: ...
 
 
 class Screen(ABC):
@@ -80,6 +81,9 @@ class Screen(ABC):
     def update(self) -> float:
         """Do what is due, and return the seconds until something next is."""
         return math.inf
+
+    def set_covered(self, is_covered: bool) -> None:  # noqa: B027 - optional
+        """Wait while another screen is shown in its place, or go on."""
 
     def close(self) -> None:  # noqa: B027 - optional
         """Stop any work."""
