@@ -27,10 +27,11 @@ from bots.outside.own_files import (
     mentioned_files,
     own_files,
     version_of,
+    working_folder,
 )
 from bots.outside.sources import read_source
 from engines.search import DEFAULT_SECONDS, Choice, Search
-from games.errors import InputError, unknown
+from games.errors import InputError, quoted, unknown
 from games.game import Game
 from games.plumbing import system
 from games.plumbing.spec import TYPE_NAMES, Spec, conform
@@ -40,6 +41,7 @@ IMPORT_SECONDS = 20.0
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 MOST_READS = 200_000
 MOST_COMPILED = 16
+MOST_BUILT_IN, LONGEST_NAME = 8, 60
 
 
 @dataclass(eq=False)
@@ -50,6 +52,9 @@ class PythonBot(OutsideBot):
     memory: int = field(default=2048, kw_only=True)
     timeout: float = field(default=10.0, kw_only=True)
     trusted: bool = field(default=False, kw_only=True)
+    folder: str | None = field(default=None, kw_only=True)
+    """A folder that holds the file, and in which everything is the bot's own."""
+    forbid_built_in: bool = field(default=False, kw_only=True)
     snapshot: str | None = field(default=None, kw_only=True)
     """A folder with a copy of its files, which play in their place. An event sets this."""
     keywords: dict = field(default_factory=dict, kw_only=True)  # type: ignore[type-arg]
@@ -61,6 +66,11 @@ class PythonBot(OutsideBot):
         super().__post_init__()
         self._typed = system.typed_path(self.path).absolute()
         self.file = Path(os.path.realpath(self._typed)) if "\0" not in self.path else self._typed
+        self.home = None if self.folder is None else self._checked_home(self.folder)
+        self.top = self.home or self.file.parent
+        """The folder from which its files are named."""
+        self._main = self.file.relative_to(self.top)
+        self._built_in: dict[str, None] = {}
         self._is_in_order = self._has_threads = False
         self._limits: list[object] | None = None
         self._files: Files = {}
@@ -72,9 +82,15 @@ class PythonBot(OutsideBot):
         self._kernels: KernelStore | None = None
         self._given = self._keywords_given()
 
+    def _checked_home(self, folder: str) -> Path:
+        home = Path(os.path.realpath(system.typed_path(folder.replace("\0", " "))))
+        if home not in self.file.parents:
+            raise InputError(f"{quoted(self.path)} is not in the folder {quoted(folder)}")
+        return home
+
     def _parameters(self) -> Mapping[str, object] | None:
         """Return the function's keyword parameters, or None if its source does not tell."""
-        main = Path(self.snapshot, self.file.name) if self.snapshot else self.file
+        main = Path(self.snapshot, self._main) if self.snapshot else self.file
         return (
             read_source(main).functions.get(self.function_name)
             if existing_files([str(main)])
@@ -115,10 +131,13 @@ class PythonBot(OutsideBot):
         return self._typed.stem
 
     def files(self) -> list[Path]:
-        return [self._typed, *mentioned_files(self.file)[1:]]
+        return [self._typed, *mentioned_files(self.file, self.home)[1:]]
 
     def files_used(self) -> dict[str, bool]:
         return super().files_used() | dict.fromkeys(self._written, True)
+
+    def built_in_used(self) -> list[str]:
+        return [*self._built_in]
 
     def command_line(self) -> list[str]:
         if self.snapshot is None and not existing_files([str(self.file)]):
@@ -130,13 +149,13 @@ class PythonBot(OutsideBot):
             _ = game.start().grid  # Compiles the rules, for the bot to find in the cache.
             self._next_game, self._compiled = game, set()
         if self.snapshot is None:
-            self._files = own_files(self.file)
+            self._files = own_files(self.file, home=self.home)
         elif not self._files:
             self._files = all_files(Path(self.snapshot))
         super().set_up(game)
 
     def prepare_launch(self, scratch: Path, game: Game) -> Launch:
-        home = self.file.parent
+        home = self.top
         self._version = self._present_version(game)
         if self.trusted and self.file.exists():
             folder, copy, readable = home, Path(self.snapshot or home), []
@@ -144,14 +163,16 @@ class PythonBot(OutsideBot):
             folder = copy = scratch / "bot"
             readable = [*lay_out(self._files, folder), *_package_of(game)]
         if not self.trusted:
-            names = (each.relative_to(home).as_posix() for each in mentioned_files(self.file))
+            mentioned = mentioned_files(self.file, self.home)
+            names = (each.relative_to(home).as_posix() for each in mentioned)
             sources = filter(None, map(self._files.get, names))
             self._kernels = KernelStore(self.file, sources, scratch)
             self._kernels.lend()
         is_confined = not self.trusted and confinement.is_available()
         if not (self.trusted or is_confined or self.snapshot):
             _give_notice(self.name)
-        places = [folder / self.file.name, home, copy, "confined" * is_confined]
+        work = working_folder(self._main, self._files) if self.home else ""
+        places = [folder / self._main, home, copy, work, "confined" * is_confined]
         return Launch([*self.command_line(), *map(str, places)], folder, readable)
 
     def _present_version(self, game: Game) -> object:
@@ -189,6 +210,7 @@ class PythonBot(OutsideBot):
 
     def start_game(self, link: Link, game: Game) -> None:
         self._is_in_order = False
+        self._built_in.clear()
         link.allow(max(IMPORT_SECONDS, self.timeout))
         source = pickle.dumps(game.source).hex()
         link.send(f"new_game\t{source}\t{self.seed}\t{self._search_spec()}\t{self._given!a}")
@@ -242,6 +264,9 @@ class PythonBot(OutsideBot):
                     self.reads.add(name)
                 case {"wrote": str(name)} if self.trusted and self._may_read(name):
                     self._written.add(name)
+                case {"uses": str(name)} if name.isprintable():
+                    if len(self._built_in) < MOST_BUILT_IN:
+                        self._built_in[name[:LONGEST_NAME]] = None
                 case {"report": dict(found)} if on_report:
                     on_report(found)
                 case {"compile": list(requests)}:
@@ -252,6 +277,9 @@ class PythonBot(OutsideBot):
             line = link.receive(stop)
         self._is_in_order = not reply.get("fatal")
         self._has_threads = bool(reply.get("threads"))
+        if self.forbid_built_in and self._built_in:
+            used = ", ".join(self._built_in)
+            raise BotFault("crash", f"it uses Plyground's own {used}, which is forbidden here")
         if "fault" in reply:
             reason = " ".join(str(reply.get("reason")).split())[:300]
             raise BotFault("crash" if reply["fault"] == "crash" else "illegal move", reason)

@@ -45,7 +45,7 @@ class EventResult(Shown, Fields):
     def parts(self) -> list[Part]:
         summary, figures = self.summary, tables.match_figures(self.summary)
         listed = [[label, text] for label, text in figures.items()]
-        headings, rows = ([], listed) if figures else tables.standings_table(summary)
+        headings, rows = ([], listed) if figures else tables.results_table(summary)
         title, caption = summary.title, tables.caption(summary)
         failures = [Part(f"Why {name} forfeited", log=log) for name, log in self.tracebacks.items()]
         return [

@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 import bots
+from arena.wording.numbers import counted
 from bots.fault import BotFault
 from engines.learning.tabular.graph import Graph, explore
 from engines.puzzles.solutions import steps
@@ -103,6 +104,40 @@ def check_heuristic(
         return check
     admissible, consistent = (each and None for each in (check.admissible, check.consistent))
     return replace(check, admissible=admissible, consistent=consistent, failure=failure)
+
+
+def heuristic_verdict(bot: str, check: HeuristicCheck) -> list[str]:
+    """Say in sentences what holds of a bot's heuristic."""
+    count = counted(check.positions, "position")
+    where = {
+        "all": f"in all {count}",
+        "sample": f"in a sample of {count}, which cannot rule out a flaw elsewhere",
+        "nearest": f"in only {count} near the goal, as it is too slow for more",
+    }[check.coverage]
+    lines = [f"The heuristic of {bot}, tried {where}:"]
+    if check.failure:
+        lines = [f"The heuristic of {bot} could not be tried in full:", f"Failed: {check.failure}"]
+    if high := check.overestimate:
+        truth = f"a shortest solution has {counted(high.distance, 'move')}"
+        lines.append(
+            f"Not admissible: it gives {high.estimate:.10g} for {high.position}, but {truth}."
+        )
+    elif check.admissible:
+        share = (
+            ""
+            if check.share is None
+            else f" It gives {check.share:.0%} of the true distance on average."
+        )
+        lines.append(f"Admissible: it never overestimates.{share}")
+    if steep := check.inconsistency:
+        fall = f"from {steep.estimate:.10g} to {steep.estimate_after:.10g}"
+        lines.append(f"Not consistent: the move {steep.move} in {steep.position} lowers it {fall}.")
+    elif check.consistent:
+        lines.append("Consistent: no move lowers it by more than 1.")
+    if check.zero_at_goal is not None:
+        wrong = f"Not 0 at the goal: it gives {check.at_goal:.10g}."
+        lines.append("It is 0 at the goal." if check.zero_at_goal else wrong)
+    return lines
 
 
 def _ask(

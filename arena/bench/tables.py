@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.bench.ablation import Ablation
-from arena.bench.heuristics import HeuristicCheck
+from arena.bench.heuristics import heuristic_verdict
 from arena.bench.measure import Run
 from arena.bench.strength import Strength
 from arena.wording.numbers import compact, counted, interval_text, signed
@@ -48,44 +48,11 @@ def _suite(runs: list[Run]) -> Section:
     warnings = [warning for run in runs for warning in run.warnings()]
     checks = dict.fromkeys(run.heuristic for run in runs if run.heuristic)
     verdicts = [
-        _verdict(" and ".join(run.bot for run in runs if run.heuristic == check), check)
+        heuristic_verdict(" and ".join(run.bot for run in runs if run.heuristic == check), check)
         for check in checks
     ]
     cells = [[row[name] for name in headings] for row in rows]
     return Section(title, caption, headings, cells, warnings, verdicts)
-
-
-def _verdict(bot: str, check: HeuristicCheck) -> list[str]:
-    count = counted(check.positions, "position")
-    where = {
-        "all": f"in all {count}",
-        "sample": f"in a sample of {count}, which cannot rule out a flaw elsewhere",
-        "nearest": f"in only {count} near the goal, as it is too slow for more",
-    }[check.coverage]
-    lines = [f"The heuristic of {bot}, tried {where}:"]
-    if check.failure:
-        lines = [f"The heuristic of {bot} could not be tried in full:", f"Failed: {check.failure}"]
-    if high := check.overestimate:
-        truth = f"a shortest solution has {counted(high.distance, 'move')}"
-        lines.append(
-            f"Not admissible: it gives {high.estimate:.10g} for {high.position}, but {truth}."
-        )
-    elif check.admissible:
-        share = (
-            ""
-            if check.share is None
-            else f" It gives {check.share:.0%} of the true distance on average."
-        )
-        lines.append(f"Admissible: it never overestimates.{share}")
-    if steep := check.inconsistency:
-        fall = f"from {steep.estimate:.10g} to {steep.estimate_after:.10g}"
-        lines.append(f"Not consistent: the move {steep.move} in {steep.position} lowers it {fall}.")
-    elif check.consistent:
-        lines.append("Consistent: no move lowers it by more than 1.")
-    if check.zero_at_goal is not None:
-        wrong = f"Not 0 at the goal: it gives {check.at_goal:.10g}."
-        lines.append("It is 0 at the goal." if check.zero_at_goal else wrong)
-    return lines
 
 
 def _suite_row(summary: dict[str, Any], *, has_own_limits: bool) -> dict[str, str]:

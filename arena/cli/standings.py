@@ -7,9 +7,10 @@ from rich.table import Table
 
 from arena.api.compete import EventResult
 from arena.cli.output import console, table
+from arena.grading.grades import GRADES_FILE, PAGES_FOLDER
 from arena.tournament.event import Event
 from arena.tournament.summary import Summary, summarize
-from arena.tournament.tables import caption, match_figures, standings_table
+from arena.tournament.tables import caption, match_figures, results_table
 
 WIDE_COLUMNS = 100
 """A narrower terminal is not shown the games won, drawn and lost."""
@@ -35,6 +36,9 @@ def print_event(result: EventResult) -> None:
         say(note, soft_wrap=not sys.stdout.isatty())
     say(summary.verdict, style="bold", soft_wrap=not sys.stdout.isatty())
     if summary.folder is not None:
+        if summary.grades:
+            pages = f"with a page for each in {summary.folder / PAGES_FOLDER}"
+            say(f"Grades: {summary.folder / GRADES_FILE}, {pages}", soft_wrap=True)
         say(f"Report: {summary.folder / 'report.html'}", soft_wrap=True)
 
 
@@ -44,7 +48,7 @@ def _results(summary: Summary, most_rows: int | None = None) -> Table:
         for label, text in figures.items():
             grid.add_row(label, text)
         return grid
-    headings, rows = standings_table(summary)
+    headings, rows = results_table(summary)
     if console().width < WIDE_COLUMNS:
         kept = [
             place for place, each in enumerate(headings) if each not in ("Won", "Drawn", "Lost")

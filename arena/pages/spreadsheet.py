@@ -17,6 +17,11 @@ def write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[objec
         writer.writerows(map(_inert, row) for row in rows)
 
 
+def rounded(value: object) -> object:
+    """Keep four decimals of a cell that is a fraction."""
+    return round(value, 4) + 0.0 if isinstance(value, float) else value
+
+
 def _inert(cell: object) -> object:
     is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

@@ -10,13 +10,14 @@ from datetime import timedelta
 from pathlib import Path
 
 from arena.ratings.sprt import Sprt
+from arena.submissions.intake import Intake
 from arena.tournament.field import Entrant, edited_files
 from arena.tournament.job import BOTH, Conditions, Job, Opening, Played
 from arena.tournament.openings import Book
 from arena.tournament.options import Options
 from arena.tournament.schedule import Pair, Schedule
 from arena.tournament.snapshot import Snapshot
-from arena.tournament.store import ResultStore
+from arena.tournament.store import BUILT_IN, ResultStore
 from arena.tournament.tally import Tally
 from arena.tournament.versions import Versions
 from arena.version import digest
@@ -65,12 +66,15 @@ class Event:
         snapshot: Snapshot,
         *,
         is_kept: bool = True,
+        intake: Intake,
     ) -> None:
         self.is_kept = is_kept
         """Whether its folder stays, so that it can be resumed."""
         self.game = game
         self.options = options
         self.entrants = entrants = versions.entrants
+        self.submissions, self.rejected = intake.submissions, intake.rejected
+        """What each entrant handed in, and the submissions that could not be entered."""
         self.snapshot = snapshot
         self.store = store
         self.tally = Tally(len(entrants))
@@ -88,11 +92,11 @@ class Event:
         """How many it can expect to find."""
         self._stage: Iterator[Pair] = iter(())
         self.is_finished = False
-        self._book = book
+        self.book = book
         self._versions = versions
         self._replays: Counter[str] = Counter()
         self._is_machine_busy = self._has_tried_bots = False
-        self._conditions = Conditions(
+        self.conditions = Conditions(
             game.source, f"Plyground {kind.title.lower()}", options.control(),
             options.max_plies, options.resign, options.adjudicate,
         )  # fmt: skip
@@ -145,6 +149,15 @@ class Event:
             if self.played and (edited_files(each, self.snapshot) or self._versions.unsteady(each))
         ]
 
+    def note_use(self, job: Job, played: Played) -> None:
+        """Record the files that a job's players read, and those of our bots that they called."""
+        for entrant, names in zip(job.players, played.files, strict=False):
+            self._versions.note(entrant, names)
+        for entrant, used in zip(job.players, played.built_in, strict=False):
+            known = (used and self.store.finding(BUILT_IN, entrant.version)) or []
+            if new := [each for each in used if each not in known]:
+                self.store.add_finding(BUILT_IN, entrant.version, known + new)
+
     def _try_bots(self, pool: WorkerPool) -> None:
         """Before any game, name the users' bots and the engines that cannot even get ready."""
         self._has_tried_bots = True
@@ -154,7 +167,7 @@ class Event:
             if waiting and pool.has_room:
                 bot = waiting.popleft()
                 pool.submit(
-                    Job(bot.version, self._conditions, (bot,), start, "", 0, is_load_check=True)
+                    Job(bot.version, self.conditions, (bot,), start, "", 0, is_load_check=True)
                 )
             elif (check := pool.receive(TICK_SECONDS)) is not None:
                 name = outside.pop(check.key).name
@@ -189,15 +202,17 @@ class Event:
             players = tuple(replace(a, options=b) for a, b in zip(players, options, strict=True))
         opening = current.pair.opening
         # By names and not by versions, so that an edit changes only what it should.
-        seed = int(digest(self.store.seed, [each.name for each in players], opening)[:15], 16)
+        names = [each.name for each in players]
+        if baselines := len(self.options.against):  # Equal work then earns an equal grade.
+            names = [self.entrants[bot].name * (bot < baselines) for bot in current.seats(leg)]
+        seed = int(digest(self.store.seed, names, opening)[:15], 16)
         round_text = f"{opening + 1}" + f".{leg + 1}" * (len(players) == 2)
-        return Job(key, self._conditions, players, self._book[opening], round_text, seed)
+        return Job(key, self.conditions, players, self.book[opening], round_text, seed)
 
     def _receive(self, pool: WorkerPool) -> None:
         if (played := pool.receive(TICK_SECONDS)) is not None:
             job = self._waiting[played.key][0]
-            for entrant, names in zip(job.players, played.files, strict=False):
-                self._versions.note(entrant, names)
+            self.note_use(job, played)
             if self._must_replay(played, pool):
                 pool.submit(job)
             else:
@@ -236,7 +251,7 @@ class Event:
         self._finish(current, leg, played)
         for entrant, output in zip(job.players, played.logs, strict=True):
             if output.strip():
-                _append_log(self.store.folder / "logs", entrant, job, output)
+                _append_log(log_file(self.store.folder, entrant), job, output)
 
     def _finish(self, current: _PairInProgress, leg: int, played: Played) -> None:
         current.results[leg] = played
@@ -259,10 +274,15 @@ class Event:
         self._repeated_pairs = 0 if is_telling else self._repeated_pairs + 1
 
 
-def _append_log(folder: Path, entrant: Entrant, job: Job, text: str) -> None:
-    folder.mkdir(exist_ok=True)
+def log_file(folder: Path, entrant: Entrant) -> Path:
+    """Return where an event's folder keeps what this version of a bot has printed."""
     name = re.sub(r"[^\w-]+", "_", entrant.name)[:40]
-    with (folder / f"{name}-{entrant.version[:6]}.log").open("ab") as file:
+    return folder / "logs" / f"{name}-{entrant.version[:6]}.log"
+
+
+def _append_log(path: Path, job: Job, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("ab") as file:
         if file.tell() < LARGEST_LOG_BYTES:
             heading = f"--- {' - '.join(each.name for each in job.players)}, round {job.round}"
             file.write(f"{heading}\n{text.rstrip()}\n".encode(errors="replace"))

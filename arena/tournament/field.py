@@ -15,17 +15,14 @@ from arena.version import code_version, digest
 from bots.inside import InsideBot
 from bots.outside import confinement
 from bots.outside.engine import EngineBot
-from bots.outside.own_files import existing_files, mentioned_files
-from bots.outside.sources import is_bot
+from bots.outside.own_files import existing_files
 from bots.players import Player, build, is_in_memory, varied
 from bots.python import PythonBot
 from bots.spec import read
-from games.errors import InputError, quoted
 from games.game import Game
 from games.plumbing.files import checksum
 from games.plumbing.registry import error_line
 from games.plumbing.spec import Spec, parse
-from games.plumbing.system import typed_path
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +40,8 @@ class Entrant:
     threads: int = 1
     is_outside: bool = False
     """Whether it is, or plays through, a user's file or an outside engine."""
+    is_inside: bool = False
+    """Whether it is one of our searches, with the function of a user's file."""
     folder: str | None = None
     """The copy of a Python bot's own files."""
     in_place: tuple[tuple[str, str], ...] = ()
@@ -63,17 +62,21 @@ class Entrant:
 
 
 def enter(
-    sources: Sequence[Player], game: Game, snapshot: Snapshot, *, trusted: bool = False
+    sources: Sequence[Player],
+    game: Game,
+    snapshot: Snapshot,
+    *,
+    trusted: bool = False,
+    private: Collection[Path] = (),
 ) -> list[Entrant]:
-    """Check, copy and name the bots. A source is a player, or a folder of `.py` files."""
+    """Check, copy and name the bots. None may read what is `private` to another."""
     specs = [
         with_options(spec, game, trusted=True) if trusted and isinstance(spec, Spec) else spec
-        for source in sources
-        for spec in (_specs(source, trusted) if isinstance(source, str) else [source])
+        for spec in (read(each) if isinstance(each, str) else each for each in sources)
     ]
     last_links = (chain(spec, game)[-1] for spec in specs if isinstance(spec, Spec))
     players = [bot for bot in last_links if isinstance(bot, PythonBot)]
-    rivals = {bot.file for bot in players}
+    rivals = {*private, *(bot.file for bot in players)}
     entrants = [
         _entrant(spec, game, snapshot, rivals)
         if isinstance(spec, Spec) and not is_in_memory(spec)
@@ -94,37 +97,6 @@ def edited_files(entrant: Entrant, snapshot: Snapshot) -> list[Path]:
     return [f for f, copy in copied.items() if not f.is_file() or checksum(f) != checksum(copy)]
 
 
-def _specs(source: str, trusted: bool) -> list[Spec]:
-    if source.strip().lower() in bots.names() or not _is_folder(source):
-        if source.endswith(("/", "\\")):
-            raise InputError(f"there is no folder {quoted(source)}")
-        return [read(source)]
-    if not (trusted or confinement.is_available()):
-        raise InputError(
-            f"{confinement.CANNOT_CONFINE}: add --trusted to run those in {quoted(source)} "
-            "with your rights"
-        )
-    files = [
-        file
-        for file in sorted(typed_path(source).iterdir())
-        if file.suffix.lower() == ".py" and not file.name.startswith(("_", ".")) and file.is_file()
-    ]
-    entered = [file for file in files if is_bot(file)]
-    if not entered:
-        raise InputError(f"the folder {quoted(source)} holds no .py files that define choose")
-    used = {each for file in entered for each in mentioned_files(file.absolute())}
-    if others := [file.name for file in files if file.absolute() not in used]:
-        log.warning(f"Not entered, having no function choose of their own: {', '.join(others)}")
-    return [Spec("python", (str(file),)) for file in entered]
-
-
-def _is_folder(source: str) -> bool:
-    try:
-        return bool(source.strip()) and typed_path(source).is_dir()
-    except (OSError, ValueError):
-        return False
-
-
 def _entrant(spec: Spec, game: Game, snapshot: Snapshot, rivals: Collection[Path]) -> Entrant:
     bot, *_ = links = chain(spec, game)
     bot.check(game)
@@ -137,35 +109,37 @@ def _entrant(spec: Spec, game: Game, snapshot: Snapshot, rivals: Collection[Path
         left_out = [
             file
             for file in others
-            if not (folder / file.relative_to(player.file.parent)).exists()
+            if not (folder / file.relative_to(player.top)).exists()
             or (player.trusted and file.suffix != ".py")
         ]
         files = [file for file in files if file not in left_out]
     in_place = player.files() if isinstance(player, EngineBot) else []
     # What is in a file matters, and not how its path was typed.
-    anonymous = [
-        (key, "file" if isinstance(value, str) and existing_files([value]) else value)
-        for key, value in _values(spec)
-    ]
+    anonymous = [(key, "file" if _is_path(key, value) else value) for key, value in _values(spec)]
     ours = None if bot.is_outside and not isinstance(bot, InsideBot) else code_version(game)
     threads = [value for key, value in _values(spec) if key.lower().endswith(".threads")]
     return Entrant(
-        name=_printable(bot.name) or spec.name,
+        name=printable_name(bot.name) or spec.name,
         spec=str(spec),
         version=digest(anonymous, [checksum(snapshot.bytes_of(file)) for file in files], ours),
         frozen=str(frozen),
         files=tuple(map(str, files)),
         threads=max([1, *(count for count in threads if isinstance(count, int))]),
         is_outside=player.is_outside,
+        is_inside=isinstance(player, InsideBot),
         folder=str(folder) if folder else None,
         in_place=tuple((str(file), checksum(file)) for file in in_place),
     )
 
 
+def _is_path(key: str, value: object) -> bool:
+    return key.endswith(".folder") or (isinstance(value, str) and bool(existing_files([value])))
+
+
 def _entrant_from_memory(player: Player, game: Game, snapshot: Snapshot) -> Entrant:
     bot = build(player)
     bot.check(game)
-    name, threads = _printable(bot.name) or "bot", getattr(bot, "threads", 1)
+    name, threads = printable_name(bot.name) or "bot", getattr(bot, "threads", 1)
     entrant = Entrant(
         name=name,
         spec=str(player) if isinstance(player, Spec) else f"<{name}>",
@@ -190,7 +164,8 @@ def _entrant_from_memory(player: Player, game: Game, snapshot: Snapshot) -> Entr
     )
 
 
-def _printable(name: str) -> str:
+def printable_name(name: str) -> str:
+    """Return a name as one line that any terminal or file can hold."""
     return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
 
 

@@ -69,7 +69,7 @@ class Book:
                 position = self._game.shuffle(chance.getrandbits(63), self._plies)
             else:
                 plies = self._plies or self._game.opening_plies + (attempt >= MOST_TRIES // 2)
-                position = _random_walk(self._game.random_start(chance), plies, chance)
+                position = random_walk(self._game.random_start(chance), plies, chance)
             if position.legal_moves() and not self._store.has_opening(str(position)):
                 yield position
 
@@ -146,7 +146,7 @@ def _to_play(position: Position, game: Game, place: str) -> Position:
     return position
 
 
-def _random_walk(position: Position, plies: int, chance: random.Random) -> Position:
+def random_walk(position: Position, plies: int, chance: random.Random) -> Position:
     """Play random moves, passing only when forced."""
     while position.ply < plies and (moves := position.legal_moves()):
         chance.shuffle(moves)

@@ -115,6 +115,13 @@ class Options:
         return self.sprt and Sprt(*self.sprt, self.sprt_model, self.alpha, self.beta)
 
     @property
+    def is_graded(self) -> bool:
+        """Whether any option says that the field is a class."""
+        return bool(
+            self.against or self.inside or self.roster or self.entry or self.forbid_built_in
+        )
+
+    @property
     def games_each(self) -> int:
         """The games of each pairing, or the instances of a puzzle."""
         usual = MATCH_GAMES if self.format == "match" else TOURNAMENT_GAMES

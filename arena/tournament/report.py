@@ -7,17 +7,22 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from arena.pages.spreadsheet import write_csv
+from arena.grading.pages import write_grades
+from arena.grading.tables import grades_table
+from arena.pages.spreadsheet import rounded, write_csv
+from arena.pages.viewer import Viewer
 from arena.tournament import tables
 from arena.tournament.event import Event
 from arena.tournament.job import APART, BOTH, forfeits_of
+from arena.tournament.replays import replay_of, seconds_of
 from arena.tournament.summary import Summary
 from arena.wording.numbers import counted
 from games import formats
+from games.plumbing.activity import announce
 from games.plumbing.files import replacing
-from games.record import result_text
 
-MOST_GAMES_SHOWN = 1000
+MOST_GAMES_SHOWN = 2000
+"""Each is played through again for the page, which takes a few milliseconds."""
 MOST_LOGS_SHOWN = 3
 """For each bot, with a different reason each."""
 LARGEST_CROSSTABLE = 64
@@ -38,7 +43,7 @@ def write_reports(event: Event, summary: Summary) -> None:
     folder, suffix = event.store.folder, formats.suffix(event.game)
     write_games(event)
     standings = summary.json()["standings"]
-    rows = ([rank, *map(_rounded, row.values())] for rank, row in enumerate(standings, 1))
+    rows = ([rank, *map(rounded, row.values())] for rank, row in enumerate(standings, 1))
     write_csv(folder / "standings.csv", ["rank", *standings[0]], rows)
     headings = [
         *RESULT_COLUMNS,
@@ -50,6 +55,7 @@ def write_reports(event: Event, summary: Summary) -> None:
     ]
     write_csv(folder / "results.csv", headings, _results(event))
     _write_page(event, summary, f"games{suffix}")
+    write_grades(event, summary)
 
 
 def write_games(event: Event) -> None:
@@ -78,10 +84,6 @@ def _write_records(path: Path, rows: Iterable[sqlite3.Row]) -> None:
         file.writelines(row["record"] for row in rows)
 
 
-def _rounded(value: object) -> object:
-    return round(value, 4) + 0.0 if isinstance(value, float) else value
-
-
 def _results(event: Event) -> Iterator[list[object]]:
     for row in event.store.games():
         names = row["first_name"], row["second_name"]
@@ -92,7 +94,7 @@ def _results(event: Event) -> Iterator[list[object]]:
         reason = row["forfeit_reason"] and row["forfeit_reason"].replace(APART, "; ")
         yield [
             *(row["number"], row["round"], *names, points, row["reason"], row["plies"]),
-            *(_rounded(row["seconds"]), forfeiter, reason, also, *map(_rounded, _seconds_of(row))),
+            *(rounded(row["seconds"]), forfeiter, reason, also, *map(rounded, seconds_of(row))),
         ]
 
 
@@ -100,17 +102,14 @@ def _forfeits_in(row: sqlite3.Row) -> list[tuple[int, str, str]]:
     return forfeits_of(row["forfeiter"], row["forfeit"], row["forfeit_reason"])
 
 
-def _seconds_of(row: sqlite3.Row) -> tuple[float | None, float | None]:
-    """Return the time that each player used, where that is known."""
-    first = row["first_seconds"]
-    return first, None if first is None or row["second"] is None else row["seconds"] - first
-
-
 def _write_page(event: Event, summary: Summary, games_file: str) -> None:
     from arena.pages.page import write_page
     from arena.tournament.plots import plot
 
     headings, rows = tables.standings_table(summary)
+    with announce("Writing the report"):
+        shown = islice(event.store.games(), MOST_GAMES_SHOWN)
+        viewer = Viewer(event.game, (replay_of(event, row) for row in shown))
     write_page(
         event.store.folder / "report.html",
         Path(__file__).with_name("report.html"),
@@ -121,16 +120,15 @@ def _write_page(event: Event, summary: Summary, games_file: str) -> None:
         headings=headings,
         rows=rows,
         plot=plot(event, summary),
-        has_crosstable=2 < len(rows) <= LARGEST_CROSSTABLE and bool(event.tally.pairings),
+        has_crosstable=2 < len(rows) <= LARGEST_CROSSTABLE
+        and bool(event.tally.pairings)
+        and not event.options.against,
         forfeits=_forfeits(event) if summary.facts["forfeits"] else {},
-        games=islice(event.store.games(), MOST_GAMES_SHOWN),
-        most_games=MOST_GAMES_SHOWN,
+        grades=grades_table(summary.grades) if event.options.against else None,
+        viewer=viewer,
         games_file=games_file,
         counted=counted,
         points_text=tables.points_text,
-        result_text=lambda row: "0-0" if row["forfeiter"] == BOTH else result_text(row["winner"]),
-        seconds_of=_seconds_of,
-        seconds_text=tables.seconds_text,
     )
 
 

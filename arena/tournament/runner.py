@@ -1,7 +1,7 @@
 """Runs a match or a tournament from its options to its reports."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 
 import games
+from arena.grading.grades import examine, grade
+from arena.submissions.intake import announce_problems, take_in
 from arena.tournament.cluster import open_cluster
 from arena.tournament.event import Event
 from arena.tournament.field import Entrant, enter
@@ -27,6 +29,9 @@ from bots.outside.scratch import Scratch
 from bots.players import build
 from games.errors import InputError, unknown
 
+Sequel = Callable[[Event, Callable[[], WorkerPool]], None]
+"""Work that follows the games, and may use their pool."""
+
 log = logging.getLogger(__name__)
 
 
@@ -41,8 +46,9 @@ def run(
     home, source = Path.cwd(), file.name if file else None
     with chdir(file.parent if file else home), open_event(options, source, keep=keep) as event:
         folder = shown_folder(event, home)
-        play_until_interrupted(event, pool)
-        summary = replace(summarize(event), folder=folder, tracebacks=tracebacks(event))
+        play_until_interrupted(event, pool, then=examine)
+        summary = summarize(event, grades=grade(event))
+        summary = replace(summary, folder=folder, tracebacks=tracebacks(event))
         if not keep:
             return replace(summary, records="".join(row["record"] for row in event.store.games()))
         write_reports(event, summary)
@@ -59,11 +65,14 @@ def shown_folder(event: Event, home: Path) -> Path | None:
     return folder
 
 
-def play_until_interrupted(event: Event, pool: WorkerPool | None = None) -> None:
+def play_until_interrupted(
+    event: Event, pool: WorkerPool | None = None, then: Sequel | None = None
+) -> None:
     """Play, and leave the event fit to be summed up even after Ctrl-C."""
     try:
-        play(event, pool)
+        play(event, pool, then)
     except KeyboardInterrupt:
+        event.is_finished = False
         if event.is_kept:
             log.warning("Interrupted. The same command goes on from here.")
     event.count_stored()
@@ -86,12 +95,16 @@ def open_event(
     Without `keep`, the folder is a temporary one.
     """
     with closing(Snapshot()) as snapshot, ExitStack() as stack:
+        scratch = Scratch()
+        stack.callback(scratch.remove)
         if not keep:
-            scratch = Scratch()
-            stack.callback(scratch.remove)
-            options = replace(options, out=str(scratch.path))
+            options = replace(options, out=str(scratch.path / "results"))
         game = games.load(options.game)
-        entrants = enter(options.bots, game, snapshot, trusted=options.trusted)
+        intake = take_in(options, game, scratch.path)
+        announce_problems(intake, options)
+        entrants = enter(
+            intake.players, game, snapshot, trusted=options.trusted, private=intake.private
+        )
         names = [each.name for each in entrants]
         schedule = schedule or format_for(options, len(entrants), game.is_puzzle)
         if options.anchor is not None and options.anchor not in names:
@@ -101,13 +114,26 @@ def open_event(
         with open_store(choose_folder(options, sources, names)) as store:
             record_settings(store, options, sources, entrants)
             versions, book = Versions(store, entrants), Book(game, options, listed, store)
-            yield Event(game, options, versions, schedule, store, book, snapshot, is_kept=keep)
+            yield Event(
+                game,
+                options,
+                versions,
+                schedule,
+                store,
+                book,
+                snapshot,
+                is_kept=keep,
+                intake=intake,
+            )
 
 
-def play(event: Event, pool: WorkerPool | None = None) -> None:
+def play(event: Event, pool: WorkerPool | None = None, then: Sequel | None = None) -> None:
     """Play an event's unplayed games: in `pool`, or else where its options say."""
     with ExitStack() as stack:
-        event.run(cache(lambda: pool or _open_pool(event, stack)))
+        open_pool = cache(lambda: pool or _open_pool(event, stack))
+        event.run(open_pool)
+        if then is not None:
+            then(event, open_pool)
 
 
 def _sources(options: Options, entrants: list[Entrant]) -> list[str]:
@@ -115,7 +141,7 @@ def _sources(options: Options, entrants: list[Entrant]) -> list[str]:
         return [f"{place} {each.spec}" for place, each in enumerate(entrants)]
     return [
         Path(source).as_posix() if isinstance(source, str) else build(source).name
-        for source in options.bots
+        for source in (*options.bots, *options.against)
     ]
 
 

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from arena.tournament.options import Options
@@ -133,6 +133,25 @@ class Gauntlet(Schedule):
 
     def victory(self, winner: int, runner_up: int) -> str:
         return "is rated highest"
+
+
+class Against(Schedule):
+    """Each entrant plays each of the baselines, which come first in the field."""
+
+    title = "Grading"
+    ranks_by_rating = True
+    order = "Ranked by Elo, because the baselines play more games than the entrants."
+
+    def pairings(self) -> list[tuple[int, ...]]:
+        baselines = len(self._options.against)
+        return [*product(range(baselines, self.size), range(baselines))]
+
+    def victory(self, winner: int, runner_up: int) -> str:
+        return "is rated highest"
+
+    def _seated(self, bots: tuple[int, ...], games: int) -> tuple[int, ...]:
+        """All entrants have the same side in a lone game, so that their scores compare."""
+        return bots
 
 
 class Swiss(Schedule):
@@ -275,6 +294,8 @@ FORMATS = {
 
 def format_for(options: Options, size: int, is_puzzle: bool) -> type[Schedule]:
     """Return the format that the options name, if it suits the game and the size of the field."""
+    if options.against and size == len(options.against):
+        raise InputError("name the entrants too: files, or a folder or a zip of submissions")
     if is_puzzle:
         if options.format != "round-robin":
             raise InputError(f"a puzzle has no {options.format}: use plain `arena tournament`")
@@ -287,4 +308,4 @@ def format_for(options: Options, size: int, is_puzzle: bool) -> type[Schedule]:
         raise InputError(f"a match is between two bots, not {size}")
     if size < 2:
         raise InputError("name at least two bots, or a folder of .py files")
-    return FORMATS[options.format]
+    return Against if options.against else FORMATS[options.format]

@@ -59,7 +59,7 @@ class Snapshot:
         folder = None
         if isinstance(player, PythonBot):
             folder = self._new_folder()
-            for name, source in own_files(player.file, rivals).items():
+            for name, source in own_files(player.file, rivals, player.home).items():
                 self._place(source, folder / name)
             spec = with_options(spec, game, path=str(player.file), snapshot=str(folder))
         outside = set(player.files() if isinstance(player, PythonBot | EngineBot) else ())

@@ -14,7 +14,9 @@ from games.errors import InputError
 from games.plumbing.folders import lock_folder
 
 FILE_NAME = "results.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+BUILT_IN, CHOICES, HEURISTIC, REVIEW = "built-in", "choices", "heuristic", "review"
+"""The kinds of finding."""
 APPLICATION_ID = int.from_bytes(b"Plyg")
 
 SCHEMA = f"""
@@ -44,7 +46,14 @@ MIGRATIONS = {
         version TEXT NOT NULL REFERENCES bots, name TEXT NOT NULL, state TEXT NOT NULL,
         PRIMARY KEY (version, name)
     );
-    """
+    """,
+    2: """
+    ALTER TABLE games ADD COLUMN evaluations TEXT NOT NULL DEFAULT '';
+    ALTER TABLE games ADD COLUMN nodes INTEGER;
+    CREATE TABLE findings (
+        kind TEXT NOT NULL, subject TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, subject)
+    );
+    """,
 }
 """What takes a file from each format version to the next. A new file goes through them all."""
 # These are tables and not sets, so that memory stays flat however many games there are.
@@ -56,7 +65,7 @@ RESULT = (
     "key", "winner", "reason", "plies", "seconds", "course",
     "forfeiter", "forfeit", "forfeit_reason", "first_seconds", "is_disturbed",
 )  # fmt: skip
-DETAILS = ("forfeit_log", "start", "moves", "record")
+DETAILS = ("forfeit_log", "start", "moves", "record", "evaluations", "nodes")
 INSERT_GAME = (
     f"INSERT INTO games (first, second, round, seed, {', '.join(RESULT + DETAILS)}) "
     f"VALUES ({', '.join('?' * (4 + len(RESULT + DETAILS)))})"
@@ -134,6 +143,16 @@ class ResultStore:
         """Note one."""
         self._run("REPLACE INTO reads VALUES (?, ?, ?)", (version, name, state))
 
+    def finding(self, kind: str, subject: str) -> Any:
+        """Return what is known of a game's key or a bot's version, or None if nothing is yet."""
+        query = "SELECT value FROM findings WHERE kind = ? AND subject = ?"
+        row = self._run(query, (kind, subject)).fetchone()
+        return row and json.loads(row[0])
+
+    def add_finding(self, kind: str, subject: str, value: object) -> None:
+        """Keep it, so that it is worked out only once."""
+        self._run("REPLACE INTO findings VALUES (?, ?, ?)", (kind, subject, json.dumps(value)))
+
     def add(self, job: Job, played: Played) -> None:
         """Commit a game."""
         first, second, *_ = *(each.version for each in job.players), None
@@ -156,6 +175,16 @@ class ResultStore:
         """Go through the games that count, in the order of the schedule."""
         joined = "counted CROSS JOIN games USING (key)"
         return self._run(f"SELECT games.*, {NAMES} FROM {joined} ORDER BY counted.number")
+
+    def game(self, key: str) -> sqlite3.Row:
+        """Return a stored game."""
+        return self._run(f"SELECT *, {NAMES} FROM games WHERE key = ?", (key,)).fetchone()
+
+    def results(self) -> Iterator[sqlite3.Row]:
+        """Go through the games that count, with only their keys, players and results."""
+        columns = "key, first, second, winner, forfeiter, round, plies, nodes"
+        joined = "counted CROSS JOIN games USING (key)"
+        return self._run(f"SELECT {columns} FROM {joined} ORDER BY counted.number")
 
     def superseded(self) -> Iterator[sqlite3.Row]:
         """Go through the games that are kept but do not count."""

@@ -1,5 +1,6 @@
 """What an event's games show: standings, ratings and a plain verdict."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from arena.clock import TimeControl
+from arena.grading.grades import Grade
+from arena.grading.tables import flag_notes, grading_verdict
 from arena.ratings.field import Ratings
 from arena.ratings.match import Difference, difference
 from arena.tournament.event import Event
-from arena.wording.numbers import counted, signed
+from arena.wording.numbers import counted, signed, some_of
 from games.game import Game
 
 SURE = 0.975
@@ -64,6 +67,7 @@ class Summary:
     facts: dict[str, Any]
     """Further values for the JSON."""
     game: Game
+    grades: Sequence[Grade] = ()
     tracebacks: dict[str, str] = field(default_factory=dict)
     """For each bot that forfeited, the end of its log in one such game."""
     records: str = ""
@@ -81,13 +85,18 @@ class Summary:
             "games": self.games,
             **self.facts,
             "standings": rows,
+            **(
+                {"grades": [each.json(self.is_puzzle) for each in self.grades]}
+                if self.grades
+                else {}
+            ),
             "verdict": self.verdict,
             "finished": self.is_finished,
             "folder": self.folder and str(self.folder.absolute()),
         }
 
 
-def summarize(event: Event, *, intervals: bool = True) -> Summary:
+def summarize(event: Event, *, intervals: bool = True, grades: Sequence[Grade] = ()) -> Summary:
     """Sum up the games counted so far. The intervals of a large field can take a while."""
     options, tally = event.options, event.tally
     rows = [_standing(event, bot) for bot in range(len(event.entrants))]
@@ -109,6 +118,8 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
             rows, verdict = _rate(event, rows, intervals)
     if options.format == "match":
         facts = _match_facts(event, lead)
+    if options.against and grades and event.is_finished:
+        verdict = grading_verdict(grades)
     if event.test is not None:
         verdict = _test_verdict(event, lead, verdict)
     facts |= {
@@ -125,7 +136,7 @@ def summarize(event: Event, *, intervals: bool = True) -> Summary:
     subtitle = f"{event.game.title} · {limits_text(event)} · seed {event.store.seed}"
     return Summary(
         title, subtitle, event.store.folder, tally.games, event.is_finished, event.game.is_puzzle,
-        rows, lead, verdict, notes_on(event), facts, event.game,
+        rows, lead, verdict, notes_on(event) + flag_notes(grades), facts, event.game, grades,
     )  # fmt: skip
 
 
@@ -244,9 +255,7 @@ def _field_verdict(event: Event, rows: list[Standing], ratings: Ratings) -> str:
     leads = event.schedule.victory(top.place, rows[1].place) if event.is_finished else "leads"
     if not rivals:
         return f"{top.name} {leads}, and is stronger than each of the others at 95% confidence."
-    if len(rivals) > MOST_NAMED:
-        rivals[MOST_NAMED - 1 :] = [f"{len(rivals) - MOST_NAMED + 1} others"]
-    listed = " or ".join(filter(None, [", ".join(rivals[:-1]), rivals[-1]]))
+    listed = some_of(rivals, MOST_NAMED, "or")
     return f"{top.name} {leads}. These games cannot tell whether it is stronger than {listed}."
 
 

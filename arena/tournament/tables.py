@@ -1,5 +1,6 @@
 """The results as text in rows and columns, alike on the screen and on the page."""
 
+from arena.grading.tables import grades_table
 from arena.tournament.summary import Standing, Summary
 from arena.wording.numbers import counted, interval_text, signed
 
@@ -38,6 +39,12 @@ def standings_table(summary: Summary) -> tuple[list[str], list[list[str]]]:
     ]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     return headings, [[row[heading] for heading in headings] for row in rows]
+
+
+def results_table(summary: Summary) -> tuple[list[str], list[list[str]]]:
+    """Return the grades if there were baselines, and otherwise the standings."""
+    has_baselines = any(each.against for each in summary.grades)
+    return grades_table(summary.grades) if has_baselines else standings_table(summary)
 
 
 def match_figures(summary: Summary) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Ratings, counts and names as every table and plot writes them."""
 
+from collections.abc import Sequence
+
 LONGEST_LABEL = 36
 
 
@@ -19,6 +21,13 @@ def counted(count: int, thing: str) -> str:
     """Write `1 game` or `2,000 games`."""
     plural = {"ply": "plies", "crash": "crashes"}.get(thing, f"{thing}s")
     return f"{count:,} {thing if count == 1 else plural}"
+
+
+def some_of(names: Sequence[str], most: int = 4, last: str = "and") -> str:
+    """Write `a, b and c`, or of more than `most`, `a, b, c and 5 others`."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
+    return f" {last} ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def shortened(name: str) -> str:

@@ -1,7 +1,8 @@
-"""The process in which a user's bot runs: `python -P -m bots.outside.host FILE HOME COPY CONFINED`.
+"""The process in which a user's bot runs. Its arguments are `FILE HOME COPY WORK CONFINED`.
 
-FILE is the bot, HOME the folder in which the user keeps it, and COPY the one with the bytes that
-are to play. CONFINED is empty unless the process is.
+It starts in the top folder of the bot's files. FILE is the bot, HOME the folder in which the user
+keeps those files, and COPY the one with the bytes that are to play. WORK is the folder to work in,
+if the bot was handed in as a whole folder. CONFINED is empty unless the process is.
 
 A request is a line of fields between tabs. A reply is a line with a legal move or, when there is
 more to say, of JSON. Whatever the bot reads or prints misses the conversation.
@@ -33,6 +34,7 @@ from bots import spec
 from bots.bot import Bot
 from bots.outside import answers, compiling, entry_points, interpreter
 from bots.outside.answers import LONGEST_TEXT
+from bots.outside.built_in import BuiltInWatch
 from bots.outside.confinement import HOW_TO_TRUST
 from bots.outside.observer import Observer
 from bots.outside.own_files import OUR_FOLDERS
@@ -52,8 +54,10 @@ _compiled = lru_cache(maxsize=1)(compile)
 class BotHost:
     """Answers the requests of one `PythonBot`."""
 
-    def __init__(self, file: Path, home: Path, copy: Path, *, is_confined: bool) -> None:
-        self._file, self._home, self._is_confined = file, home, is_confined
+    def __init__(self, file: Path, home: Path, copy: Path, work: str, *, is_confined: bool) -> None:
+        self._file, self._top, self._is_confined = file, Path.cwd(), is_confined
+        self._shown_top = "" if work else f"{home}{os.sep}"
+        self._import_folders = dict.fromkeys((file.parent, self._top))
         self._pid = os.getpid()
         self._requests, self._replies = private_streams()
         self._module_name = self._free_name()
@@ -64,7 +68,7 @@ class BotHost:
         self._libraries: set[str] = set()
         """The names of the modules that are known not to be the bot's own."""
         # Last, so that a classmate's `random.py` or `chess.py` hides nothing.
-        sys.path.append(str(file.parent))
+        sys.path += map(str, self._import_folders)
         interpreter.prefer_own_modules(file)
         self._built: list[Bot] = []
         """Those of our bots that it has loaded while its file ran."""
@@ -75,6 +79,9 @@ class BotHost:
         activity.listeners.append(self._ask_to_compile)
         self._observer = Observer(home, copy, self._send, is_confined=is_confined)
         self._observer.start()
+        self._watch = BuiltInWatch(self._top, lambda name: self._send({"uses": name}))
+        self._watch.start()
+        os.chdir(work or os.curdir)
 
     def serve(self) -> None:
         """Answer until the other end closes."""
@@ -106,7 +113,7 @@ class BotHost:
     def _note_bot(self, bot: Bot) -> None:
         if not self._is_playing:
             self._built.append(bot)
-        self._to_compile.add(compiling.request_for(bot, self._file.parent))
+        self._to_compile.add(compiling.request_for(bot, self._top))
 
     def _ask_to_compile(self) -> None:
         """Something is about to be built. Have the referee do it, and then it is in the cache."""
@@ -134,6 +141,7 @@ class BotHost:
         """Run the file afresh, and find what plays."""
         self._forget_modules()
         self._observer.new_game()
+        self._watch.new_game()
         random.seed(seed)
         np.random.seed(seed % 2**32)
         self._built, self._is_playing, self._search = [], False, None
@@ -213,17 +221,20 @@ class BotHost:
     def _run_file(self) -> ModuleType:
         module = sys.modules[self._module_name] = ModuleType(self._module_name)
         module.__file__ = str(self._file)
+        module.__package__ = interpreter.new_package(self._file, self._top)
         exec(_compiled(self._file.read_bytes(), self._file, "exec"), vars(module))
         return module
 
     def _forget_modules(self) -> None:
         """Drop the bot's sibling modules, so that they too start each game afresh."""
-        sys.modules.pop(self._module_name, None)
+        for name in (self._module_name, interpreter.ALIAS):
+            sys.modules.pop(name, None)
         if len(sys.modules) == len(self._libraries):
             return
         self._libraries &= sys.modules.keys()
         for name in sys.modules.keys() - self._libraries:
-            if interpreter.is_own(getattr(sys.modules[name], "__dict__", {}), self._file.parent):
+            namespace = getattr(sys.modules[name], "__dict__", {})
+            if any(interpreter.is_own(namespace, folder) for folder in self._import_folders):
                 del sys.modules[name]
             else:
                 self._libraries.add(name)
@@ -250,7 +261,7 @@ class BotHost:
         return {"fault": "crash", "reason": self._as_at_home(reason), "fatal": is_out_of_memory}
 
     def _as_at_home(self, text: str) -> str:
-        return text.replace(str(self._file.parent), str(self._home))
+        return text.replace(f"{self._top}{os.sep}", self._shown_top)
 
 
 def _is_ours(file: str) -> bool:
@@ -263,12 +274,12 @@ def main() -> None:
     if TRACEBACK_SIGNAL is not None:
         faulthandler.register(TRACEBACK_SIGNAL, chain=True)
     sys.dont_write_bytecode = True
-    _, file, home, copy, confined = sys.argv
+    _, file, home, copy, work, confined = sys.argv
     sys.argv = [file]
     adopt_orphans()
     if confined:
         interpreter.share_memory_privately()
-    BotHost(Path(file), Path(home), Path(copy), is_confined=bool(confined)).serve()
+    BotHost(Path(file), Path(home), Path(copy), work, is_confined=bool(confined)).serve()
 
 
 if __name__ == "__main__":

@@ -12,8 +12,15 @@ from typing import Any
 
 from bots.outside.processes import OUR_PACKAGES
 
-ALIAS = "__bot_folder__"
+ALIAS, SHADOWS = "__bot_home__", "__bot_folder__"
 SEMAPHORE_BYTES = 64
+
+
+def new_package(main: Path, home: Path) -> str:
+    """Make the bot's folder a package, for relative imports, and name the one that `main` is in."""
+    package = sys.modules[ALIAS] = ModuleType(ALIAS)
+    package.__path__ = [str(home)]
+    return ".".join((ALIAS, *main.parent.relative_to(home).parts))
 
 
 def prefer_own_modules(main: Path) -> None:
@@ -26,7 +33,7 @@ def prefer_own_modules(main: Path) -> None:
     } - {main.stem}
     if not shadowed or folder == ours:
         return
-    package = sys.modules[ALIAS] = ModuleType(ALIAS)
+    package = sys.modules[SHADOWS] = ModuleType(SHADOWS)
     package.__path__ = [str(folder)]
     plain_import = builtins.__import__
 
@@ -40,8 +47,8 @@ def prefer_own_modules(main: Path) -> None:
         top = name.partition(".")[0]
         if level or top not in shadowed or not is_own(globals or {}, folder):
             return plain_import(name, globals, locals, fromlist, level)
-        module = plain_import(f"{ALIAS}.{name}", globals, locals, fromlist)
-        return module if fromlist else import_module(f"{ALIAS}.{top}")
+        module = plain_import(f"{SHADOWS}.{name}", globals, locals, fromlist)
+        return module if fromlist else import_module(f"{SHADOWS}.{top}")
 
     vars(builtins)["__import__"] = own_first
 
@@ -49,9 +56,12 @@ def prefer_own_modules(main: Path) -> None:
 def is_own(namespace: Mapping[str, Any], folder: Path) -> bool:
     """Say whether a module's globals are those of a file or a package in the bot's folder."""
     file, name = Path(str(namespace.get("__file__"))), str(namespace.get("__name__"))
-    top = name.removeprefix(f"{ALIAS}.").partition(".")[0]
-    is_ours = name.partition(".")[0] in OUR_PACKAGES
-    return not is_ours and (file.parent == folder or file.is_relative_to(folder / top))
+    top, first = name.removeprefix(f"{SHADOWS}.").partition(".")[0], name.partition(".")[0]
+    if first == ALIAS or first in OUR_PACKAGES:
+        return first == ALIAS
+    if namespace.get("__file__") is None and "__path__" in namespace:  # It has no `__init__.py`.
+        return (folder / top).is_dir()
+    return file.parent == folder or file.is_relative_to(folder / top)
 
 
 def share_memory_privately() -> None:

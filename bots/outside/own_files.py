@@ -23,7 +23,15 @@ LARGEST_COPY_BYTES = 2**18
 """A process gets its own copy of a file up to this size, and a link to any larger."""
 
 RESULTS_FILE = "results.sqlite"
-RESULTS = (f"{RESULTS_FILE}*", "games.*", "superseded.*", "report.html", "*.csv", "logs")
+RESULTS = (
+    f"{RESULTS_FILE}*",
+    "games.*",
+    "superseded.*",
+    "report.html",
+    "*.csv",
+    "logs",
+    "entrants",
+)
 """What an event writes. It counts as results only beside a `RESULTS_FILE`."""
 NEVER_OWN = (RESULTS_FILE, "pyvenv.cfg", "conda-meta")
 """A folder that holds one of these is results, or an installation of Python."""
@@ -39,11 +47,11 @@ def existing_files(words: Iterable[str], folder: Path = Path()) -> list[Path]:
     return [path.absolute() for path in paths if os.path.isfile(path)]  # noqa: PTH113 - never raises
 
 
-def mentioned_files(main: Path) -> list[Path]:
-    """List a bot's file, and the files beside it that it imports or names, at any remove."""
-    found, folder = [main], main.parent
+def mentioned_files(main: Path, home: Path | None = None) -> list[Path]:
+    """List a bot's file, and what it imports or names beside it or in `home`, at any remove."""
+    found = [main]
     for file in found:
-        if file.suffix.lower() == ".py":
+        for folder in dict.fromkeys((main.parent, home or main.parent)) if _is_source(file) else ():
             source = read_source(file)
             tops = source.imports - sys.stdlib_module_names
             texts = [
@@ -56,23 +64,27 @@ def mentioned_files(main: Path) -> list[Path]:
     return found
 
 
-def own_files(main: Path, rivals: Collection[Path] = ()) -> Files:
-    """List what the bot in `main` may read. `rivals` are entrants' files. No path is a link."""
-    folder = main.parent
-    sources = [read_source(file) for file in mentioned_files(main) if file.suffix.lower() == ".py"]
+def own_files(main: Path, rivals: Collection[Path] = (), home: Path | None = None) -> Files:
+    """List what the bot in `main` may read. No path is a link.
+
+    `rivals` are what other entrants handed in. `home` is a folder that is all the bot's own.
+    """
+    folder = home or main.parent
+    sources = [*map(read_source, filter(_is_source, mentioned_files(main, home)))]
     imports = {name for source in sources for name in source.imports}
     texts = (text.replace("\\", "/") for source in sources for text in source.strings)
     words = imports | {part for text in texts for part in text.split("/") if part}
-    hidden = {*rivals, *(each.parent for each in rivals), *OUR_FOLDERS} - {main, folder}
+    hidden = {*rivals, *(each.parent for each in rivals), *OUR_FOLDERS} - {main, *main.parents}
     if (folder / RESULTS_FILE).exists():
         results = (path for pattern in RESULTS for path in folder.glob(pattern))
         hidden |= {path for path in results if path.suffix != ".py" and not _is_data(path)}
-    siblings = (path for path in folder.glob("*.py") if path != main and path.stem not in imports)
+    beside = () if home else folder.glob("*.py")
+    siblings = (path for path in beside if path != main and path.stem not in imports)
     # Where a class hands in evaluations or heuristics, those are the entrants.
     tasks = set() if is_bot(main) else {*FUNCTIONS.values()} & {*read_source(main).functions}
     hidden |= {path for path in siblings if is_bot(path) or tasks & {*read_source(path).functions}}
     sizes = dict(_walk(folder, hidden, words))
-    files, room = {main.name: main}, MOST_UNNAMED_MEGABYTES * MEGABYTE
+    files, room = {main.relative_to(folder).as_posix(): main}, MOST_UNNAMED_MEGABYTES * MEGABYTE
     for path in sorted(sizes, key=sizes.__getitem__):
         name = path.relative_to(folder)
         room -= sizes[path]
@@ -84,8 +96,25 @@ def own_files(main: Path, rivals: Collection[Path] = ()) -> Files:
     return files
 
 
+def working_folder(main: Path, files: Files) -> Path:
+    """Return a bot's file's folder, or its top one if its paths start from there.
+
+    `main` and the result are paths from the top.
+    """
+    sources = map(read_source, filter(_is_source, files.values()))
+    paths = {Path(text) for source in sources for text in source.strings}
+    known = {each for name in files for each in (Path(name), *Path(name).parents[:-1])}
+    from_top = any(path in known and path not in main.parents for path in paths)
+    from_file = any(main.parent / path in known for path in paths if path.parts)
+    return Path() if from_top and not from_file else main.parent
+
+
+def _is_source(file: Path) -> bool:
+    return file.suffix.lower() == ".py"
+
+
 def _is_data(path: Path) -> bool:
-    return path.suffix == ".csv" and path.stem not in ("standings", "results")
+    return path.suffix == ".csv" and path.stem not in ("standings", "results", "grades")
 
 
 def _walk(folder: Path, hidden: Collection[Path], words: set[str]) -> Iterator[tuple[Path, int]]:

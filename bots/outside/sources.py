@@ -9,9 +9,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from bots.outside.entry_points import FUNCTIONS, WHOLE_BOT
 from games.plumbing.files import stamp
 
-ENTRY_POINT = "choose"
+ENTRY_POINTS = frozenset({WHOLE_BOT, *FUNCTIONS.values()})
+SEEMS_DEFINED = re.compile(
+    r"(?:def|import) +({0})\b|\b({0})(?= *[(=])".format("|".join(ENTRY_POINTS)).encode()
+)
 TEST_FILE = re.compile(r"tests?(_.*)?|.*_tests?|conftest", re.IGNORECASE)
 LARGEST_SOURCE_BYTES = 2**22
 """A larger file is a table, and parsing it would take seconds."""
@@ -24,12 +28,10 @@ class SourceFile:
     imports: frozenset[str] = frozenset()
     """The first name of each module that it imports."""
     strings: frozenset[str] = frozenset()
-    defines_entry_point: bool = False
-    """A file that cannot be parsed is taken to, if it has the word."""
-    borrows_from: frozenset[str] = frozenset()
-    """The modules from which it imports the entry point, or everything."""
-    named_lenders: frozenset[str] = frozenset()
-    """Those from which it imports the entry point by name."""
+    defines: frozenset[str] = frozenset()
+    """The entry points among its names. A file that cannot be parsed has those that it seems to."""
+    borrows: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """The entry points that it imports, or `*`, by the module that they come from."""
     functions: Mapping[str, Mapping[str, object] | None] = field(default_factory=dict)
     """Each function's parameters that have defaults, or None if it takes any keyword."""
 
@@ -39,16 +41,16 @@ def read_source(file: Path) -> SourceFile:
     return _read(file, stamp(file))
 
 
-def is_bot(file: Path) -> bool:
-    """Say whether a file is a bot. It may take `choose` from a helper, but not from another bot."""
+def is_bot(file: Path, function: str = WHOLE_BOT) -> bool:
+    """Say whether a file is a bot. It may take `function` from a helper, but not from another."""
     source = read_source(file)
-    if source.defines_entry_point or TEST_FILE.fullmatch(file.stem):
-        return source.defines_entry_point
-    for module in source.borrows_from:
+    if function in source.defines or TEST_FILE.fullmatch(file.stem):
+        return function in source.defines
+    for module, names in source.borrows.items():
         lender = file.parent / f"{module.replace('.', '/')}.py"
         is_entrant = lender.parent == file.parent and not module.startswith("_")
-        is_helper = not is_entrant and read_source(lender).defines_entry_point
-        if is_helper or (module in source.named_lenders and not lender.exists()):
+        is_helper = not is_entrant and function in read_source(lender).defines
+        if (is_helper and names & {function, "*"}) or (function in names and not lender.exists()):
             return True
     return False
 
@@ -66,28 +68,30 @@ def _read(file: Path, version: object) -> SourceFile:
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         # UTF-16 has a zero after each letter.
-        return SourceFile(defines_entry_point=ENTRY_POINT.encode() in text.replace(b"\0", b""))
-    modules, strings, defines = [], [], False
-    lenders: dict[str, bool] = {}
+        found = SEEMS_DEFINED.findall(text.replace(b"\0", b""))
+        return SourceFile(defines=frozenset(b"".join(each).decode() for each in found))
+    modules, strings, defined = [], [], set()
+    borrows: dict[str, frozenset[str]] = {}
     for node in ast.walk(tree):
         match node:
             case ast.Import(names):
                 modules += [alias.name for alias in names]
-            case ast.ImportFrom(module=str(module), level=0):
+            case ast.ImportFrom(module=str(module)):
                 modules.append(module)
+            case ast.ImportFrom(names=names):
+                modules += [alias.name for alias in names]
             case ast.Constant(str(string)):
                 strings.append(string)
     for node in _at_top_level(tree):
         match node:
             case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
-                defines |= name == ENTRY_POINT
+                defined.add(name)
             case ast.ImportFrom(module=str(module), names=names):
-                if taken := {ENTRY_POINT, "*"} & {alias.asname or alias.name for alias in names}:
-                    lenders[module] = ENTRY_POINT in taken
-    named = frozenset(filter(lenders.get, lenders))
+                taken = (ENTRY_POINTS | {"*"}) & {alias.asname or alias.name for alias in names}
+                borrows[module] = borrows.get(module, taken) | taken
     tops = frozenset(module.partition(".")[0] for module in modules)
     functions = {each.name: _defaults(each) for each in tree.body if type(each) is ast.FunctionDef}
-    return SourceFile(tops, frozenset(strings), defines, frozenset(lenders), named, functions)
+    return SourceFile(tops, frozenset(strings), ENTRY_POINTS & defined, borrows, functions)
 
 
 def _defaults(function: ast.FunctionDef) -> dict[str, object] | None:

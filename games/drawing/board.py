@@ -1,7 +1,7 @@
 """Draws a position in its game's style."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -58,38 +58,47 @@ def svg(position: Position, marked: Sequence[str] = (), width: float | None = No
     The picture has no ids, classes or scripts, so any number of them can stand in one page.
     """
     game, style = position.game, style_of(position.game)
+    marks = (mark(game.clicks(position, position.standard_move(move))) for move in marked)
+    shapes = [*_cells(position, style), *marks]
+    return picture(style, f"{status(position)}: {position}", shapes, width)
+
+
+def picture(
+    style: BoardStyle, title: str, shapes: Iterable[Markup], width: float | None = None
+) -> Markup:
+    """Put the cells, and whatever lies over them, in a frame with the coordinates."""
     frame = WIDE_FRAME if any(style.coordinates) else NARROW_FRAME
     across, down = style.columns * CELL + 2 * frame, style.rows * CELL + 2 * frame
     scale = style.cell_pixels / CELL if width is None else width / across
-    shapes = [*_cells(position, style), *_coordinates(style)]
-    shapes += (_mark(game.clicks(position, position.standard_move(move))) for move in marked)
     return PICTURE.format(
         width=across * scale,
         height=down * scale,
         corner=-frame,
         across=across,
         down=down,
-        title=printable(f"{status(position)}: {position}"),
+        title=printable(title),
         frame=style.frame,
-        shapes=Markup().join(shapes),
+        shapes=Markup().join([*shapes, *_coordinates(style)]),
     )
+
+
+def cell_group(style: BoardStyle, cell: Cell, under: Markup, piece: Markup, over: Markup) -> Markup:
+    """Draw one cell in its place, with a piece and what shows the last move."""
+    name = style.cell_name(cell)
+    corner = label(name, style.frame, 7.5, 6, 5.5) if name else ""
+    layers = Markup().join([style.square(cell), under, corner, piece, over])
+    group = Markup('<g transform="translate({} {})">{}</g>')
+    return group.format(cell[1] * CELL, cell[0] * CELL, layers)
 
 
 def _cells(position: Position, style: BoardStyle) -> Iterator[Markup]:
     symbols, before, move = style.symbols(position), position.previous, position.last_move
     route = position.game.clicks(before.play_on(), move) if before and move else ()
     under, over = style.last_move(route)
-    for cell in product(range(style.rows), range(style.columns)):
-        symbol, name = symbols[cell[0]][cell[1]], style.cell_name(cell)
-        layers = [
-            style.square(cell),
-            under * (cell in route),
-            label(name, style.frame, 7.5, 6, 5.5) if name else "",
-            "" if symbol == EMPTY else style.piece(symbol),
-            over * (cell in route),
-        ]
-        group = Markup('<g transform="translate({} {})">{}</g>')
-        yield group.format(cell[1] * CELL, cell[0] * CELL, Markup().join(layers))
+    for cell in style.cells():
+        symbol = symbols[cell[0]][cell[1]]
+        piece = Markup() if symbol == EMPTY else style.piece(symbol)
+        yield cell_group(style, cell, under * (cell in route), piece, over * (cell in route))
 
 
 def _coordinates(style: BoardStyle) -> Iterator[Markup]:
@@ -101,7 +110,8 @@ def _coordinates(style: BoardStyle) -> Iterator[Markup]:
         yield label(name, style.ink, size, -middle, (place + 0.5) * CELL)
 
 
-def _mark(route: Sequence[Cell]) -> Markup:
+def mark(route: Sequence[Cell]) -> Markup:
+    """Draw a ring on the one cell of a move, or arrows through its several."""
     points = [complex(column + 0.5, row + 0.5) * CELL for row, column in route]
     shapes = [f'<circle cx="{at.real:g}" cy="{at.imag:g}" r="14"/>' for at in points[:1]]
     if len(points) > 1:

@@ -1,7 +1,7 @@
 """How a game's board looks. The base class draws any grid, from `cells` and `clicks` alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import product
 from pkgutil import resolve_name
@@ -34,8 +34,11 @@ class BoardStyle:
 
     def symbols(self, position: Position) -> list[list[str]]:
         """Return the text of each cell, top row first."""
-        rows = position.board.tolist()
-        return [[EMPTY if each == 0 else printable(str(each)) for each in row] for row in rows]
+        return [[*map(_symbol, row)] for row in position.board.tolist()]
+
+    def cells(self) -> Iterator[Cell]:
+        """List the cells, row by row from the top."""
+        return product(range(self.rows), range(self.columns))
 
     @cached_property
     def coordinates(self) -> tuple[Sequence[str], Sequence[str]]:
@@ -102,6 +105,11 @@ def label(text: str, fill: str, size: float = 17, x: float = 20, y: float = 20) 
     """Write text, centred on a point."""
     shape = '<text x="{:g}" y="{:g}" font-size="{:g}" fill="{}">{}</text>'
     return Markup(shape).format(x, y + 0.35 * size, size, fill, text)
+
+
+@cache
+def _symbol(content: object) -> str:
+    return EMPTY if content == 0 else printable(str(content))
 
 
 def _numbers(first: int, count: int) -> list[str]:

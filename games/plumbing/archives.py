@@ -97,13 +97,19 @@ def _from_zip(path: str | Path, whole: BytesIO, most: int) -> list[Member]:
         listed = [each for each in archive.infolist() if not each.is_dir()]
         _check_size(path, (each.file_size for each in listed), most)
         for each in listed:
-            # With the other methods, zipfile does not stop at the size that a member claims.
-            if each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise InputError(f"{path} is not packed by zip's usual method: unpack it first")
+            check_method(path, each.compress_type)
             with archive.open(each.filename) as file:
                 data = file.read(each.file_size)
             members.append(Member(data, inner_suffix(each.filename), each.filename))
     return members
+
+
+def check_method(path: str | Path, method: int) -> None:
+    """Refuse the methods with which zipfile does not stop at the size that a member claims."""
+    import zipfile
+
+    if method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{path} is not packed by zip's usual method: unpack it first")
 
 
 def _blocks(file: IO[bytes]) -> Iterable[bytes]:

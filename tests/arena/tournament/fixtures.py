@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from arena.tournament.play import JobRunner
+from arena.workers import WorkerPool
 from games.plumbing import activity
 
 RANDOM_MOVE = "return random.choice(position.legal_moves())"
@@ -45,7 +46,7 @@ def watching(look):
         activity.listeners.remove(listen)
 
 
-class InlinePool:
+class InlinePool(WorkerPool):
     """Plays in this process. It holds `size` jobs, and ends them in a seeded, shuffled order."""
 
     def __init__(self, size=1, interrupt_after=None):
@@ -64,9 +65,6 @@ class InlinePool:
             raise KeyboardInterrupt
         self.played += 1
         return self.runner.play(self.jobs.pop(self.chance.randrange(len(self.jobs))))
-
-    def ease_off(self):
-        return False
 
     def close(self):
         self.runner.close()

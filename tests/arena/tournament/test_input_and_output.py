@@ -171,7 +171,8 @@ def test_names_stay_text(run, format):
     field = [f"random(name={name!r})" for name in names]
     folder = run(*field, format=format, games=2, page=True).folder
     page = (folder / "report.html").read_text(encoding="utf-8")
-    assert "<script" not in page
+    assert "<script>alert" not in page
+    assert page.count("<script") == page.count("</script") == 2  # The games, and their viewer.
     assert "&lt;script&gt;alert" in page
     assert "<svg" in page
     assert not re.search(r"""(src|href)=["'](?!#)""", page)

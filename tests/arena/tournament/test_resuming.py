@@ -129,8 +129,8 @@ def test_files_that_are_not_ours_are_left_alone(run):
     with pytest.raises(InputError, match="damaged"):
         run(*randoms(2), out="junk")
     run(*randoms(2), out="newer")
-    query("newer", "PRAGMA user_version = 3")
-    with pytest.raises(InputError, match="format version 3"):
+    query("newer", "PRAGMA user_version = 4")
+    with pytest.raises(InputError, match="format version 4"):
         run(*randoms(2), out="newer")
 
 
