@@ -16,6 +16,7 @@ from games.compiler import Array, Struct
 from games.encoding import Encoding
 from games.errors import InputError, quoted
 from games.game_file import GameFile
+from games.guide import Page
 from games.position import Outcome, Position, Stepper
 from games.rules import Rules
 
@@ -58,6 +59,8 @@ class Game(ABC):
     """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
     motifs: ClassVar[str | None] = None
     """Where to find what the coach may say about its moves, likewise. See `games/motifs.py`."""
+    guide: ClassVar[Sequence[Page]] = ()
+    """Its rules, for a person to read."""
     file: GameFile | None = None
     """The user's file that defines it. `games.load` sets this."""
     board_style: ClassVar[str] = "games.drawing.style:BoardStyle"
@@ -196,6 +199,19 @@ class Game(ABC):
     def why_illegal(self, position: Position, text: str) -> str:
         """Explain a refused move, given in lower case and without spaces."""
         return f"the legal moves are {' '.join(position.legal_moves())}"
+
+    def why_refused(self, position: Position, cells: Sequence[Cell]) -> str | None:
+        """Explain clicks that neither make nor begin a legal move. None is for a stray click."""
+        from games.drawing.style import style_of
+
+        (row, column), (columns, rows) = cells[0], style_of(self).coordinates
+        if self.is_puzzle:
+            tile = position.board[row, column]
+            return self.why_illegal(position, str(tile)) if tile else None
+        if columns and len(cells) == 1:
+            name = columns[column] + (rows[row] if rows else "")
+            return self.why_illegal(position, name.lower())
+        return Game.why_illegal(self, position, "")
 
     def display_move(self, position: Position, move: str) -> str:
         """Return a legal move as people like to read it."""

@@ -47,6 +47,11 @@ def built_in_suite(game: Game, seed: int, size: int) -> Suite:
     return Suite(f"{name}, seed {seed}", task, cases)
 
 
+def proven_cases(game: Game, seed: int) -> Iterator[Case]:
+    """Make the problems of `built_in_suite` one at a time."""
+    return _source(game, seed)[2]
+
+
 def sample_games(
     game: Game, seed: int, plies: int = LONGEST_GAME, slips: float = SLIP_CHANCE
 ) -> Iterator[list[Position]]:

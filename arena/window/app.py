@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pygame
 
+import games
 from arena.window.boards import CARDS
 from arena.window.model import import_engines
 from arena.window.model.precompiler import precompiler
@@ -20,6 +21,7 @@ from arena.window.model.setup import Setup
 from arena.window.model.store import Store
 from arena.window.screens import opening
 from arena.window.screens.home import LOGO, Home
+from arena.window.screens.rules_dialog import show_rules
 from arena.window.screens.screen import Screen
 from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action, key_name
@@ -127,7 +129,11 @@ class App:
         width = self.screen.width(area)
         area, bar = area.centred(width, area.height), top.centred(width, 36)
         actions = self.actions()
-        groups = (("help", "sound", "theme"), ("library", "paste", "open"), self.screen.bar_actions)
+        groups = (
+            ("help", "rules", "sound", "theme"),
+            ("library", "paste", "open"),
+            self.screen.bar_actions,
+        )
         for group in groups:
             for name in group:
                 widgets.button(ui, bar.cut_right(38, 2), actions[name], "quiet", "icon")
@@ -144,12 +150,14 @@ class App:
     def actions(self) -> dict[str, Action]:
         is_dark, is_muted = self.settings.theme == "dark", self.settings.muted
         paste = partial(opening.paste, self, self.screen.setup)
+        rules = partial(show_rules, self, self.screen.setup.game)
         return self.screen.actions() | {
             "open": Action("Open a file", "folder-open", "Ctrl+O", partial(opening.browse, self)),
             "paste": Action("Paste a position or game", "clipboard-paste", "Ctrl+V", paste),
             "library": Action("Your games", "history", "L", partial(opening.show_library, self)),
             "theme": Action("Light or dark", "sun" if is_dark else "moon", "T", self._switch_theme),
             "sound": Action("Sound", "volume-x" if is_muted else "volume-2", "M", self._mute),
+            "rules": Action("Rules of the game", "book-open", "F1", rules),
             "help": Action("Keys", "circle-help", "?", self._show_keys),
         }
 
@@ -228,9 +236,17 @@ class App:
             from arena.window.model.loading import Loader
             from arena.window.screens.play import Play
 
-            loaded = build(Loader(self.store))
+            return partial(Play, self, build(Loader(self.store)))
+
+        self._switch(title, work)
+
+    def _switch(self, title: str, load: Callable[[], Callable[[], Screen]]) -> None:
+        """Load on a worker, and then make the screen and show it."""
+
+        def work() -> Callable[[], Screen]:
+            make_screen = load()
             _spare_the_collector()
-            return partial(Play, self, loaded)
+            return make_screen
 
         def show(make_screen: Callable[[], Screen]) -> None:
             screen = make_screen()
@@ -262,6 +278,18 @@ class App:
             return lambda: LabScreen(self, lab(), self.show, self.screen, orientation)
 
         self.wait_for("Opening the lab", work, lambda make_screen: self.show(make_screen()))
+
+    def practise(self, spec: str, names: tuple[str, ...]) -> None:
+        """Show puzzles: new ones of one game, and the person's mistakes in those with `names`."""
+
+        def work() -> Callable[[], Screen]:
+            from arena.window.screens.puzzles import Puzzles
+
+            game = games.load(spec)
+            precompiler.prepare_rules(game)
+            return partial(Puzzles, self, game, names)
+
+        self._switch("Setting up the board", work)
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
         """Open a file of games, look into a folder such as a tournament's, or seat a bot."""

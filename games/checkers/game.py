@@ -1,13 +1,14 @@
 """Checkers for people. Squares are 1 to 32 from the top left; Black starts on 1 to 12."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from games.arranging import Cells
 from games.checkers import fen, notation
-from games.checkers.board import CELL_OF, STATE
+from games.checkers.board import CELL_OF, SQUARE_OF, STATE
 from games.checkers.encoding import ENCODING
+from games.checkers.guide import PAGES
 from games.checkers.rules import RULES
 from games.checkers.solver import DatabaseSolver
 from games.compiler import Array, Struct
@@ -31,6 +32,7 @@ class Checkers(Game):
     record_format = "pdn"
     vocabulary = "games.checkers.facts:Facts"
     board_style = "games.checkers.style:Style"
+    guide = PAGES
     evaluation_unit = "men"
     evaluation_scale = 110
     solver = DatabaseSolver()
@@ -77,6 +79,14 @@ class Checkers(Game):
         if len(matches) > 1:
             raise InputError(f"it is ambiguous: write {' or '.join(matches)}")
         return matches[0]
+
+    def why_refused(self, position: Position, cells: Sequence[Cell]) -> str | None:
+        squares = [SQUARE_OF.get(8 * row + column) for row, column in cells]
+        if position.board[cells[0]] == ".":
+            return None
+        if None in squares:
+            return "pieces move diagonally, on the dark squares"
+        return notation.why_refused(position, [square or 0 for square in squares])
 
     def why_illegal(self, position: Position, text: str) -> str:
         return notation.why_illegal(position, text)

@@ -49,6 +49,11 @@ def why_illegal(position: Position, text: str) -> str:
             check_square(square)
     except InputError as error:
         return str(error)
+    return why_refused(position, named)
+
+
+def why_refused(position: Position, named: list[int]) -> str:
+    """Explain why no legal move goes by these squares, or starts from this one."""
     return _wrong_piece(position, named[0]) or _wrong_route(position, named)
 
 
@@ -63,7 +68,7 @@ def _wrong_piece(position: Position, square: int) -> str | None:
 
 def _wrong_route(position: Position, named: list[int]) -> str:
     state, legal = position.state, position.legal_moves()
-    origin, target = CELL_OF[named[0]], CELL_OF[named[1]]
+    origin, target = CELL_OF[named[0]], CELL_OF[named[:2][-1]]
     is_man = not int(state.kings) >> origin & 1
     routes = {move: named_squares(move) for move in legal}
     if longer := [move for move, route in routes.items() if route[: len(named)] == named]:
@@ -74,7 +79,7 @@ def _wrong_route(position: Position, named: list[int]) -> str:
             return f"{'crowning ends the move' if crowns else 'the move ends sooner'}: {move}"
     if "x" in legal[0]:
         return f"a jump is compulsory: {' or '.join(legal)}"
-    if int(state.mover | state.waiter) >> target & 1:
+    if len(named) > 1 and int(state.mover | state.waiter) >> target & 1:
         return f"square {named[1]} is occupied"
     rows_forward = (target // 8 - origin // 8) * (1 if position.player == BLACK else -1)
     if is_man and rows_forward < 0:

@@ -1,6 +1,6 @@
 """Chess for people: FEN for positions, UCI for moves, and SAN wherever people read or type."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from games.chess.board import (
     target_of,
 )
 from games.chess.encoding import ENCODING
+from games.chess.guide import PAGES
 from games.chess.rules import RULES, lacks_material
 from games.compiler import Array, Struct
 from games.game import Cell, Game
@@ -40,6 +41,7 @@ class Chess(Game):
     record_format = "pgn"
     vocabulary = "games.chess.facts:Facts"
     board_style = "games.chess.style:Style"
+    guide = PAGES
     protocol = Uci()
     evaluation_unit = "pawns"
     is_chess960 = False
@@ -84,6 +86,12 @@ class Chess(Game):
         from games.chess import notation
 
         return notation.interpret(position, text)
+
+    def why_refused(self, position: Position, cells: Sequence[Cell]) -> str | None:
+        from games.chess import notation
+
+        squares = [f"{'abcdefgh'[column]}{8 - row}" for row, column in cells]
+        return None if position.board[cells[0]] == "." else notation.why_refused(position, squares)
 
     def display_move(self, position: Position, move: str) -> str:
         from games.chess import notation

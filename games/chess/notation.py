@@ -5,6 +5,7 @@ import re
 import chess
 
 from games.chess.castling import CASTLING_ROOM, is_ordinary, king_landing
+from games.chess.refusals import why_out_of_reach, why_stuck, why_unsafe
 from games.errors import InputError
 from games.position import Position
 
@@ -43,6 +44,19 @@ def interpret(position: Position, text: str) -> str:
     raise refusals[0] if refusals else _unreadable()
 
 
+def why_refused(position: Position, squares: list[str]) -> str | None:
+    """Explain why a piece cannot go from one square to another, or, given one, go anywhere."""
+    board = board_of(position)
+    try:
+        [origin] = _origins(board, "", squares[0][0], squares[0][1], "")
+        if len(squares) == 1:
+            return why_stuck(board, origin)
+        interpret(position, "".join(squares))
+    except InputError as refusal:
+        return str(refusal)
+    return None
+
+
 def _readings(written: str) -> list[str]:
     """List the ways to read a move's first letter, likeliest first: b is a file or a bishop."""
     as_file, as_piece = written.lower(), written.capitalize()
@@ -67,10 +81,10 @@ def _find(board: chess.Board, piece: str, file: str, rank: str, to: str, promoti
         if move.from_square in origins and move.to_square == target
     ]
     if not reaching:
-        raise InputError(_why_out_of_reach(board, origins, target))
+        raise InputError(why_out_of_reach(board, origins, target))
     legal = [move for move in reaching if board.is_legal(move)]
     if not legal:
-        raise InputError(_why_unsafe(board, reaching[0]))
+        raise InputError(why_unsafe(board, reaching[0]))
     meant = [move for move in legal if move.uci()[4:] == promotion]
     if not meant and promotion:
         raise InputError("only a pawn that reaches the last rank promotes")
@@ -107,26 +121,6 @@ def _origins(board: chess.Board, piece: str, file: str, rank: str, to: str) -> l
     return origins
 
 
-def _why_out_of_reach(board: chess.Board, origins: list[int], target: int) -> str:
-    name, to = _name(board, origins[0]), chess.square_name(target)
-    if board.color_at(target) == board.turn:
-        return (
-            f"{to} is taken by {chess.COLOR_NAMES[board.turn].title()}'s own {_name(board, target)}"
-        )
-    if len(origins) > 1:
-        return f"no {name} can move to {to}"
-    return f"the {name} on {chess.square_name(origins[0])} cannot move to {to}"
-
-
-def _why_unsafe(board: chess.Board, move: chess.Move) -> str:
-    if move.from_square == board.king(board.turn):
-        return f"the king would be in check on {chess.square_name(move.to_square)}"
-    if board.is_check():
-        return "it leaves the king in check"
-    origin = chess.square_name(move.from_square)
-    return f"the {_name(board, move.from_square)} on {origin} is pinned to its king"
-
-
 def _is_castling(board: chess.Board, king: int, target: int) -> bool:
     """Say whether the king goes onto its rook's square, or several steps to where it would land."""
     if not _first_rank(board) & chess.BB_SQUARES[king] or target >> 3 != king >> 3:
@@ -155,7 +149,3 @@ def _castle(board: chess.Board, *, kingside: bool) -> str:
 
 def _first_rank(board: chess.Board) -> int:
     return chess.BB_RANK_1 if board.turn else chess.BB_RANK_8
-
-
-def _name(board: chess.Board, square: int) -> str:
-    return chess.piece_name(board.piece_type_at(square) or chess.PAWN)

@@ -24,6 +24,7 @@ from games.go.board import (
     pseudo_liberties,
 )
 from games.go.encoding import encoding
+from games.go.guide import PAGES
 from games.go.rules import RULES
 from games.go.scoring import BOTH, colours_touching
 from games.go.survey import add_ownership, set_up
@@ -49,6 +50,7 @@ class Go(Game):
     record_format = "sgf"
     vocabulary = "games.go.facts:Facts"
     board_style = "games.go.style:Style"
+    guide = PAGES
     evaluation_scale = 1500
     past_forbids_moves = True
 

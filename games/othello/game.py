@@ -12,6 +12,7 @@ from games.othello.board import CELLS, SIZE
 from games.othello.encoding import ENCODING
 from games.othello.endgame.solver import EndgameSolver
 from games.othello.evaluation import evaluate, material, move_promise
+from games.othello.guide import PAGES
 from games.othello.rules import (
     MAX_MOVES,
     STATE,
@@ -62,6 +63,7 @@ class Othello(Game):
     record_format = "transcript"
     vocabulary = "games.othello.facts:Facts"
     board_style = "games.othello.style:Style"
+    guide = PAGES
     plays_for_margin = True
     evaluation_unit = "discs"
     evaluation_scale = 1200

@@ -15,6 +15,7 @@ from games.plumbing.spec import Spec
 from games.position import Position
 from games.puzzle import Heuristic, Puzzle
 from games.sliding.encoding import encoding
+from games.sliding.guide import PAGES
 from games.sliding.rules import CELLS, GRID, ONWARD, RULES, STATE, neighbours
 
 START_SEED = 1
@@ -30,6 +31,7 @@ class SlidingPuzzle(Puzzle):
     onward = ONWARD
     state_type = STATE
     board_style = "games.sliding.style:Style"
+    guide = PAGES
     heuristics = ("misplaced", "manhattan", "conflict", "patterns")
 
     def __init__(self, goal: str | None = None) -> None:

@@ -9,6 +9,7 @@ from games.encoding import Encoding, mover_and_waiter, turns_and_flips
 from games.errors import InputError
 from games.game import Cell, Game
 from games.position import Outcome, Position
+from games.tictactoe.guide import PAGES
 from games.tictactoe.rules import CELLS, HAS_LINE, RULES, STATE
 
 NAMES = tuple(column + row for row in "321" for column in "abc")
@@ -26,6 +27,7 @@ class TicTacToe(Game):
     state_type = STATE
     vocabulary = "games.tictactoe.facts:Facts"
     board_style = "games.tictactoe.style:Style"
+    guide = PAGES
     encoding = Encoding(rows=3, columns=3, describe=mover_and_waiter, symmetries=turns_and_flips(3))
 
     def read_state(self, text: str, state: Struct) -> None:

@@ -13,6 +13,7 @@ from arena.window.model.counting import Count
 from arena.window.model.draw_offers import WEIGHING_LIMITS, reply_to_offer
 from arena.window.model.loading import LoadedGame, Loader, Seat
 from arena.window.model.precompiler import precompiler
+from arena.window.model.profile import FIRST_NAME
 from arena.window.model.setup import HUMAN
 from arena.window.model.store import Store, new_identity
 from arena.window.workers import Background, Task
@@ -259,7 +260,9 @@ class Session:
         """Return the game as it should be written to a file."""
         if self.loaded.record:
             return self.loaded.record
-        names = [seat.name or "Human" for seat in self.seats]
+        name = self._store.profile.name
+        person = name if len(self.people) == 1 and name != FIRST_NAME else "Human"
+        names = [seat.name or person for seat in self.seats]
         tags = {"Event": "Plyground game", "Date": self.loaded.identity[:10].replace("-", ".")}
         if handicap := self.loaded.setup.handicap:
             tags["Handicap"] = str(handicap)

@@ -1,4 +1,4 @@
-"""What the window remembers: its settings, and every game, each in a JSON file of its own."""
+"""What the window remembers: its settings, each profile and each game, a JSON file apiece."""
 
 import dataclasses
 import json
@@ -8,11 +8,13 @@ import time
 import types
 import typing
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from arena.window.model.profile import FIRST_PROFILE, Profile
 from arena.window.model.setup import Setup
 from arena.window.workers import Task, Worker
 from games.errors import InputError, cause
@@ -38,6 +40,7 @@ class WindowSettings:
     thinking_when_playing: bool = False
     thinking_when_watching: bool = True
     folder: str = ""
+    profile: str = FIRST_PROFILE
     game_files: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By the spec of each game that was played from a file: what names it, and its version."""
     analysts: dict[str, str] = field(default_factory=dict)
@@ -70,6 +73,7 @@ class SavedGame:
     ending: Ending | None
     is_rated: bool
     """Whether it began from the ordinary start and kept its players."""
+    profile: str = FIRST_PROFILE
 
 
 def new_identity(game_name: str) -> str:
@@ -119,6 +123,32 @@ class Store:
         self._may_write_settings = True
         self._written = ""
         self.settings = self._read_settings()
+        self.profiles = {FIRST_PROFILE: Profile()} | self._read_profiles()
+        """By their identities, the oldest first."""
+
+    @property
+    def profile(self) -> Profile:
+        """Who is using the window. Games are stored as theirs, and only theirs are listed."""
+        return self.profiles.get(self.settings.profile, self.profiles[FIRST_PROFILE])
+
+    def add_profile(self, name: str) -> Profile:
+        profile = Profile(new_identity("profile"), name)
+        self.profiles[profile.identity] = profile
+        self.save_profile(profile)
+        return profile
+
+    def save_profile(self, profile: Profile) -> None:
+        self._write("profiles", f"{profile.identity}.json", profile)
+
+    def remove_profile(self, profile: Profile) -> None:
+        """Rename its file, and leave its games, so that a slip can be mended by hand."""
+
+        def remove(task: Task) -> None:
+            path = data_folder("profiles") / f"{profile.identity}.json"
+            path.rename(path.with_suffix(".removed"))
+
+        del self.profiles[profile.identity]
+        self.writer.submit(remove)
 
     def save_settings(self) -> None:
         """Write the settings, if they have changed."""
@@ -128,10 +158,11 @@ class Store:
             self._write("window", "settings.json", self.settings)
 
     def save_game(self, game: SavedGame) -> None:
-        self._write("games", f"{game.identity}.json", game)
+        self._write("games", f"{game.identity}.json", replace(game, profile=self.profile.identity))
 
     def games(self, name: str = "*") -> Iterator[SavedGame | InputError]:
-        """List the stored games, the last one played first. A damaged file is left as it is."""
+        """List the profile's games, the last one played first. A damaged file is left as it is."""
+        profile = self.profile.identity
         self.writer.flush()
         try:
             paths = data_folder("games").glob(f"*-{name}-*.json")
@@ -141,11 +172,12 @@ class Store:
             return
         for _, path in reversed(dated):
             try:
-                yield dataclasses.replace(_read(SavedGame, path), identity=path.stem)
+                if (game := _read(SavedGame, path)).profile == profile:
+                    yield replace(game, identity=path.stem)
             except (InputError, OSError) as error:
                 yield InputError(cause(error))
 
-    def _write(self, folder: str, name: str, value: WindowSettings | SavedGame) -> None:
+    def _write(self, folder: str, name: str, value: object) -> None:
         text = _text(value)
 
         def write(task: Task) -> None:
@@ -169,6 +201,20 @@ class Store:
         self._written = _text(settings)
         return settings
 
+    def _read_profiles(self) -> dict[str, Profile]:
+        """A damaged one starts afresh under its file's name, so that it keeps its games."""
+        profiles = {}
+        with suppress(OSError):  # Reading the settings has already said so.
+            for path in sorted(data_folder("profiles").glob("*.json")):
+                try:
+                    profiles[path.stem] = replace(_read(Profile, path), identity=path.stem)
+                except (InputError, OSError) as error:
+                    kept = path.rename(path.with_name(f"{new_identity('profile')}.unread"))
+                    self._warn(f"{cause(error)}. Its puzzles start afresh; it is kept as {kept}")
+                    profiles[path.stem] = Profile(path.stem, path.stem)
+                    self.save_profile(profiles[path.stem])
+        return profiles
 
-def _text(value: WindowSettings | SavedGame) -> str:
+
+def _text(value: object) -> str:
     return json.dumps({"format": FORMAT, **vars(value)}, default=vars)

@@ -1,5 +1,6 @@
 """The home screen: a card for each game, and the choices for the one that is selected."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,12 +9,15 @@ import games
 from arena.window.boards import CARDS, Card, Option
 from arena.window.boards.board import Board
 from arena.window.model import clocks, import_engines
+from arena.window.model.adaptive import History, histories
 from arena.window.model.clocks import CLOCKS, ClockSetting
 from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import HUMAN, SHUFFLES, Setup, player_icon, player_name
 from arena.window.model.store import SavedGame
 from arena.window.screens import opening
 from arena.window.screens.player_dialog import PlayerDialog
+from arena.window.screens.profiles import ProfilesDialog
+from arena.window.screens.progress import ProgressView
 from arena.window.screens.screen import Host, Screen
 from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action, Shortcuts
@@ -50,6 +54,8 @@ class Home(Screen):
         self._clicked_at = 0.0
         host.reader.submit(lambda task: next(host.store.games(), None), self._offer_to_continue)
         host.reader.submit(_other_cards, self._add_cards)
+        self.histories: dict[str, History] | None = None
+        host.reader.submit(lambda task: histories(host.store.games()), self._set_histories)
 
     @property
     def setup(self) -> Setup:
@@ -63,11 +69,19 @@ class Home(Screen):
         resume = partial(opening.resume, self.host, saved) if saved else lambda: None
         analyse = partial(opening.analyse, self.host, self.setup.game)
         about = "Continue the unfinished game"
+        due = len(self.host.store.profile.due(self.card.names, time.time()))
+        puzzles = f"Puzzles: {due} due" if due else "Puzzles"
+        practise = partial(self.host.practise, self.setup.game, self.card.names)
         actions = {
             "play": Action("Play", "play", "Enter", lambda: self.host.begin(self.setup)),
             "continue": Action("Continue", "history", "C", resume, bool(saved), about),
             "analyse": Action("Analysis board", "microscope", "Y", analyse),
             "swap": Action("Swap sides", "arrow-up-down", "W", swapped, has_two_sides),
+            "puzzles": Action(puzzles, "target", "Z", practise, True, "Puzzles, and your mistakes"),
+            "profile": Action("Profile", "user", "O", self._choose_profile, True, "Who is playing"),
+            "progress": Action(
+                "Progress", "chart-line", "R", self._show_progress, self.histories is not None
+            ),
         }
         if self._others:
             actions["more"] = Action("More games", "gamepad-2", "G", self._choose_other_game)
@@ -100,9 +114,11 @@ class Home(Screen):
             widgets.button(ui, heading.cut_left(widgets.button_width(ui, link)), link, "quiet")
         panel_width = min(max(area.width * 0.28, 310), 340)
         card_width = (area.width - panel_width - 3 * GAP - 8) / 3
-        height = min(max(2 * (card_width + CAPTION_HEIGHT - 10) + GAP, 500), area.height - 76)
+        height = min(max(2 * (card_width + CAPTION_HEIGHT - 10) + GAP, 548), area.height - 76)
         block = area.centred(area.width, height + 76)
-        self._draw_banner(block.cut_top(60, GAP), actions["continue"])
+        top = block.cut_top(60, GAP)
+        self._draw_profile(top.cut_right(panel_width, GAP + 8), actions)
+        self._draw_banner(top, actions["continue"])
         self._draw_choices(block.cut_right(panel_width, GAP + 8), actions)
         places = [place for row in block.rows(2, GAP) for place in row.columns(3, GAP)]
         for card, place in zip(CARDS, places, strict=True):
@@ -122,6 +138,31 @@ class Home(Screen):
         ui.icon("history", inside.cut_left(36, 8), ui.theme.link, 24)
         ui.text(opening.describe(saved), inside.cut_bottom(18), ui.theme.muted, SMALL)
         ui.text(f"Your game of {saved.title} is not finished", inside, bold=True)
+
+    def _draw_profile(self, box: Box, actions: dict[str, Action]) -> None:
+        ui, choose = self.ui, actions["profile"]
+        ui.fill(box, ui.theme.panel, PANEL_RADIUS)
+        inside = box.inset(6)
+        widgets.button(ui, inside.cut_right(70, 2), actions["progress"], "quiet", "stacked")
+        if ui.region(choose.label, inside, choose.run, tip=choose.tip):
+            ui.fill(inside, ui.theme.raised, RADIUS)
+        inside = inside.inset(6, 5)
+        ui.icon("user", inside.cut_left(26, 10), ui.theme.link, 22)
+        ui.icon("chevron-down", inside.cut_right(16, 4), ui.theme.muted, 16)
+        rated = (each for name, each in (self.histories or {}).items() if name in self.card.names)
+        if history := next(rated, None):
+            words = f"{history.title} rating {history.ratings[-1]:.1f}"
+            ui.text(words, inside.cut_bottom(18), ui.theme.muted, SMALL)
+        ui.text(self.host.store.profile.name, inside, bold=True)
+
+    def _choose_profile(self) -> None:
+        self.host.open(ProfilesDialog(self.host))
+
+    def _show_progress(self) -> None:
+        self.host.open(ProgressView(self.host, self.histories or {}, self.card.names))
+
+    def _set_histories(self, found: dict[str, History]) -> None:
+        self.histories = found
 
     def _draw_card(self, card: Card, box: Box) -> None:
         ui, theme = self.ui, self.ui.theme
@@ -144,7 +185,10 @@ class Home(Screen):
         ui, card, setup = self.ui, self.card, self.setup
         ui.fill(box, ui.theme.panel, PANEL_RADIUS + 2)
         inside = box.inset(20)
-        widgets.button(ui, inside.cut_bottom(50), actions["play"], "primary")
+        row, puzzles = inside.cut_bottom(50), actions["puzzles"]
+        place = row.cut_left(widgets.button_width(ui, puzzles), 10)
+        widgets.button(ui, place, puzzles, name="Puzzles")
+        widgets.button(ui, row, actions["play"], "primary")
         top = inside.cut_top(34, 12)
         ui.text(card.title, top, size=22, bold=True)
         if len(card.sides) == 2:
@@ -154,8 +198,8 @@ class Home(Screen):
                 self._draw_field(inside, name, player_name(player), player_icon(player), choose)
             self._draw_times(inside, setup)
         if card.options:
-            row = inside.cut_top(FIELD_HEIGHT + 10).columns(len(card.options), 10)
-            for option, place in zip(card.options, row, strict=True):
+            places = inside.cut_top(FIELD_HEIGHT + 6).columns(len(card.options), 10)
+            for option, place in zip(card.options, places, strict=True):
                 self._draw_option(option, place)
         if card.has_handicap:
             self._draw_handicap(inside, setup.handicap)

@@ -14,6 +14,7 @@ NAMED_KEYS = {
     pygame.K_BACKSPACE: "Backspace",
     pygame.K_DELETE: "Delete",
     pygame.K_INSERT: "Insert",
+    pygame.K_F1: "F1",
     pygame.K_LEFT: "←",
     pygame.K_RIGHT: "→",
     pygame.K_UP: "↑",

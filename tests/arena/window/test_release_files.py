@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from dataclasses import asdict
+from pathlib import Path
 
 from tests.support import ROOT
 
@@ -16,6 +17,10 @@ def test_the_first_releases_settings_and_games(open_window):
     settings = json.loads((STORED / "window" / "settings.json").read_text())
     kept = json.loads(json.dumps({"format": 1, **asdict(window.app.settings)}))
     assert {name: kept[name] for name in settings} == settings and not window.app.notice
+
+    assert [(each.identity, each.name) for each in window.app.store.profiles.values()] == [
+        ("first", "Player")
+    ]
 
     def resume(title):
         window.press("L")
@@ -34,3 +39,16 @@ def test_the_first_releases_settings_and_games(open_window):
     assert (unfinished.position.history, unfinished.name(1)) == (("b2", "a3"), "random")
     assert round(unfinished.referee.remaining(1)) == 303
     window.move("c1")
+
+
+def test_they_belong_to_the_first_profile_and_are_not_rewritten(open_window):
+    data = shutil.copytree(STORED, os.environ["PLYGROUND_DATA"], dirs_exist_ok=True)
+    store = open_window().app.store
+    assert len(list(store.games())) == 2
+    store.settings.profile = store.add_profile("Ann").identity
+    assert not list(store.games())
+    store = open_window().app.store
+    store.settings.profile = "first"
+    assert len(list(store.games())) == 2
+    for path in (STORED / "games").iterdir():
+        assert Path(data, "games", path.name).read_bytes() == path.read_bytes()
