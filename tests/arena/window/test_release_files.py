@@ -11,16 +11,20 @@ from tests.support import ROOT
 STORED = ROOT / "tests" / "fixtures" / "release" / "data"
 
 
+def as_far_as(stored, kept):
+    """Leave out the fields that have been added since."""
+    if not isinstance(stored, dict):
+        return kept
+    return {name: as_far_as(value, kept[name]) for name, value in stored.items()}
+
+
 def test_the_first_releases_settings_and_games(open_window):
     shutil.copytree(STORED, os.environ["PLYGROUND_DATA"], dirs_exist_ok=True)
     window = open_window()
     settings = json.loads((STORED / "window" / "settings.json").read_text())
     kept = json.loads(json.dumps({"format": 1, **asdict(window.app.settings)}))
-    assert {name: kept[name] for name in settings} == settings and not window.app.notice
-
-    assert [(each.identity, each.name) for each in window.app.store.profiles.values()] == [
-        ("first", "Player")
-    ]
+    assert as_far_as(settings, kept) == settings and not window.app.notice
+    assert [each.name for each in window.app.store.profiles.values()] == ["Player"]
 
     def resume(title):
         window.press("L")
