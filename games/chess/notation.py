@@ -49,8 +49,12 @@ def why_refused(position: Position, squares: list[str]) -> str | None:
     board = board_of(position)
     try:
         [origin] = _origins(board, "", squares[0][0], squares[0][1], "")
-        if len(squares) == 1:
-            return why_stuck(board, origin)
+        last = chess.parse_square(squares[-1])
+        # A click on another piece of one's own picks that up, unless it is to castle.
+        is_picked = last == origin or board.piece_type_at(origin) != chess.KING
+        is_stuck = not any(board.generate_legal_moves(chess.BB_SQUARES[last]))
+        if is_picked and board.color_at(last) == board.turn and is_stuck:
+            return why_stuck(board, last)
         interpret(position, "".join(squares))
     except InputError as refusal:
         return str(refusal)

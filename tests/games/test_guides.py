@@ -53,6 +53,7 @@ def clicks(squares):
         (CHECK, "a2", "the king is in check from the rook on e7, and the pawn on a2 cannot stop"),
         (CHECK, "e1 e2", "would be in check on e2, from the rook on e7"),
         ("startpos", "a1", "the rook on a1 is blocked"),
+        ("startpos", "e2 c1", "the bishop on c1 is blocked"),
         ("startpos", "f1 c4", "the pawn on e2 is in the way"),
         ("startpos", "e2 d3", "diagonally only to capture"),
         ("startpos", "g1 g3", "two squares one way and one to the side"),

@@ -175,10 +175,6 @@ class Board:
         """Pair moves that have the same clicks with the pieces that tell them apart, best first."""
         return []
 
-    def move_at(self, cell: Cell) -> str | None:
-        """Name the move that a click on a cell would be, where a refusal needs explaining."""
-        return None
-
     # The layers, from the bottom up.
 
     def draw(self, surface: Surface, scene: Scene) -> None:

@@ -52,9 +52,6 @@ class GoBoard(Board):
         komi = f"  ·  komi {getattr(position.game, 'komi', 0):g}" if player else ""
         return Material(text=f"{captured} captured{komi}")
 
-    def move_at(self, cell: Cell) -> str | None:
-        return f"{COLUMNS[cell[1]]}{self.rows - cell[0]}"
-
     def draw_background(self, surface: Surface, board: Rect) -> None:
         surface.blit(_wood(board.size), board)
         width = max(self.size // 60, 1)

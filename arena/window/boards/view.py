@@ -49,6 +49,8 @@ class BoardView:
         """Called when the left button goes down on the board, before anything is selected."""
         self.on_sketch: Callable[[Route], object] | None = None
         """Gets the one or two cells of a click or a drag with the right button."""
+        self.on_refusal: Callable[[str], object] = lambda reason: None
+        """Gets the sentence that says why a move that was tried is not allowed."""
         self._ui, self.on_move, self._on_select = ui, on_move, on_select
         self._shown = self.board.grid(position)
         self._motion: Motion | None = None
@@ -194,8 +196,11 @@ class BoardView:
             self._hops_shown = path.index(cell, len(selection.path))
             self._shown = with_piece_moved(self.cells, path[0], cell)
             self._click(cell)
-        elif len(selection.path) == 1:
-            self.deselect()
+        else:
+            if cell is not None:
+                self._explain((*selection.path, cell))
+            if len(selection.path) == 1:
+                self.deselect()
 
     @property
     def _takes_clicks(self) -> bool:
@@ -222,15 +227,21 @@ class BoardView:
         self._is_dragging = self._was_selected = False
 
     def _click(self, cell: Cell) -> None:
-        had_selection = bool(self.selection.path)
+        selected = self.selection.path
         self.selection.click(cell)
         if (moves := self.selection.moves) and not self._choices():
             self.selection.path = ()
             self.on_move(moves)
             return
         self._preview()
-        if not self.selection.path and not had_selection:
-            self._on_select(cell)
+        if not self.selection.path:
+            self._explain((*selected, cell))
+            if not selected:
+                self._on_select(cell)
+
+    def _explain(self, cells: Route) -> None:
+        if self.is_movable and (reason := self.position.game.why_refused(self.position, cells)):
+            self.on_refusal(f"Not allowed: {reason}")
 
     def _preview(self) -> None:
         """Show the selected piece as far along its route as the clicks have taken it."""

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 import games
@@ -14,6 +15,7 @@ from arena.review import Coach
 from arena.window.model import problems
 from arena.window.model.answers import Question, Verdict
 from arena.window.model.precompiler import precompiler
+from arena.window.model.problems import key_of
 from arena.window.model.profile import Problem, wait_text
 from arena.window.model.setup import HUMAN
 from arena.window.model.store import SavedGame, Store
@@ -26,6 +28,8 @@ from games.position import Position
 T = TypeVar("T")
 
 SOURCES = MIXED, OWN, NEW = ("Both", "Yours", "New")
+MOST_REPEATS = 200
+"""After so many new puzzles in a row that the person already has, a small game has run out."""
 STEP_SECONDS = 0.7
 """Between the moves that are played out by themselves."""
 
@@ -211,7 +215,7 @@ class Practice:
             self.comes_back = "You have learned this one." if kept.is_learned else when
 
     def _ask(self, question: Question) -> None:
-        self._key, self._is_recorded = problems.key_of(question.position), False
+        self._key, self._is_recorded = key_of(question.position), False
         self.question, self.line, self.labels = question, [question.position], []
         self.task = question.task
         self.stage, self.words = Stage.ASKING, ""
@@ -225,9 +229,11 @@ class Practice:
             self._fail(error)
 
     def _ask_new(self) -> None:
+        known = {self._key, *self.profile.problems}
+
         def make(task: Task) -> Question | None:
-            problem = next(self._new, None)
-            return _set_up(problem, task) if problem else None
+            questions = (_set_up(problem, task) for problem in islice(self._new, MOST_REPEATS))
+            return next((each for each in questions if key_of(each.position) not in known), None)
 
         def ask(question: Question | None) -> None:
             if question:

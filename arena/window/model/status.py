@@ -115,6 +115,8 @@ def _playing(controller: Controller, note: str) -> Status:
     side, work = session.game.sides[player], current_activity()
     if (offerer := session.draw_offer) is not None and len(session.people) == 2:
         return Status(f"{session.game.sides[offerer]} offers a draw", "", ("agree", "decline"))
+    if work and session.is_persons_turn and len(session.people) == 1 and not _hint(controller):
+        return Status("Your move", f"Your opponent is getting ready. {work}")
     if work:
         return Status("Getting ready", str(work), is_busy=True)
     name = session.name(player)

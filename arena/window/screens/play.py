@@ -47,6 +47,7 @@ class Play(Screen):
         orientation = session.people[0] if len(session.people) == 1 else None
         self.view = BoardView(self.ui, controller.shown, orientation, self.play, self._on_select)
         self.view.on_press, self.view.on_sketch = self._on_press, self._on_sketch
+        self.view.on_refusal = host.notify
         self.move_box = MoveBox(controller, lambda move: self.play([move]))
         self._commands = Commands(host, controller, self.view, self.move_box)
         self._panel = Panel(self.ui, controller, self.view, self.move_box, self._commands.open_menu)
@@ -248,12 +249,6 @@ class Play(Screen):
     def _on_select(self, cell: Cell) -> None:
         if self.controller.cursor is None and self.session.is_counting:
             self.session.toggle_dead(cell)
-        elif self.view.is_movable and (move := self.view.board.move_at(cell)):
-            try:
-                self.controller.shown.standard_move(move)
-            except InputError as error:
-                if self.controller.shown.board[cell] == EMPTY:
-                    self.host.notify(f"{move} is not allowed:{str(error).partition(':')[2]}")
 
     def _slide(self, step: Cell) -> None:
         cells = self.view.board.grid(self.controller.shown)

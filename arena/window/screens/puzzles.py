@@ -126,7 +126,9 @@ class Puzzles(Screen):
         self.view.draw_dragged()
 
     def _view_of(self, position: Position, player: int = 0) -> BoardView:
-        return BoardView(self.ui, position, player, self._play, self._on_select)
+        view = BoardView(self.ui, position, player, self._play, self._on_select)
+        view.on_refusal = self.host.notify
+        return view
 
     def _play(self, moves: list[str]) -> None:
         if len(moves) > 1:
@@ -151,7 +153,7 @@ class Puzzles(Screen):
         practice, question, view = self.practice, self.practice.question, self.view
         if question is None or view.position is not question.position:
             return
-        routes, surface, board = view.selection.routes, self.ui.surface, view.board
+        routes, surface, board = view.routes, self.ui.surface, view.board
         if question.problem.kind == "mistake":
             shapes.draw_move(surface, board, routes[question.problem.played], WORSE, 0.6, "?")
         if practice.hint and (route := routes[practice.hint]):

@@ -28,12 +28,12 @@ def pixels(window):
     return pygame.image.tobytes(window.app.ui.surface.subsurface(window.board.rect), "RGB")
 
 
-def test_a_drag_moves_and_an_illegal_drop_returns_silently(window):
+def test_a_drag_moves_and_an_illegal_drop_returns_with_a_reason(window):
     window.start("chess")
     before = pixels(window)
     window.drag(square("e2"), square("e5"))
     assert pixels(window) == before
-    assert not window.dialog and not window.app.notice
+    assert not window.dialog and "cannot move to e5" in window.app.notice
     window.drag(square("e2"), square("e4"))
     assert window.screen.line.labels == ["e4"]
 

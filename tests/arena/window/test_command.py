@@ -103,9 +103,11 @@ def test_a_real_window_plays_survives_a_kill_and_plays_on(display, open_window):
     play = guide.find("Play")
     guide.click("Play")
     cells = {f"{'abc'[x]}{3 - y}": guide.point((y, x)) for x in range(3) for y in range(3)}
+    board = guide.board
     guide = open_window((WIDTH, HEIGHT))
 
-    for moves in (["a1", "b1"], ["a2", "b2", "a3"]):
+    # Continue lies where c3 will be. That cell is taken first, so a click too many does no harm.
+    for moves in (["c3", "b1"], ["c2", "b2", "c1"]):
         with subprocess.Popen(command, env=display) as process:
             try:
                 window = find_window()
@@ -118,5 +120,6 @@ def test_a_real_window_plays_survives_a_kill_and_plays_on(display, open_window):
         if not stored()["ending"]:
             guide.until(lambda guide=guide: guide.screen.unfinished)
             play = guide.find("Continue")
-    assert stored()["moves"] == ["a1", "b1", "a2", "b2", "a3"]
+            assert board.cell_at(play) in (None, (0, 2))
+    assert stored()["moves"] == ["c3", "b1", "c2", "b2", "c1"]
     assert stored()["ending"]["reason"] == "three in a row"

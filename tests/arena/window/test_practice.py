@@ -191,3 +191,16 @@ def test_the_rules_open_during_play_and_every_page_draws(window):
         window.press("↓")
     window.press("Esc")
     window.move("a1")
+
+
+def test_an_illegal_click_or_drag_says_why(window):
+    window.start("chess", position="4k3/4r3/8/8/8/8/P3N3/4K3 w - - 0 1")
+    window.click((6, 4))
+    assert window.app.notice.endswith("is pinned to its king by the rook on e7")
+    window.drag((6, 0), (5, 1))
+    assert window.app.notice.endswith("a pawn moves diagonally only to capture")
+    window.click((6, 0), (3, 0))
+    assert window.app.notice.startswith("Not allowed: the pawn on a2 cannot move to a5")
+    window.start("othello")
+    window.click((0, 0))
+    assert "flips no disc" in window.app.notice
