@@ -58,7 +58,7 @@ class Game(ABC):
     vocabulary: ClassVar[str | None] = None
     """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
     motifs: ClassVar[str | None] = None
-    """Where to find what the coach may say about its moves, likewise. See `games/motifs.py`."""
+    """Where to find what the coach may say about its moves, likewise. See `games/motifs/`."""
     guide: ClassVar[Sequence[Page]] = ()
     """Its rules, for a person to read."""
     file: GameFile | None = None

@@ -54,14 +54,8 @@ class Analyst:
     ) -> Variation:
         """Value one move, by searching the position to which it leads."""
         following = position.play(move)
-        if following.outcome():
-            return _last_move(position, move)
-        reply = self.best(following, effort, stop)
-        if self.game.is_puzzle:
-            return replace(reply, start=position, line=(move, *reply.line))
-        mate = reply.mate and (1 - reply.mate if reply.mate < 0 else -reply.mate)
-        value, score = (None if each is None else 0.0 - each for each in (reply.value, reply.score))
-        return Variation(position, (move, *reply.line), value, score, mate, reply.is_proven)
+        reply = self.best(following, effort, stop) if following.legal_moves() else None
+        return answered(position, move, reply)
 
     def played_on(
         self, variation: Variation, plies: int, effort: float, stop: threading.Event | None
@@ -69,7 +63,9 @@ class Analyst:
         """Lengthen a line that a search cut short, to `plies` or to the end that it promises."""
         plies = max(plies, 2 * abs(variation.mate or 0))
         while len(variation.line) < plies and (end := variation.positions[-1]).legal_moves():
-            more = self.best(end, effort, stop).line
+            found = self.best(end, effort, stop)
+            # The last moves of a line have had the least thought.
+            more = found.line if found.is_proven else found.line[: (len(found.line) + 1) // 2]
             variation = replace(variation, line=variation.line + more)
         return variation
 
@@ -85,7 +81,7 @@ class Analyst:
             choice = bot.choose(position, _scaled(limits, effort), stop=stop)
         if stop is not None and stop.is_set():
             raise Stopped
-        if choice.value is None and not self.game.is_puzzle:
+        if choice.value is None and not (choice.candidates or self.game.is_puzzle):
             raise InputError(f"{self.name} gives no evaluation, so it cannot judge moves")
         return _variation(position, choice)
 
@@ -99,6 +95,17 @@ class Analyst:
             yield bot
         finally:
             self._idle.put(bot)
+
+
+def answered(position: Position, move: str, reply: Variation | None) -> Variation:
+    """Put a move before the best line after it. A move that ends the game has none."""
+    if reply is None:
+        return _last_move(position, move)
+    if position.game.is_puzzle:
+        return replace(reply, start=position, line=(move, *reply.line))
+    mate = reply.mate and (1 - reply.mate if reply.mate < 0 else -reply.mate)
+    value, score = (None if each is None else 0.0 - each for each in (reply.value, reply.score))
+    return Variation(position, (move, *reply.line), value, score, mate, reply.is_proven)
 
 
 def _usual_nodes(bot: Bot, game: Game) -> int:

@@ -6,10 +6,9 @@ do `[%clk ...]`. That is how it is told from what the user wrote.
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from urllib.parse import quote, unquote
 
-from arena.review.judgement import Judgement, first_fault, loss_of
+from arena.review.judgement import Judgement, loss_of
 from arena.review.summary import Review
 from games.errors import InputError
 from games.formats.movetext import GLYPHS
@@ -177,7 +176,5 @@ def _judgement(fields: dict[str, str], position: Position, move: str) -> Judgeme
     best = _unpacked(fields["best"], position) if "best" in fields else played
     if played.move != move:
         raise ValueError(move)
-    judgement = Judgement(played, best, loss_of(played, best))
-    if fields.get("grade") not in GRADES:
-        return judgement
-    return replace(judgement, grade=fields["grade"], claim=first_fault(played, best))
+    grade = fields["grade"] if fields.get("grade") in GRADES else None
+    return Judgement(played, best, loss_of(played, best), grade)

@@ -6,13 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from arena.review.analyst import Analyst, Stopped
-from arena.review.judgement import LEAST_LOSS, Hint, Judgement, judged
+from arena.review.judgement import LEAST_LOSS, Hint, Judgement, chances, judged
 from arena.review.summary import Review
 from bots import Limits
 from bots.players import PlayerLike
 from games.errors import InputError, check_ranges
 from games.game import Game
-from games.motifs import INACCURACY, Variation, motifs_of
+from games.motifs import INACCURACY, Claim, Variation, motifs_of
 from games.position import Position
 from games.record import Record
 
@@ -89,15 +89,29 @@ class Coach:
         if self.game.is_puzzle or (first.loss < DOUBTFUL_LOSS and not first.grade):
             return first
         played, best = self._compare(position, move, SECOND_LOOK * self.effort, stop)
-        if played.move != best.move:
-            played, best = self._played_on(played, stop), self._played_on(best, stop)
-        return judged(played, best)
+        if not (second := judged(played, best)).grade:
+            return second
+        final = judged(self._played_on(played, stop), self._played_on(best, stop))
+        _ = final.claim  # It is worked out here, so that a window's drawing thread need not.
+        return final
 
     def hint(self, position: Position, *, stop: threading.Event | None = None) -> Hint:
         """Find the best move, and a reason for it."""
         self._check(position, stop)
-        best = self._played_on(self._analyst.best(position, SECOND_LOOK * self.effort, stop), stop)
-        return Hint(best, next(self._motifs.merits(best), None))
+        best = self._best(position, stop)
+        claim = next(self._motifs.gains(best), None) or self._defence(best, stop)
+        return Hint(best, claim or next(self._motifs.merits(best), None))
+
+    def threat(self, position: Position, *, stop: threading.Event | None = None) -> Hint | None:
+        """Find what the opponent would plainly win if the mover did nothing, as a hint for them."""
+        self._check(position, stop)
+        passed = self._motifs.passed(position)
+        if passed is None or passed.outcome():
+            return None
+        threat = self._best(passed, stop)
+        claim = next(self._motifs.gains(threat), None)
+        loss = chances(self._best(position, stop)) + chances(threat) - 1
+        return Hint(threat, claim) if claim and loss >= LEAST_LOSS[INACCURACY] else None
 
     def close(self) -> None:
         self._analyst.close()
@@ -123,6 +137,20 @@ class Coach:
         best = self._analyst.best(position, effort, stop)
         played = best if move == best.move else self._analyst.after(position, move, effort, stop)
         return played, best
+
+    def _best(self, position: Position, stop: threading.Event | None) -> Variation:
+        return self._played_on(self._analyst.best(position, SECOND_LOOK * self.effort, stop), stop)
+
+    def _defence(self, best: Variation, stop: threading.Event | None) -> Claim | None:
+        """Name the threat that a move meets: one of which nothing is left in its line."""
+        threat = self.threat(best.start, stop=stop)
+        if threat is None or threat.claim is None or not best.line[1:] or (best.mate or 0) < 0:
+            return None
+        if any(self._motifs.gains(Variation(best.positions[1], best.line[1:]))):
+            return None
+        shown, gain = threat.recommended.shown(0), threat.claim
+        facts = {"from": str(threat.recommended.start), "threat": gain.as_json()}
+        return Claim("defence", f"meets the threat of {shown}, which {gain.text}", best.line, facts)
 
     def _played_on(self, variation: Variation, stop: threading.Event | None) -> Variation:
         if self.game.is_puzzle:

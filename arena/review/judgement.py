@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from games.motifs import BLUNDER, GRADES, INACCURACY, MISTAKE, Claim, Variation, motifs_of
@@ -27,8 +28,14 @@ class Judgement:
     """How far the mover's chances fell, from 0 to 1. In a puzzle, the share of moves wasted."""
     grade: str | None = None
     """One of `GRADES`."""
-    claim: Claim | None = None
-    """What is wrong with it. A graded move has none if its lines show nothing specific."""
+
+    @cached_property
+    def claim(self) -> Claim | None:
+        """What is wrong with it. A graded move has none if its lines show nothing specific."""
+        motifs, lines = motifs_of(self.position.game), (self.played, self.recommended)
+        if self.grade is None:
+            return None
+        return next(motifs.faults(*lines), None) or next(motifs.concessions(*lines), None)
 
     @property
     def position(self) -> Position:
@@ -51,12 +58,12 @@ class Judgement:
     @property
     def refutation(self) -> tuple[str, ...]:
         """The moves that answer a graded move, from the position after it."""
-        return self._shown(self.played)[1:] if self.grade else ()
+        return _shown(self.played, self.claim)[1:] if self.grade else ()
 
     @property
     def best_line(self) -> tuple[str, ...]:
         """The best move and what follows it, from `position`."""
-        return self._shown(self.recommended)
+        return _shown(self.recommended, self.claim)
 
     @property
     def fault(self) -> str | None:
@@ -78,7 +85,6 @@ class Judgement:
         return self.fault and f"{self.fault} {self.recommended.shown(0)} was best."
 
     def as_json(self) -> dict[str, Any]:
-        claim = self.claim
         return {
             "move": self.move,
             "best": self.best,
@@ -92,15 +98,8 @@ class Judgement:
             "mate": self.played.mate,
             "refutation": [*self.refutation],
             "best_line": [*self.best_line],
-            "claim": claim
-            and {"kind": claim.kind, "line": [*claim.line], "other": [*claim.other], **claim.facts},
+            "claim": self.claim and self.claim.as_json(),
         }
-
-    def _shown(self, variation: Variation) -> tuple[str, ...]:
-        for line in (self.claim.line, self.claim.other) if self.claim else ():
-            if len(line) > 1 and line[0] == variation.move:
-                return line
-        return variation.line[:PLIES_SHOWN]
 
 
 @dataclass(frozen=True)
@@ -117,8 +116,7 @@ class Hint:
     @property
     def line(self) -> tuple[str, ...]:
         """The move, and what follows it."""
-        is_own = self.claim and self.claim.line[0] == self.move
-        return self.claim.line if self.claim and is_own else self.recommended.line[:PLIES_SHOWN]
+        return _shown(self.recommended, self.claim)
 
     @property
     def explanation(self) -> str:
@@ -129,6 +127,12 @@ class Hint:
             return f"{best.shown(0)} is a guess: the search found no solution."
         side = start.game.sides[start.player]
         return f"{best.shown(0)} gives {side} the best chances, {chances(best):.0%}."
+
+
+def _shown(variation: Variation, claim: Claim | None) -> tuple[str, ...]:
+    """Return as much of a line as shows the claim."""
+    is_about_it = claim is not None and claim.line[0] == variation.move
+    return claim.line if claim and is_about_it else variation.line[:PLIES_SHOWN]
 
 
 def chances(variation: Variation) -> float:
@@ -146,7 +150,8 @@ def loss_of(played: Variation, best: Variation) -> float:
         is_known = played.is_proven and best.is_proven
         loss = 1 - len(best.line) / len(played.line) if is_known else 0
     else:
-        loss = chances(best) - chances(played)
+        is_known = played.value is not None and best.value is not None
+        loss = chances(best) - chances(played) if is_known else 0
     return round(max(loss, 0.0), 4)
 
 
@@ -154,13 +159,7 @@ def judged(played: Variation, best: Variation) -> Judgement:
     """Grade a move by its loss, or by what it plainly gives away if that is worse."""
     if played.move == best.move:
         return Judgement(played, best, 0.0)
-    loss, claim = loss_of(played, best), first_fault(played, best)
+    loss, faults = loss_of(played, best), motifs_of(played.start.game).faults(played, best)
     earned = [grade for grade, least in LEAST_LOSS.items() if loss >= least]
-    earned += [claim.grade] if claim and claim.grade else []
-    if not earned:
-        return Judgement(played, best, loss)
-    return Judgement(played, best, loss, max(earned, key=GRADES.index), claim)
-
-
-def first_fault(played: Variation, best: Variation) -> Claim | None:
-    return next(motifs_of(played.start.game).faults(played, best), None)
+    earned += [claim.grade for claim in faults if claim.grade]
+    return Judgement(played, best, loss, max(earned, key=GRADES.index, default=None))

@@ -31,6 +31,7 @@ class Checkers(Game):
     encoding = ENCODING
     record_format = "pdn"
     vocabulary = "games.checkers.facts:Facts"
+    motifs = "games.checkers.motifs:CheckersMotifs"
     board_style = "games.checkers.style:Style"
     guide = PAGES
     evaluation_unit = "men"

@@ -40,6 +40,7 @@ class Chess(Game):
     encoding = ENCODING
     record_format = "pgn"
     vocabulary = "games.chess.facts:Facts"
+    motifs = "games.chess.motifs:ChessMotifs"
     board_style = "games.chess.style:Style"
     guide = PAGES
     protocol = Uci()

@@ -49,6 +49,7 @@ class Go(Game):
     state_type = STATE
     record_format = "sgf"
     vocabulary = "games.go.facts:Facts"
+    motifs = "games.go.motifs:GoMotifs"
     board_style = "games.go.style:Style"
     guide = PAGES
     evaluation_scale = 1500

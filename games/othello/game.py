@@ -62,6 +62,7 @@ class Othello(Game):
     encoding = ENCODING
     record_format = "transcript"
     vocabulary = "games.othello.facts:Facts"
+    motifs = "games.othello.motifs:OthelloMotifs"
     board_style = "games.othello.style:Style"
     guide = PAGES
     plays_for_margin = True

@@ -26,6 +26,7 @@ class TicTacToe(Game):
     rules = RULES
     state_type = STATE
     vocabulary = "games.tictactoe.facts:Facts"
+    motifs = "games.tictactoe.motifs:TicTacToeMotifs"
     board_style = "games.tictactoe.style:Style"
     guide = PAGES
     encoding = Encoding(rows=3, columns=3, describe=mover_and_waiter, symmetries=turns_and_flips(3))

@@ -1,0 +1,188 @@
+"""What the coach says about Go.
+
+Its lines are played to the end of the game, where captures and area can be counted. The later
+moves are hasty, so a claim about them must also show in playouts from early in both lines.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from games.compiler import Array
+from games.game import Cell
+from games.go.board import MAX_SIZE
+from games.go.game import COLUMNS, DEAD_GROUP
+from games.motifs import Claim, Motifs, Variation
+from games.motifs.words import amount, number
+from games.position import Position
+
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+REGIONS = (
+    ("upper left", "top", "upper right"),
+    ("left side", "centre", "right side"),
+    ("lower left", "bottom", "lower right"),
+)
+LEAST_POINTS = 2
+LEAST_SHIFT = 0.3
+"""How far the playouts' ownership of a point, from -1 to 1, must differ between two lines."""
+SHORTEST_LADDER = 3
+
+
+@lru_cache(maxsize=16)
+def _ownership(position: Position) -> Array:
+    game: Any = position.game
+    owners: Array = game.ownership(position)
+    return owners
+
+
+def _connected(mask: Array, cell: Cell) -> set[Cell]:
+    """Return the cells of a mask that are joined to one of them."""
+    found, waiting = {cell}, [cell]
+    while waiting:
+        fresh = [each for each in _beside(waiting.pop(), len(mask)) if mask[each]]
+        waiting += [each for each in fresh if each not in found]
+        found.update(fresh)
+    return found
+
+
+def _parts(mask: Array) -> list[list[Cell]]:
+    """Split a mask into its connected parts, the largest first."""
+    parts: list[list[Cell]] = []
+    for row, column in np.argwhere(mask).tolist():
+        if all((row, column) not in part for part in parts):
+            parts.append(sorted(_connected(mask, (row, column))))
+    return sorted(parts, key=len, reverse=True)
+
+
+def _beside(cell: Cell, size: int) -> list[Cell]:
+    cells = ((cell[0] + down, cell[1] + across) for down, across in STEPS)
+    return [each for each in cells if 0 <= min(each) and max(each) < size]
+
+
+def _liberties(position: Position, cell: Cell) -> int:
+    board = position.board
+    group = _connected(board == board[cell], cell)
+    return len(
+        {each for stone in group for each in _beside(stone, len(board)) if board[each] == "."}
+    )
+
+
+def _names(cells: list[Cell], size: int) -> list[str]:
+    return [f"{COLUMNS[column]}{size - row}" for row, column in cells]
+
+
+def _capture_plies(variation: Variation, player: int) -> Array:
+    """For a player's stones on the board after the first move, the ply that takes each, or -1."""
+    boards = np.array([each.board for each in variation.positions]) == "XO"[player]
+    boards[0] |= boards[1]
+    return np.where(boards[0] & ~boards.all(axis=0), boards.argmin(axis=0) - 1, -1)
+
+
+class GoMotifs(Motifs):
+    plies = 2 * MAX_SIZE**2
+
+    def gains(self, best: Variation) -> Iterator[Claim]:
+        yield from self._captures(best, 0, None)
+        yield from super().gains(best)
+
+    def faults(self, played: Variation, best: Variation) -> Iterator[Claim]:
+        # A count of moves to the last pass is no way to speak of Go.
+        return super().faults(replace(played, mate=None), replace(best, mate=None))
+
+    def concessions(self, played: Variation, best: Variation) -> Iterator[Claim]:
+        lost = [*self._captures(played, 1, best)]
+        missed = [each.missed(best) for each in self._captures(best, 0, played)]
+        captures = sorted(lost + missed, key=lambda claim: -len(claim.facts["stones"]))
+        plain = [
+            each
+            for each in captures
+            if each.facts["stones"][1:] or each.facts["ply"] < self.horizon
+        ]
+        yield from plain
+        yield from self._areas(played, best)
+        yield from (each for each in captures if each not in plain)
+
+    def merits(self, best: Variation) -> Iterator[Claim]:
+        board, mark = best.start.board, "XO"[best.start.player]
+        for point in self.game.clicks(best.start, best.move):
+            stones = [each for each in _beside(point, len(board)) if board[each] == mark]
+            groups = {min(_connected(board == mark, each)) for each in stones}
+            facts = {"player": best.mover(0), "groups": _names(sorted(groups), len(board))}
+            if len(groups) > 1:
+                yield Claim(
+                    "connection", f"connects {number(len(groups))} groups", best.line[:1], facts
+                )
+        yield from super().merits(best)
+
+    def _early_ownership(self, variation: Variation, player: int) -> Array:
+        return _ownership(variation.cut(self.horizon).end) * (-1) ** player
+
+    def _captures(self, variation: Variation, ply: int, other: Variation | None) -> Iterator[Claim]:
+        """Yield the groups that whoever moves at `ply` takes, and would not take in `other`."""
+        victim = variation.mover(ply + 1)
+        taken = _capture_plies(variation, victim)
+        if other is None:
+            taken[_ownership(variation.start) * (-1) ** victim < DEAD_GROUP] = -1
+        else:
+            taken[_capture_plies(other, victim) >= 0] = -1
+        for stones in _parts(taken >= 0):
+            index = tuple(np.transpose(stones))
+            last = int(taken[index].max())
+            fate = self._early_ownership(variation, victim)[index].mean()
+            is_dead = last < self.horizon or fate < DEAD_GROUP
+            is_old = any(variation.start.board[index] != ".")
+            would_live = (
+                other is None
+                or not is_old
+                or self._early_ownership(other, victim)[index].mean() > 0
+            )
+            if is_dead and would_live:
+                yield self._capture(variation, ply, stones, last, other)
+
+    def _capture(
+        self, variation: Variation, ply: int, stones: list[Cell], last: int, other: Variation | None
+    ) -> Claim:
+        names = _names(stones, len(variation.start.board))
+        group = f"{amount(len(names), 'stone', 'the')} at {names[0]}"
+        group = f"the {group}" if names[1:] else group
+        chase = variation.positions[ply + 1 : last + 1 : 2]
+        is_ladder = len(chase) >= SHORTEST_LADDER and all(
+            _liberties(each, stones[0]) == 1 for each in chase
+        )
+        if is_ladder:
+            text = f"{('catches', 'loses')[ply]} {group} to a run of ataris"
+        elif ply:
+            text = f"leaves {group} in atari" if last == 1 else f"lets {group} die"
+        else:
+            text = f"{'kills' if last else 'captures'} {group}"
+        facts = {"player": variation.mover(ply), "ply": last, "stones": names, "ataris": is_ladder}
+        text += (
+            f", and {variation.shown(1)} captures" if last == 1 else variation.after(1, last + 1)
+        )
+        return Claim(
+            "capture", text, variation.line[: last + 1], facts, other.line if other else ()
+        )
+
+    def _areas(self, played: Variation, best: Variation) -> Iterator[Claim]:
+        """Yield the largest area that ends up the opponent's, and would have been the mover's."""
+        scoring, mover = self.game.scoring, played.mover(0)
+        if scoring is None or played.result is None or best.result is None:
+            return
+        has, would = (scoring.territory(each.end) for each in (played, best))
+        shift = self._early_ownership(best, mover) - self._early_ownership(played, mover)
+        lost = (has == "XO"[1 - mover]) & (would == "XO"[mover]) & (shift > LEAST_SHIFT)
+        if (has == "XO"[mover]).sum() >= (would == "XO"[mover]).sum():
+            return
+        for points in _parts(lost)[:1]:
+            if len(points) >= LEAST_POINTS:
+                row, column = ((np.mean(points, axis=0) + 0.5) * 3 // len(has)).astype(int)
+                region = REGIONS[row][column]
+                place = f"{'on' if 'side' in region else 'at' if row != column == 1 else 'in'} the {region}"
+                text = f"gives {played.side(1)} {amount(len(points), 'point')} {place}"
+                facts = {"player": 1 - mover, "points": _names(points, len(has))}
+                yield Claim(
+                    "area", text + played.after(1, len(played.line)), played.line, facts, best.line
+                )
