@@ -10,6 +10,7 @@ _MODULES: dict[str, str] = {
     "environment": "arena.environments",
     "run_bench": "arena.api.bench",
     "run_match": "arena.api.compete",
+    "run_review": "arena.api.review",
     "run_tournament": "arena.api.compete",
     "run_tune": "arena.api.tune",
 }

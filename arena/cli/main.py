@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from arena.cli import bench, check, compete, files, lab, listing, play, position, serve, train, tune
+from arena.cli import (
+    bench,
+    check,
+    compete,
+    files,
+    lab,
+    listing,
+    play,
+    position,
+    review,
+    serve,
+    train,
+    tune,
+)
 from arena.cli.progress import show_progress
 from games.errors import InputError, cause
 from games.plumbing.registry import blame_plug_in
@@ -44,6 +57,7 @@ app.command()(tune.tune)
 
 # Files and protocols.
 app.command()(files.replay)
+app.command()(review.review)
 app.command()(serve.serve)
 
 # What there is.

@@ -133,7 +133,9 @@ def _variation(position: Position, choice: Choice) -> Variation:
         line.append(move)
         end = end.play(move)
     value = None if choice.value is None else round(choice.value, 4)
-    score = None if choice.score is None or choice.is_own_scale else round(choice.score, 2)
+    # In a game of territory the score is a forecast, made before the search.
+    is_searched = not (choice.is_own_scale or choice.ownership)
+    score = round(choice.score, 2) if is_searched and choice.score is not None else None
     is_proven = choice.exact is not None or choice.mate is not None
     return Variation(position, tuple(line) or (choice.move,), value, score, choice.mate, is_proven)
 

@@ -14,6 +14,8 @@ LEAST_LOSS = {INACCURACY: 0.05, MISTAKE: 0.1, BLUNDER: 0.15}
 HUMAN_SLOPE = 0.55
 """People throw away leads that an engine would keep, so their chances rise more slowly with the
 evaluation. With this factor, chess's curve is lichess's: 75% at three pawns."""
+SUREST = 0.98
+"""Beyond this, the differences between a sampling search's values are noise."""
 PLIES_SHOWN = 8
 """The length of a line that no claim gives a length to."""
 
@@ -49,6 +51,11 @@ class Judgement:
     @property
     def best(self) -> str:
         return self.recommended.move
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the two moves could be compared. A hard puzzle may need more effort."""
+        return _are_comparable(self.played, self.recommended)
 
     @property
     def mark(self) -> str | None:
@@ -138,20 +145,26 @@ def _shown(variation: Variation, claim: Claim | None) -> tuple[str, ...]:
 def chances(variation: Variation) -> float:
     """Return the score, from 0 to 1, that a person can expect from a line."""
     game, value = variation.start.game, variation.value or 0
-    if variation.score is not None and game.scoring is None:
+    if variation.score is not None:
         lead = 100 * variation.score / game.evaluation_scale
+    elif variation.is_proven and game.scoring is None:
+        return (1 + value) / 2
     else:
-        lead = math.atanh(value) if abs(value) < 1 else value * math.inf
+        lead = math.atanh(max(-SUREST, min(value, SUREST)))
     return (1 + math.tanh(HUMAN_SLOPE * lead)) / 2
 
 
-def loss_of(played: Variation, best: Variation) -> float:
+def _are_comparable(played: Variation, best: Variation) -> bool:
     if played.start.game.is_puzzle:
-        is_known = played.is_proven and best.is_proven
-        loss = 1 - len(best.line) / len(played.line) if is_known else 0
-    else:
-        is_known = played.value is not None and best.value is not None
-        loss = chances(best) - chances(played) if is_known else 0
+        return played.is_proven and best.is_proven
+    return played.value is not None and best.value is not None
+
+
+def loss_of(played: Variation, best: Variation) -> float:
+    if not _are_comparable(played, best):
+        return 0.0
+    is_puzzle = played.start.game.is_puzzle
+    loss = 1 - len(best.line) / len(played.line) if is_puzzle else chances(best) - chances(played)
     return round(max(loss, 0.0), 4)
 
 

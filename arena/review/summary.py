@@ -68,7 +68,7 @@ class Review:
         scores = [
             max(0.5 ** (each.loss / HALVING_LOSS), WORST_ACCURACY)
             for each in self._moves_of(player).values()
-            if len(each.position.legal_moves()) > 1
+            if each.is_known and len(each.position.legal_moves()) > 1
         ]
         return round(50 * math.fsum((fmean(scores), harmonic_mean(scores))), 1) if scores else None
 

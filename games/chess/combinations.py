@@ -1,12 +1,14 @@
 """Names the tactic by which a line wins its main piece. python-chess finds the attacks."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import chess
 
 from games.chess.facts import WORTH
 from games.motifs.words import listed
+
+Found: TypeAlias = Iterator[tuple[list[int], str]]
 
 
 class Tactic(NamedTuple):
@@ -39,63 +41,77 @@ def the(board: chess.Board, square: int) -> str:
     return f"the {name_at(board, square)}" + f" on {chess.square_name(square)}" * has_twin
 
 
-def tactics(
-    boards: Sequence[chess.Board], moves: Sequence[chess.Move], capture: int
-) -> Iterator[Tactic]:
-    """Yield the ways in which the winner's move before a capture prepared it, if it did."""
-    ply = capture - 2
-    before, board, move, reply = boards[ply], boards[ply + 1], moves[ply], moves[ply + 1]
-    taker, target, mover = moves[capture].from_square, moves[capture].to_square, move.to_square
-    victim = reply.from_square if reply.to_square == target else target
-    if board.color_at(victim) != board.turn or board.color_at(mover) != before.turn:
-        return  # En passant, or castling.
-    is_attacked = victim in board.attacks(taker)
+class Combination:
+    """A capture, and the winner's move before it. Each method tries one kind of tactic."""
 
-    targets = [each for each in board.attacks(mover) if _is_threatened(board, mover, each)]
-    if taker == mover and target in targets and len(targets) > 1:
-        other = max(set(targets) - {target}, key=lambda each: (worth_at(board, each), each))
-        pair = sorted((target, other), key=lambda each: -worth_at(board, each))
-        text = f"forks {listed([the(board, each) for each in pair])}"
-        yield Tactic("fork", ply, [mover, *pair], text)
+    def __init__(
+        self, boards: Sequence[chess.Board], moves: Sequence[chess.Move], ply: int
+    ) -> None:
+        """`ply` is that of the preparing move."""
+        self.ply, self.before, self.board = ply, boards[ply], boards[ply + 1]
+        self.move, self.reply, capture = moves[ply : ply + 3]
+        self.mover, self.taker = self.move.to_square, capture.from_square
+        self.target = capture.to_square
+        self.victim = self.reply.from_square if self.reply.to_square == self.target else self.target
+        """Where the piece that is taken on `target` stands before the reply."""
 
-    front = reply.from_square
-    is_in_line = taker == mover and _behind(board, mover, front) == target
-    if is_in_line and worth_at(board, front) > worth_at(board, target):
-        text = f"skewers {the(board, front)} and {the(board, target)}"
-        yield Tactic("skewer", ply, [mover, front, target], text)
+    def tactic(self) -> Tactic | None:
+        board = self.board
+        if board.color_at(self.victim) != board.turn or board.color_at(self.mover) is None:
+            return None  # En passant, or castling.
+        ways = (self._fork, self._skewer, self._discovery, self._pin, self._trap, self._defender)
+        found = (Tactic(way.__name__[1:], self.ply, *each) for way in ways for each in way())
+        return next(found, None)
 
-    for piece in chess.SquareSet(board.occupied_co[before.turn]):
-        if piece == mover:
-            continue
-        uncovered = _behind(before, piece, move.from_square)
-        if uncovered is None or uncovered not in board.attacks(piece):
-            continue
-        if uncovered == board.king(board.turn):
-            yield Tactic("discovery", ply, [piece, uncovered], "gives a discovered check")
-        elif piece == taker and uncovered == target == victim:
-            text = f"uncovers an attack on {the(board, victim)}"
-            yield Tactic("discovery", ply, [piece, victim], text)
+    def _fork(self) -> Found:
+        board, mover, target = self.board, self.mover, self.target
+        targets = {each for each in board.attacks(mover) if _is_threatened(board, mover, each)}
+        if self.taker == mover and target in targets and len(targets) > 1:
+            other = max(targets - {target}, key=lambda each: (worth_at(board, each), each))
+            pair = sorted((target, other), key=lambda each: -worth_at(board, each))
+            yield [mover, *pair], f"forks {listed([the(board, each) for each in pair])}"
 
-    for piece in board.attackers(before.turn, victim):
-        rear = _behind(board, piece, victim)
-        if rear is None or board.color_at(rear) != board.turn or victim != target:
-            continue
-        is_held = worth_at(board, rear) > max(worth_at(board, each) for each in (victim, piece))
-        if is_held and victim in board.attacks(mover):
-            front_text, rear_text = the(board, victim), the(board, rear)
-            text = f"pins {front_text} to {rear_text}"
-            if piece != mover:
-                text = f"attacks {front_text}, pinned to {rear_text}"
-            yield Tactic("pin", ply, [piece, victim, rear], text)
+    def _skewer(self) -> Found:
+        board, front, target = self.board, self.reply.from_square, self.target
+        is_in_line = self.taker == self.mover and _behind(board, self.mover, front) == target
+        if is_in_line and worth_at(board, front) > worth_at(board, target):
+            text = f"skewers {the(board, front)} and {the(board, target)}"
+            yield [self.mover, front, target], text
 
-    is_piece = worth_at(board, victim) > WORTH[chess.PAWN]
-    if is_piece and _is_trapped(board, victim) and _is_threatened(board, mover, victim):
-        yield Tactic("trap", ply, [mover, victim], f"traps {the(board, victim)}")
+    def _discovery(self) -> Found:
+        board, before = self.board, self.before
+        for piece in chess.SquareSet(board.occupied_co[before.turn] & before.occupied):
+            uncovered = _behind(before, piece, self.move.from_square)
+            if uncovered is None or piece == self.mover or uncovered not in board.attacks(piece):
+                continue
+            if uncovered == board.king(board.turn):
+                yield [piece, uncovered], "gives a discovered check"
+            elif piece == self.taker and uncovered == self.target == self.victim:
+                yield [piece, uncovered], f"uncovers an attack on {the(board, uncovered)}"
 
-    was_defender = mover in before.attackers(board.turn, victim)
-    if was_defender and is_attacked and victim == target != mover:
-        text = f"takes a defender of {the(board, victim)}"
-        yield Tactic("defender", ply, [mover, victim], text)
+    def _pin(self) -> Found:
+        board, victim = self.board, self.victim
+        if victim != self.target or victim not in board.attacks(self.mover):
+            return
+        for piece in board.attackers(not board.turn, victim):
+            rear = _behind(board, piece, victim)
+            if rear is None or board.color_at(rear) != board.turn:
+                continue
+            if worth_at(board, rear) > max(worth_at(board, victim), worth_at(board, piece)):
+                text = "pins {} to {}" if piece == self.mover else "attacks {}, pinned to {}"
+                yield [piece, victim, rear], text.format(the(board, victim), the(board, rear))
+
+    def _trap(self) -> Found:
+        board, victim = self.board, self.victim
+        is_piece = worth_at(board, victim) > WORTH[chess.PAWN]
+        if is_piece and _is_threatened(board, self.mover, victim) and _is_trapped(board, victim):
+            yield [self.mover, victim], f"traps {the(board, victim)}"
+
+    def _defender(self) -> Found:
+        board, victim = self.board, self.victim
+        was_defender = self.mover in self.before.attackers(board.turn, victim)
+        if was_defender and victim == self.target and victim in board.attacks(self.taker):
+            yield [self.mover, victim], f"takes a defender of {the(board, victim)}"
 
 
 def _is_threatened(board: chess.Board, attacker: int, square: int) -> bool:

@@ -8,8 +8,8 @@ from typing import Any
 
 import chess
 
-from games.chess import structure
-from games.chess.combinations import name_at, tactics, the, worth_at
+from games.chess import notation, structure
+from games.chess.combinations import Combination, name_at, the, worth_at
 from games.chess.facts import WORTH
 from games.motifs import Advantage, Claim, Variation
 from games.motifs.general import is_large
@@ -20,11 +20,8 @@ from games.position import Position
 EXCHANGE = {"a rook for a knight", "a rook for a bishop"}
 LEAST_CHECKS = 2
 
-
-@lru_cache(maxsize=256)
-def board_of(position: Position) -> chess.Board:
-    """Return a board that others share, so it must not be changed."""
-    return chess.Board(str(position))
+board_of = lru_cache(maxsize=256)(notation.board_of)
+"""Returns a board that others share, so it must not be changed."""
 
 
 def _move(variation: Variation, ply: int) -> chess.Move:
@@ -76,7 +73,7 @@ class ChessMotifs(MaterialMotifs):
             if is_back and haul.won[1:] == haul.lost == []:
                 return f"takes back {the(boards[0], moves[0].to_square)}", facts
             return wins + line.after(first + 1, haul.last + 1), facts
-        if (tactic := next(tactics(boards, moves, capture), None)) is None:
+        if (tactic := Combination(boards, moves, capture - 2).tactic()) is None:
             return super().describe(haul)
         if tactic.ply == first:
             return f"{tactic.text}, and {wins}", tactic.facts()

@@ -24,6 +24,14 @@ def advantages(board: chess.Board, colour: bool) -> Iterator[Advantage]:
         yield from _against_king(board, not colour, they)
     for file in sorted({*map(_file, passed)}):
         yield Advantage("passed-pawn", file, f"gives {we} a passed pawn on the {file}-file")
+    yield from _of_pieces(board, colour, we)
+    yield from _weak_pawns(theirs, they)
+    if len(ours & chess.BB_CENTER) > 1 and not theirs & chess.BB_CENTER:
+        yield Advantage("centre", "", f"gives {we} the only pawns in the centre", is_minor=True)
+
+
+def _of_pieces(board: chess.Board, colour: bool, we: str) -> Iterator[Advantage]:
+    ours, theirs = (board.pieces(chess.PAWN, each) for each in (colour, not colour))
     for rook in board.pieces(chess.ROOK, colour):
         if _rank(rook, colour) == 6:
             yield Advantage("seventh-rank", "", f"gives {we} a rook on the seventh rank")
@@ -40,8 +48,13 @@ def advantages(board: chess.Board, colour: bool) -> Iterator[Advantage]:
         if board.pieces(chess.ROOK, colour) & file and not rivals & file:
             text = f"gives {we}'s rook the open {name}-file"
             yield Advantage("open-file", name, text, is_minor=True)
-    if len(ours & chess.BB_CENTER) > 1 and not theirs & chess.BB_CENTER:
-        yield Advantage("centre", "", f"gives {we} the only pawns in the centre", is_minor=True)
+    if len(board.pieces(chess.BISHOP, colour)) > 1 >= len(board.pieces(chess.BISHOP, not colour)):
+        yield Advantage(
+            "bishop-pair", "", f"leaves only {we} with the pair of bishops", is_minor=True
+        )
+
+
+def _weak_pawns(theirs: chess.SquareSet, they: str) -> Iterator[Advantage]:
     counts = [0, *(len(theirs & file) for file in chess.BB_FILES), 0]
     for index, file in enumerate(chess.FILE_NAMES, 1):
         if counts[index] > 1:
@@ -51,10 +64,6 @@ def advantages(board: chess.Board, colour: bool) -> Iterator[Advantage]:
             yield Advantage(
                 "isolated-pawn", file, f"leaves {they}'s {file}-pawn isolated", is_minor=True
             )
-    if len(board.pieces(chess.BISHOP, colour)) > 1 >= len(board.pieces(chess.BISHOP, not colour)):
-        yield Advantage(
-            "bishop-pair", "", f"leaves only {we} with the pair of bishops", is_minor=True
-        )
 
 
 def _against_king(board: chess.Board, colour: bool, side: str) -> Iterator[Advantage]:

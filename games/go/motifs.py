@@ -15,20 +15,22 @@ from games.compiler import Array
 from games.game import Cell
 from games.go.board import MAX_SIZE
 from games.go.game import COLUMNS, DEAD_GROUP
-from games.motifs import Claim, Motifs, Variation
+from games.motifs import BLUNDER, Claim, Motifs, Variation
 from games.motifs.words import amount, number
 from games.position import Position
 
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 REGIONS = (
-    ("upper left", "top", "upper right"),
-    ("left side", "centre", "right side"),
-    ("lower left", "bottom", "lower right"),
+    ("in the upper left", "at the top", "in the upper right"),
+    ("on the left side", "in the centre", "on the right side"),
+    ("in the lower left", "at the bottom", "in the lower right"),
 )
 LEAST_POINTS = 2
 LEAST_SHIFT = 0.3
 """How far the playouts' ownership of a point, from -1 to 1, must differ between two lines."""
 SHORTEST_LADDER = 3
+LARGE_GROUP, PLAIN_PLIES = 6, 4
+"""To lose so many stones so soon is a blunder, however the game stood."""
 
 
 @lru_cache(maxsize=16)
@@ -59,7 +61,7 @@ def _parts(mask: Array) -> list[list[Cell]]:
 
 def _beside(cell: Cell, size: int) -> list[Cell]:
     cells = ((cell[0] + down, cell[1] + across) for down, across in STEPS)
-    return [each for each in cells if 0 <= min(each) and max(each) < size]
+    return [each for each in cells if min(each) >= 0 and max(each) < size]
 
 
 def _liberties(position: Position, cell: Cell) -> int:
@@ -74,6 +76,11 @@ def _names(cells: list[Cell], size: int) -> list[str]:
     return [f"{COLUMNS[column]}{size - row}" for row, column in cells]
 
 
+def _region(cells: list[Cell], size: int) -> str:
+    row, column = ((np.mean(cells, axis=0) + 0.5) * len(REGIONS) // size).astype(int)
+    return REGIONS[row][column]
+
+
 def _capture_plies(variation: Variation, player: int) -> Array:
     """For a player's stones on the board after the first move, the ply that takes each, or -1."""
     boards = np.array([each.board for each in variation.positions]) == "XO"[player]
@@ -86,11 +93,19 @@ class GoMotifs(Motifs):
 
     def gains(self, best: Variation) -> Iterator[Claim]:
         yield from self._captures(best, 0, None)
-        yield from super().gains(best)
 
     def faults(self, played: Variation, best: Variation) -> Iterator[Claim]:
-        # A count of moves to the last pass is no way to speak of Go.
-        return super().faults(replace(played, mate=None), replace(best, mate=None))
+        """Yield a large group that is given away at once. Go has no mates."""
+        line = played.cut(PLAIN_PLIES)
+        if (_capture_plies(line, line.mover(0)) >= 0).sum() >= LARGE_GROUP and (
+            played.value or 0
+        ) <= (best.value or 0):
+            large = (
+                each
+                for each in self._captures(line, 1, best)
+                if len(each.facts["stones"]) >= LARGE_GROUP
+            )
+            yield from (replace(each, grade=BLUNDER) for each in large)
 
     def concessions(self, played: Variation, best: Variation) -> Iterator[Claim]:
         lost = [*self._captures(played, 1, best)]
@@ -103,6 +118,10 @@ class GoMotifs(Motifs):
         ]
         yield from plain
         yield from self._areas(played, best)
+        if played.line[1:2] == (best.move,) != ("pass",):
+            text = f"leaves the key point, {best.move}, to {played.side(1)}"
+            facts = {"player": played.mover(1), "ply": 1}
+            yield Claim("key-point", text, played.line[: self.horizon], facts, best.line[:1])
         yield from (each for each in captures if each not in plain)
 
     def merits(self, best: Variation) -> Iterator[Claim]:
@@ -153,7 +172,8 @@ class GoMotifs(Motifs):
             _liberties(each, stones[0]) == 1 for each in chase
         )
         if is_ladder:
-            text = f"{('catches', 'loses')[ply]} {group} to a run of ataris"
+            text = f"loses {group} to" if ply else f"catches {group} by"
+            text += " a run of ataris"
         elif ply:
             text = f"leaves {group} in atari" if last == 1 else f"lets {group} die"
         else:
@@ -178,11 +198,8 @@ class GoMotifs(Motifs):
             return
         for points in _parts(lost)[:1]:
             if len(points) >= LEAST_POINTS:
-                row, column = ((np.mean(points, axis=0) + 0.5) * 3 // len(has)).astype(int)
-                region = REGIONS[row][column]
-                place = f"{'on' if 'side' in region else 'at' if row != column == 1 else 'in'} the {region}"
+                place = _region(points, len(has))
                 text = f"gives {played.side(1)} {amount(len(points), 'point')} {place}"
+                text += f" by the end of the game{played.after(1, min(len(played.line), 3))}"
                 facts = {"player": 1 - mover, "points": _names(points, len(has))}
-                yield Claim(
-                    "area", text + played.after(1, len(played.line)), played.line, facts, best.line
-                )
+                yield Claim("area", text, played.line, facts, best.line)

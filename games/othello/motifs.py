@@ -1,7 +1,8 @@
 """What the coach says about Othello."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ CORNERS = {"a1": (0, 0), "h1": (0, 7), "a8": (7, 0), "h8": (7, 7)}
 X_SQUARES = {"a1": "b2", "h1": "g2", "a8": "b7", "h8": "g7"}
 EDGES = {"top": np.s_[0, :], "bottom": np.s_[7, :], "left": np.s_[:, 0], "right": np.s_[:, 7]}
 MOST_OF_AN_EDGE = 5
-MOBILITY_PLIES = 7
+COUNTED_PLIES = 7
 LEAST_MOVES, LEAST_FRONTIER = 2, 3
 """The smallest differences between two lines that are worth a sentence."""
 
@@ -72,8 +73,7 @@ class OthelloMotifs(Motifs):
 
     def concessions(self, played: Variation, best: Variation) -> Iterator[Claim]:
         claims = [self._reworded(each, played) for each in super().concessions(played, best)]
-        yield from (each for each in claims if each.kind == "corner")
-        yield from (each for each in claims if each.kind != "corner")
+        yield from sorted(claims, key=lambda claim: claim.kind != "corner")
         yield from self._mobilities(played, best)
         yield from self._frontiers(played, best)
 
@@ -91,7 +91,7 @@ class OthelloMotifs(Motifs):
             return claim
         corner, ply = claim.facts["place"], claim.facts["ply"]
         if ply == 0:
-            verb = "takes" if claim.line[0] == variation.move else "misses"
+            verb = "takes" if claim.line[0] == variation.move else "does not take"
             return replace(claim, text=f"{verb} the {corner} corner")
         if claim.facts["player"] == variation.start.player:
             return claim
@@ -102,31 +102,37 @@ class OthelloMotifs(Motifs):
 
     def _mobilities(self, played: Variation, best: Variation) -> Iterator[Claim]:
         """Yield the turns at which either side's choice of moves differs for the worse."""
-        plies = range(min(len(played.line), len(best.line), MOBILITY_PLIES))
-        counts = [[_mobility(each.positions[ply + 1]) for each in (played, best)] for ply in plies]
+        counts = _counts(played, best, _mobility)
         harm = [(has - would) * (-1) ** ply for ply, (has, would) in enumerate(counts)]
         if sum(harm) <= 0:
             return
         # A few moves matter most to a side that has few, and the first plies are the surest.
-        for ply in sorted(plies, key=lambda ply: -harm[ply] / (min(counts[ply]) + 2) / (ply + 4)):
+        weights = [each / (min(counts[ply]) + 2) / (ply + 4) for ply, each in enumerate(harm)]
+        for ply in sorted(range(len(harm)), key=lambda ply: -weights[ply]):
             if harm[ply] >= LEAST_MOVES:
-                has, would = counts[ply]
-                moves = amount(has, "move", "one")
-                text = f"{('gives', 'leaves')[ply % 2]} {played.side(ply + 1)} {moves}"
-                text += f" rather than {number(would)}{played.after(1, ply + 1)}"
-                facts = {"player": played.mover(1), "ply": ply, "moves": has, "instead": would}
-                lines = (each.line[:MOBILITY_PLIES] for each in (played, best))
-                yield Claim("mobility", text, next(lines), facts, next(lines))
+                text = f"{('gives', 'leaves')[ply % 2]} {played.side(ply + 1)}"
+                text += f" {amount(counts[ply][0], 'move', 'one')}"
+                yield _comparison("mobility", text, played, best, ply, counts[ply])
 
     def _frontiers(self, played: Variation, best: Variation) -> Iterator[Claim]:
-        for ply in range(min(len(played.line), len(best.line), MOBILITY_PLIES)):
-            has, would = (
-                _frontier(each.positions[ply + 1], played.mover(0)) for each in (played, best)
-            )
+        counts = _counts(played, best, partial(_frontier, player=played.mover(0)))
+        for ply, (has, would) in enumerate(counts):
             if has - would >= LEAST_FRONTIER:
-                text = f"leaves {played.side(0)} {amount(has, 'frontier disc')} rather than {number(would)}"
-                facts = {"player": played.mover(1), "ply": ply, "discs": has, "instead": would}
-                lines = (each.line[:MOBILITY_PLIES] for each in (played, best))
-                yield Claim(
-                    "frontier", text + played.after(1, ply + 1), next(lines), facts, next(lines)
-                )
+                text = f"leaves {played.side(0)} {amount(has, 'frontier disc')}"
+                yield _comparison("frontier", text, played, best, ply, (has, would))
+
+
+def _counts(
+    played: Variation, best: Variation, count: Callable[[Position], int]
+) -> list[tuple[int, int]]:
+    """Count something in both lines, after each of their first moves."""
+    pairs = zip(played.positions[1 : COUNTED_PLIES + 1], best.positions[1:], strict=False)
+    return [(count(one), count(other)) for one, other in pairs]
+
+
+def _comparison(
+    kind: str, text: str, played: Variation, best: Variation, ply: int, counts: tuple[int, int]
+) -> Claim:
+    text += f" rather than {number(counts[1])}{played.after(1, ply + 1)}"
+    facts = {"player": played.mover(1), "ply": ply, "count": counts[0], "instead": counts[1]}
+    return Claim(kind, text, played.line[:COUNTED_PLIES], facts, best.line[:COUNTED_PLIES])

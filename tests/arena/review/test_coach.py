@@ -20,7 +20,7 @@ def test_a_move_that_allows_mate_is_a_blunder_with_its_refutation():
         review = coach.review(Record.of(end))
     blunder = review.judgements[5]
     assert (blunder.mark, blunder.refutation) == ("??", ("h5f7",))
-    assert blunder.claim.kind == "allows-win"
+    assert blunder.claim.kind == "forced-win"
     assert review.losing_move(1) == 5
     assert review.counts(1)["blunder"] == 1
     assert review.accuracy(0) > review.accuracy(1)
