@@ -5,7 +5,7 @@ only where another rook stands further out, and is otherwise ordinary FEN.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -20,6 +20,7 @@ from games.errors import InputError, quoted
 
 SIDES = ("White", "Black")
 LETTERS = "pnbrqk"
+LETTER_OF_KIND = bytes.maketrans(bytes(range(EMPTY + 1)), f"{LETTERS}.".encode())
 FILE_NAMES = "abcdefgh"
 SQUARES = tuple(file + rank for rank in "12345678" for file in FILE_NAMES)
 STARTING_PIECES = {"n": 2, "b": 2, "r": 2, "q": 1}
@@ -34,23 +35,29 @@ def letter(side: int, kind_letter: str) -> str:
 
 def letters(state: Struct) -> str:
     """Return the letter on each square from a1 to h8, with `.` where it is empty."""
-    white = int(state.sides[WHITE])
-    return "".join(
-        "." if kind == EMPTY else letter(WHITE if white >> square & 1 else BLACK, LETTERS[kind])
-        for square, kind in enumerate(state.kinds.tolist())
-    )
+    board = bytearray(state["kinds"].tobytes().translate(LETTER_OF_KIND))
+    for square in _squares(int(state["sides"][WHITE])):
+        board[square] -= ord("a") - ord("A")
+    return board.decode()
+
+
+def _squares(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
 
 
 def write(state: Struct, *, shredder: bool = False) -> str:
     """Return all six fields, in X-FEN or in Shredder-FEN."""
-    board = letters(state)
+    # A field is several times as quick to read by its key as by attribute.
+    board, rooks, passed = letters(state), int(state["castling"]), state["en_passant"]
     fields = (
         _write_board([board[start : start + 8] for start in range(56, -1, -8)]),
-        "wb"[state.player],
-        _write_castling(int(state.castling), board, shredder) if state.castling else "-",
-        SQUARES[state.en_passant] if state.en_passant else "-",
-        str(state.clock),
-        str(state.plies // 2 + 1),
+        "wb"[state["player"]],
+        _write_castling(rooks, board, shredder) if rooks else "-",
+        SQUARES[passed] if passed else "-",
+        str(state["clock"]),
+        str(state["plies"] // 2 + 1),
     )
     return " ".join(fields)
 
@@ -209,7 +216,8 @@ def _read_counter(digits: str, name: str) -> int:
 
 def _check_checkers(state: Struct, board: str, passed: int) -> None:
     """Refuse checks that no single move could have given."""
-    checkers = [square for square in range(64) if int(state.checkers) >> square & 1]
+    if not (checkers := [*_squares(int(state["checkers"]))]):
+        return
     king = board.index(letter(state.player, LETTERS[KING]))
     is_possible = len(checkers) <= 2
     if len(checkers) == 2:

@@ -165,7 +165,7 @@ def _san(position: Position, pieces: dict[str, str], move: str) -> str:
 
 
 def _castling_rook(position: Position, move: str) -> int | None:
-    if move[1] + move[3] not in ("11", "88"):
+    if move[1] + move[3] not in ("11", "88"):  # Most moves of a king are ruled out quickly.
         return None
     position = position.play_on()
     return castling_rook(position.move_codes()[position.legal_moves().index(move)])

@@ -280,6 +280,8 @@ def written_tags(tags: Iterable[tuple[str, str]]) -> list[str]:
 
 def written_comment(text: str) -> str:
     """Write a comment. Braces cannot hold a `}`, so such text goes after semicolons."""
+    if text.isprintable() and "}" not in text:  # As most are: a match has one for every move.
+        return f"{{{text.strip()}}}"
     lines = [one_line(line) for line in text.strip().split("\n")]
     if "}" in text:
         return "".join(f";{line}\n" for line in lines)
