@@ -21,7 +21,9 @@ from arena.tournament.options import Options
 from arena.tournament.runner import run
 from arena.tournament.store import FILE_NAME
 from bots.outside.processes import find_program
+from games import formats
 from games.plumbing.system import MEGABYTE
+from games.record import Record
 from tests.arena.tournament.fixtures import watching
 
 WARM_UP = 0.1
@@ -124,7 +126,7 @@ def bare_loop(program: str, played: list[list[str]]) -> Pace:
 
 
 def engines(count: int = 600) -> None:
-    """Stockfish against itself at depth 1: bare pipes, one job and two."""
+    """Stockfish against itself at depth 1: bare pipes, one job and two, and those with a book."""
     program = find_program("stockfish") or sys.exit("stockfish is not installed")
     options = Options("chess", (f"uci({program!r})",) * 2, "match", count, depth=1, seed=1, jobs=1)
     one, played = refereed(options)
@@ -132,6 +134,14 @@ def engines(count: int = 600) -> None:
     two, _ = refereed(replace(options, jobs=2))
     print(f"Stockfish at depth 1, {count} games of {sum(map(len, played)) / count:.0f} plies")
     print(f"  bare pipes: {bare}")
+    print(f"  one job:    {one}: {bare.wall / one.wall:.2f}x bare pipes")
+    print(f"  two jobs:   {two}: {one.wall / two.wall:.2f}x one job")
+    start, book = games.load("chess").start(), Path("book.pgn")
+    lines = (start.play_all(moves[: start.game.opening_plies]) for moves in played[::2])
+    book.write_text("".join(formats.write(Record.of(each)) for each in lines))
+    options = replace(options, openings=str(book), openings_in_order=True)
+    one, two = (refereed(replace(options, jobs=jobs))[0] for jobs in (1, 2))
+    print("The same games, with their openings from a file")
     print(f"  one job:    {one}: {bare.wall / one.wall:.2f}x bare pipes")
     print(f"  two jobs:   {two}: {one.wall / two.wall:.2f}x one job")
 
