@@ -1,18 +1,15 @@
 """How long the players may think: the time control, and the clock that keeps it."""
 
 import math
-import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from arena.wording.numbers import counted
+from bots.tc import check_clock, read_tc
 from engines.search import Limits, move_budget
-from games.errors import InputError, quoted
-
-_NUMBER = r"(\d+\.?\d*|\.\d+)"
-_CLOCK = re.compile(rf"(?:(\d{{1,9}})/)?(?:(\d+):)?{_NUMBER}(?:\+{_NUMBER})?")
+from games.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -32,18 +29,14 @@ class TimeControl:
         Limits(self.seconds, self.nodes, self.depth)
         if self.seconds == math.inf:
             raise InputError("the limit on seconds must be finite")
-        if not 0 <= self.increment < math.inf:
-            raise InputError(f"an increment must be 0 seconds or more, not {self.increment:g}")
-        if (start := self.starting_seconds) is not None and not 0 < start < math.inf:
-            raise InputError(f"a clock must start above 0 seconds, not at {start:g}")
-        if self.period is not None and not (self.period > 0 and self.clock):
-            raise InputError("a clock's period needs at least one move and some time, as in 40/60")
+        if self.clock is not None:
+            check_clock(self.clock, self.increment, self.period)
 
     @classmethod
     def parse(
         cls,
         movetime: float | None = None,
-        tc: str | None = None,
+        tc: str | float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
     ) -> "TimeControl":
@@ -52,12 +45,7 @@ class TimeControl:
             return cls(movetime, nodes, depth)
         if movetime is not None:
             raise InputError("give either a time for each move or a clock, not both")
-        if not (parts := _CLOCK.fullmatch("".join(tc.split()))):
-            advice = "write seconds, as in 10+0.1, or moves and seconds, as in 40/60"
-            raise InputError(f"cannot read the clock {quoted(tc)}: {advice}")
-        minutes, seconds, increment = (float(part or 0) for part in parts.groups()[1:])
-        period = int(parts[1]) if parts[1] else None
-        return cls(None, nodes, depth, 60 * minutes + seconds, increment, period)
+        return cls(None, nodes, depth, *read_tc(tc))
 
     @property
     def starting_seconds(self) -> float | None:
@@ -125,7 +113,7 @@ class Clock:
         self, times: Sequence[float] | None, now: Callable[[], float] = time.perf_counter
     ) -> None:
         self.times = None if times is None else list(times)
-        """Each player's seconds when the current turn began."""
+        """Each player's seconds when the current turn began: infinite for one with no clock."""
         self._now = now
         self._spent = 0.0
         self._since: float | None = None

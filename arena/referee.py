@@ -10,23 +10,23 @@ True
 (0, 'resignation')
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.adjudication import DRAWN_PLIES, agreed_outcome
+from arena.adjudication import BY_SCORES, BY_TABLES, Rule, adjudicate
 from arena.clock import Clock, TimeControl
 from bots import Bot, Choice, Limits
 from bots.fault import BotFault, FaultKind, fault_of
-from bots.outside.bot import OutsideBot
+from bots.outside.bot import CLOCK_MARGIN_SECONDS, OutsideBot
+from bots.outside.engine import EngineBot
 from games.errors import InputError
 from games.position import Outcome, Position
 from games.record import UNFINISHED, Record, result_text
 
-CLOCK_MARGIN_SECONDS = 0.02
-"""How far an outside bot may overstep its clock, since the pipe to it takes time too."""
 MOST_PLIES = 3000
 """A game between bots is a draw after this many moves: under some rules it need never end."""
 DISTURBED_SHARE, DISTURBED_SECONDS = 0.25, 0.25
@@ -39,7 +39,7 @@ TERMINATIONS = {"crash": "abandoned", "timeout": "time forfeit", "illegal move":
 
 @dataclass(frozen=True)
 class Forfeit:
-    """Who failed and how. `log` is what the bot last printed, or its traceback."""
+    """Who failed and how. `log` has the bot's last output or traceback, and its last traffic."""
 
     player: int
     kind: FaultKind
@@ -108,8 +108,15 @@ class Referee:
         self._most_plies = MOST_PLIES
         self.paused = False
         self.built_in_bots_resign = built_in_bots_resign
-        if clocks is None and (start := self.control.starting_seconds) is not None:
-            clocks = [start] * len(players)
+        self._own_controls = [
+            TimeControl.parse(tc=bot.tc) if bot and bot.tc is not None else None for bot in players
+        ]
+        starts = [self.control_of(player).starting_seconds for player in range(len(players))]
+        if any(starts):
+            left = zip(clocks or [start or 0 for start in starts], starts, strict=True)
+            clocks = [seconds if start else math.inf for seconds, start in left]
+        self._values: list[float | None] = []
+        """The value of each turn's choice."""
         self._before_turn = before_turn
         self._first_clocks = clocks
         self._clock = Clock(clocks, now)
@@ -130,10 +137,14 @@ class Referee:
             for used, lost in zip(self.seconds_used, self._seconds_lost, strict=True)
         )
 
+    def control_of(self, player: int) -> TimeControl:
+        """Return the time control of one player, whose bot may have a clock of its own."""
+        return self._own_controls[player] or self.control
+
     def remaining(self, player: int) -> float | None:
         """Return the seconds on a player's clock at this instant, or None if there is no clock."""
         with self._lock:
-            if self._clock.times is None:
+            if self._clock.times is None or self._clock.times[player] == math.inf:
                 return None
             running = self._clock.elapsed if player == self._player else 0
             return max(self._clock.times[player] - running, 0)
@@ -169,7 +180,7 @@ class Referee:
         try:
             return Answer(position, bot.choose(position, limits, stop=stop, report=report))
         except Exception as error:
-            return Answer(position, forfeit=_forfeit_for(player, error))
+            return Answer(position, forfeit=_forfeit_for(player, bot, error))
         finally:
             with self._lock:
                 if self._thinking_about is position:
@@ -199,14 +210,14 @@ class Referee:
             if not self.check_flag():
                 self._advance(self.position.play(move), None)
 
-    def play_out(self, most_plies: int | None = None, *, adjudicate: bool = False) -> Result:
+    def play_out(self, most_plies: int | None = None, adjudication: Sequence[Rule] = ()) -> Result:
         """Play a game between bots to its end. After `most_plies` more moves it is a draw."""
         if None in self.players:
             raise ValueError("only a game between bots can be played out")
         self.prepare()
         self._most_plies = most_plies or MOST_PLIES
         while not self.result:
-            if adjudicate and (outcome := self._agreed_outcome()):
+            if adjudication and (outcome := adjudicate(adjudication, self.position, self._values)):
                 self.finish(outcome)
             else:
                 self.accept(self.ask())
@@ -221,9 +232,11 @@ class Referee:
             if self._thinking_about is not None and isinstance(bot, OutsideBot):
                 return False  # Its watchdog knows how much of the turn it could use.
             overstep = self._clock.elapsed - times[self._player]
-            if overstep < (CLOCK_MARGIN_SECONDS if bot else 0):
+            margin = bot.time_margin if isinstance(bot, EngineBot) else CLOCK_MARGIN_SECONDS
+            if overstep < (margin if bot else 0):
                 return False
-            self._forfeit(Forfeit(self._player, "timeout", f"{overstep:.3f} s over its clock"))
+            fault = BotFault("timeout", f"{overstep:.3f} s over its clock", bot.log if bot else "")
+            self._forfeit(_forfeit_for(self._player, bot, fault))
             return True
 
     def resign(self, player: int) -> None:
@@ -252,9 +265,9 @@ class Referee:
             self._clock.end_turn(self._player)
             for _ in range(plies):
                 self.position = self.position.previous or self.position
-                del self.turns[-1:]
+                del self.turns[-1:], self._values[-1:]
             if self._first_clocks is not None:
-                left = {turn.player: turn.clock or 0 for turn in self.turns}
+                left = {turn.player: turn.clock for turn in self.turns if turn.clock is not None}
                 self._clock.times = [left.get(*first) for first in enumerate(self._first_clocks)]
             self._player = self.position.player
             self.result = _board_result(self.position)
@@ -273,11 +286,13 @@ class Referee:
         return Record.of(self.position, result, tuple(names), tags)
 
     def _limits(self) -> Limits:
+        control, opponent = self.control_of(self._player), self._opponent(self._player)
         if self._clock.times is None:
-            return self.control.limits()
-        opponent = self._opponent(self._player)
-        theirs = () if opponent is None else (self.remaining(opponent), self.control.increment)
-        return self.control.limits(self.remaining(self._player), self._moves_made(), *theirs)
+            return control.limits()
+        left, made = self.remaining(self._player), self._moves_made()
+        if opponent is None or (theirs := self.remaining(opponent)) is None:
+            return control.limits(left, made)
+        return control.limits(left, made, theirs, self.control_of(opponent).increment)
 
     def _moves_made(self) -> int:
         """Count the mover's moves so far. Those of an opening count towards a clock's period."""
@@ -295,10 +310,6 @@ class Referee:
                 DISTURBED_SHARE * (seconds_run + lost), SPOILED_SECONDS
             )
 
-    def _agreed_outcome(self) -> Outcome | None:
-        choices = [turn.choice for turn in self.turns[-DRAWN_PLIES:]]
-        return agreed_outcome(choices, len(self.turns), 1 - self._player)
-
     def _prepare(self, bot: Bot, player: int) -> Forfeit | None:
         if self._before_turn is not None:
             self._before_turn(player)
@@ -307,7 +318,7 @@ class Referee:
         except Exception as error:
             if isinstance(error, InputError) and not isinstance(error, BotFault):
                 raise  # Such as a missing file: the user's to mend, and no fault of the bot's.
-            return _forfeit_for(player, error)
+            return _forfeit_for(player, bot, error)
         return None
 
     def _accept_choice(self, choice: Choice) -> None:
@@ -324,7 +335,9 @@ class Referee:
 
     def _advance(self, position: Position, choice: Choice | None) -> None:
         mover = self._player
-        seconds = self._clock.end_turn(mover, self.control.added_seconds(self._moves_made()))
+        added = self.control_of(mover).added_seconds(self._moves_made()) if self._clock.times else 0
+        seconds = self._clock.end_turn(mover, added)
+        self._values.append(choice.value if choice else None)
         self.turns.append(
             Turn(mover, position.last_move or "", seconds, self.remaining(mover), choice)
         )
@@ -366,7 +379,7 @@ def termination(result: Result) -> str:
     """Return the value of a record's Termination tag."""
     if result.forfeit:
         return TERMINATIONS[result.forfeit.kind]
-    return "adjudication" if result.reason in ("adjudication", "move limit") else "normal"
+    return "adjudication" if result.reason in (BY_SCORES, BY_TABLES, "move limit") else "normal"
 
 
 def _board_result(position: Position) -> Result | None:
@@ -374,6 +387,7 @@ def _board_result(position: Position) -> Result | None:
     return None if outcome is None else Result(outcome.winner, outcome.reason, outcome.score)
 
 
-def _forfeit_for(player: int, error: Exception) -> Forfeit:
-    fault = fault_of(error)
-    return Forfeit(player, fault.kind, fault.reason, fault.log)
+def _forfeit_for(player: int, bot: Bot | None, error: Exception) -> Forfeit:
+    fault, traffic = fault_of(error), bot.traffic if bot else None
+    log = f"{fault.log.rstrip()}\n\n{traffic.ending()}".lstrip() if traffic else fault.log
+    return Forfeit(player, fault.kind, fault.reason, log)

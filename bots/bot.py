@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from bots.tc import read_tc
 from bots.turns import Turns
 from engines.search import DEFAULT_SECONDS, Choice, Limits, Search, move_budget
 from games.errors import InputError
@@ -16,6 +17,7 @@ from games.plumbing.spec import Spec
 from games.plumbing.system import after_fork
 
 if TYPE_CHECKING:
+    from bots.outside.traffic import Traffic
     from engines.trace import Trace
     from games.game import Game
     from games.position import Position
@@ -34,6 +36,8 @@ class Bot(ABC):
     seconds: float | None = None
     nodes: int | None = None
     depth: int | None = None
+    tc: str | float | None = None
+    """A clock of its own, such as `10+0.1`, which the referee keeps."""
 
     spec: Spec = field(init=False, default=Spec("bot"))
     seed: int = field(init=False, default=0)
@@ -47,6 +51,7 @@ class Bot(ABC):
 
     def __post_init__(self) -> None:
         self._own_limits = Limits(self.seconds, self.nodes, self.depth)
+        self._own_clock = None if self.tc is None else read_tc(self.tc)
         self._turns = Turns()
         self._unstarted: dict[str, Any] = {}
         """An outside bot's attributes before it first had a process."""
@@ -71,6 +76,11 @@ class Bot(ABC):
     def log(self) -> str:
         """The end of what the bot has printed in this game."""
         return ""
+
+    @property
+    def traffic(self) -> "Traffic | None":
+        """What has been said to and by the engine that it plays through, if there is one."""
+        return None
 
     @classmethod
     def suits(cls, game: "Game") -> bool:
@@ -165,6 +175,9 @@ class Bot(ABC):
     def limits_under(self, given: Limits) -> Limits:
         """Return the limits that apply: the bot's own if it has any, but never past a clock."""
         own = self._own_limits
+        if self._own_clock and given.clock is None:  # Nobody keeps it, so it is as at the start.
+            seconds, increment, period = self._own_clock
+            given = Limits.on_clock(seconds or increment, increment, period)
         if not own.are_set:
             return given if given.are_set else replace(given, seconds=DEFAULT_SECONDS)
         if given.clock is None:

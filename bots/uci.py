@@ -43,10 +43,13 @@ class UciBot(EngineBot):
         seconds: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
+        tc: str | float | None = None,
         memory: int = EngineBot.memory,
         timeout: float = EngineBot.timeout,
         dir: str | None = None,
         trusted: bool = True,
+        time_margin: float = EngineBot.time_margin,
+        restart: bool = False,
         options: dict | None = None,  # type: ignore[type-arg]  # specs check plain types only
         **named_options: Any,
     ) -> None:
@@ -56,10 +59,13 @@ class UciBot(EngineBot):
             seconds=seconds,
             nodes=nodes,
             depth=depth,
+            tc=tc,
             memory=memory,
             timeout=timeout,
             dir=dir,
             trusted=trusted,
+            time_margin=time_margin,
+            restart=restart,
         )
         self.uci_options = {
             str(key): value for key, value in (options or {}).items()

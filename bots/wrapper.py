@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bots.bot import Bot
+from bots.outside.traffic import Traffic
 from bots.spec import load, read
 from engines.search import Choice, Search
+from games.errors import InputError
 from games.game import Game
 from games.plumbing.spec import Spec
 from games.position import Position
@@ -24,7 +26,10 @@ class Wrapper(Bot):
 
     def check(self, game: Game) -> None:
         super().check(game)
-        load(self.inner_spec(game)).check(game)
+        inner = load(self.inner_spec(game))
+        if inner.tc is not None:
+            raise InputError(f"a clock is for the whole bot: give tc= to {self.spec.name} itself")
+        inner.check(game)
 
     def set_up(self, game: Game) -> None:
         spec = read(self.inner_spec(game))
@@ -44,6 +49,10 @@ class Wrapper(Bot):
     @property
     def log(self) -> str:
         return "" if self.inner is None else self.inner.log
+
+    @property
+    def traffic(self) -> Traffic | None:
+        return None if self.inner is None else self.inner.traffic
 
     def seconds_run(self) -> float:
         is_outside = self.inner is not None and self.inner.is_outside

@@ -75,6 +75,18 @@ class Scoring(Protocol):
         """Make positions whose count is close, each with its only winning moves."""
 
 
+class Tablebase(ABC):
+    """Files that give the result of every ending with few pieces."""
+
+    count: int
+    """The endings that it has."""
+    most_pieces: int
+
+    @abstractmethod
+    def result(self, position: Position, most_pieces: int, *, ignore_50: bool) -> int | None:
+        """Return 1, 0 or -1 for the mover, if that is certain, with or without the fifty moves."""
+
+
 class EngineProtocol:
     """How programs that play the game talk: `Uci`, or a `games.gtp.Dialect`."""
 

@@ -4,6 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from games import load
 from games.arranging import Cells, layout_of
-from games.capabilities import Cell, EngineProtocol, ExactSolver, Scoring
+from games.capabilities import Cell, EngineProtocol, ExactSolver, Scoring, Tablebase
 from games.compiler import Array, Struct
 from games.encoding import Encoding
 from games.errors import InputError, quoted
@@ -106,6 +107,10 @@ class Game(ABC):
         """Whether there is only one player."""
         return len(self.sides) == 1
 
+    def tablebase(self, folders: Sequence[Path]) -> Tablebase:
+        """Open the user's endgame tables, or say why they cannot be used."""
+        raise InputError(f"Syzygy tables are for chess, not {self.name}")
+
     def require_encoding(self) -> Encoding:
         """Return the `encoding`, or say that there is none."""
         if self.encoding is None:
@@ -121,7 +126,11 @@ class Game(ABC):
     def random_start(self, chance: random.Random) -> Position:
         """Draw one of `start_texts`. If there is only one, `chance` is left untouched."""
         texts = self.start_texts
-        return self.parse(chance.choice(texts) if len(texts) > 1 else texts[0])
+        return self.parse(chance.choice(texts)) if len(texts) > 1 else self._only_start
+
+    @cached_property
+    def _only_start(self) -> Position:
+        return self.start()
 
     def parse(self, text: str) -> Position:
         """Return the position that `text` describes, or say why there is none."""

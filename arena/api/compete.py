@@ -10,7 +10,7 @@ from typing import Any
 from arena.api.calling import Folder, folder_options, public
 from arena.api.results import Fields, Part, Shown, with_attributes
 from arena.tournament import runner, tables
-from arena.tournament.options import Options, plain, read_options
+from arena.tournament.options import Options, absolute_paths, plain, read_options
 from arena.tournament.summary import Summary
 from bots.players import PlayerLike, as_player
 from games import formats
@@ -87,9 +87,11 @@ def run_tournament(
     if bots:
         raise InputError(f"the bots of {name} are named in the file, not after it")
     # Paths in the file start from its folder, and those given here from the working folder.
-    for key in options.keys() & {"out", "openings", "roster"}:
-        if (path := typed_path(str(options[key]))).exists() or key == "out":
+    for key in options.keys() & {"out", "openings", "roster", "protocol_log"}:
+        if (path := typed_path(str(options[key]))).exists() or key in ("out", "protocol_log"):
             options[key] = str(path.absolute())
+    if "syzygy" in options:
+        options["syzygy"] = absolute_paths(str(options["syzygy"]))
     return _run(read_options(Path(name), options), Path(name), out)
 
 

@@ -6,7 +6,14 @@ from typing import Any
 import games
 from arena.api.calling import Folder, folder_options, public
 from arena.api.results import Fields, Part, Shown, with_attributes
-from arena.tournament.options import LARGEST_COUNT, Options, plain
+from arena.tournament.options import (
+    DRAW_OPTIONS,
+    LARGEST_COUNT,
+    SYZYGY_OPTIONS,
+    WIN_OPTIONS,
+    Options,
+    plain,
+)
 from arena.tune.parameters import Ranges, parameters_of
 from arena.tune.runner import Tuned, tune
 from bots import Bot
@@ -21,6 +28,7 @@ NODES, SECONDS = 500, 0.02
 OPTIONS = (
     *("games", "movetime", "tc", "nodes", "depth", "seed", "openings", "encoding"),
     *("opening_plies", "max_plies", "resign", "adjudicate", "trusted", "fresh", "jobs", "cluster"),
+    *(*WIN_OPTIONS, *DRAW_OPTIONS, "syzygy", *SYZYGY_OPTIONS, "openings_in_order", "protocol_log"),
 )
 
 
@@ -94,7 +102,7 @@ def run_tune(
 def _with_a_limit(options: Options, bot: Bot) -> Options:
     """At the usual second a move, tuning would take a day."""
     limits = options.movetime, options.tc, options.nodes, options.depth
-    if any((*limits, bot.seconds, bot.nodes, bot.depth)):
+    if any((*limits, bot.seconds, bot.nodes, bot.depth, bot.tc)):
         return options
     if bot.is_outside and not bot.options().get("inside"):
         return replace(options, movetime=SECONDS)

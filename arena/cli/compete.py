@@ -42,6 +42,9 @@ def _shared_options(
         str | None,
         option("FILE", "Openings to play, or `none`. By default, balanced ones are made."),
     ] = None,
+    openings_in_order: Annotated[
+        bool, flag("--openings-in-order", "Play the file's openings in order, not shuffled.")
+    ] = False,
     encoding: Encoding = None,
     opening_plies: Annotated[
         int | None, option("N", "The length of an opening, or of a shuffle.")
@@ -53,6 +56,35 @@ def _shared_options(
     adjudicate: Annotated[
         bool, flag("--adjudicate", "End a game when both bots agree on its result.")
     ] = False,
+    win_score: Annotated[
+        int | None, option("CP", "Call a game won at this lead in centipawns.")
+    ] = None,
+    win_moves: Annotated[int | None, option("N", "The moves that the lead must last: 3.")] = None,
+    one_sided: Annotated[
+        bool, flag("--one-sided", "The loser's score is enough for a win.")
+    ] = False,
+    draw_score: Annotated[
+        int | None, option("CP", "Call a game drawn at scores this near 0.")
+    ] = None,
+    draw_moves: Annotated[int | None, option("N", "The moves that they must last: 8.")] = None,
+    draw_after: Annotated[
+        int | None, option("N", "No draw for this many moves after the opening: 40.")
+    ] = None,
+    syzygy: Annotated[
+        str | None, option("DIR", "End chess games by the Syzygy tables in these folders.")
+    ] = None,
+    syzygy_pieces: Annotated[
+        int | None, option("N", "Look up only positions with at most this many pieces.")
+    ] = None,
+    syzygy_ignore_50: Annotated[
+        bool, flag("--syzygy-ignore-50", "Count wins that the fifty-move rule would draw.")
+    ] = False,
+    syzygy_only: Annotated[
+        str | None, option("wins|draws", "Take only these results from the tables.")
+    ] = None,
+    protocol_log: Annotated[
+        str | None, option("FILE", "Append all that is said to and by the engines.")
+    ] = None,
     trusted: Trusted = False,
     seed: Seed = None,
     out: Out = None,

@@ -8,7 +8,7 @@ import typer
 from arena.cli.options import Json
 from arena.cli.output import console, print_json, table
 
-SHARED_OPTIONS = ("name", "seconds", "nodes", "depth")
+SHARED_OPTIONS = ("name", "seconds", "nodes", "depth", "tc")
 
 
 def list_games(as_json: Json = False) -> None:

@@ -47,7 +47,16 @@ class _LineDisplay:
             if is_due or each.description not in self._mentioned:
                 self._mentioned.add(each.description)
                 self._due = time.monotonic() + LINE_SECONDS
-                print(each, file=sys.stderr, flush=True)
+                print(f"{each}{_score(each.subject)}", file=sys.stderr, flush=True)
+
+
+def _score(subject: object) -> str:
+    """Write how a match stands, to follow its line of progress."""
+    if subject is None:
+        return ""
+    from arena.cli.standings import live_score
+
+    return live_score(subject)
 
 
 class _LiveDisplay:

@@ -26,6 +26,15 @@ def live_standings(event: object) -> list[RenderableType]:
     ]
 
 
+def live_score(event: object) -> str:
+    """Write a match's score and Elo so far, to end a line. Other events have nothing to add."""
+    if not isinstance(event, Event) or event.options.format != "match":
+        return ""
+    if not (event.schedule.has_standings and (figures := match_figures(summarize(event)))):
+        return ""
+    return " | {Won, drawn, lost} ({Score}), Elo {Elo (logistic)}".format_map(figures)
+
+
 def print_event(result: EventResult) -> None:
     """Print the results for people."""
     say, summary = console().print, result.summary

@@ -18,13 +18,15 @@ from arena.tournament.options import Options
 from arena.tournament.schedule import Pair, Schedule
 from arena.tournament.snapshot import Snapshot
 from arena.tournament.store import BUILT_IN, ResultStore
-from arena.tournament.tally import Tally
+from arena.tournament.tally import Curve, Tally
 from arena.tournament.versions import Versions
 from arena.version import digest
 from arena.wording.numbers import counted
 from arena.workers import WorkerPool
+from games.errors import InputError, cause
 from games.game import Game
 from games.plumbing.activity import announce
+from games.plumbing.system import typed_path
 
 TICK_SECONDS = 0.25
 LARGEST_LOG_BYTES = 2**18
@@ -84,6 +86,7 @@ class Event:
         self.test: Sprt | None = options.test()
         self.ratio = 0.0
         """The sequential test's log-likelihood ratio."""
+        self.llr_curve = Curve()
         self.played = self.resumed = 0
         """How many games this run played, and how many it found already played."""
         self.replayed = 0
@@ -98,8 +101,10 @@ class Event:
         self._is_machine_busy = self._has_tried_bots = False
         self.conditions = Conditions(
             game.source, f"Plyground {kind.title.lower()}", options.control(),
-            options.max_plies, options.resign, options.adjudicate,
+            options.max_plies, options.resign, options.adjudication_rules(game),
+            logs_traffic=options.protocol_log is not None,
         )  # fmt: skip
+        self._log_traffic("")  # A file that cannot be written is found before any game.
         self._waiting: dict[str, tuple[Job, _PairInProgress, int]] = {}
         self._in_order: deque[_PairInProgress] = deque()
         self._scheduled = self._repeated_pairs = 0
@@ -217,14 +222,25 @@ class Event:
                 pool.submit(job)
             else:
                 self._keep(played)
+            if played.traffic:
+                self._log_traffic(f"{_heading(job)}: {played.reason}\n{played.traffic}")
         self._activity.update(*self._progress())
+
+    def _log_traffic(self, text: str) -> None:
+        if self.options.protocol_log is not None:
+            try:
+                with typed_path(self.options.protocol_log).open("ab") as file:
+                    file.write(text.encode(errors="replace"))
+            except OSError as error:
+                raise InputError(f"cannot write the protocol log: {cause(error)}") from None
 
     def _progress(self) -> tuple[float, str]:
         """Say how far the event has got: for a sequential test, towards the nearer bound."""
         done = self.played + self.stored
         if self.test is not None:
-            bound = self.test.bounds[self.ratio > 0]
-            return self.ratio / bound, f"{counted(done, 'game')}, LLR {self.ratio:.2f}"
+            lower, upper = self.test.bounds
+            status = f"{counted(done, 'game')}, LLR {self.ratio:.2f} ({lower:.2f}, {upper:.2f})"
+            return self.ratio / (upper if self.ratio > 0 else lower), status
         total = max(self.schedule.total, done, 1)
         status = f"{done:,} of {counted(total, 'game')}"
         if self.played > 1:
@@ -263,6 +279,7 @@ class Event:
         while self._in_order and self._in_order[0].is_complete and not self.is_decided:
             self._count(self._in_order.popleft())
             self.ratio = self.test.ratio(self.tally.between(0, 1).evidence())
+            self.llr_curve.add(self.tally.games, self.ratio)
 
     def _count(self, current: _PairInProgress) -> None:
         games = sorted(current.results.items())
@@ -284,5 +301,8 @@ def _append_log(path: Path, job: Job, text: str) -> None:
     path.parent.mkdir(exist_ok=True)
     with path.open("ab") as file:
         if file.tell() < LARGEST_LOG_BYTES:
-            heading = f"--- {' - '.join(each.name for each in job.players)}, round {job.round}"
-            file.write(f"{heading}\n{text.rstrip()}\n".encode(errors="replace"))
+            file.write(f"{_heading(job)}\n{text.rstrip()}\n".encode(errors="replace"))
+
+
+def _heading(job: Job) -> str:
+    return f"--- {' - '.join(each.name for each in job.players)}, round {job.round}"

@@ -79,7 +79,7 @@ def record_settings(
 def _changes(facts: dict[str, Any], settings: dict[str, Any], extend: bool) -> list[str]:
     stored = facts["settings"] | {"seed": facts["seed"]}
     changes = []
-    for name, new in settings.items():
+    for name, new in (settings | dict.fromkeys(stored.keys() - settings.keys())).items():
         old = stored.get(name)
         grows = extend and name in ("games", "rounds") and (new or 0) > (old or 0)
         if new != old and not grows and not (name == "seed" and new is None):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from arena.adjudication import Rule
 from arena.clock import TimeControl
 from arena.tournament.field import Entrant
 from games.game_file import GameFile
@@ -29,7 +30,8 @@ class Conditions:
     control: TimeControl
     max_plies: int | None = None
     resign: bool = False
-    adjudicate: bool = False
+    adjudication: tuple[Rule, ...] = ()
+    logs_traffic: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class Played:
     """What a puzzle's search expanded, if it said."""
     logs: tuple[str, ...] = ()
     """What each player printed."""
+    traffic: str = ""
+    """All that was said to and by the engines, if that was asked for."""
     files: tuple[dict[str, bool], ...] = ()
     """Each player's `files_used`."""
     built_in: tuple[list[str], ...] = ()

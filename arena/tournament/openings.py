@@ -1,8 +1,10 @@
 """Where games start: balanced openings made from the seed, or those in the user's file."""
 
+import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,8 +14,8 @@ from arena.tournament.options import NO_OPENINGS, Options
 from engines.tuning import tuning_for
 from games import formats
 from games.errors import InputError
-from games.formats.positions import position_lines
-from games.formats.skipped import Skipped
+from games.formats.positions import PositionLine, position_lines
+from games.formats.skipped import MOST_NAMED, Skipped
 from games.game import Game
 from games.position import Position
 from games.puzzle import Puzzle
@@ -27,25 +29,61 @@ MOST_EVALUATED = 12
 """After evaluating this many, the most even is taken: at an unfair komi none may be balanced."""
 MOST_TRIES = 80
 EVALUATION_NODES = {"alphabeta": 2000, "mcts": 400}
+MOST_CHECKED = 20_000
+"""Checking this many positions takes seconds. Books for testing engines have millions."""
+
+log = logging.getLogger("plyground")
+
+
+class LargeBook:
+    """The lines of a file of positions, each of which is checked only when it is needed."""
+
+    def __init__(self, path: Path, game: Game, lines: list[str]) -> None:
+        self._path, self._game, self._lines = path, game, lines
+        self._bad: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __getitem__(self, index: int) -> Opening:
+        """The next line stands in for a bad one."""
+        for each in range(index, index + MOST_TRIES):
+            line = PositionLine(
+                f"position {each % len(self) + 1}", "", self._lines[each % len(self)]
+            )
+            try:
+                return _opening(_to_play(line.problem(self._game).position, self._game, "it"))
+            except InputError as error:
+                failure = f"{line.place}: {error}"
+                if each not in self._bad and len(self._bad) < MOST_NAMED:
+                    self._bad.add(each)
+                    log.warning("%s: skipped %s", self._path, failure)
+        raise InputError(f"{self._path} has {MOST_TRIES} bad positions in a row, up to {failure}")
+
+
+Listed = list[Opening] | LargeBook
 
 
 class Book:
     """Gives every pairing the same opening for the same number. When they run out they repeat."""
 
     def __init__(
-        self, game: Game, options: Options, listed: list[Opening] | None, store: "ResultStore"
+        self, game: Game, options: Options, listed: Listed | None, store: "ResultStore"
     ) -> None:
         """`listed` is from `list_openings`. Generated openings are kept in `store`."""
         self._game = game
         self._plies = options.opening_plies
         self._store = store
-        self._listed = listed and random.Random(store.seed).sample(listed, len(listed))
+        self._listed = listed
+        self._order: Sequence[int] = range(len(listed or ()))
+        if not options.openings_in_order:
+            self._order = random.Random(store.seed).sample(self._order, len(self._order))
         self._count = store.count_openings()
         self._is_exhausted = False
 
     def __getitem__(self, number: int) -> Opening:
         if self._listed:
-            return self._listed[number % len(self._listed)]
+            return self._listed[self._order[number % len(self._order)]]
         while self._count <= number and not self._is_exhausted:
             self._generate()
         return self._store.opening(number % self._count)
@@ -90,7 +128,7 @@ class Book:
         return bots.load(f"{tuning_for(self._game).search}(memory=2)")
 
 
-def list_openings(game: Game, options: Options) -> list[Opening] | None:
+def list_openings(game: Game, options: Options) -> Listed | None:
     """Return the distinct openings that the user asked for, or None if they are to be generated."""
     path = options.openings_file
     if path is None:
@@ -101,7 +139,15 @@ def list_openings(game: Game, options: Options) -> list[Opening] | None:
         return [_opening(game.parse(text)) for text in game.start_texts]
     openings: dict[Opening, None] = {}
     skipped = Skipped(path)
-    for place, position in _read(path, game, options.opening_plies, options.encoding, skipped):
+    if formats.holds_positions(path, game, options.encoding):
+        lines = position_lines(path, options.encoding)
+        first = [*islice(lines, MOST_CHECKED + 1)]
+        if len(first) > MOST_CHECKED:
+            return LargeBook(path, game, [line.text for line in chain(first, lines)])
+        found = _positions(first, game, skipped)
+    else:
+        found = _games(path, game, options.opening_plies, options.encoding, skipped)
+    for place, position in found:
         try:
             openings[_opening(_to_play(position, game, place))] = None
         except InputError as error:
@@ -112,17 +158,20 @@ def list_openings(game: Game, options: Options) -> list[Opening] | None:
     return list(openings)
 
 
-def _read(
+def _positions(
+    lines: list[PositionLine], game: Game, skipped: Skipped
+) -> Iterator[tuple[str, Position]]:
+    for line in lines:
+        try:
+            yield line.place, line.problem(game).position
+        except InputError as error:
+            skipped(f"{line.place}: {error}")
+
+
+def _games(
     path: Path, game: Game, plies: int | None, encoding: str | None, skipped: Skipped
 ) -> Iterator[tuple[str, Position]]:
     """Yield each opening after its place in the file. A game is cut short at `plies`."""
-    if formats.holds_positions(path, game, encoding):
-        for line in position_lines(path, encoding):
-            try:
-                yield line.place, line.problem(game).position
-            except InputError as error:
-                skipped(f"{line.place}: {error}")
-        return
     for number, record in enumerate(formats.read(path, game, encoding), 1):
         positions = getattr(record, "positions", ())
         if isinstance(record, InputError):

@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 import typing
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -12,6 +13,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 import games
+from arena import adjudication
 from arena.clock import TimeControl
 from arena.ratings.sprt import Model, Sprt
 from bots.players import Player, as_players
@@ -28,6 +30,18 @@ GENERATED, NO_OPENINGS = "generated", "none"
 MATCH_GAMES, TOURNAMENT_GAMES, SPRT_GAMES = 100, 10, 1_000_000
 PLAYER_LISTS = ("bots", "against")
 LARGEST_COUNT = 10**9
+LEAST_VALUES = {
+    **dict.fromkeys(("games", "rounds", "opening_plies", "max_plies", "jobs"), 1),
+    "win_score": 1,
+    "win_moves": 1,
+    "draw_score": 0,
+    "draw_moves": 1,
+    "draw_after": 0,
+    "syzygy_pieces": 3,
+}
+WIN_OPTIONS = ("win_score", "win_moves", "one_sided")
+DRAW_OPTIONS = ("draw_score", "draw_moves", "draw_after")
+SYZYGY_OPTIONS = ("syzygy_pieces", "syzygy_ignore_50", "syzygy_only")
 LARGEST_FILE_MEGABYTES = 1
 DEEP_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){100}""")
 
@@ -47,11 +61,22 @@ class Options:
     depth: int | None = None
     seed: int | None = None
     openings: str = GENERATED
+    openings_in_order: bool = False
     encoding: str | None = None
     opening_plies: int | None = None
     max_plies: int | None = None
     resign: bool = False
     adjudicate: bool = False
+    win_score: int | None = None
+    win_moves: int | None = None
+    one_sided: bool = False
+    draw_score: int | None = None
+    draw_moves: int | None = None
+    draw_after: int | None = None
+    syzygy: str | None = None
+    syzygy_pieces: int | None = None
+    syzygy_ignore_50: bool = False
+    syzygy_only: adjudication.Results | None = None
     sprt: tuple[float, float] | None = None
     sprt_model: Model = "logistic"
     alpha: float = 0.05
@@ -71,11 +96,15 @@ class Options:
     extend: bool = False
     jobs: int | None = None
     cluster: str | None = None
+    protocol_log: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("games", "rounds", "opening_plies", "max_plies", "jobs"):
-            if (value := getattr(self, name)) is not None and not 1 <= value <= LARGEST_COUNT:
-                raise InputError(f"{name} must be from 1 to {LARGEST_COUNT:,}, not {quoted(value)}")
+        for name, least in LEAST_VALUES.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= LARGEST_COUNT:
+                bounds = f"from {least} to {LARGEST_COUNT:,}"
+                raise InputError(f"{name} must be {bounds}, not {quoted(value)}")
+        if self.syzygy is None and (given := self._given(SYZYGY_OPTIONS)):
+            raise InputError(f"{min(given)} needs the tables: name their folder with --syzygy")
         if (self.max_plies or 0) > LONGEST_GAME // 2:
             raise InputError(f"max_plies may be at most {LONGEST_GAME // 2:,}, to fit a record")
         if self.rounds is not None and self.format != "swiss":
@@ -109,6 +138,37 @@ class Options:
     def control(self) -> TimeControl:
         """Return the limits on thinking."""
         return TimeControl.parse(self.movetime, self.tc, self.nodes, self.depth)
+
+    def adjudication_rules(self, game: Game) -> tuple[adjudication.Rule, ...]:
+        """Return the rules that end a game early. Any option of a rule switches it on."""
+        rules: list[adjudication.Rule] = []
+        if game.is_puzzle and (given := self._given((*WIN_OPTIONS, *DRAW_OPTIONS))):
+            raise InputError(f"{min(given)} is for games of two, and {game.name} is a puzzle")
+        if tables := self._tablebase_rule(game):
+            rules.append(tables)
+        if self.adjudicate or self._given(WIN_OPTIONS):
+            rules.append(
+                adjudication.WinRule.of(game, self.win_score, self.win_moves, self.one_sided)
+            )
+        if self.adjudicate or self._given(DRAW_OPTIONS):
+            rules.append(
+                adjudication.DrawRule.of(game, self.draw_score, self.draw_moves, self.draw_after)
+            )
+        return tuple(rules)
+
+    def _tablebase_rule(self, game: Game) -> adjudication.TablebaseRule | None:
+        if self.syzygy is None:
+            return None
+        folders = tuple(map(Path, absolute_paths(self.syzygy).split(os.pathsep)))
+        tables = game.tablebase(folders)
+        pieces = min(self.syzygy_pieces or tables.most_pieces, tables.most_pieces)
+        return adjudication.TablebaseRule(
+            folders, tables.count, pieces, self.syzygy_ignore_50, self.syzygy_only
+        )
+
+    def _given(self, names: Iterable[str]) -> dict[str, Any]:
+        values = ((name, getattr(self, name)) for name in names)
+        return {name: value for name, value in values if value is not None and value is not False}
 
     def test(self) -> Sprt | None:
         """Return the sequential test, if there is one."""
@@ -157,6 +217,9 @@ class Options:
             "max_plies": self.max_plies,
             "resign": self.resign,
             "adjudicate": self.adjudicate,
+            # Left out when unset, since a folder under runs/ is named after these.
+            **self._given((*WIN_OPTIONS, *DRAW_OPTIONS, *SYZYGY_OPTIONS, "openings_in_order")),
+            **({"syzygy": f"{rule.count} tables"} if (rule := self._tablebase_rule(game)) else {}),
             "sprt": self.sprt and [*self.sprt, self.sprt_model, self.alpha, self.beta],
         }
 
@@ -189,6 +252,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     return value.item() if isinstance(value, np.generic) else value
+
+
+def absolute_paths(paths: str) -> str:
+    """Make each path of a list absolute. They are joined as in `PATH`."""
+    return os.pathsep.join(str(typed_path(each).absolute()) for each in paths.split(os.pathsep))
 
 
 def _field_name(key: str) -> str:

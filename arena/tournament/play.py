@@ -13,6 +13,7 @@ from arena.tournament.field import Entrant
 from arena.tournament.job import APART, BOTH, Job, Played
 from arena.version import digest
 from bots.inside import InsideBot
+from bots.outside.traffic import conversation
 from bots.players import seeded
 from engines.puzzles.solutions import solves, steps
 from games import formats
@@ -67,11 +68,12 @@ class JobRunner:
         if start.game.is_puzzle:
             seconds, solution, nodes = _try_puzzle(referee, conditions.max_plies)
         else:
-            referee.play_out(conditions.max_plies, adjudicate=conditions.adjudicate)
+            referee.play_out(conditions.max_plies, conditions.adjudication)
             seconds, solution = sum(referee.seconds_used), []
         return replace(
             _played(job, referee, seconds, solution),
             logs=tuple(bot.log[-LONGEST_LOG:] for bot in players),
+            traffic=_taken_traffic(job, players),
             files=tuple(bot.files_used() for bot in players),
             built_in=tuple(bot.built_in_used() for bot in players),
             nodes=min(nodes, 2**62) if nodes > 0 else None,
@@ -92,6 +94,15 @@ class JobRunner:
         if len(self._bots) > self._capacity:
             self._bots.pop(next(iter(self._bots)))[1].close()
         return bot
+
+
+def _taken_traffic(job: Job, players: list[bots.Bot]) -> str:
+    """Write a game's traffic, if it is wanted, and start the next game's afresh."""
+    names, traffics = [each.name for each in job.players], [bot.traffic for bot in players]
+    text = conversation(names, traffics) if job.conditions.logs_traffic else ""
+    for traffic in filter(None, traffics):
+        traffic.clear()
+    return text
 
 
 def _try_puzzle(referee: Referee, most_moves: int | None) -> tuple[float, list[str], int]:
@@ -172,14 +183,13 @@ def _record(job: Job, referee: Referee, solution: list[str]) -> Record:
     control, result = job.conditions.control, referee.result
     assert result is not None
     tags = {"Event": job.conditions.event, "Date": time.strftime("%Y.%m.%d"), "Round": job.round}
-    if control.tc:
-        tags["TimeControl"] = control.tc
+    tags |= _clock_tags(referee)
     names = [" ".join([e.name, *(f"{n}={v}" for n, v in e.options)]) for e in job.players]
     record = referee.record(names, tags)
     if record.start.game.is_puzzle:
         return _with_solution(record, result, solution)
     book = len(job.opening.moves)
-    is_timed = not (control.nodes or control.depth) or bool(control.tc or control.seconds)
+    is_timed = not (control.nodes or control.depth) or bool(control.seconds)
     notes = (_note(turn, is_timed) for turn in referee.turns)
     comments = {ply: note for ply, note in enumerate(notes, book + 1) if note}
     if book:
@@ -189,6 +199,14 @@ def _record(job: Job, referee: Referee, solution: list[str]) -> Record:
         last = len(record.moves)
         comments[last] = f"{comments.get(last, '')} {_storable(ending)}".strip()
     return replace(record, comments=comments)
+
+
+def _clock_tags(referee: Referee) -> dict[str, str]:
+    sides = referee.position.game.sides
+    clocks = [referee.control_of(player).tc for player in range(len(sides))]
+    if len(set(clocks)) == 1:
+        return {"TimeControl": clocks[0]} if clocks[0] else {}
+    return {f"{side}TimeControl": tc or "-" for side, tc in zip(sides, clocks, strict=True)}
 
 
 def _with_solution(record: Record, result: Outcome, solution: list[str]) -> Record:
@@ -202,16 +220,21 @@ def _with_solution(record: Record, result: Outcome, solution: list[str]) -> Reco
 
 
 def _note(turn: Turn, is_timed: bool) -> str:
-    """Write what a bot thought of its move as other testing tools do: `+0.31/12 0.10s`."""
+    """Write a move's comment as fastchess does: `+0.31/12 0.104s, tl=9.896s, n=80123`."""
     choice, words = turn.choice, []
     if choice and choice.depth and (choice.mate or choice.score is not None):
         # A mate is counted in plies, this move included.
         mate = choice.mate
         score = mate and (f"+M{2 * mate - 1}" if mate > 0 else f"-M{-2 * mate}")
         words.append(f"{score or format(choice.score, '+.2f')}/{choice.depth}")
-    if is_timed and turn.seconds >= 0.001:
+    if turn.clock is not None or (is_timed and turn.seconds >= 0.001):
         words.append(f"{turn.seconds:.3f}s")
-    return " ".join(words)
+    parts = [" ".join(words)] if words else []
+    if turn.clock is not None:
+        parts.append(f"tl={turn.clock:.3f}s")
+    if choice and choice.nodes:
+        parts.append(f"n={choice.nodes}")
+    return ", ".join(parts)
 
 
 def _storable(text: str) -> str:

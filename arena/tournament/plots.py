@@ -1,4 +1,4 @@
-"""The figure on an event's page."""
+"""The figures on an event's page."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -28,6 +28,30 @@ def plot(event: Event, summary: Summary) -> Markup | None:
         label = f"Elo, with {shortened(rows[1].name)} at 0"
     draw = _solved if summary.is_puzzle else partial(_ratings, label=label)
     return svg(lambda axes: draw(axes, rows), WIDTH, 0.8 + INCHES_A_ROW * len(rows))
+
+
+def llr_plot(event: Event) -> Markup | None:
+    """Draw a sequential test's log-likelihood ratio between its bounds, game by game."""
+    test, (games, ratios) = event.test, zip(*event.llr_curve.points(), strict=True)
+    if test is None or len(games) < 2:
+        return None
+
+    def draw(axes: Axes) -> None:
+        lower, upper = test.bounds
+        ends = (lower, f"H0: {test.elo0:g}", COLOURS[3]), (upper, f"H1: {test.elo1:g}", COLOURS[2])
+        for bound, hypothesis, colour in ends:
+            axes.axhline(bound, color=colour, linewidth=1, linestyle="--")
+            text = f"accept {hypothesis} {test.model} Elo"
+            offset = 4, 4 if bound > 0 else -12
+            axes.annotate(text, (0, bound), offset, textcoords="offset points", color=colour)
+        axes.axhline(0, color=INK, linewidth=0.8)
+        axes.plot(games, ratios, color=COLOURS[0], linewidth=1.5)
+        axes.plot(games[-1], ratios[-1], "o", color=COLOURS[0], markersize=5, clip_on=False)
+        axes.set(xlim=(0, games[-1]), xlabel="Games", ylabel="Log-likelihood ratio")
+        axes.margins(y=0.12)
+        axes.locator_params(axis="x", integer=True)
+
+    return svg(draw, WIDTH, 3.4)
 
 
 def _ratings(axes: Axes, rows: Sequence[Standing], label: str) -> None:

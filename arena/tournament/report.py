@@ -104,7 +104,7 @@ def _forfeits_in(row: sqlite3.Row) -> list[tuple[int, str, str]]:
 
 def _write_page(event: Event, summary: Summary, games_file: str) -> None:
     from arena.pages.page import write_page
-    from arena.tournament.plots import plot
+    from arena.tournament.plots import llr_plot, plot
 
     headings, rows = tables.standings_table(summary)
     with announce("Writing the report"):
@@ -120,6 +120,7 @@ def _write_page(event: Event, summary: Summary, games_file: str) -> None:
         headings=headings,
         rows=rows,
         plot=plot(event, summary),
+        llr_plot=llr_plot(event),
         has_crosstable=2 < len(rows) <= LARGEST_CROSSTABLE
         and bool(event.tally.pairings)
         and not event.options.against,

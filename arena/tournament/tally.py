@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 
 from arena.tournament.job import BOTH, Played, forfeits_of
 
+MOST_POINTS = 2000
+"""Of a `Curve`: about two for each pixel of its plot."""
+
 
 @dataclass
 class Score:
@@ -133,3 +136,25 @@ def _points(played: Played, player: int, players: int) -> float:
     if played.winner is None:
         return 0.5 if players == 2 and played.forfeiter != BOTH else 0
     return float(played.winner == player)
+
+
+class Curve:
+    """A figure's course through an event, thinned as it grows so that its size stays the same."""
+
+    def __init__(self) -> None:
+        self._kept = [(0, 0.0)]
+        self._latest = self._kept[0]
+        self._count, self._stride = 0, 1
+
+    def add(self, games: int, value: float) -> None:
+        """Note the figure after so many games."""
+        self._latest = games, value
+        self._count += 1
+        if self._count % self._stride == 0:
+            self._kept.append(self._latest)
+        if len(self._kept) > MOST_POINTS:
+            self._kept, self._stride = self._kept[::2], 2 * self._stride
+
+    def points(self) -> list[tuple[int, float]]:
+        """List evenly spaced points from the start, and the latest."""
+        return self._kept + [self._latest] * (self._kept[-1] != self._latest)

@@ -22,6 +22,8 @@ START_SECONDS = 60.0
 """How long a program may take to start, and an engine to get ready for a game."""
 WARM_UP_SECONDS = 2.0
 """Added to the watchdog's patience for a game's first move, in which it may load things."""
+CLOCK_MARGIN_SECONDS = 0.02
+"""How far it may overstep its clock, since the pipe to it takes time too."""
 OVERRUN = 1.5
 """How many times its budget a move may take when there is no clock."""
 LEAST_MEGABYTES, MOST_MEGABYTES = 16, 2**30
@@ -204,7 +206,8 @@ class OutsideBot(Bot):
                 variables = {**self.environment(), **confinement.clean_environment(scratch.path)}
                 if confinement.is_available():
                     command = confinement.confined(command, scratch.path, readable)
-            return Link(command, variables | {"PWD": str(folder)}, folder, self.memory, self._log)
+            variables["PWD"] = str(folder)
+            return Link(command, variables, folder, self.memory, self._log, self.traffic)
         except OSError as error:
             raise InputError(f"cannot start {self.name}: {cause(error)}") from None
 

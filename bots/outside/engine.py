@@ -7,8 +7,11 @@ from itertools import pairwise
 from pathlib import Path
 
 from bots.outside import confinement, processes
-from bots.outside.bot import Launch, OutsideBot
+from bots.outside.bot import CLOCK_MARGIN_SECONDS, Launch, OutsideBot
+from bots.outside.link import Link
 from bots.outside.own_files import existing_files, lay_out, own_files
+from bots.outside.traffic import Traffic
+from engines.search import Limits
 from games.errors import InputError, quoted
 from games.game import Game
 from games.plumbing import system
@@ -24,12 +27,29 @@ class EngineBot(OutsideBot):
     command: str
     dir: str | None = field(default=None, kw_only=True)
     """The folder to run in. Relative paths in the command and the options start there."""
+    time_margin: float = field(default=CLOCK_MARGIN_SECONDS, kw_only=True)
+    """The seconds by which it may overstep its time."""
+    restart: bool = field(default=False, kw_only=True)
+    """Whether each game has a new process."""
 
     player_counts = (2,)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.folder = system.typed_path(self.dir or "").absolute()
+        if not self.time_margin >= 0:
+            raise InputError(f"time_margin must be 0 seconds or more, not {self.time_margin:g}")
+        self._traffic = Traffic()
+
+    @property
+    def traffic(self) -> Traffic:
+        return self._traffic
+
+    def is_reusable(self, link: Link) -> bool:
+        return not self.restart and super().is_reusable(link)
+
+    def seconds_allowed(self, limits: Limits) -> float:
+        return super().seconds_allowed(limits) + max(self.time_margin - CLOCK_MARGIN_SECONDS, 0)
 
     def command_line(self) -> list[str]:
         if not os.path.isdir(self.folder):  # noqa: PTH112 - it never raises

@@ -13,6 +13,7 @@ from bots.fault import BotFault
 from bots.outside import processes
 from bots.outside.process_tree import ProcessTree
 from bots.outside.stopwatch import Stopwatch
+from bots.outside.traffic import ERRORS, RECEIVED, SENT, Traffic
 
 LOG_BYTES = 2**16
 LONGEST_LINE = 2**20
@@ -54,11 +55,13 @@ class Link:
         folder: Path,
         megabytes: int,
         log: Log,
+        traffic: Traffic | None = None,
     ) -> None:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.tree = ProcessTree(command, environment, megabytes=megabytes, cwd=folder, **pipes)
         self.stopwatch = Stopwatch(self.tree)
         self.log = log
+        self._traffic = traffic
         process = self.tree.process
         assert process.stdin and process.stdout and process.stderr
         self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
@@ -102,6 +105,8 @@ class Link:
     def send(self, lines: str) -> None:
         """Write text and a final newline."""
         unsent = lines.encode() + b"\n"
+        if self._traffic is not None:
+            self._traffic.add(SENT, unsent)
         while unsent:
             try:
                 unsent = unsent[os.write(self._input, unsent) :]
@@ -152,6 +157,8 @@ class Link:
     def _read(self, seconds: float) -> bool:
         chunks = self._pipes.read(seconds)
         for pipe, chunk in chunks:
+            if self._traffic is not None:
+                self._traffic.add(RECEIVED if pipe == self._output else ERRORS, chunk)
             if pipe != self._output:
                 self.log.add(chunk)
             elif chunk:

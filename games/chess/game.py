@@ -1,11 +1,12 @@
 """Chess for people: FEN for positions, UCI for moves, and SAN wherever people read or type."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from games.arranging import Cells
-from games.capabilities import Uci
+from games.capabilities import Tablebase, Uci
 from games.chess import fen
 from games.chess.board import (
     BISHOP,
@@ -98,6 +99,11 @@ class Chess(Game):
         from games.chess import notation
 
         return notation.san(position, position.standard_move(move))
+
+    def tablebase(self, folders: Sequence[Path]) -> Tablebase:
+        from games.chess.syzygy import Syzygy
+
+        return Syzygy(folders)
 
     def can_still_win(self, position: Position, player: int) -> bool:
         """Say whether the material allows a mate, given the opponent's help."""

@@ -177,6 +177,37 @@ def test_a_clock_is_written_as_it_is_read(text):
     assert TimeControl.parse(tc=text).tc == text
 
 
+def test_a_bots_own_clock_replaces_the_commands(time):
+    first, second = Outside(time=time, takes=3, tc="20+2"), Outside(time=time, takes=1)
+    referee = referee_for([first, second], time, "10+1")
+    for _ in range(2):
+        referee.accept(referee.ask())
+    assert (referee.remaining(0), referee.remaining(1)) == (19, 10)
+    assert (second.seen.opponent_clock, second.seen.opponent_increment) == (19, 2)
+
+
+def test_one_side_may_have_a_clock_while_the_other_has_none(time):
+    first, second = Outside(time=time, takes=50, nodes=7), Outside(time=time, takes=3, tc=5)
+    referee = referee_for([first, second], time)
+    assert (referee.play_out().winner, len(referee.turns)) == (0, 3)
+    assert (first.seen, second.seen.opponent_clock) == (bots.Limits(nodes=7), None)
+    referee.take_back(2)
+    assert (referee.remaining(0), referee.remaining(1)) == (None, 5)
+
+
+def test_without_a_referee_a_bots_own_clock_stands_at_its_start(time):
+    assert Scripted(time=time, tc="5/10").limits_under(bots.Limits(60)).seconds == 2
+
+
+@pytest.mark.parametrize(
+    ("spec", "reason"),
+    [("random(tc='soon')", "cannot read the clock"), ("opener(then=random(tc=5))", "whole bot")],
+)
+def test_a_bad_clock_of_a_bots_own_is_refused(spec, reason):
+    with pytest.raises(InputError, match=reason):
+        bots.load(spec).check(games.load("tictactoe"))
+
+
 def test_a_clock_may_have_minutes():
     assert TimeControl.parse(tc="1:30 + .5") == TimeControl(clock=90, increment=0.5)
 

@@ -10,9 +10,11 @@ import pytest
 
 import bots
 import games
+from arena.clock import TimeControl
+from arena.referee import Referee
 from bots import Limits
 from bots.fault import BotFault
-from bots.outside import confinement
+from bots.outside import confinement, traffic
 from tests.support import program, random_game
 
 CHESS, GO, OTHELLO = map(games.load, ("chess", "go5", "othello"))
@@ -149,6 +151,38 @@ def test_chess960_is_announced_and_sent_in_shredder_fen(scripted):
 def test_an_engine_without_chess960_is_refused(scripted):
     with pytest.raises(games.InputError, match="has no option UCI_Chess960"):
         scripted("uci").prepare(games.load("chess960"))
+
+
+@pytest.mark.parametrize(("options", "processes"), [("", 1), ("restart=True", 2)])
+def test_an_engine_may_be_started_afresh_for_each_game(scripted, options, processes):
+    engine = scripted("uci", options)
+    for seed in range(2):
+        engine.new_game(seed)
+        engine.prepare(CHESS)
+    assert [line[1:] for line in engine.traffic.lines()].count((">", "uci")) == processes
+
+
+@pytest.mark.parametrize(("options", "is_late"), [("", True), ("time_margin=5", False)])
+def test_an_engine_may_overstep_its_clock_by_its_margin(scripted, options, is_late, monkeypatch):
+    engine, now = scripted("uci", options), [0]
+    monkeypatch.setattr(engine, "seconds_run", lambda: now[0])
+    referee = Referee(CHESS.start(), [engine, None], TimeControl(clock=30), now=lambda: now[0])
+    engine.prepare(CHESS)
+    think = engine.think
+    monkeypatch.setattr(engine, "think", lambda *given: now.insert(0, 34) or think(*given))
+    referee.accept(referee.ask())
+    assert bool(referee.result) == is_late
+    assert not is_late or referee.result.forfeit.log.endswith("< bestmove e2e4\n")
+    assert (engine.seconds_allowed(Limits.on_clock(30)) > 35) != is_late
+
+
+def test_traffic_keeps_its_end_within_a_limit_and_shows_an_unfinished_line(monkeypatch):
+    monkeypatch.setattr(traffic, "MOST_BYTES", 3 * traffic.BYTES_FOR_AN_ENTRY + 30)
+    kept = traffic.Traffic()
+    for chunk in (b"old\n", b"info a", b"b\r\n", b"bestmo"):
+        kept.add("<", chunk)
+    texts = [text for _, _, text in kept.lines()]
+    assert texts == ["[earlier lines left out]", "info ab", "bestmo [no end of line]"]
 
 
 def test_a_long_game_is_sent_from_a_later_position_with_all_that_could_repeat(scripted):

@@ -74,7 +74,7 @@ class LoadedGame:
             names=tuple(seat.name for seat in self.seats),
             start=str(self.line.positions[0]),
             moves=tuple(self.line.moves),
-            clocks=tuple(left for left in clocks if left is not None) or None,
+            clocks=None if set(clocks) == {None} else tuple(left or 0.0 for left in clocks),
             ending=Ending(result.winner, result.reason, result.score, dead) if result else None,
             is_rated=self.is_rated,
         )
