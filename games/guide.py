@@ -19,5 +19,7 @@ class Page:
     """Or the clicks of a move that is not allowed, to draw with the game's reason."""
     reach_of: tuple[int, int] | None = None
     """Or a cell, to mark each place to which its piece can go."""
+    is_counted: bool = False
+    """Whether to mark each side's territory."""
     game: str = ""
     """The spec of the game to draw, if a smaller board is clearer."""

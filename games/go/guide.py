@@ -58,6 +58,7 @@ PAGES = (
         "for Black and 10 for White. White adds the komi, usually 7.5, for moving second. Close "
         "your borders before you pass, as a region that touches both colours is nobody's.",
         "..XO./..XO./..XO./..XO./..XO. X",
+        is_counted=True,
     ),
     Page(
         "Handicap",

@@ -18,7 +18,7 @@ PAGES = (
         "Several lines",
         "One disc flips every line that it closes: across, down and diagonally. A disc that has "
         "just flipped does not flip others in its turn.",
-        "-------- -------- ---OOX-- --OOX--- --OXO--- --X--X-- -------- -------- X",
+        "-------- -------- ---OOX-- --OOXO-- --OXO--- --X--X-- -------- -------- X",
         shows="c3",
     ),
     Page(

@@ -30,7 +30,8 @@ def reply_to_offer(position: Position, choice: Choice | None, player: int) -> Re
         return Reply(False, "it thinks that it is ahead")
     if value < -LEVEL:
         return Reply(True, "it thinks that it is behind")
-    is_early = position.ply < FIRST_LEVEL_PLY and position.origin == position.game.start()
-    if is_early and choice.exact != 0:
+    origin, game = position.origin, position.game
+    is_ordinary = origin == game.start() or str(origin) in game.start_texts
+    if is_ordinary and position.ply < FIRST_LEVEL_PLY and choice.exact != 0:
         return Reply(False, "it is too early")
     return Reply(True, "it thinks that the game is level")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import games
 from arena.window.model.cells import Cell, Route
+from arena.window.model.counting import Count
 from arena.window.model.precompiler import precompiler
 from games.game import Game
 from games.guide import Page
@@ -19,6 +20,7 @@ class Picture:
     is_forbidden: bool = False
     selected: Route = ()
     targets: tuple[Cell, ...] = ()
+    count: Count | None = None
 
 
 Illustrated = tuple[Page, list[Picture]]
@@ -59,4 +61,4 @@ def _pictures(page: Page, game: Game) -> list[Picture]:
         routes = [game.clicks(position, move) for move in position.legal_moves()]
         targets = tuple(route[-1] for route in routes if route[:1] == (cell,))
         return [Picture(position, "Where it can go", selected=(cell,), targets=targets)]
-    return [Picture(position)]
+    return [Picture(position, count=Count(position, ()) if page.is_counted else None)]

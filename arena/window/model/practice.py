@@ -27,7 +27,7 @@ from games.position import Position
 
 T = TypeVar("T")
 
-SOURCES = MIXED, OWN, NEW = ("Both", "Yours", "New")
+SOURCES = MIXED, OWN, NEW = ("All", "Your mistakes", "New")
 MOST_REPEATS = 200
 """After so many new puzzles in a row that the person already has, a small game has run out."""
 STEP_SECONDS = 0.7

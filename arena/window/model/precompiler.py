@@ -48,7 +48,7 @@ class Job(NamedTuple):
     def receipt(self) -> Path:
         """A file that says that this version has done the job. It ages out with the kernels."""
         name = f"{self.family} {self.bot} {version()} {sys.version_info[:3]}"
-        return cache_folder("kernels") / f"{re.sub(r'[^a-z0-9]+', '-', name)}done"
+        return cache_folder("kernels") / f"{re.sub(r'[^a-z0-9]+', '-', name).strip('-')}.done"
 
 
 class Precompiler:

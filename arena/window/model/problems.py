@@ -119,9 +119,10 @@ def _tactics(game: Game, seed: int, stop: threading.Event) -> Iterator[Problem]:
 def _is_tactic(position: Position, scout: bots.Bot, coach: Coach, stop: threading.Event) -> bool:
     if stop.is_set():
         raise Stopped
-    if len(position.legal_moves()) < 3:
+    candidates = scout.choose(position).candidates if len(position.legal_moves()) > 2 else []
+    if len(candidates) < 2:
         return False
-    best, second = scout.choose(position).candidates[:2]
+    best, second = candidates[:2]
     if (best.value or 0) < max((second.value or 0) + CLEAR_LEAD, 0) or _retakes(
         position, best.move
     ):

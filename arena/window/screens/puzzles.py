@@ -23,7 +23,7 @@ from games.game import Game
 from games.position import Position
 from games.record import Record
 
-GUTTER, PANEL_WIDTH, PADDING, CHIP_HEIGHT = 24, 340, 16, 28
+GUTTER, PANEL_WIDTH, PANEL_HEIGHT, PADDING, CHIP_HEIGHT = 24, 340, 620, 16, 28
 VERDICTS = {
     Stage.SOLVED: ("check", "Solved"),
     Stage.WRONG: ("x", "Not that one"),
@@ -59,9 +59,14 @@ class Puzzles(Screen):
             "hint": Action("Hint", "lightbulb", "H", practice.give_hint, is_open),
             "solution": Action("Solution", "eye", "S", practice.reveal, is_open),
             "analyse": Action("Analyse", "microscope", "A", self._analyse, is_done),
-            "previous": Action("Previous", "chevron-left", "←", back, at > 0, "Go back a move"),
+            "previous": Action("Back", "chevron-left", "←", back, at > 0, "Go back a move"),
             "next": Action(
-                "Next", "chevron-right", "→", forward, at + 1 < len(practice.line), "Go on a move"
+                "Forward",
+                "chevron-right",
+                "→",
+                forward,
+                at + 1 < len(practice.line),
+                "Go on a move",
             ),
         }
         if stage is Stage.WRONG:
@@ -122,7 +127,7 @@ class Puzzles(Screen):
         elif not self.view.is_moving:
             self._draw_shapes()
         self.view.draw_top()
-        self._draw_panel(panel.centred(panel.width, board.height), actions)
+        self._draw_panel(panel.centred(panel.width, max(board.height, PANEL_HEIGHT)), actions)
         self.view.draw_dragged()
 
     def _view_of(self, position: Position, player: int = 0) -> BoardView:

@@ -66,7 +66,8 @@ class RulesDialog(TabbedDialog):
             board.place(Rect(0, 0, size, size), flipped=False)
             board.rect.topleft = (0, 0)
             scene = Scene(board.grid(position), position.player, selected=picture.selected)
-            scene.targets = picture.targets
+            scene.targets, scene.highlights = picture.targets, board.highlights(position, ())
+            scene.territory = picture.count.territory if picture.count else {}
             if position.previous and position.last_move:
                 scene.last = position.game.clicks(position.previous, position.last_move)
             image = self._drawn[key] = Surface(board.rect.size)

@@ -15,6 +15,7 @@ from arena.window.model.answers import Question
 from arena.window.model.practice import Stage
 from arena.window.model.profile import DAY, INTERVALS, Problem, Profile
 from arena.window.screens.home import Home
+from tests.support import ROOT
 
 PERFECT = "alphabeta(depth=9)"
 
@@ -57,7 +58,7 @@ def test_a_mistake_comes_back_until_it_is_learned(open_window, monkeypatch):
     window.click("Try again")
     assert answer(window, "c3").stage is Stage.SOLVED
     assert practice.comes_back == "This puzzle comes back in 10 minutes."
-    window.click("Puzzles: Yours")
+    window.click("Puzzles: Your mistakes")
     assert "comes back in 10 minutes" in wait_for(window, Stage.EMPTY).words
 
     later = time.time() + INTERVALS[0]
@@ -204,3 +205,20 @@ def test_an_illegal_click_or_drag_says_why(window):
     window.start("othello")
     window.click((0, 0))
     assert "flips no disc" in window.app.notice
+
+
+@pytest.mark.slow
+def test_a_game_from_a_file_has_rules_reasons_and_puzzles(window, monkeypatch):
+    monkeypatch.setattr(games.game_file, "opened", {})
+    window.start(str(ROOT / "docs/examples/connect_four/connect_four.py"))
+    game = window.session.game
+    window.press("F1")
+    assert window.dialog.pages[0][0].title == "How to play" and "How to play" in window.names()
+    window.press("Esc")
+    window.click((0, 0))
+    assert window.app.notice.startswith("Not allowed: ")
+    window.app.practise(game.spec, (game.name,))
+    window.settle()
+    wait_for(window, Stage.ASKING)
+    window.click("Solution")
+    assert len(wait_for(window, Stage.REVEALED).line) > 1
