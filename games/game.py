@@ -219,6 +219,8 @@ class Game(ABC):
             return self.why_illegal(position, str(tile)) if tile else None
         if columns and len(cells) == 1:
             name = columns[column] + (rows[row] if rows else "")
+            if name in position.legal_moves():
+                return f"to play {name}, click its marked cell"
             return self.why_illegal(position, name.lower())
         return Game.why_illegal(self, position, "")
 

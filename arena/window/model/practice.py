@@ -143,7 +143,9 @@ class Practice:
 
         def point(solution: Verdict) -> None:
             self.try_again()
-            self.hint = solution.line[0]
+            self.hint = move = solution.line[0]
+            if not self.line[-1].game.clicks(self.line[-1], move):
+                self.words = "The move is not on the board."
 
         self._give_up(point)
 

@@ -24,6 +24,7 @@ from games.position import Position
 from games.record import Record
 
 GUTTER, PANEL_WIDTH, PANEL_HEIGHT, PADDING, CHIP_HEIGHT = 24, 340, 620, 16, 28
+TOOLBAR = ("previous", "next", "pass", "hint", "solution", "analyse")
 VERDICTS = {
     Stage.SOLVED: ("check", "Solved"),
     Stage.WRONG: ("x", "Not that one"),
@@ -69,6 +70,9 @@ class Puzzles(Screen):
                 "Go on a move",
             ),
         }
+        if self.view.position.game.scoring:
+            play = partial(self._play, self.view.legal.passes)
+            actions["pass"] = Action("Pass", "skip-forward", "P", play, practice.can_move)
         if stage is Stage.WRONG:
             main = Action("Try again", "rotate-cw", "Enter", practice.try_again)
         elif stage is Stage.EMPTY and practice.source != SOURCES[-1]:
@@ -82,10 +86,7 @@ class Puzzles(Screen):
         return actions | {"main": main}
 
     def shortcuts(self) -> Shortcuts:
-        keys: Shortcuts = {"Esc": ("Drop the selection", self.view.deselect)}
-        if self.practice.can_move and (passes := self.view.selection.passes):
-            keys["P"] = ("Pass", partial(self._play, passes))
-        return keys
+        return {"Esc": ("Drop the selection", self.view.deselect)}
 
     def seat_opponent(self, spec: str) -> None:
         raise InputError("a puzzle has no opponent: drop a bot on the home screen to play it")
@@ -176,7 +177,7 @@ class Puzzles(Screen):
         ui.fill(box, ui.theme.panel, PANEL_RADIUS)
         toolbar = box.cut_bottom(66)
         ui.rule(toolbar)
-        names = ("previous", "next", "hint", "solution", "analyse")
+        names = [name for name in TOOLBAR if name in actions]
         for name, place in zip(names, toolbar.inset(6, 7).columns(len(names)), strict=True):
             widgets.button(ui, place, actions[name], "quiet", "stacked")
         inside, main = box.inset(PADDING), actions["main"]
