@@ -53,10 +53,14 @@ def proven_cases(game: Game, seed: int) -> Iterator[Case]:
 
 
 def sample_games(
-    game: Game, seed: int, plies: int = LONGEST_GAME, slips: float = SLIP_CHANCE
+    game: Game,
+    seed: int,
+    plies: int = LONGEST_GAME,
+    slips: float = SLIP_CHANCE,
+    player: str = SPARRING_BOT,
 ) -> Iterator[list[Position]]:
     """Yield the positions of one game after another, between players who sometimes slip."""
-    bot = bots.load(SPARRING_BOT)
+    bot = bots.load(player)
     for number in count():
         chance, position = random.Random(f"{seed} {number}"), game.start()
         bot.new_game(0)

@@ -41,7 +41,9 @@ class Question:
             case "mate":
                 return f"Force a win in {moves}."
             case "endgame":
-                return f"Find a move that {'wins' if problem.can_win else 'holds the draw'}."
+                scoring = position.game.scoring
+                komi = f" The komi is {scoring.komi:g}." if scoring else ""
+                return f"Find a move that {'wins' if problem.can_win else 'holds the draw'}.{komi}"
             case "shuffle":
                 origin = f" You went a longer way in {problem.origin}." if problem.origin else ""
                 return f"Put it in order in {moves}.{origin}"
@@ -96,12 +98,12 @@ class Question:
         return "win" if self.problem.can_win else "draw"
 
     def _proven_solution(self, move: str, coach: Coach, stop: threading.Event) -> Verdict:
-        """Give the coach's reason too, if it has one for the same move."""
+        """Give the coach's reason, if it has one for the same move."""
         position, hint = self.position, coach.hint(self.position, stop=stop)
         words = f"{position.game.display_move(position, move)} keeps the {self._result}."
         if hint.move != move:
             return Verdict(True, words, (move,))
-        return Verdict(True, f"{words} {hint.explanation}" if hint.claim else words, hint.line)
+        return Verdict(True, hint.explanation if hint.claim else words, hint.line)
 
 
 def _wrong(judgement: Judgement, otherwise: str) -> Verdict:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 import games
@@ -19,7 +19,7 @@ from arena.window.model.problems import key_of
 from arena.window.model.profile import Problem, wait_text
 from arena.window.model.setup import HUMAN
 from arena.window.model.store import SavedGame, Store
-from arena.window.workers import Background, Task
+from arena.window.workers import Background, Task, Worker
 from arena.wording.numbers import counted
 from games.errors import InputError
 from games.game import Game
@@ -69,10 +69,14 @@ class Practice:
         """When this puzzle will be asked again, in words, once that is settled."""
         self._store, self._show_error = store, workers.show_error
         self._worker = workers.start("practice")
+        self._maker = workers.start("puzzle maker")
+        """It makes the next new puzzle while one is being solved, and so holds up no verdict."""
         self._closed = threading.Event()
         self._task: Task | None = None
+        self._ahead: Task | None = None
         self._coaches: dict[Game, Coach] = {}
         self._new = problems.generated(game, secrets.randbits(32), self._closed)
+        self._made: list[Problem] = []
         self._key, self._is_recorded = "", False
         self._passed: set[str] = set()
         """The problems that were skipped in this sitting."""
@@ -159,10 +163,11 @@ class Practice:
 
     def close(self) -> None:
         self._closed.set()
-        if self._task:
-            self._task.cancel()
+        for task in filter(None, (self._task, self._ahead)):
+            task.cancel()
         self._worker.submit(self._close_coaches)
         self._worker.finish()
+        self._maker.finish()
 
     def _close_coaches(self, task: Task) -> None:
         for coach in self._coaches.values():
@@ -234,17 +239,23 @@ class Practice:
         known = {self._key, *self.profile.problems}
 
         def make(task: Task) -> Question | None:
-            questions = (_set_up(problem, task) for problem in islice(self._new, MOST_REPEATS))
+            made, self._made = self._made, []
+            candidates = islice(chain(made, self._new), MOST_REPEATS)
+            questions = (_set_up(problem, task) for problem in candidates)
             return next((each for each in questions if key_of(each.position) not in known), None)
+
+        def make_ahead(task: Task) -> None:
+            self._made += islice(self._new, 1)
 
         def ask(question: Question | None) -> None:
             if question:
                 self._ask(question)
+                self._ahead = self._maker.submit(make_ahead)
             else:
                 self._end("No puzzle could be made for this game.")
 
         self.words = "Making a puzzle"
-        self._submit(make, ask)
+        self._submit(make, ask, worker=self._maker)
 
     def _search_a_game(
         self, searched: dict[str, int], task: Task
@@ -302,10 +313,11 @@ class Practice:
         work: Callable[[Task], T],
         done: Callable[[T], object],
         failed: Callable[[Exception], object] | None = None,
+        worker: Worker | None = None,
     ) -> None:
         if self._task:
             self._task.cancel()
-        self._task = self._worker.submit(work, done, failed or self._fail)
+        self._task = (worker or self._worker).submit(work, done, failed or self._fail)
 
 
 def _set_up(problem: Problem, task: Task) -> Question:

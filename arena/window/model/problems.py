@@ -31,7 +31,11 @@ LEAST_CHANCES = 0.2
 LONGEST_MATE, SHUFFLE_LENGTHS = 3, range(4, 11)
 PUZZLE_LIMITS = Limits(nodes=200_000)
 """Plenty for a solution that a person could find, and it soon gives up on the others."""
-SCOUT = "alphabeta(lines=2, nodes=4000, endgames=False, memory=1)"
+SEARCHERS = {
+    "alphabeta": (SPARRING_BOT, "alphabeta(lines=2, nodes=4000, endgames=False, memory=1)"),
+    "mcts": ("mcts(nodes=200, memory=4)", "mcts(nodes=800, memory=4)"),
+}
+"""By a game's best kind of search: who plays the quick games, and who scouts them for tactics."""
 CLEAR_LEAD, MOST_FRUITLESS_GAMES = 0.5, 10
 """A tactic's expected result, from -1 to 1, is this far above the next best move's."""
 TACTICS_IN_A_ROW = 2
@@ -83,7 +87,7 @@ def generated(game: Game, seed: int, stop: threading.Event) -> Iterator[Problem]
     if isinstance(game, Puzzle):
         yield from _shuffles(game, chance, stop)
         return
-    tactics = _tactics(game, seed, stop) if tuning_for(game).search == "alphabeta" else iter(())
+    tactics = _tactics(game, seed, stop)
     proven = _proven(game, chance, stop)
     while True:
         count = 0
@@ -105,9 +109,10 @@ def _shuffles(puzzle: Puzzle, chance: random.Random, stop: threading.Event) -> I
 
 def _tactics(game: Game, seed: int, stop: threading.Event) -> Iterator[Problem]:
     """Yield at most one from each game: a position with one good move, which the coach explains."""
-    fruitless, scout = 0, _precompile(SCOUT, game, stop)
+    player, spec = SEARCHERS.get(tuning_for(game).search, SEARCHERS["alphabeta"])
+    fruitless, scout = 0, _precompile(spec, game, stop)
     with coach_for(game, stop) as coach:
-        for trail in sample_games(game, seed):
+        for trail in sample_games(game, seed, player=player):
             tactic = next((each for each in trail if _is_tactic(each, scout, coach, stop)), None)
             fruitless = 0 if tactic else fruitless + 1
             if tactic:
