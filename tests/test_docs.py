@@ -40,7 +40,7 @@ TINY_LIMITS = {
     "solve": ("--nodes", 2000),
     "train": ("--games", 16, "--minutes", 0.05, "--jobs", 1),
 }
-NEVER_RUN = {"play", "--peers", "--cluster"}
+NEVER_RUN = {"play", "lab", "--peers", "--cluster"}
 """These wait for a person, take minutes whatever the limits, or need other machines."""
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -83,6 +83,7 @@ def without_working(monkeypatch):
     monkeypatch.setattr(Bot, "prepare", check_and_accept)
     monkeypatch.setattr("arena.window.app.App.run", load_and_close)
     monkeypatch.setattr("arena.window.screens.play.Play", lambda window, loaded: None)
+    monkeypatch.setattr("arena.window.model.lab.Lab._record", lambda lab, experiments: None)
     monkeypatch.setattr("arena.window.app.App.show", lambda window, screen: None)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")

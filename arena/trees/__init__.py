@@ -62,7 +62,7 @@ def draw_search(
     too_large = InputError(f"the tree has over {MOST_BOXES:,} nodes: {advice}")
     if (nodes or 0) > MOST_BOXES:
         raise too_large
-    with bots.load(spec, seed, seconds=None, nodes=nodes, depth=depth) as bot:
+    with bots.load(spec, seed, name=asked.name, seconds=None, nodes=nodes, depth=depth) as bot:
         replay = replay_search(bot, position, Limits(), NODES_FOR_A_BOX * MOST_BOXES)
     amount = f"to depth {replay.choice.depth}" if unit == "depth" else f"{replay.nodes:,} {unit}"
     title = f"{position.game.title}: {spec}, {amount}"

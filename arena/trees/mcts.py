@@ -169,18 +169,20 @@ class MctsReplay(Replay[SampledNode]):
                 f"The simulation steps into {self.name_of(node)}, the new child {how}.",
             )
         if kind == trace.SELECT:
-            return "Selection", self._selection(node, *facts)
+            return "Selection", self._selection(at, node, facts[0])
         if kind == trace.RESULT:
             return self._result(at, node, facts[0].score, len(facts[1]))
         return "Back-up", self._backup(node, facts)
 
-    def _selection(self, node: SampledNode, chosen: trace.Step, rivals: list[trace.Step]) -> str:
+    def _selection(self, at: int, node: SampledNode, chosen: trace.Step) -> str:
         assert node.parent
         text = f"{self.mover(node.parent)} selects {self.name_of(node)}"
         if chosen.score > ENDLESS:
             return f"{text}, which is untried. Every move gets one visit before any gets two."
         text += f", whose {self._rule} score of {_score(chosen.score)} is the highest."
-        favourite = max(rivals, key=lambda rival: (bool(rival.visits), rival.value), default=chosen)
+        siblings = (each.state(at) for each in self.children(node.parent, at))
+        rivals = (each for each in siblings if each.visits and not each.is_proven)
+        favourite = max(rivals, key=lambda rival: rival.value, default=chosen)
         if not chosen.visits:
             hint = f"the network's prior of {chosen.hint:.0%}"
             hint = hint if self._is_guided else "its prior, and its results later in simulations"
@@ -188,8 +190,9 @@ class MctsReplay(Replay[SampledNode]):
         if favourite.value <= chosen.value:
             return f"{text} Its mean, {chosen.value:+.2f}, leads too: this is exploitation."
         name = self.name_move(node.parent, favourite.move)
-        by_rave = self.settings.get("rave") and chosen.hint > favourite.hint
-        why = "does better later in simulations (RAVE)" if by_rave else "is worth exploring"
+        why = "is worth exploring"
+        if self.settings.get("rave"):
+            why = "gains more from exploration, its prior and its results as a later move (RAVE)"
         return (
             f"{text} {name} has the better mean, {favourite.value:+.2f} against "
             f"{chosen.value:+.2f}, but after {counted(chosen.visits, 'visit')} this move {why}."

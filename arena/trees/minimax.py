@@ -141,7 +141,7 @@ class MinimaxReplay(Replay[SearchedNode]):
 
     def describe(self, node: SearchedNode, at: int) -> str:
         if node.closed <= at:
-            return f"{self._leaving(node)[1]} {self._effect(node)}"
+            return f"{self._leaving(node)[1]} {self._effect(node)}".strip()
         return self._entering(node)[1]
 
     def explain(self, at: int) -> tuple[str, str]:
@@ -174,7 +174,7 @@ class MinimaxReplay(Replay[SearchedNode]):
             text = f"Beyond the horizon, {other} tries {move}, so that no exchange is cut in half."
         elif node.depth != parent.depth - 1:
             is_less = node.depth < parent.depth - 1
-            why = "it looks unpromising" if is_less else "it is forcing, or stands alone"
+            why = "it is unlikely to matter" if is_less else "it is forcing or clearly the best"
             text = f"{other} tries {move}, at {'less' if is_less else 'more'} depth, as {why}."
         if node.depth > 0:
             text += f" {mover} is to move, with {counted(node.depth, 'ply')} left."
@@ -247,12 +247,12 @@ class MinimaxReplay(Replay[SearchedNode]):
         parent = node.parent
         if parent is None or node.is_singular or node.move == NO_MOVE:
             return ""
+        if node.is_cut_off and not node.is_repeated:
+            return ""  # The cut-off has said it.
         if node.is_repeated:
             return "That was only a probe, and it shows that the move needs a full search."
         mover, score = self.mover(parent), -node.score
         before = self._best(parent, node.closed - 1)
-        if node.is_cut_off:
-            return ""
         if before is not None and score <= before:
             return f"{mover} already has {self._value(parent.sign * before)}, and keeps that."
         name, other = ("β", "α") if parent.ply % 2 else ("α", "β")

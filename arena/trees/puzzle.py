@@ -133,7 +133,7 @@ class PuzzleReplay(SolutionReplay[EstimatedNode]):
         elif self.is_goal(node):
             style = "goal"
         elif node.turn and node.closed <= at:
-            name = f"#{node.turn}  {name}"
+            name = f"{name}  #{node.turn}"
         elif node.start.kind == trace.START or node.kind == trace.UNREACHED:
             style = "open"
         return Look(name, "seen" if node.kind == trace.DUPLICATE else node.cost, style)  # type: ignore[arg-type]
@@ -189,8 +189,11 @@ class PuzzleReplay(SolutionReplay[EstimatedNode]):
             return "Expand", "The start is the only open node, so its moves are generated first."
         others = self.frontier(at)
         is_tie = len(others) and self._queue[others[0]].priority == node.priority
-        least = "lowest f" if node.start.g else "lowest h"
-        why = f"has the {least} ({node.cost})"
+        why = (
+            f"has the lowest f ({node.cost})"
+            if node.start.g
+            else f"has the lowest h ({node.h:.4g})"
+        )
         if not node.is_informed:
             why = f"is the shallowest (g = {node.ply})" if node.start.g else "is the newest"
         tie = ", and is the newest of those that tie" if is_tie else ""
@@ -231,11 +234,14 @@ class PuzzleReplay(SolutionReplay[EstimatedNode]):
         if not start.weight:
             name, rule = ("Breadth-first", "shallowest") if start.g else ("Depth-first", "newest")
             return "Start", f"{name} search always expands the {rule} node of its frontier."
-        estimate = "h, the estimate of the moves left"
+        estimate = "the estimate of the moves left"
         if not start.g:
-            return "Start", f"Greedy search always expands the open node of the lowest {estimate}."
+            return (
+                "Start",
+                f"Greedy search always expands the open node of the lowest h, {estimate}.",
+            )
         f = "g + h" if start.weight == 1 else f"g + {start.weight:g}h"
         return "Start", (
             f"A* always expands the open node of the lowest f = {f}: g is the moves so far, and "
-            f"{estimate}."
+            f"h {estimate}."
         )

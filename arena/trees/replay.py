@@ -108,6 +108,10 @@ class Replay(ABC, Generic[AnyNode]):
         for step in self.steps:
             if step.node.ply % KEPT_EVERY == 1 or step.node.move == NO_MOVE:
                 self.position_of(step.node)
+        self.chosen = self.root
+        """The end of the best line, or of the solution."""
+        while best := self.best_child(self.chosen, self.last):
+            self.chosen = best
         for child in self.root.children[:1]:
             self.name_of(child)  # Whatever this imports should not stall a frame.
 

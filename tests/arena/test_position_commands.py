@@ -94,9 +94,9 @@ def test_a_tree_shows_every_node_and_cut_off(tmp_path):
 def test_a_puzzle_tree_shows_the_order_of_expansion(tmp_path):
     texts = drawn_texts(tmp_path, "puzzle8", "--position", "1 2 3 4 5 6 0 7 8")
     assert list(zip(texts[::2], texts[1::2], strict=True)) == [
-        ("#1  start", "0 + 2 = 2"),
+        ("start  #1", "0 + 2 = 2"),
         ("4", "1 + 3 = 4"),
-        ("#2  7", "1 + 1 = 2"),
+        ("7  #2", "1 + 1 = 2"),
         ("5", "2 + 2 = 4"),
         ("8", "2 + 0 = 2"),
     ]

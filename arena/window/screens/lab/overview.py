@@ -46,5 +46,5 @@ class OverviewView:
             x, top = rect.x + int(overview.across[node] * rect.width), rect.y + node.ply * level
             points += [(points[-1][0] if points else x, top), (x, top)]
         points.append((x, top + 0.75 * level))
-        pygame.draw.lines(ui.surface, ui.theme.link, False, points, ui.px(2))
+        pygame.draw.lines(ui.surface, ui.theme.link, False, points, max(ui.px(2), 2))
         paint.blit_centred(ui.surface, paint.disc(ui.theme.link, ui.px(9)), points[-1])

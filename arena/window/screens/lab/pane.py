@@ -74,9 +74,9 @@ class Pane:
         if lab.shows_overview and experiment.overview:
             share = 0.45 if lab.game.is_puzzle else 0.2  # A puzzle's tree is deep and narrow.
             strip = box.cut_top(box.height * share).inset(14, 6)
-            self._overview.draw(
-                strip, experiment.overview, at, focus, partial(lab.look_at, experiment)
-            )
+            is_done = at == replay.last and not experiment.selected
+            end, look_at = replay.chosen if is_done else focus, partial(lab.look_at, experiment)
+            self._overview.draw(strip, experiment.overview, at, end, look_at)
             ui.rule(box)
         select = partial(lab.select, experiment)
 

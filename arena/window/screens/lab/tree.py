@@ -94,18 +94,18 @@ class TreeView:
     def _draw_edges(self, entry: Entry, boxes: dict[Entry, Box]) -> None:
         """Join a box to its parent. A stub stands for a parent or children that are out of view."""
         ui, theme, box = self._ui, self._ui.theme, boxes[entry]
-        middle = box.centre[1]
+        middle, bold = box.centre[1], max(ui.px(2.2), 2)
         if entry.is_folded:
             for spread in (-5, 0, 5):
                 self._line([(box.right, middle), (box.right + 8, middle + spread)], theme.muted, 1)
         if entry.parent is None:
             if entry.node and entry.node.parent:
-                self._line([(box.x - MARGIN, middle), (box.x, middle)], theme.link, ui.px(2))
+                self._line([(box.x - MARGIN, middle), (box.x, middle)], theme.link, bold)
             return
         left, top = boxes[entry.parent].right, boxes[entry.parent].centre[1]
         points = [(left + x * (box.x - left), top + y * (middle - top)) for x, y in CURVE]
         colour = theme.link if entry.is_on_path else theme.text if entry.is_best else theme.faint
-        self._line(points, colour, ui.px(2.2) if entry.is_on_path or entry.is_best else 1)
+        self._line(points, colour, bold if entry.is_on_path or entry.is_best else 1)
 
     def _line(self, points: list[Point], colour: Colour, pixels: int) -> None:
         surface, scale = self._ui.surface, self._ui.scale
