@@ -1,4 +1,4 @@
-"""Measures the window's start-up, its frames while bots think, and its cost when idle.
+"""Measures the window's start-up, its frames in play and in analysis, and its cost when idle.
 
 Run `python -m tests.benchmarks.window`. With no display, run it under
 `xvfb-run -a -s "-screen 0 1280x800x24"`.
@@ -6,25 +6,39 @@ Run `python -m tests.benchmarks.window`. With no display, run it under
 
 import math
 import os
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Annotated
 
+import pygame
 import typer
 
+import games
 from arena.cli.output import console, table
 from arena.window.app import FRAME_SECONDS, SWITCH_SECONDS, App
 from arena.window.boards import CARDS
 from arena.window.model.loading import suitable_bots
 from arena.window.model.setup import HUMAN, Setup
 from arena.window.screens.play import Play
+from games import formats
+from games.movetree import Node
+from games.record import Record
 
 SIZE = (1280, 800)
 STARTS = 7
+STUDY_NODES, MAIN_LINE_PLIES, SIDE_LINE_PLIES = 5000, 120, 12
+FRAMES_BETWEEN_INPUTS = 12
+"""Five inputs a second, which is about the pace of a key that is tapped."""
+COMMENT = "The idea is to keep the tension, and to bring the last piece into play. " * 3
+
+Times = list[tuple[float, float]]
+"""For each frame: its time by the wall clock, and by the drawing thread's processor time."""
 UNTIL_FIRST_FRAME = """
 from arena.window.app import App
 from arena.cli.main import main
@@ -47,23 +61,89 @@ def start_up() -> list[float]:
     return times
 
 
-def frames(app: App, game: str, bot: str, seconds: float) -> list[tuple[float, float]]:
-    """Time rounds of the loop that draw, while a bot plays itself with its thinking shown.
-
-    Each has its time by the wall clock, and by the drawing thread's processor time.
-    """
-    times: list[tuple[float, float]] = []
+def frames(app: App, game: str, bot: str, seconds: float) -> Times:
+    """Time frames while a bot plays itself with its thinking shown."""
+    times: Times = []
     while len(times) < seconds / FRAME_SECONDS:
         screen = _begin(app, Setup(game, (bot, bot), clock=20.0, increment=0.5))
         _let_bots_load(app, screen)
         while screen.session.is_live and len(times) < seconds / FRAME_SECONDS:
-            app.ui.redraw()
-            drawn_at, started, used = app.ui.now, time.perf_counter(), time.thread_time()
-            wait = app.step()
-            if app.ui.now != drawn_at:
-                times.append((time.perf_counter() - started, time.thread_time() - used))
-            app.workers.wait(wait)
+            times.append(_frame(app))
     return times
+
+
+def exploring(app: App, path: Path, seconds: float, is_reviewed: bool = False) -> Times:
+    """Time frames while a file is analysed, and a person steps, scrolls, jumps and adds moves."""
+    app.open_path(path)
+    _run(app, lambda: not app.dialogs)
+    screen, chance = app.screen, random.Random(0)
+    assert isinstance(screen, Play)
+    controller = screen.controller
+    _run(app, lambda: controller.analysis is not None)
+    if is_reviewed:
+        controller.toggle_review()
+        _run(app, lambda: bool(controller.review and controller.review.judgements))
+    nodes = [node for _, node in controller.line.root.walk()]
+
+    def act() -> None:
+        roll, moves = chance.random(), controller.shown.legal_moves()
+        if roll < 0.4:
+            key = chance.choice([pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_LEFT, pygame.K_DOWN])
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, mod=0, unicode=""))
+        elif roll < 0.6:
+            app.ui.move(next(each.rect.center for each in app.ui.regions if each.name == "moves"))
+            pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, y=-3))
+        elif roll < 0.8 or not moves:
+            controller.explorer.go(chance.choice(nodes))
+        else:
+            screen.play([chance.choice(moves)])
+
+    count = int(seconds / FRAME_SECONDS)
+    times = [_frame(app, None if at % FRAMES_BETWEEN_INPUTS else act) for at in range(count)]
+    controller.explorer.is_edited = False
+    return times
+
+
+def analysis_frames(app: App, folder: Path, seconds: float) -> Iterator[tuple[str, Times]]:
+    for game in (card.names[0] for card in CARDS[:4]):
+        yield f"{game} is analysed", exploring(app, write_study(folder, game, 50), seconds)
+    yield "chess is reviewed", exploring(app, write_study(folder, "chess", 100), seconds, True)
+    for game in ("chess", "go"):
+        study = write_study(folder, game, STUDY_NODES)
+        yield f"a {game} study of {STUDY_NODES:,} nodes is open", exploring(app, study, seconds)
+
+
+def write_study(folder: Path, name: str, size: int) -> Path:
+    """Write a random game, with side lines and comments until it has `size` moves in all."""
+    game, chance = games.load(name), random.Random(0)
+    nodes = [root := Node(game.start())]
+    while len(nodes) <= size:
+        node = chance.choice(nodes)
+        for _ in range(SIDE_LINE_PLIES if root.children else min(MAIN_LINE_PLIES, size)):
+            moves = node.position.legal_moves() if node.position else []
+            if new := sorted({*moves} - {child.move for child in node.children}):
+                nodes.append(node := node.play(chance.choice(new)))
+                node.comments += [COMMENT] if chance.random() < 0.1 else []
+    path = folder / f"{name}-{size}{formats.suffix(game)}"
+    path.write_text(formats.write(Record.of(game.start()).with_tree(root)), "utf-8")
+    return path
+
+
+def _frame(app: App, act: Callable[[], None] | None = None) -> tuple[float, float]:
+    """Wait until a frame is due. Then time it, with any input that it answers."""
+    time.sleep(max(app.ui.now + FRAME_SECONDS - time.monotonic(), 0))
+    started, used = time.perf_counter(), time.thread_time()
+    if act:
+        act()
+    app.ui.redraw()
+    app.step()
+    return time.perf_counter() - started, time.thread_time() - used
+
+
+def _row(name: str, times: Times) -> tuple[object, ...]:
+    wall, processor = zip(*times, strict=True)
+    marks = [_milliseconds(wall, share) for share in (0.5, 0.99, 1)]
+    return name, len(wall), *marks, _milliseconds(processor, 0.99)
 
 
 def _thinkers() -> list[tuple[str, str]]:
@@ -122,12 +202,12 @@ def measure(seconds: Annotated[float, typer.Option(help="For each measurement.")
         print(f"Idle at home: {idle(app, seconds):.1%} of a core")
         _begin(app, Setup("chess", (HUMAN, HUMAN), clock=600.0)).play(["e2e4"])
         print(f"Idle in a game, with a clock running: {idle(app, seconds):.1%} of a core")
-        rows = []
-        for game, bot in _thinkers():
-            wall, processor = zip(*frames(app, game, bot, seconds), strict=True)
-            marks = [_milliseconds(wall, share) for share in (0.5, 0.99, 1)]
-            rows.append((f"{game}, {bot}", len(wall), *marks, _milliseconds(processor, 0.99)))
-        headings = ("While bots think", "Frames", "Median ms", "99%", "Slowest", "99%, processor")
+        rows = [
+            _row(f"{game}, {bot} plays", frames(app, game, bot, seconds))
+            for game, bot in _thinkers()
+        ]
+        rows += [_row(*each) for each in analysis_frames(app, Path(folder), seconds)]
+        headings = ("While", "Frames", "Median ms", "99%", "Slowest", "99%, processor")
         console().print(table(headings, rows))
         app.close()
 

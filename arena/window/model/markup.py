@@ -21,8 +21,8 @@ COMMAND = re.compile(r"\[%(\w+)\s*([^\]]*)\]")
 CLOCK = re.compile(r"(?:(\d{1,4}):)?(?:(\d{1,4}):)?(\d{1,7}(?:\.\d{1,9})?)")
 DRAWN = re.compile(r"([GRBY])([a-z]\d{1,2})([a-z]\d{1,2})?", re.IGNORECASE)
 SGF_SYMBOLS = {"CR": "circle", "TR": "triangle", "SQ": "square", "MA": "cross"}
-SIGNS = {number: sign for sign, number in reversed(GLYPHS.items())} | {7: ""}
-"""The usual sign of each glyph that the window's font can write."""
+SIGNS = {number: sign for sign, number in reversed(GLYPHS.items())} | {7: "", 17: "-/+"}
+"""Each glyph's usual sign, or one that the window's font can write."""
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def _exploring(controller: Controller) -> Status:
         if controller.explorer.is_on_line:
             count = len(review.mistakes)
             title = f"{counted(count, 'move')} to learn from" if count else "No mistake found"
-            return Status(title, "", ("mistake", "deeper") if count else ("deeper",))
+            return Status(title, "", ("mistake", "deeper", "save") if count else ("deeper",))
     if controller.cursor is None and (ending := _ending(controller.session)):
         return replace(ending, is_result=True)
     if outcome := shown.outcome():

@@ -84,6 +84,8 @@ BUTTONS = {
 }
 """Each action's label, icon, key and longer description. A key that could begin a typed move, which
 is any digit and the letters up to R, needs Ctrl."""
+OF_PLAY = ("pause", "step", "slower", "faster", "stop", "retry", "replace", "resign", "accept")
+"""An analysis board has no use for these, and its list of keys no room."""
 PUZZLE_KEYS = {"previous": ",", "next": ".", "review": "Ctrl+R"}
 """In a puzzle the arrows slide tiles, and V solves."""
 
@@ -113,6 +115,8 @@ class Commands:
         is_puzzle = self.controller.game.is_puzzle
         handlers = self._common() | self._for_analysis() | self._for_review()
         handlers |= self._for_puzzles() if is_puzzle else self._for_two()
+        for name in OF_PLAY if self.controller.is_exploring else ():
+            handlers.pop(name, None)
         actions = _actions(handlers)
         if self.session.is_paused:
             actions["pause"] = replace(actions["pause"], label="Resume", icon="play")

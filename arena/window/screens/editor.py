@@ -19,7 +19,7 @@ from arena.window.toolkit.dialogs import Dialog, Prompt
 from arena.window.toolkit.layout import Box
 from arena.window.toolkit.paint import Point
 from arena.window.toolkit.theme import WORSE
-from arena.window.toolkit.ui import SMALL
+from arena.window.toolkit.ui import LINE_SPACING, SMALL
 from arena.window.toolkit.widgets import RADIUS
 from arena.wording.numbers import counted
 from games.position import Position
@@ -111,6 +111,10 @@ class EditorDialog(Dialog):
                 commands[at:], box.cut_bottom(34, 6).columns(2, 6), strict=False
             ):
                 widgets.button(ui, place, action)
+        if draft.position:
+            text = str(draft.position)
+            height = len(ui.wrap(text, box.width, SMALL, 3)) * SMALL * LINE_SPACING
+            ui.paragraph(text, box.cut_bottom(height + 4), ui.theme.muted, SMALL)
         words, is_warning = self._verdict()
         box.cut_top(4)
         ui.paragraph(words, box, ui.theme.warning if is_warning else ui.theme.muted, 13)
@@ -202,10 +206,9 @@ class EditorDialog(Dialog):
         board.place(ui.rect(box), self._flipped)
         ui.region("editor board", ui.box(board.rect), handler=self, right_drag=self._erase)
         lifted = self._held[0] if self._held and self._is_dragging else None
-        selected = (self._selected,) if self._selected else ()
         board.draw(ui.surface, Scene(draft.cells, lifted=lifted))
-        for cell in selected:
-            paint.fill(ui.surface, board.square(cell), board.selected_tint)
+        if self._selected:
+            paint.fill(ui.surface, board.square(self._selected), board.selected_tint)
         for cell in draft.doubtful:
             paint.outline(ui.surface, board.square(cell), WORSE, board.size // 8, ui.px(3))
             shapes.draw_badge(ui.surface, board, cell, "?", WORSE)

@@ -105,7 +105,7 @@ class MoveList:
             is_current = self._draw_button(node, cell.inset(0, 1))
             inside, label = cell.inset(8, 0), self._line.label(node)
             if mark := markup.mark_of(node):
-                tag = inside.cut_right(22, 2).centred(22, 17)
+                tag = inside.cut_right(22, 5).centred(22, 17)
                 ui.fill(tag, MARK_COLOURS[mark], 8)
                 ui.text(mark, tag, WHITE, 11.5, bold=True, align="centre")
             label = f"{label} {markup.signs_of(node)}".rstrip()

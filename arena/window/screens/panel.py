@@ -30,7 +30,13 @@ from games.movetree import Node
 
 PLAYER_HEIGHT, PADDING = 48, 14
 DETAIL_LINES = 5
-SHORT_LABELS = {"branch": "Play on", "undo": "Undo", "mistake": "Next"}
+SHORT_LABELS = {
+    "branch": "Play on",
+    "undo": "Undo",
+    "mistake": "Next",
+    "deeper": "Deeper",
+    "save": "Save",
+}
 """For a button that has little room."""
 
 
@@ -201,6 +207,8 @@ class Panel:
             row = box.cut_top(24).inset(PADDING, 0)
             ui.icon(icon, row.cut_left(16, 8), ui.theme.link, 15)
             ui.text(words, row, size=13)
+            box.cut_top(3)
+            ui.rule(box)
 
     def _draw_status(self, box: Box, status: Status, actions: dict[str, Action]) -> None:
         ui, width = self.ui, box.width - 2 * PADDING
@@ -215,16 +223,18 @@ class Panel:
         size = 20 if status.is_result else 17
         title = inside.cut_top(24, 2) if status.detail or extra else inside
         ui.text(status.title, title, size=size, bold=True, align="centre")
-        ui.paragraph(status.detail, inside.cut_top(text_height, 10), ui.theme.muted, 13, "centre")
+        ink = ui.theme.text if self.controller.reviewer.mistake else ui.theme.muted
+        ui.paragraph(status.detail, inside.cut_top(text_height, 10), ink, 13, "centre")
         if status.is_busy:
             work = current_activity()
             widgets.progress(ui, inside.cut_top(4), work.fraction if work else status.progress)
         for name, part in zip(status.offers, inside.columns(len(status.offers), 6), strict=True):
             action = actions[name]
+            label = "Save the review" if name == "save" else action.label  # The bar has one too.
             if len(status.offers) > 2:
                 action = replace(_shortened(name, action), icon="")
             style: widgets.Style = "primary" if name == status.offers[0] else "plain"
-            widgets.button(ui, part, action, style, name=actions[name].label)
+            widgets.button(ui, part, action, style, name=label)
 
     def _draw_toolbar(self, box: Box, actions: dict[str, Action], status: Status) -> None:
         session = self.session
