@@ -6,7 +6,7 @@ from itertools import pairwise
 from pygame import Rect, Surface, Vector2
 
 from arena.window.boards.board import Board
-from arena.window.model.analysis import score_text
+from arena.window.model.analysis import LINES, score_text
 from arena.window.model.cells import EMPTY, Cell, Grid, Route
 from arena.window.model.markup import Shape
 from arena.window.toolkit import fonts, paint
@@ -92,9 +92,17 @@ def draw_premove(surface: Surface, board: Board, cells: Grid, route: Route, symb
 
 
 def draw_candidates(
-    surface: Surface, board: Board, routes: Mapping[str, Route], candidates: Sequence[Candidate]
+    surface: Surface,
+    board: Board,
+    routes: Mapping[str, Route],
+    candidates: Sequence[Candidate],
+    *,
+    shows_values: bool = False,
 ) -> None:
-    """Mark a search's candidate moves: as a heat map of their visits, or else by rank."""
+    """Mark a search's candidate moves: as a heat map of their visits, or else by rank.
+
+    A heat map is labelled with the visits, unless it `shows_values`.
+    """
     most_visits = max((each.visits or 0 for each in candidates), default=0)
     for rank, candidate in reversed(list(enumerate(candidates))):
         route, visits = routes[candidate.move], candidate.visits or 0
@@ -106,6 +114,9 @@ def draw_candidates(
             draw_move(surface, board, route, colour, weight, score_text(candidate))
         elif (share := visits / most_visits) >= LEAST_SHARE_SHOWN:
             heat = round(share**0.5, 1)
-            label = compact(visits) if share >= LEAST_SHARE_LABELLED else ""
+            label = score_text(candidate) if shows_values else compact(visits)
+            label = (
+                label if share >= LEAST_SHARE_LABELLED or (shows_values and rank < LINES) else ""
+            )
             colour = mix(COOL, BETTER, heat if len(route) == 1 else 1)
             draw_move(surface, board, route, colour, heat, label)

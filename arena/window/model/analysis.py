@@ -47,11 +47,14 @@ class Analysis:
 
     @cached_property
     def lines(self) -> list[tuple[str, str, str]]:
-        """For each of the best few moves: the move, player 0's evaluation, and the line's text."""
+        """For each of the best few moves: the move, its evaluation, and the line's text.
+
+        As is usual, a score is player 0's, and a winning chance is the mover's.
+        """
         return [
             (
                 each.move,
-                score_text(each, self.sign),
+                score_text(each, 1 if each.score is each.mate is None else self.sign),
                 line_text(self.position, each.line[:PLIES_IN_A_ROW] or [each.move]),
             )
             for each in self.candidates[:LINES]

@@ -9,7 +9,7 @@ from arena.review import Review
 from arena.window.model import markup
 from arena.window.model.analysis import Analysis
 from arena.window.model.analyst import DEFAULT, Analyst
-from arena.window.model.counting import Estimate
+from arena.window.model.counting import Count, Estimate
 from arena.window.model.explorer import Explorer
 from arena.window.model.loading import LoadedGame, Loader
 from arena.window.model.openings import Openings
@@ -19,7 +19,7 @@ from arena.window.model.setup import ADAPTIVE, HUMAN, Setup
 from arena.window.model.store import UNSAVED_FOLDER, Store, new_identity
 from arena.window.workers import Background, Task
 from games import formats
-from games.formats.saving import new_file
+from games.formats.saving import in_place, new_file
 from games.movetree import Node
 from games.plumbing.files import replacing
 from games.plumbing.folders import data_folder
@@ -132,10 +132,15 @@ class Controller:
         return self.session.analysis if self.cursor is None and not self.is_exploring else None
 
     @property
+    def count(self) -> Count | None:
+        """The game's count, if its last position is shown."""
+        count = self.session.count
+        return count if count and count.position is self.shown else None
+
+    @property
     def value(self) -> float | None:
         """Player 0's expected result in the position that is shown, from -1 to 1."""
-        count = self.session.count
-        if outcome := count.outcome if count and self.cursor is None else self.shown.outcome():
+        if outcome := self.count.outcome if self.count else self.shown.outcome():
             return {0: 1.0, None: 0.0}.get(outcome.winner, -1.0)
         if self.review and self.shows_review:
             return self.review.values.get(self.ply)
@@ -145,7 +150,7 @@ class Controller:
     def estimate(self) -> Estimate | None:
         """Who should get each cell: by the analyst's network if it has one, or else by playouts."""
         analysis = self.analysis
-        if not self.shows_estimate or (self.session.count and self.cursor is None):
+        if not self.shows_estimate or self.count:
             return None
         if analysis and analysis.position is self.shown and analysis.estimate:
             return analysis.estimate
@@ -346,17 +351,18 @@ class Controller:
         if not self.explorer.is_edited:
             return
         record, study = self.record(), self.session.loaded.study
+        place, name = study and study.place, new_identity(self.game.name)
         self.explorer.is_edited = False
 
         def write(task: Task) -> None:
-            path = data_folder(UNSAVED_FOLDER) / (
-                new_identity(self.game.name) + formats.suffix(self.game)
-            )
-            if study and study.place and study.place.path.parent == path.parent.absolute():
-                path = study.place.path
-            data = new_file(path, record).data
-            with replacing(path, encoding=None) as file:
-                file.write(data)
+            path = data_folder(UNSAVED_FOLDER).absolute() / (name + formats.suffix(self.game))
+            if place and place.path.parent == path.parent and place.is_in(place.path):
+                path, draft = place.path, in_place(place, record)
+            else:
+                draft = new_file(path, record)
+            if draft.data is not None:
+                with replacing(path, encoding=None) as file:
+                    file.write(draft.data)
 
         kept = "Your analysis is kept, under Your games"
         self._store.writer.submit(write, lambda nothing: self._notify(kept))

@@ -67,6 +67,8 @@ def _exploring(controller: Controller) -> Status:
         return replace(ending, is_result=True)
     if outcome := shown.outcome():
         return Status(_verdict(shown.game, outcome), _reason(outcome))
+    if len(moves := shown.legal_moves()) == 1 and not shown.game.clicks(shown, moves[0]):
+        return Status(f"{shown.game.sides[shown.player]} has no move", "", ("pass",))
     return Status("")
 
 
@@ -127,7 +129,7 @@ def _playing(controller: Controller, note: str) -> Status:
         pace = f"Speed \N{MULTIPLICATION SIGN}{session.speed:g}" + _progress(session)
         return Status("Paused" if session.is_paused else title, note or pace)
     if session.referee.bot_to_move:
-        note = "Your move waits for theirs. Click to cancel it" if controller.premove else note
+        note = "Premove set. A click on the board cancels it" if controller.premove else note
         note = "You have offered a draw" if session.draw_offer is not None else note
         return Status(title, note)
     if session.must_pass:

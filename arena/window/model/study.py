@@ -27,12 +27,15 @@ class Study:
         return _ended_as(record, played if played and is_played else Record.of(record.end))
 
 
-def title_of(record: Record) -> str:
-    """Return the title of a study's chapter, a lesson or a problem. An ordinary game has none."""
+def title_of(record: Record, root: Node | None = None) -> str:
+    """Return the title of a study's chapter, a lesson or a problem. An ordinary game has none.
+
+    `root` is the record's tree, if that has been built.
+    """
     tags = {name: value.strip() for name, value in record.tags.items() if value.strip("? ")}
     has_players = any(name.strip("? ") for name in record.players)
     if not has_players and record.start.game.record_format == "sgf":
-        for name in record.tree().properties.get("GN", ()):
+        for name in (root or record.tree()).properties.get("GN", ()):
             return name
     if "ChapterName" in tags or not has_players or "/study/" in tags.get("Site", ""):
         return tags.get("ChapterName") or tags.get("Event", "")

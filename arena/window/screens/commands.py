@@ -57,7 +57,7 @@ BUTTONS = {
     "again": ("Try again", "rotate-cw", "Enter", "Try again from before a mistake"),
     "why": ("Show why", "eye", "W", "Step through a mistake's refutation"),
     "onward": ("Go on", "chevron-right", "W", "Show the next move of that line"),
-    "answer": ("Show the answer", "eye", "W", "Give up trying again"),
+    "answer": ("Answer", "eye", "W", "Give up trying again, and see the answer"),
     "deeper": ("Deeper review", "zoom-in", "Z", "Review again, with four times the effort"),
     "analyst": ("Analyst", "cpu", "Y", "Choose the bot that analyses"),
     "type": ("Type a move", "text-cursor-input", "/", "Type a move, or just start typing"),
@@ -127,7 +127,7 @@ class Commands:
     def open_menu(self, node: Node) -> None:
         """Offer the edits for a move of the list."""
         explorer = self.explorer
-        if not self.controller.is_exploring:
+        if not self.controller.is_exploring or self.controller.reviewer.hides_answer:
             return
         actions = _actions(self._edits(node))
         to_main_line = partial(explorer.promote, node, fully=True)
@@ -182,11 +182,11 @@ class Commands:
         return self._edits(self.explorer.node) | {"analyst": (self._change_analyst, True)}
 
     def _edits(self, node: Node) -> Handlers:
-        explorer = self.explorer
+        explorer, is_seen = self.explorer, not self.controller.reviewer.hides_answer
         return {
-            "comment": (partial(self._comment, node), True),
-            "promote": (partial(explorer.promote, node), explorer.fork_of(node)),
-            "delete": (partial(self._delete, node), explorer.can_delete(node)),
+            "comment": (partial(self._comment, node), is_seen),
+            "promote": (partial(explorer.promote, node), is_seen and explorer.fork_of(node)),
+            "delete": (partial(self._delete, node), is_seen and explorer.can_delete(node)),
         }
 
     def _for_review(self) -> Handlers:

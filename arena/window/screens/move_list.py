@@ -73,6 +73,8 @@ class MoveList:
         blocks = self._outline.blocks
         if not blocks:
             return
+        while node not in self._outline.block_of and node.parent:
+            node = node.parent  # Side lines are hidden, or this is the start.
         index = self._outline.block_of.get(node, 0)
         start, end = 0.0, float(ROW_HEIGHT)
         if isinstance(blocks[index], Paragraph):

@@ -198,7 +198,7 @@ class Panel:
         """Name the opening, or in a game of territory give the estimated score."""
         ui, controller = self.ui, self.controller
         icon, words = "book-open", controller.opening
-        if controller.shows_estimate and not (self.session.count and controller.cursor is None):
+        if controller.shows_estimate and not controller.count:
             icon, words = "grid-3x3", "Estimating..."
             if estimate := controller.estimate:
                 leader = controller.game.sides[estimate.margin < 0]

@@ -42,7 +42,9 @@ class Play(Screen):
         self.controller = controller = Controller(loaded, host.workers, host.store, host.notify)
         self.session = session = controller.session
         self.game, self.line = session.game, session.line
-        self.heading = (loaded.study and title_of(loaded.study.record)) or self.game.title
+        self.heading = (
+            loaded.study and title_of(loaded.study.record, self.line.root)
+        ) or self.game.title
         self.title = f"{self.heading} - Plyground"
         orientation = session.people[0] if len(session.people) == 1 else None
         self.view = BoardView(self.ui, controller.shown, orientation, self.play, self._on_select)
@@ -122,8 +124,9 @@ class Play(Screen):
             widgets.button(ui, heading.cut_left(widgets.button_width(ui, action), 16), action)
         ui.text(self.heading, heading, size=18, bold=True)
         panel, players = self._lay_out(area)
-        count = self.session.count if controller.cursor is None else None
-        self.view.draw(count, lambda by: controller.step(-round(by)), controller.estimate)
+        self.view.draw(
+            controller.count, lambda by: controller.step(-round(by)), controller.estimate
+        )
         with ui.clipped(ui.box(self.view.board.rect)):
             self._draw_advice()
             self._draw_markup()
@@ -181,7 +184,13 @@ class Play(Screen):
         elif analysis and analysis.position is view.position and controller.shows_thinking:
             is_spoiler = self.game.is_puzzle and not controller.is_exploring
             moves = [] if is_spoiler else analysis.candidates
-            shapes.draw_candidates(self.ui.surface, view.board, view.routes, moves)
+            shapes.draw_candidates(
+                self.ui.surface,
+                view.board,
+                view.routes,
+                moves,
+                shows_values=controller.is_exploring,
+            )
 
     def _draw_markup(self) -> None:
         """Draw arrows and circles, the last move's mark, and a premove or a typed move."""

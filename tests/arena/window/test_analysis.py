@@ -142,6 +142,15 @@ def test_a_side_line_with_an_illegal_move_is_shown_but_not_entered_or_promoted(w
     assert "illegal move" in window.dialog.text and window.screen.line.labels == ["e4", "e5"]
 
 
+def test_a_forced_pass_in_a_side_line_is_offered(window, tmp_path):
+    open_text(window, tmp_path, "d3c3b3b2f5a3a1", "game.txt")
+    window.press("End")
+    window.move("c1")
+    assert window.status.title == "Black has no move"
+    window.click("Pass")
+    assert window.controller.shown.last_move == "pass"
+
+
 def test_analysis_that_is_left_unsaved_is_kept(window, tmp_path):
     open_text(window, tmp_path, "1. e4 e5 *")
     window.move("e4", "e5")

@@ -5,8 +5,13 @@ import random
 import pygame
 import pytest
 
+import games
 from arena.window.screens.play import Play
 from arena.window.toolkit.file_dialog import FileDialog
+from games import formats
+from games.formats.saving import new_file
+from games.record import Record
+from tests.support import random_game
 
 KEYS = [*"UXRVASCWYZ+-?,.;/TLe4", "Enter", "Esc", "Space", "Tab", "Home", "End", "Delete", *"←→↑↓"]
 KEYS += [f"Ctrl+{key}" for key in "HPRFEJGBDKT12↑"]
@@ -61,3 +66,47 @@ def test_a_little_random_input(window, game):
 @pytest.mark.parametrize("game", GAMES)
 def test_much_random_input(window, game):
     rampage(window, game, seed=1, steps=1000)
+
+
+def explore(window, name, folder, seed, steps):
+    """Edit and review a file's game at random. Its tree must always be whole, and fit to save."""
+    chance, game = random.Random(seed), games.load(name)
+    path = folder / f"game{formats.suffix(game)}"
+    path.write_text(
+        formats.write(Record.of(random_game(game, seed, 8), chance.choice(["*", "1-0"])))
+    )
+    window.drop(path)
+    names = ["review", "mistake", "why", "onward", "again", "answer", "hint", "thinking", "promote"]
+    names += ["delete", "first", "previous", "next", "last", "branch", "back", "undo", "resign"]
+    for _ in range(steps):
+        controller, roll = window.controller, chance.random()
+        actions = [
+            each for key, each in window.screen.actions().items() if key in names and each.enabled
+        ]
+        if roll < 0.3 and controller.can_move:
+            window.screen.play([chance.choice(controller.shown.legal_moves())])
+        elif roll < 0.4 and controller.is_exploring:
+            controller.explorer.go(chance.choice([*controller.line.root.walk()])[1])
+        elif roll < 0.5:
+            window.until(lambda: not window.controller.reviewer.is_running)
+        elif (action := chance.choice(actions)).label != "Play on from here" or roll > 0.9:
+            action.run()
+        window.settle()
+        if window.dialog:
+            assert window.dialog.title.startswith(("Delete", "Resign")), vars(window.dialog)
+            window.press("Enter")
+        window.app.draw()
+        controller = window.controller
+        nodes = {node for _, node in controller.line.root.walk()}
+        assert {controller.explorer.node, *controller.line.path} <= nodes
+        assert not new_file(path, controller.record()).losses
+
+
+def test_a_little_random_analysis(window, tmp_path):
+    explore(window, "tictactoe", tmp_path, seed=0, steps=150)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_much_random_analysis(window, game, tmp_path):
+    explore(window, game, tmp_path, seed=1, steps=500)

@@ -2,10 +2,13 @@
 
 import pytest
 
+import games
 from arena.review import read_review, without_review
 from games import formats
-from tests.arena.window.test_analysis import open_text, texts_drawn
+from games.record import Record
+from tests.arena.window.test_analysis import SIX, open_text, texts_drawn
 from tests.arena.window.test_saving import save
+from tests.support import random_game
 
 HUNG_QUEEN = "1. e4 d5 2. Qg4 {Oh} h6 3. Qf3 *"
 
@@ -69,7 +72,7 @@ def test_trying_again_hides_the_answer_and_judges_each_try(at_blunder, monkeypat
 
 def test_the_answer_can_be_asked_for(at_blunder):
     mistake = at_blunder.controller.reviewer.mistake
-    at_blunder.click("Try again", "Show the answer")
+    at_blunder.click("Try again", "Answer")
     assert at_blunder.controller.shown.history[2:] == (mistake.best,)
     assert at_blunder.status.title == f"Best: {mistake.recommended.shown(0)}"
 
@@ -127,6 +130,22 @@ def test_a_take_back_ends_the_review_of_a_played_game(window):
     assert window.controller.review.counts(1)["blunder"]
     window.click("Take back")
     assert window.controller.review is None and window.controller.record().comments == {}
+
+
+@pytest.mark.parametrize("name", SIX[1:])
+def test_every_games_mistakes_can_be_shown_and_tried_again(window, tmp_path, name):
+    game = games.load(name)
+    played = Record.of(random_game(game, seed=2, plies=14))
+    open_text(window, tmp_path, formats.write(played), "game" + formats.suffix(game))
+    review(window)
+    window.click("Next mistake")
+    mistake = window.controller.reviewer.mistake
+    assert window.status.title.endswith(mistake.mark)
+    window.click("Show why")
+    assert window.controller.shown == mistake.played.positions[2]
+    window.click("Try again")
+    assert attempt(window, mistake.best).title.startswith("Yes")
+    assert window.controller.record().moves == played.moves
 
 
 def test_an_analyst_with_no_evaluation_hands_the_review_over(window, tmp_path):
