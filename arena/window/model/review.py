@@ -23,6 +23,21 @@ EFFORT, DEEPER, MOST_EFFORT = 1.0, 4, 256
 MOST_JOBS = 4
 
 
+def is_a_miss(judgement: Judgement) -> bool:
+    """Say whether a move is wrong for what it overlooked, so that its sentence names the best."""
+    return judgement.claim is not None and judgement.claim.line[0] == judgement.best
+
+
+def has_refutation(judgement: Judgement) -> bool:
+    return bool(judgement.refutation) and not is_a_miss(judgement)
+
+
+def _explained(judgement: Judgement) -> Judgement:
+    """Have a judgement find its claim now, on a worker, and not in the frame that shows it."""
+    is_a_miss(judgement)
+    return judgement
+
+
 @dataclass
 class Attempt:
     """A second try at the position before a mistake."""
@@ -132,7 +147,10 @@ class Reviewer:
             line.revision += 1
 
         def work(coach: Coach, task: Task) -> Review:
-            return coach.review(record, stop=task.stop, report=lambda *each: task.report(add, each))
+            def report(index: int, judgement: Judgement) -> None:
+                task.report(add, (index, _explained(judgement)))
+
+            return coach.review(record, stop=task.stop, report=report)
 
         def fail(error: Exception) -> None:
             self.switch_off()
@@ -210,7 +228,7 @@ class Reviewer:
         self._explorer.go(attempt.tried)
 
         def work(coach: Coach, task: Task) -> Judgement:
-            return coach.judge(position, move, stop=task.stop)
+            return _explained(coach.judge(position, move, stop=task.stop))
 
         judged = partial(setattr, attempt, "judgement")
         self._asking = self._ask(work, judged, self._spec, self.effort)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from arena.review import Judgement
 from arena.window.model.controller import Controller
 from arena.window.model.markup import words_of
-from arena.window.model.review import Attempt
+from arena.window.model.review import Attempt, is_a_miss
 from arena.window.model.session import Session
 from arena.window.workers import current_activity
 from arena.wording.numbers import counted
@@ -75,7 +75,7 @@ def _exploring(controller: Controller) -> Status:
 def _mistake(controller: Controller, mistake: Judgement) -> Status:
     lesson, grade = controller.reviewer.lesson, (mistake.grade or "").capitalize()
     title = f"{grade}: {mistake.played.shown(0)}{mistake.mark}"
-    offers = ("why", "again", "mistake") if mistake.refutation else ("again", "mistake")
+    offers: tuple[str, ...] = ("why", "again", "mistake")
     if lesson:
         is_at_end = controller.explorer.node is lesson.nodes[-1]
         offers = ("again", "mistake") if is_at_end else ("onward", "again", "mistake")
@@ -95,8 +95,7 @@ def _attempt(controller: Controller, attempt: Attempt) -> Status:
         return Status("Checking your move", str(current_activity() or ""), is_busy=True)
     move = judgement.played.shown(0)
     if judgement.grade:
-        tells = judgement.claim is not None and judgement.claim.line[0] == judgement.best
-        detail = "There is a better move." if tells else judgement.fault or ""
+        detail = "There is a better move." if is_a_miss(judgement) else judgement.fault or ""
         title = f"{judgement.grade.capitalize()}: {move}{judgement.mark}"
         return Status(title, detail, ("again", "answer"))
     if judgement.move == judgement.best:

@@ -10,7 +10,7 @@ from arena.window.boards.view import BoardView
 from arena.window.model import markup
 from arena.window.model.analyst import DEFAULT
 from arena.window.model.controller import Controller
-from arena.window.model.review import MOST_EFFORT
+from arena.window.model.review import MOST_EFFORT, has_refutation
 from arena.window.model.setup import HUMAN, SHUFFLES
 from arena.window.screens import editor, saving
 from arena.window.screens.move_box import MoveBox
@@ -55,7 +55,7 @@ BUTTONS = {
     "review": ("Review", "chart-line", "V", "Review a finished game"),
     "mistake": ("Next mistake", "target", "Ctrl+J", "Go to the next mistake"),
     "again": ("Try again", "rotate-cw", "Enter", "Try again from before a mistake"),
-    "why": ("Show why", "eye", "W", "Step through a mistake's refutation"),
+    "why": ("Show why", "eye", "W", "Step through the line that shows a mistake"),
     "onward": ("Go on", "chevron-right", "W", "Show the next move of that line"),
     "answer": ("Answer", "eye", "W", "Give up trying again, and see the answer"),
     "deeper": ("Deeper review", "zoom-in", "Z", "Review again, with four times the effort"),
@@ -200,11 +200,11 @@ class Commands:
         if review is None:
             return handlers
         mistake, attempt, lesson = reviewer.mistake, reviewer.attempt, reviewer.lesson
-        can_refute = mistake and mistake.refutation and not (attempt or lesson)
+        show_why = partial(controller.show_line, bool(mistake and has_refutation(mistake)))
         return handlers | {
             "mistake": (reviewer.go_to_next_mistake, review.mistakes),
             "again": (reviewer.try_again, mistake),
-            "why": (partial(controller.show_line, True), can_refute),
+            "why": (show_why, mistake and not (attempt or lesson)),
             "onward": (partial(controller.step, 1), lesson and self.explorer.following),
             "answer": (partial(controller.show_line, False), attempt),
             "deeper": (

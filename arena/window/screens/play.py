@@ -12,6 +12,7 @@ from arena.window.model import markup
 from arena.window.model.cells import EMPTY, Cell, Route
 from arena.window.model.controller import Controller
 from arena.window.model.loading import LoadedGame
+from arena.window.model.review import has_refutation
 from arena.window.model.setup import Setup
 from arena.window.model.study import title_of
 from arena.window.screens.charts import MARK_COLOURS, EvaluationBar
@@ -179,7 +180,8 @@ class Play(Screen):
                 colour = WORSE if reviewer.lesson.is_refutation else BETTER
                 draw(view.routes.get(following.move if following else "", ()), colour)
         elif mistake and controller.shows_review:
-            draw(view.routes.get("".join(mistake.refutation[:1]), ()), WORSE)
+            if has_refutation(mistake):
+                draw(view.routes.get(mistake.refutation[0], ()), WORSE)
             draw(self.game.clicks(mistake.position, mistake.best), BETTER)
         elif analysis and analysis.position is view.position and controller.shows_thinking:
             is_spoiler = self.game.is_puzzle and not controller.is_exploring

@@ -9,9 +9,14 @@ from arena.window.model.setup import Setup
 from arena.window.screens import editor
 from games.arranging import cells_of
 from tests.arena.window.test_board import dark, square
-from tests.support import ROOT, random_game
+from tests.support import EXAMPLE, random_game
 
-CONNECT_FOUR = str(ROOT / "docs" / "examples" / "connect_four" / "connect_four.py")
+CONNECT_FOUR = str(EXAMPLE / "connect_four.py")
+
+
+@pytest.fixture(autouse=True)
+def no_game_file_stays_open(monkeypatch):
+    monkeypatch.setattr("games.game_file.opened", {})
 
 
 def point(window, target):
@@ -115,6 +120,20 @@ def test_tiles_change_places_and_an_unsolvable_order_is_refused(window):
     click(window, (0, 1), (0, 2))
     window.press("P")
     assert str(window.session.position) == "2 3 1 4 5 6 7 0 8"
+
+
+def test_a_users_game_can_be_set_up_and_given_side_lines(window):
+    window.app.settings.thinking_when_watching = False  # That would compile a search for it.
+    window.start(CONNECT_FOUR)
+    window.press("Ctrl+K")
+    click(window, (4, 3))
+    assert window.dialog.draft.fault == "a disc has nothing under it"
+    click(window, "piece O", (5, 3))
+    window.click("Analyse")
+    window.enter("4")
+    window.press("←")
+    window.move("1")
+    assert [node.move for node in window.screen.line.root.children] == ["4", "1"]
 
 
 def test_a_misread_board_opens_with_its_doubtful_cells_marked(window):

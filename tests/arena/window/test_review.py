@@ -4,6 +4,7 @@ import pytest
 
 import games
 from arena.review import read_review, without_review
+from arena.window.model.review import has_refutation
 from games import formats
 from games.record import Record
 from tests.arena.window.test_analysis import SIX, open_text, texts_drawn
@@ -39,7 +40,7 @@ def attempt(window, move):
 def test_a_blunder_has_its_mark_its_sentence_and_its_refutation(at_blunder, monkeypatch):
     window = at_blunder
     assert window.status.title == "Blunder: Qg4??"
-    assert window.status.detail.startswith("Qg4 ") and "Bxg4" in window.status.detail
+    assert "the queen" in window.status.detail and "Bxg4" in window.status.detail
     accuracies = {f"{window.controller.review.accuracy(side):.0f}% accuracy" for side in (0, 1)}
     assert accuracies <= {*texts_drawn(window, monkeypatch)}
     refutation = window.controller.reviewer.mistake.refutation
@@ -68,6 +69,13 @@ def test_trying_again_hides_the_answer_and_judges_each_try(at_blunder, monkeypat
     window.click("Try again")
     assert len(before.children) == replies
     assert attempt(window, best).title == f"Yes: {best} is best"
+
+
+def test_a_missed_win_is_shown_by_the_line_that_was_missed(window, tmp_path):
+    open_text(window, tmp_path, "1. f3 e5 2. g4 a6 *")
+    review(window)
+    window.click("mistake 4", "Show why")
+    assert window.controller.shown.last_move == "d8h4" and window.status.title == "Best: Qh4#"
 
 
 def test_the_answer_can_be_asked_for(at_blunder):
@@ -99,7 +107,7 @@ def test_a_review_is_saved_comes_back_and_can_be_taken_out(at_blunder, tmp_path)
     window.drop(path)
     assert not window.controller.reviewer.is_running
     window.click("mistake 3")
-    assert window.status.title == "Blunder: Qg4??" and sentence in saved.comments[3]
+    assert window.status.detail == sentence and sentence in saved.comments[3]
     window.click("Review switch")
     assert window.controller.record() == original
     review(window)
@@ -142,7 +150,12 @@ def test_every_games_mistakes_can_be_shown_and_tried_again(window, tmp_path, nam
     mistake = window.controller.reviewer.mistake
     assert window.status.title.endswith(mistake.mark)
     window.click("Show why")
-    assert window.controller.shown == mistake.played.positions[2]
+    shown = (
+        mistake.played.positions[2:3]
+        if has_refutation(mistake)
+        else mistake.recommended.positions[1:2]
+    )
+    assert [window.controller.shown] == shown
     window.click("Try again")
     assert attempt(window, mistake.best).title.startswith("Yes")
     assert window.controller.record().moves == played.moves
