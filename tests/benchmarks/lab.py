@@ -8,7 +8,6 @@ import os
 import random
 import sys
 import tempfile
-import time
 from functools import partial
 from typing import Annotated
 
@@ -21,7 +20,7 @@ from arena.window.app import FRAME_SECONDS, SWITCH_SECONDS, App
 from arena.window.model.lab import AMOUNTS, PLAIN_UCT, Lab
 from arena.window.screens.lab.screen import LabScreen
 from games.puzzle import Puzzle
-from tests.benchmarks.window import _milliseconds, _run
+from tests.benchmarks.window import Times, _frame, _row, _run
 
 SEARCHES = (
     ("chess", ["alphabeta"]),
@@ -47,19 +46,11 @@ def open_lab(app: App, name: str, specs: list[str]) -> Lab:
     return lab
 
 
-def frames(app: App, lab: Lab, seconds: float) -> list[tuple[float, float]]:
+def frames(app: App, lab: Lab, seconds: float) -> Times:
     """Time frames that each show another step: the next in one half, and any in the other."""
-    times: list[tuple[float, float]] = []
-    count, chance = int(seconds / FRAME_SECONDS), partial(random.Random(0).randrange, lab.last)
-    while len(times) < count:
-        lab.go_to(lab.last // 2 + len(times) if len(times) < count // 2 else chance())
-        app.ui.redraw()
-        drawn_at, started, used = app.ui.now, time.perf_counter(), time.thread_time()
-        wait = app.step()
-        if app.ui.now != drawn_at:
-            times.append((time.perf_counter() - started, time.thread_time() - used))
-        app.workers.wait(wait)
-    return times
+    half, chance = int(seconds / FRAME_SECONDS / 2), random.Random(0)
+    steps = [*range(lab.last // 2, lab.last // 2 + half), *chance.sample(range(lab.last), half)]
+    return [_frame(app, partial(lab.go_to, step)) for step in steps]
 
 
 def measure(
@@ -74,13 +65,10 @@ def measure(
         app, rows = App((width, height)), []
         for name, specs in SEARCHES:
             lab = open_lab(app, name, specs)
-            wall, processor = zip(*frames(app, lab, seconds), strict=True)
-            marks = [
-                _milliseconds(each, share) for each in (wall, processor) for share in (0.5, 0.99)
-            ]
             title = f"{name}: {', '.join(each.name[:18] for each in lab.experiments)}"
-            rows.append((title, sum(len(each.steps) for each in lab.replays), *marks))
-        headings = ("Searches", "Steps", "Median ms", "99%", "Median, processor", "99%, processor")
+            steps = sum(len(each.steps) for each in lab.replays)
+            rows.append((*_row(title, frames(app, lab, seconds)), steps))
+        headings = ("Searches", "Frames", "Median ms", "99%", "Slowest", "99%, processor", "Steps")
         console().print(table(headings, rows))
         app.close()
 
