@@ -63,7 +63,7 @@ class Traffic:
             shown += (line for _, line in last)
         now = perf_counter()
         lines = [f"{time - now:9.3f} {mark} {text[:LONGEST_SHOWN]}\n" for time, mark, text in shown]
-        heading = f"The last lines sent ({SENT}) and received ({RECEIVED}), with their seconds:\n"
+        heading = f"The last lines sent ({SENT}) and received ({RECEIVED}), timed from the end:\n"
         return heading + "".join(lines) if lines else ""
 
 

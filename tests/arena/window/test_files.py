@@ -120,6 +120,20 @@ def test_the_game_is_stored_after_each_move_and_offered_again(open_window):
     assert window.session.result.reason == "resignation"
 
 
+def test_a_bot_keeps_its_own_clock_in_a_stored_game_of_chess960(open_window):
+    window = open_window()
+    window.start("chess960", "human", "alphabeta(depth=1, tc='40/60')", seed=1)
+    window.move("e4")
+    window.my_turn()
+    position, left = window.session.position, window.session.referee.remaining(1)
+    window = open_window()
+    window.until(lambda: window.screen.unfinished)
+    window.click("Continue")
+    assert window.session.position == position
+    assert [window.session.referee.remaining(player) for player in range(2)] == [None, left]
+    assert left < 60
+
+
 def test_a_game_continues_when_its_bot_has_gone(open_window, tmp_path):
     (tmp_path / "gone.py").write_text("def choose(position, limits): return 'a1'")
     window = open_window()
