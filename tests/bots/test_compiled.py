@@ -41,7 +41,7 @@ def test_the_grid_is_the_board_as_numbers_from_the_movers_side(name):
         own = {
             "checkers": ("bB", "wW"),
             "chess": ("PNBRQK", "pnbrqk"),
-        }.get(name, ("X", "O"))[:: 1 - 2 * position.player]
+        }.get(game.variant_of or name, ("X", "O"))[:: 1 - 2 * position.player]
         expected = [[own[0].find(each) - own[1].find(each) for each in row] for row in board]
         assert grid.tolist() == expected
 
