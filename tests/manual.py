@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,6 +78,11 @@ def _make(name, spec):
         make_stand_ins(["students/"])
     elif path.suffix == ".rules":
         shutil.copy(ROOT / f"assets/rules/{games.load(spec).name}.rules", path)
+    elif path.suffix == ".zip":
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(path, "w") as archive:
+            for file in ("ann.py", "bob.py") if path.stem == "submissions" else ("bot.py",):
+                archive.writestr(file, _text_for(".py", spec))
     elif path.suffix == ".bin":
         path.write_bytes(POLYGLOT_E4)
     elif text := _text_for(path.suffix, spec):

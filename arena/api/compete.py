@@ -12,7 +12,7 @@ from arena.api.results import Fields, Part, Shown, with_attributes
 from arena.tournament import runner, tables
 from arena.tournament.options import Options, absolute_paths, plain, read_options
 from arena.tournament.summary import Summary
-from bots.players import PlayerLike, as_player
+from bots.players import Player, PlayerLike, as_player, as_players
 from games import formats
 from games.errors import InputError
 from games.game import Game
@@ -92,7 +92,14 @@ def run_tournament(
             options[key] = str(path.absolute())
     if "syzygy" in options:
         options["syzygy"] = absolute_paths(str(options["syzygy"]))
+    if "against" in options:
+        options["against"] = [*map(_from_here, as_players(options["against"]))]
     return _run(read_options(Path(name), options), Path(name), out)
+
+
+def _from_here(player: Player) -> Player:
+    is_file = isinstance(player, str) and player.lower().endswith(".py")
+    return str(typed_path(str(player)).absolute()) if is_file else player
 
 
 def _run(options: Options, file: Path | None, out: Folder) -> EventResult:

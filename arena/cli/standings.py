@@ -58,9 +58,10 @@ def _results(summary: Summary, most_rows: int | None = None) -> Table:
             grid.add_row(label, text)
         return grid
     headings, rows = results_table(summary)
-    if console().width < WIDE_COLUMNS:
-        kept = [
-            place for place, each in enumerate(headings) if each not in ("Won", "Drawn", "Lost")
-        ]
-        headings, *rows = ([row[place] for place in kept] for row in (headings, *rows))
+    left_out = {"Won", "Drawn", "Lost"} if console().width < WIDE_COLUMNS else set()
+    width = sum(max(map(len, column)) + 3 for column in zip(headings, *rows, strict=True))
+    if width > console().width and summary.grades and summary.grades[0].against:
+        left_out |= {*summary.grades[0].against, "Mean length", "Consistent"}
+    kept = [place for place, each in enumerate(headings) if each not in left_out]
+    headings, *rows = ([row[place] for place in kept] for row in (headings, *rows))
     return table(headings, rows[:most_rows], left=2)

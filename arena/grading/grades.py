@@ -1,5 +1,6 @@
 """Each student's scores, with what a teacher should know beside them."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -19,6 +20,7 @@ from arena.tournament.event import Event
 from arena.tournament.field import printable_name
 from arena.tournament.store import BUILT_IN
 from arena.workers import WorkerPool
+from games.errors import InputError
 
 GRADES_FILE, PAGES_FOLDER = "grades.csv", "entrants"
 LONGEST_FILE_NAME = 60
@@ -26,6 +28,8 @@ RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
 Attempts = dict[str, dict[str, tuple[int, int | None]]]
 """For each version of a bot, the length and the nodes of each puzzle that it solved."""
+
+log = logging.getLogger(__name__)
 
 
 class Share(NamedTuple):
@@ -93,7 +97,10 @@ def examine(event: Event, open_pool: Callable[[], WorkerPool]) -> None:
         ask_for_choices(event, compared, open_pool)
     judge_heuristics(event, places)
     if event.is_kept:
-        review_losses(event, places)
+        try:
+            review_losses(event, places)
+        except InputError as error:  # The grades do not depend on it.
+            log.warning(f"The losses cannot be reviewed: {error}")
 
 
 def grade(event: Event) -> list[Grade]:

@@ -21,6 +21,7 @@ from arena.wording.numbers import counted
 from games.plumbing.activity import announce
 
 MOST_GAMES, MOST_LOSSES_LISTED = 200, 100
+NO_LOSING_MOVE = "A quick search finds no one move that lost it."
 LONGEST_LOG = 50_000
 
 log = logging.getLogger(__name__)
@@ -109,7 +110,7 @@ def _loss(event: Event, grade: Grade, row: Any, review: dict[str, Any] | None) -
         why = own[0]
     elif review:
         ply = review.get("ply", ply)
-        why = review.get("why", "A quick search finds no one move that lost it.")
+        why = f"Ply {ply}: {review['why']}" if "why" in review else NO_LOSING_MOVE
     opponent = row["first_name" if player else "second_name"]
     side = event.game.sides[player]
     title = f"as {side} against {opponent}" if opponent else f"puzzle {row['round']}"

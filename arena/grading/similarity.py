@@ -78,6 +78,12 @@ def likenesses(event: Event, bots: Sequence[int]) -> dict[int, list[Likeness]]:
         if len(shared) >= FEWEST_COMPARED and same >= ALIKE * len(shared):
             for bot, twin in ((one, other), (other, one)):
                 found[bot].append(Likeness(event.entrants[twin].name, same, len(shared)))
+    if event.game.is_puzzle:
+        # Whoever has written a textbook's heuristic searches just as ours of that name does.
+        ours_too = {e.name for e in event.entrants if not e.is_outside}
+        for twins in found.values():
+            if any(each.name in ours_too for each in twins):
+                twins.clear()
     return found
 
 

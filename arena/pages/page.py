@@ -1,6 +1,7 @@
 """Renders HTML pages that need no other file. Every value is escaped unless it is `Markup`."""
 
 from base64 import b64encode
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -26,6 +27,7 @@ def _data_uri(svg: str) -> str:
     return f"data:image/svg+xml;base64,{b64encode(svg.encode(errors='replace')).decode()}"
 
 
+@cache
 def _load(template: Path) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([template.parent, TEMPLATES]),

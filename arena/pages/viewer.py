@@ -34,7 +34,9 @@ class Replay:
     result: str
     reason: str
     is_forfeit: bool
+    plies: int
     end: Position
+    """The last position, or the one after `MOST_PLIES`."""
     ending: str
     note: str = ""
     evaluations: Mapping[str, Sequence[int | None]] = field(default_factory=dict)
@@ -77,13 +79,13 @@ class Viewer:
             [*map(self._text, replay.players)], self._text(replay.result), self._text(replay.reason)
         )  # fmt: skip
         is_forfeit = int(replay.is_forfeit)
-        return [replay.number, players, replay.winner, result, reason, is_forfeit, replay.end.ply]
+        return [replay.number, players, replay.winner, result, reason, is_forfeit, replay.plies]
 
     def _text(self, text: str) -> int:
         return self._texts.setdefault(text, len(self._texts))
 
     def _encoded(self, replay: Replay) -> dict[str, Any]:
-        trail = replay.end.trail()[: MOST_PLIES + 1]
+        trail = replay.end.trail()
         encoded = {
             "player": trail[0].player,
             "moves": [self._game.display_move(a, b.last_move or "") for a, b in pairwise(trail)],

@@ -125,7 +125,9 @@ def _items(
         )
     if one_each:
         return reader.read_own(path)
-    found = reader.read_field(path, is_graded=options.is_graded)
+    found = reader.read_field(
+        path, is_graded=options.is_graded, is_whole_field=len(options.bots) == 1
+    )
     if path.is_dir() and not options.is_graded and all(each.problem for each in found):
         raise InputError(f"nothing in the folder {quoted(source)} can play: {found[0].problem}")
     return found

@@ -29,6 +29,8 @@ CLASS_MEGABYTES, CLASS_FILES = 4000, 100_000
 LARGEST_RATIO = 20
 """Source code packs to about a fifth. An archive that grows more than this is no class."""
 DEEPEST_ARCHIVE = 3
+MOST_VERSIONS = 3
+"""Of a bot, that one student is taken to have left lying about."""
 MOST_SOURCES_READ = 50
 IMPERSONAL = re.compile(
     r"(my|final|new|old)?[\W_]*"
@@ -65,17 +67,18 @@ class SubmissionReader:
         self._scratch, self._function, self._preferred = scratch, function, preferred
         self._folders = 0
 
-    def read_field(self, path: Path, *, is_graded: bool) -> list[Submission]:
+    def read_field(self, path: Path, *, is_graded: bool, is_whole_field: bool) -> list[Submission]:
         """Read a folder or an archive that holds a class, or else one student's work.
 
         Unless it `is_graded`, each bot that lies directly in a folder is an entrant of its own.
         """
         if path.is_dir():
             inside = contents(path)
-            if not is_graded and any(map(self._is_loose_bot, inside)):
+            has_several = is_whole_field and sum(map(self._may_be_student, inside)) > 1
+            if has_several or (not is_graded and any(map(self._is_loose_bot, inside))):
                 return self._read_class(path)
             if len(inside) == 1 and archive_stem(inside[0]) is not None:
-                return self.read_field(inside[0], is_graded=is_graded)
+                path = inside[0]
         return self._read_whole(path, may_be_plain_class=True)
 
     def read_own(self, path: Path) -> list[Submission]:
@@ -96,10 +99,10 @@ class SubmissionReader:
         return [self._read(_hand_in(path))]
 
     def _is_class(self, folder: Path, fewest: int) -> bool:
-        """Say whether most of what could be a submission in a folder is named like a student."""
+        """Say whether a folder's bots are too many for one student, or are named like people."""
         names = [_name_of(each) for each in contents(folder) if self._may_be_student(each)]
         personal = sum(not IMPERSONAL.fullmatch(name) for name in names)
-        return personal >= fewest and 2 * personal > len(names)
+        return len(names) > MOST_VERSIONS or (personal >= fewest and 2 * personal > len(names))
 
     def _opened(self, archive: Path) -> Path:
         """Unpack what may be a whole class."""
@@ -212,8 +215,10 @@ def _hand_in(path: Path) -> HandIn:
 
 
 def _unwrapped(folder: Path) -> Path:
-    """Go down through folders that hold just one other, unless the code imports that by name."""
+    """Go down through folders that hold just one other, as far as an export or a package."""
     while len(inside := contents(folder)) == 1 and inside[0].is_dir():
+        if read_export(folder, inside):
+            break
         sources = (file for file in files_under(inside[0]) if file.suffix == ".py")
         if inside[0].is_symlink() or any(
             inside[0].name in read_source(file).imports and file.stem != inside[0].name
@@ -225,4 +230,4 @@ def _unwrapped(folder: Path) -> Path:
 
 
 def _holds_only_results(folder: Path) -> bool:
-    return any(folder.glob(f"*/{RESULTS_FILE}")) and not contents(folder)
+    return folder.name == "runs" or (any(folder.glob(f"*/{RESULTS_FILE}")) and not contents(folder))

@@ -18,8 +18,8 @@ NAME_COLUMNS = (
 )  # fmt: skip
 """The columns that make up a name, in the order in which they are tried."""
 ID_COLUMN = re.compile(r".*(id|idnumber|identifier|user|username|login|mail|mailaddress)|github")
-NOT_STUDENTS = ("pointspossible", "studenttest")
-"""Rows of Canvas's gradebook."""
+NOT_STUDENTS = ("", "total", "pointspossible", "studenttest")
+"""The last two are rows of Canvas's gradebook."""
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,19 @@ def read_roster(path: Path) -> list[Student]:
                 listed = (
                     _student(dict(zip(headings, each, strict=False)), naming) for each in below
                 )
-                return [*dict.fromkeys(filter(None, listed))]
-    raise InputError(f"{path} has no column of names, headed Name or Student, say")
+                if students := [*dict.fromkeys(filter(None, listed))]:
+                    return students
+    raise InputError(f"{path} lists no names under a heading such as Name or Student")
 
 
 def with_roster(submissions: Sequence[Submission], roster: Sequence[Student]) -> list[Submission]:
     """Name the submissions from the class list, and add one with a problem for each absentee."""
     named, absent = [], dict.fromkeys(roster)
     for submission in submissions:
-        members = [_find(roster, each) for each in submission.id.split()]
-        if not (members and all(members)):
-            members = [_find(roster, submission.name)]
+        # Names come first, since a list's numbers may not be those that the site uses.
+        members = [_find(roster, submission.name)]
+        if not members[0]:
+            members = [_find(roster, each) for each in submission.id.split()]
         if students := [each for each in members if each]:
             name = " & ".join(each.name for each in students)
             ids = submission.id or " ".join(each.id for each in students)
@@ -89,11 +91,11 @@ def _spellings(name: str) -> set[str]:
 
 def _student(cells: dict[str, str], naming: Sequence[str]) -> Student | None:
     name = " ".join(" ".join(cells.get(each, "") for each in naming).split())
-    if not name or squeezed(name) in NOT_STUDENTS:
+    if squeezed(name) in NOT_STUDENTS:
         return None
-    # Moodle's grading worksheet has `Participant 1234`.
+    # Moodle's grading worksheet has `Participant 1234`, and a data frame may write `1234.0`.
     ids = [
-        re.sub(r"^\w+ (?=\d+$)", "", cell.strip())
+        re.sub(r"^\w+ (?=\d+$)|(?<=\d)\.0$", "", cell.strip())
         for heading, cell in cells.items()
         if ID_COLUMN.fullmatch(heading) and cell.strip() and heading not in naming
     ]

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from arena.pages.viewer import Replay
+from arena.pages.viewer import MOST_PLIES, Replay
 from arena.tournament.event import Event
 from arena.tournament.job import BOTH, forfeits_of
 from arena.tournament.store import REVIEW
@@ -21,7 +21,7 @@ def seconds_of(row: sqlite3.Row) -> tuple[float | None, float | None]:
 def replay_of(event: Event, row: sqlite3.Row, reader: str | None = None) -> Replay:
     """Describe a game. If the `reader` is one of its players, the other's errors are left out."""
     names = [each for each in (row["first_name"], row["second_name"]) if each is not None]
-    end = event.game.parse(row["start"]).play_all(row["moves"].split())
+    end = event.game.parse(row["start"]).play_all(row["moves"].split()[:MOST_PLIES])
     review = event.store.finding(REVIEW, row["key"]) or {}
     evaluations = _evaluations(row, names, end) if len(names) == 2 else {}
     evaluations |= {"Review": review["values"]} if review else {}
@@ -39,6 +39,7 @@ def replay_of(event: Event, row: sqlite3.Row, reader: str | None = None) -> Repl
         _result(row),
         row["reason"],
         bool(forfeits),
+        row["plies"],
         end,
         _ending(row, end),
         "\n".join(notes),
@@ -65,7 +66,7 @@ def _ending(row: sqlite3.Row, end: Position) -> str:
 
 def _evaluations(row: sqlite3.Row, names: list[str], end: Position) -> dict[str, list[int | None]]:
     """Part the values by the bot that gave them. Each stands at the position after its move."""
-    words, first = row["evaluations"].split(), end.origin.player
+    words, first = row["evaluations"].split()[: end.ply], end.origin.player
     found: dict[str, list[int | None]] = {}
     for player, name in enumerate(names):
         values = [

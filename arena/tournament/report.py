@@ -119,7 +119,7 @@ def _write_page(event: Event, summary: Summary, games_file: str) -> None:
         tiles=tables.match_figures(summary) or _tiles(event, summary),
         headings=headings,
         rows=rows,
-        plot=plot(event, summary),
+        plot=None if event.options.against else plot(event, summary),
         llr_plot=llr_plot(event),
         has_crosstable=2 < len(rows) <= LARGEST_CROSSTABLE
         and bool(event.tally.pairings)

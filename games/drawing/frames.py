@@ -35,7 +35,8 @@ class Frames:
         before = [[EMPTY] * columns] * self._style.rows
         for position, earlier in zip(trail, (None, *trail), strict=False):
             move, rows = position.last_move, self._style.symbols(position)
-            frame = self._route(self._game.clicks(earlier, move) if earlier and move else ())
+            route = self._game.clicks(earlier, move) if earlier and move else ()
+            frame = self._route(tuple(map(tuple, route)))
             for row, (old, new) in enumerate(zip(before, rows, strict=True)):
                 for column in range(columns) if old != new else ():
                     if old[column] != new[column]:

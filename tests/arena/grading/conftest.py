@@ -1,0 +1,1 @@
+from tests.arena.tournament.conftest import in_a_scratch_folder, run  # noqa: F401
