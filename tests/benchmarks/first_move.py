@@ -28,29 +28,36 @@ def _processor_seconds() -> float:
     return seconds
 
 
-def play() -> None:
-    """Run the real command. Press Play, and click a move, each as soon as it can be done."""
+def _click_a_move(app: Any) -> None:
     import pygame
 
+    app.draw()  # This lays the board out.
+    position = app.screen.session.position
+    for cell in position.game.clicks(position, position.legal_moves()[0]):
+        point = app.screen.view.board.square(cell).center
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            pygame.event.post(pygame.Event(kind, pos=point, button=pygame.BUTTON_LEFT))
+
+
+def play() -> None:
+    """Run the real command. Press Play, and click a move, each as soon as it can be done."""
     from arena.cli.main import main
     from arena.window.app import App
 
     step, seen = App.step, {}
-    frames: list[float] = []
+    frames: list[tuple[float, float]] = []
 
     def note(event: str) -> None:
-        seen.setdefault(event, (time.time(), _processor_seconds()))
-
-    def click(point: tuple[int, int]) -> None:
-        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            pygame.event.post(pygame.Event(kind, pos=point, button=pygame.BUTTON_LEFT))
+        if event not in seen:
+            seen[event] = (time.time(), _processor_seconds())
 
     def scripted(app: Any) -> float:
-        app.ui.redraw()
-        drawn_at, started = app.ui.now, time.perf_counter()
+        if "move" in seen:
+            app.ui.redraw()
+        drawn_at, started, used = app.ui.now, time.perf_counter(), time.thread_time()
         wait = step(app)
         if app.ui.now != drawn_at and "move" in seen:
-            frames.append(time.perf_counter() - started)
+            frames.append((time.perf_counter() - started, time.thread_time() - used))
         if "window" not in seen:
             note("window")
             if not app.dialogs:
@@ -59,14 +66,13 @@ def play() -> None:
             position = session.position
             if position.ply:
                 note("move")
-            elif app.screen.view.is_movable and app.ui.now != drawn_at:
-                for cell in position.game.clicks(position, position.legal_moves()[0]):
-                    click(app.screen.view.board.square(cell).center)
+            elif app.screen.view.is_movable:
+                _click_a_move(app)
             if position.ply > 1:
                 note("reply")
                 app.is_running = False
                 children = [child.pid for child in psutil.Process().children(recursive=True)]
-                print(json.dumps([seen, sorted(frames), children]), flush=True)
+                print(json.dumps([seen, frames, children]), flush=True)
         return wait
 
     App.step = scripted  # type: ignore[method-assign]
@@ -82,8 +88,10 @@ def _launch(arguments: list[str], folder: str) -> None:
     names = {"window": "The window is up", "move": "The move is accepted", "reply": "The reply"}
     for event, (at, used) in seen.items():
         print(f"  {names[event]}: {at - launched:.1f} s ({used:.1f} s of processor time)")
-    median, high = (1000 * frames[int(share * len(frames))] for share in (0.5, 0.99))
-    print(f"  {len(frames)} frames in between: median {median:.1f} ms, 99% within {high:.1f} ms")
+    wall, used = (1000 * sorted(each)[len(each) * 99 // 100] for each in zip(*frames, strict=True))
+    print(
+        f"  99% of the {len(frames)} frames between: {wall:.1f} ms ({used:.1f} of processor time)"
+    )
     print(f"  Processes left after closing: {sum(map(psutil.pid_exists, children))}")
 
 

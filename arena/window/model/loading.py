@@ -183,6 +183,7 @@ class Loader:
     def paste(self, setup: Setup, text: str) -> LoadedGame:
         """Start a game from a position's text, or else show the whole game that the text holds."""
         game = games.load(setup.game)
+        precompiler.prepare_rules(game)
         try:
             position = game.parse(text)
         except InputError as refusal:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from arena.window.boards import board_for
+from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import HUMAN, Setup
 from arena.window.model.store import UNSAVED_FOLDER, SavedGame
 from arena.window.screens.screen import Host, choose_file
@@ -80,7 +81,8 @@ def analyse(host: Host, game: str) -> None:
         import games
         from games.record import Record
 
-        return loader.view(Record.of(games.load(game).start()))
+        precompiler.prepare_rules(loaded := games.load(game))
+        return loader.view(Record.of(loaded.start()))
 
     host.load("Setting up the board", build)
 
