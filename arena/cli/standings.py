@@ -46,7 +46,7 @@ def print_event(result: EventResult) -> None:
     say(summary.verdict, style="bold", soft_wrap=not sys.stdout.isatty())
     if summary.folder is not None:
         if summary.grades:
-            pages = f"with a page for each in {summary.folder / PAGES_FOLDER}"
+            pages = f"with a page for each entrant in {summary.folder / PAGES_FOLDER}"
             say(f"Grades: {summary.folder / GRADES_FILE}, {pages}", soft_wrap=True)
         say(f"Report: {summary.folder / 'report.html'}", soft_wrap=True)
 
