@@ -15,11 +15,16 @@ from bots.zero import ZeroBot
 from engines.tuning import tuning_for
 from games.errors import InputError
 from games.game import Game
-from games.motifs import Variation
+from games.motifs import Variation, motifs_of
 from games.position import Position
 
-NODES, PLAYOUTS, NETWORK_VISITS, PUZZLE_NODES = 25_000, 2_000, 400, 20_000_000
-"""A first look, by the kind of search. The first three take a few hundredths of a second."""
+NODES, PLAYOUTS, NETWORK_VISITS, PUZZLE_NODES = 12_500, 1_000, 200, 20_000_000
+"""A first look, by the kind of search. The first three take about a hundredth of a second."""
+HUMAN_SLOPE = 0.55
+"""People throw away leads that an engine would keep, so their chances rise more slowly with the
+evaluation. With this factor, chess's curve is lichess's: 75% at three of Stockfish's pawns."""
+SUREST = 0.98
+"""Beyond this, the differences between a sampling search's values are noise."""
 MOST_REMEMBERED = 4096
 
 
@@ -28,7 +33,7 @@ class Stopped(Exception):
 
 
 class Analyst:
-    """Starts every search afresh from one seed. Threads may share it: each borrows a bot."""
+    """Starts each task afresh from one seed. Threads may share it: each borrows a bot."""
 
     def __init__(self, game: Game, bot: PlayerLike, limits: Limits | None) -> None:
         self.game, self._player, self._limits = game, as_player(bot), limits
@@ -41,13 +46,14 @@ class Analyst:
 
     def best(self, position: Position, effort: float, stop: threading.Event | None) -> Variation:
         """Search a position that has a move, at `effort` times the limits."""
-        question = position, position.past.tobytes(), tuple(position.legal_moves()), effort
-        if (answer := self._answers.get(question)) is None:
-            answer = self._search(position, effort, stop)
+        situation = bytes(position.state_bytes), position.past.tobytes(), position.move_codes()
+        if (answer := self._answers.get((situation, effort))) is None:
+            with self._fresh_bot() as bot:
+                answer = self._search(bot, position, effort, stop)
             if len(self._answers) >= MOST_REMEMBERED:
                 self._answers.clear()
-            self._answers[question] = answer
-        return answer
+            self._answers[situation, effort] = answer
+        return answer if answer.start is position else replace(answer, start=position)
 
     def after(
         self, position: Position, move: str, effort: float, stop: threading.Event | None
@@ -62,36 +68,41 @@ class Analyst:
     ) -> Variation:
         """Lengthen a line that a search cut short, to `plies` or to the end that it promises."""
         plies = max(plies, 2 * abs(variation.mate or 0))
-        while len(variation.line) < plies and (end := variation.positions[-1]).legal_moves():
-            found = self.best(end, effort, stop)
-            # The last moves of a line have had the least thought.
-            more = found.line if found.is_proven else found.line[: (len(found.line) + 1) // 2]
-            variation = replace(variation, line=variation.line + more)
-        return variation
+        line, end = variation.line, variation.end
+        if len(line) >= plies or not end.legal_moves():
+            return variation
+        with self._fresh_bot() as bot:
+            while len(line) < plies and end.legal_moves():
+                found = self._search(bot, end, effort, stop)
+                # The last moves of a line have had the least thought.
+                more = found.line if found.is_proven else found.line[: (len(found.line) + 1) // 2]
+                line, end = line + more, end.play_all(more)
+        return replace(variation, line=line)
 
     def close(self) -> None:
         while not self._idle.empty():
             self._idle.get().close()
 
-    def _search(self, position: Position, effort: float, stop: threading.Event | None) -> Variation:
-        with self._borrowed() as bot:
-            bot.new_game(0)
-            bot.prepare(self.game)
-            limits = self._limits or Limits(nodes=_usual_nodes(bot, self.game))
-            choice = bot.choose(position, _scaled(limits, effort), stop=stop)
+    def _search(
+        self, bot: Bot, position: Position, effort: float, stop: threading.Event | None
+    ) -> Variation:
+        limits = self._limits or Limits(nodes=_usual_nodes(bot, self.game))
+        choice = bot.choose(position, _scaled(limits, effort), stop=stop)
         if stop is not None and stop.is_set():
             raise Stopped
         if choice.value is None and not (choice.candidates or self.game.is_puzzle):
             raise InputError(f"{self.name} gives no evaluation, so it cannot judge moves")
-        return _variation(position, choice)
+        return _variation(position, choice, is_ours=not bot.is_outside)
 
     @contextmanager
-    def _borrowed(self) -> Iterator[Bot]:
+    def _fresh_bot(self) -> Iterator[Bot]:
         try:
             bot = self._idle.get_nowait()
         except queue.Empty:
             bot = build(self._player)
         try:
+            bot.new_game(0)
+            bot.prepare(self.game)
             yield bot
         finally:
             self._idle.put(bot)
@@ -124,7 +135,7 @@ def _scaled(limits: Limits, effort: float) -> Limits:
     return replace(limits, seconds=seconds, nodes=limits.nodes and math.ceil(limits.nodes * effort))
 
 
-def _variation(position: Position, choice: Choice) -> Variation:
+def _variation(position: Position, choice: Choice, *, is_ours: bool) -> Variation:
     """Round the numbers as a saved review has them, and keep the legal part of the line."""
     line, end = [], position
     for move in choice.line:
@@ -132,11 +143,12 @@ def _variation(position: Position, choice: Choice) -> Variation:
             break
         line.append(move)
         end = end.play(move)
-    value = None if choice.value is None else round(choice.value, 4)
     # In a game of territory the score is a forecast, made before the search.
     is_searched = not (choice.is_own_scale or choice.ownership)
     score = round(choice.score, 2) if is_searched and choice.score is not None else None
     is_proven = choice.exact is not None or choice.mate is not None
+    counted = motifs_of(position.game).calibrated(score) if score and is_ours else score
+    value = _human_value(position.game, choice.value, counted, is_proven)
     return Variation(position, tuple(line) or (choice.move,), value, score, choice.mate, is_proven)
 
 
@@ -144,8 +156,24 @@ def _last_move(position: Position, move: str) -> Variation:
     outcome, game = position.play(move).outcome(), position.game
     assert outcome is not None
     result = 0 if outcome.winner is None else 1 if outcome.winner == position.player else -1
-    if outcome.score is not None and game.plays_for_margin:
-        margin = 0.0 - outcome.score if position.player else float(outcome.score)
-        return Variation(position, (move,), float(result), margin, is_proven=True)
-    mate = None if game.is_puzzle else result or None
-    return Variation(position, (move,), float(result), mate=mate, is_proven=True)
+    has_margin = outcome.score is not None and game.plays_for_margin
+    margin = (outcome.score or 0) * (-1) ** position.player + 0.0 if has_margin else None
+    mate = None if game.is_puzzle or has_margin else result or None
+    return Variation(
+        position, (move,), _human_value(game, result, margin, True), margin, mate, True
+    )
+
+
+def _human_value(
+    game: Game, value: float | None, score: float | None, is_proven: bool
+) -> float | None:
+    """Return the result, from -1 to 1, that a person can expect. A proven margin is only a lead."""
+    if value is None:
+        return None
+    if score is not None:
+        lead = 100 * score / game.evaluation_scale
+    elif game.is_puzzle or (is_proven and game.scoring is None):
+        return float(value)
+    else:
+        lead = math.atanh(max(-SUREST, min(value, SUREST)))
+    return round(math.tanh(HUMAN_SLOPE * lead), 4)

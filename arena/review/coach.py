@@ -3,24 +3,27 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Self
 
 from arena.review.analyst import Analyst, Stopped
-from arena.review.judgement import LEAST_LOSS, Hint, Judgement, chances, judged
+from arena.review.judgement import LEAST_LOSS, Hint, Judgement, chances, judged, loss_of
 from arena.review.summary import Review
 from bots import Limits
 from bots.players import PlayerLike
 from games.errors import InputError, check_ranges
 from games.game import Game
-from games.motifs import INACCURACY, Claim, Variation, motifs_of
+from games.motifs import BLUNDER, INACCURACY, Claim, Variation, motifs_of
 from games.position import Position
 from games.record import Record
 
-QUICK = 0.1
+QUICK = 0.2
 """An `effort` for going through many games. It finds the plain blunders."""
-SECOND_LOOK, PLAYING_ON = 3, 0.1
-"""The efforts of checking a doubtful move and of lengthening a line, beside a first look's."""
-DOUBTFUL_LOSS = 0.8 * LEAST_LOSS[INACCURACY]
+SECOND_LOOK, THIRD_LOOK, PLAYING_ON = 4, 12, 0.2
+"""Efforts, beside a first look's: for a doubtful move, a close call, and to lengthen a line."""
+DOUBTFUL_LOSS = 0.6 * LEAST_LOSS[INACCURACY]
+CLOSE_LOSSES = (LEAST_LOSS[BLUNDER] / 2, LEAST_LOSS[BLUNDER] * 4 / 3)
+"""Between these, a deeper search often changes whether a move is a blunder."""
 RANGES = {"effort": (0.001, 100_000), "jobs": (1, 256)}
 
 
@@ -89,8 +92,12 @@ class Coach:
         if self.game.is_puzzle or (first.loss < DOUBTFUL_LOSS and not first.grade):
             return first
         played, best = self._compare(position, move, SECOND_LOOK * self.effort, stop)
-        if not (second := judged(played, best)).grade:
-            return second
+        if CLOSE_LOSSES[0] <= loss_of(played, best) < CLOSE_LOSSES[1]:
+            # The best move stays the one that a hint gives, so that to play it is never an error.
+            after = partial(self._analyst.after, effort=THIRD_LOOK * self.effort, stop=stop)
+            played, best = after(position, move), after(position, best.move)
+        if not (judgement := judged(played, best)).grade:
+            return judgement
         final = judged(self._played_on(played, stop), self._played_on(best, stop))
         _ = final.claim  # It is worked out here, so that a window's drawing thread need not.
         return final

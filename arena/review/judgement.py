@@ -1,6 +1,5 @@
 """The verdict on one move. It follows from two lines of play, with no further search."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,11 +10,6 @@ from games.position import Position
 MARKS = {INACCURACY: "?!", MISTAKE: "?", BLUNDER: "??"}
 LEAST_LOSS = {INACCURACY: 0.05, MISTAKE: 0.1, BLUNDER: 0.15}
 """The fall in a player's chances, from 0 to 1, that earns each grade. These are lichess's."""
-HUMAN_SLOPE = 0.55
-"""People throw away leads that an engine would keep, so their chances rise more slowly with the
-evaluation. With this factor, chess's curve is lichess's: 75% at three pawns."""
-SUREST = 0.98
-"""Beyond this, the differences between a sampling search's values are noise."""
 PLIES_SHOWN = 8
 """The length of a line that no claim gives a length to."""
 
@@ -144,14 +138,7 @@ def _shown(variation: Variation, claim: Claim | None) -> tuple[str, ...]:
 
 def chances(variation: Variation) -> float:
     """Return the score, from 0 to 1, that a person can expect from a line."""
-    game, value = variation.start.game, variation.value or 0
-    if variation.score is not None:
-        lead = 100 * variation.score / game.evaluation_scale
-    elif variation.is_proven and game.scoring is None:
-        return (1 + value) / 2
-    else:
-        lead = math.atanh(max(-SUREST, min(value, SUREST)))
-    return (1 + math.tanh(HUMAN_SLOPE * lead)) / 2
+    return (1 + (variation.value or 0)) / 2
 
 
 def _are_comparable(played: Variation, best: Variation) -> bool:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
-from games.checkers.facts import Facts
+from games.checkers.board import SQUARE_OF
 from games.motifs import Advantage, Claim, Variation
 from games.motifs.material import Haul, MaterialMotifs
 from games.motifs.words import amount
 from games.position import Position
 
+NAMES = {1: "man", 2: "king"}
 JUMPS = {2: "a double jump", 3: "a triple jump"}
 BACK_ROWS = (range(1, 5), range(29, 33))
 CENTRE = (14, 15, 18, 19)
@@ -18,9 +19,8 @@ FEW_MOVES = 1
 
 
 def _pieces(position: Position, player: int) -> dict[int, str]:
-    view = Facts(position)
-    own = {name: mark for name, mark in view.pieces.items() if view.owner(mark) == player}
-    return {int(name): view.piece_name(mark) for name, mark in own.items()}
+    cells = (position.grid.ravel() * (1 if player == position.player else -1)).tolist()
+    return {square: NAMES[cells[cell]] for cell, square in SQUARE_OF.items() if cells[cell] > 0}
 
 
 def _must_jump(position: Position) -> bool:

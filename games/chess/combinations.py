@@ -1,11 +1,13 @@
 """Names the tactic by which a line wins its main piece. python-chess finds the attacks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import chess
 
 from games.chess.facts import WORTH
+from games.chess.notation import board_of
+from games.motifs import Variation
 from games.motifs.words import listed
 
 Found: TypeAlias = Iterator[tuple[list[int], str]]
@@ -42,22 +44,21 @@ def the(board: chess.Board, square: int) -> str:
 
 
 class Combination:
-    """A capture, and the winner's move before it. Each method tries one kind of tactic."""
+    """A capture, and an earlier move of the winner's. Each method tries one kind of tactic."""
 
-    def __init__(
-        self, boards: Sequence[chess.Board], moves: Sequence[chess.Move], ply: int
-    ) -> None:
-        """`ply` is that of the preparing move."""
-        self.ply, self.before, self.board = ply, boards[ply], boards[ply + 1]
-        self.move, self.reply, capture = moves[ply : ply + 3]
-        self.mover, self.taker = self.move.to_square, capture.from_square
-        self.target = capture.to_square
-        self.victim = self.reply.from_square if self.reply.to_square == self.target else self.target
-        """Where the piece that is taken on `target` stands before the reply."""
+    def __init__(self, variation: Variation, ply: int, capture: int) -> None:
+        self.ply = ply
+        self.before, self.board = map(board_of, variation.positions[ply : ply + 2])
+        *moves, last = map(chess.Move.from_uci, variation.line[ply : capture + 1])
+        self.move, self.reply = moves[:2]
+        self.mover, self.target = self.move.to_square, last.to_square
+        self.taker = _origin(last.from_square, moves[2::2])
+        self.victim = _origin(self.target, moves[1::2])
+        """Where the piece that is taken on `target` stands after the earlier move."""
 
     def tactic(self) -> Tactic | None:
         board = self.board
-        if board.color_at(self.victim) != board.turn or board.color_at(self.mover) is None:
+        if board.color_at(self.victim) != board.turn or not board.piece_at(self.mover):
             return None  # En passant, or castling.
         ways = (self._fork, self._skewer, self._discovery, self._pin, self._trap, self._defender)
         found = (Tactic(way.__name__[1:], self.ply, *each) for way in ways for each in way())
@@ -66,7 +67,7 @@ class Combination:
     def _fork(self) -> Found:
         board, mover, target = self.board, self.mover, self.target
         targets = {each for each in board.attacks(mover) if _is_threatened(board, mover, each)}
-        if self.taker == mover and target in targets and len(targets) > 1:
+        if self.taker == mover and self.victim == target in targets and len(targets) > 1:
             other = max(targets - {target}, key=lambda each: (worth_at(board, each), each))
             pair = sorted((target, other), key=lambda each: -worth_at(board, each))
             yield [mover, *pair], f"forks {listed([the(board, each) for each in pair])}"
@@ -74,7 +75,11 @@ class Combination:
     def _skewer(self) -> Found:
         board, front, target = self.board, self.reply.from_square, self.target
         is_in_line = self.taker == self.mover and _behind(board, self.mover, front) == target
-        if is_in_line and worth_at(board, front) > worth_at(board, target):
+        if (
+            is_in_line
+            and target == self.victim
+            and worth_at(board, front) > worth_at(board, target)
+        ):
             text = f"skewers {the(board, front)} and {the(board, target)}"
             yield [self.mover, front, target], text
 
@@ -91,11 +96,15 @@ class Combination:
 
     def _pin(self) -> Found:
         board, victim = self.board, self.victim
-        if victim != self.target or victim not in board.attacks(self.mover):
+        if victim not in board.attacks(self.mover):
             return
         for piece in board.attackers(not board.turn, victim):
             rear = _behind(board, piece, victim)
-            if rear is None or board.color_at(rear) != board.turn:
+            if (
+                rear is None
+                or board.color_at(rear) != board.turn
+                or self.target not in (victim, piece)
+            ):
                 continue
             if worth_at(board, rear) > max(worth_at(board, victim), worth_at(board, piece)):
                 text = "pins {} to {}" if piece == self.mover else "attacks {}, pinned to {}"
@@ -112,6 +121,13 @@ class Combination:
         was_defender = self.mover in self.before.attackers(board.turn, victim)
         if was_defender and victim == self.target and victim in board.attacks(self.taker):
             yield [self.mover, victim], f"takes a defender of {the(board, victim)}"
+
+
+def _origin(square: int, moves: list[chess.Move]) -> int:
+    """Return where a piece stood before some moves of its own side."""
+    for move in reversed(moves):
+        square = move.from_square if move.to_square == square else square
+    return square
 
 
 def _is_threatened(board: chess.Board, attacker: int, square: int) -> bool:

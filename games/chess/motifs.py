@@ -1,16 +1,17 @@
 """What the coach says about chess."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
 
 import chess
 
-from games.chess import notation, structure
+from games.chess import structure
 from games.chess.combinations import Combination, name_at, the, worth_at
 from games.chess.facts import WORTH
+from games.chess.notation import board_of
 from games.motifs import Advantage, Claim, Variation
 from games.motifs.general import is_large
 from games.motifs.material import Haul, MaterialMotifs
@@ -19,9 +20,9 @@ from games.position import Position
 
 EXCHANGE = {"a rook for a knight", "a rook for a bishop"}
 LEAST_CHECKS = 2
-
-board_of = lru_cache(maxsize=256)(notation.board_of)
-"""Returns a board that others share, so it must not be changed."""
+STRETCH, KNEE = 3.2, 2
+"""Beside Stockfish's pawns, our network's are too few up to about six, and too many beyond. This
+curve fits the medians of the two evaluations over the positions of 30 rated games."""
 
 
 def _move(variation: Variation, ply: int) -> chess.Move:
@@ -30,50 +31,53 @@ def _move(variation: Variation, ply: int) -> chess.Move:
 
 class ChessMotifs(MaterialMotifs):
     plies, reach = 22, 12
-    win = "mate"
+    win, wins = "mate", "is mate"
     worth = MappingProxyType({chess.piece_name(kind): WORTH[kind] for kind in chess.PIECE_TYPES})
     mistake, blunder = 3, 5
 
     def advantages(self, position: Position, player: int) -> Iterator[Advantage]:
         return structure.advantages(board_of(position), not player)
 
+    def calibrated(self, score: float) -> float:
+        return STRETCH * math.asinh(score / KNEE)
+
     def passed(self, position: Position) -> Position | None:
-        board = board_of(position).copy()
+        board = board_of(position)
         if board.is_check():
             return None
         board.turn, board.ep_square = not board.turn, None
         return self.game.parse(board.fen())
 
     def captures(self, variation: Variation, ply: int) -> list[str]:
-        board, move = board_of(variation.positions[ply]), _move(variation, ply)
-        return [name_at(board, move.to_square)] if board.is_capture(move) else []
+        before, after = (each.grid for each in variation.positions[ply : ply + 2])
+        kind = int(after[after > 0].sum() + before[before < 0].sum())
+        return [chess.piece_name(-kind)] if kind else []
 
     def promotion(self, variation: Variation, ply: int) -> str | None:
         piece = _move(variation, ply).promotion
         return chess.piece_name(piece) if piece else None
 
     def is_forcing(self, variation: Variation, ply: int) -> bool:
-        return board_of(variation.positions[ply]).is_check()
+        return bool(variation.positions[ply].state["checkers"])
 
     def booty(self, haul: Haul) -> str:
         text = super().booty(haul)
         return "the exchange" if text in EXCHANGE else text.replace("a queen", "the queen")
 
     def describe(self, haul: Haul) -> tuple[str, dict[str, Any]]:
-        line, first, plies = haul.variation, haul.ply, len(haul.variation.line)
+        line, first = haul.variation, haul.ply
         if haul.promoted:
             return self._promotion(haul)
-        boards = [*map(board_of, line.positions)]
-        moves = [_move(line, ply) for ply in range(plies)]
         wins, capture = f"wins {self.booty(haul)}", self._main_capture(haul)
         if capture == first:
-            victim = chess.square_name(moves[first].to_square)
+            victim = line.line[first][2:4]
             facts = {"tactic": "capture", "ply": first, "squares": [victim]}
             is_back = line.start.previous and first == 0 and self._takes_back(line)
-            if is_back and haul.won[1:] == haul.lost == []:
-                return f"takes back {the(boards[0], moves[0].to_square)}", facts
+            if is_back and haul.last == 0:
+                return f"takes back {the(board_of(line.start), chess.parse_square(victim))}", facts
             return wins + line.after(first + 1, haul.last + 1), facts
-        if (tactic := Combination(boards, moves, capture - 2).tactic()) is None:
+        tactics = (Combination(line, ply, capture).tactic() for ply in range(first, capture, 2))
+        if (tactic := next(filter(None, tactics), None)) is None:
             return super().describe(haul)
         if tactic.ply == first:
             return f"{tactic.text}, and {wins}", tactic.facts()

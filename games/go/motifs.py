@@ -92,7 +92,7 @@ class GoMotifs(Motifs):
     plies = 2 * MAX_SIZE**2
 
     def gains(self, best: Variation) -> Iterator[Claim]:
-        yield from self._captures(best, 0, None)
+        return self._captures(best, 0, None)
 
     def faults(self, played: Variation, best: Variation) -> Iterator[Claim]:
         """Yield a large group that is given away at once. Go has no mates."""
@@ -144,7 +144,7 @@ class GoMotifs(Motifs):
         victim = variation.mover(ply + 1)
         taken = _capture_plies(variation, victim)
         if other is None:
-            taken[_ownership(variation.start) * (-1) ** victim < DEAD_GROUP] = -1
+            taken[taken >= self.horizon] = -1  # Those stones may have been dead already.
         else:
             taken[_capture_plies(other, victim) >= 0] = -1
         for stones in _parts(taken >= 0):

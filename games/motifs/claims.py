@@ -19,7 +19,7 @@ class Variation:
     start: Position
     line: tuple[str, ...]
     value: float | None = None
-    """The expected result, from -1 to 1."""
+    """The result that a person can expect, from -1 to 1."""
     score: float | None = None
     """The evaluation, in the game's `evaluation_unit`."""
     mate: int | None = None
@@ -42,7 +42,9 @@ class Variation:
 
     def cut(self, plies: int) -> "Variation":
         """Return the line's first moves."""
-        return self if plies >= len(self.line) else replace(self, line=self.line[:plies])
+        shorter = replace(self, line=self.line[:plies])
+        vars(shorter)["positions"] = self.positions[: plies + 1]
+        return shorter
 
     def mover(self, ply: int) -> int:
         """Say who plays one of the line's moves, in a game for two."""

@@ -12,7 +12,7 @@ from games.position import Position
 
 PLAIN_WIN = 3
 """To miss or allow a forced win in this many moves is a mistake, however the game stood."""
-MINOR_PLIES = 4
+EARLY_PLIES = 4
 LARGE_LOSS = 0.8
 """In units of a game's `evaluation_scale`: in chess, about two and a half pawns."""
 RESULTS = {1: "win", 0: "draw", -1: "loss"}
@@ -30,7 +30,8 @@ class Motifs:
     horizon: ClassVar[int] = 8
     """An advantage must arise at least two plies before this one, and last until it."""
     win: ClassVar[str] = "a win"
-    """What a forced end of the game is called."""
+    wins: ClassVar[str] = "wins at once"
+    """What a forced end of the game is called, and what its last move does."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -38,6 +39,10 @@ class Motifs:
     def advantages(self, position: Position, player: int) -> Iterator[Advantage]:
         """List what is good for a player in a position, the most important first."""
         yield from ()
+
+    def calibrated(self, score: float) -> float:
+        """Correct our own evaluation, before it is read as a player's chances."""
+        return score
 
     def passed(self, position: Position) -> Position | None:
         """Return the position as if the mover had done nothing, or None if there is no such."""
@@ -48,6 +53,11 @@ class Motifs:
         if self.game.is_puzzle:
             yield from _detours(played, best)
             return
+        draws = []
+        if played.value == 0 < (best.value or 0) and played.result == 0:
+            draws = [*_draws(played, "lets the game end in a draw", played.mover(1))]
+        if len(played.line) == 1:
+            yield from draws  # A stalemate says more than the mate that it misses.
         wins, loses = best.forced_moves, -played.forced_moves
         if loses > 0 and (best.mate or 0) >= 0:
             claim = self.forced_win(played, 1)
@@ -58,8 +68,7 @@ class Motifs:
             yield replace(self.forced_win(best, 0), grade=INACCURACY)
         if best.is_proven and played.is_proven:
             yield from self.changed_results(played, best)
-        if played.value == played.result == 0 and (best.value or 0) > 0:
-            yield from _draws(played, "lets the game end in a draw", played.mover(1))
+        yield from draws
 
     def concessions(self, played: Variation, best: Variation) -> Iterator[Claim]:
         """Say what else a bad move gives up or misses. It is asked only if there is no fault."""
@@ -74,7 +83,7 @@ class Motifs:
     def gains(self, best: Variation) -> Iterator[Claim]:
         """Say what a move plainly wins. For the side that waits, that is a threat."""
         if (moves := best.forced_moves) > 0:
-            text = f"forces {self.win} in {number(moves)}" if moves > 1 else "wins at once"
+            text = f"forces {self.win} in {number(moves)}" if moves > 1 else self.wins
             yield Claim("forced-win", text, best.line, {"player": best.mover(0), "moves": moves})
 
     def merits(self, best: Variation) -> Iterator[Claim]:
@@ -125,7 +134,10 @@ class Motifs:
         along = [[*self.advantages(each, player)] for each in line.positions] if new else []
         for each in new:
             last = max(index for index, found in enumerate(along) if each not in found)
-            if each.is_minor and (last >= MINOR_PLIES or (other and is_large(variation, other))):
+            # With no other line to compare, what comes late may owe nothing to the move.
+            if last >= EARLY_PLIES and (each.is_minor or other is None):
+                continue
+            if each.is_minor and other and is_large(variation, other):
                 continue
             if last + 2 < len(line.line) or line.result is not None:
                 facts = {"player": player, "place": each.place, "ply": last}

@@ -59,5 +59,6 @@ class TicTacToeMotifs(Motifs):
             return replace(claim, text="forces a win")
         text = f"threatens {'both ' * (len(cells) == 2)}{listed(cells)}"
         if ply < last - 2:
-            text = f"leads to a fork{variation.after(ply + 1, last - 1)}, that {text}"
+            way = variation.after(ply + 1, last - 2).removeprefix(", ")
+            text = f"leads to a fork: {way}, {variation.shown(last - 2)} {text}"
         return replace(claim, text=text, facts={**claim.facts, "ply": last - 2, "fork": cells})

@@ -19,7 +19,7 @@ import chess.engine
 import psutil
 
 from arena.review import Coach, Variation
-from arena.review.analyst import answered
+from arena.review.analyst import HUMAN_SLOPE, answered
 from arena.review.judgement import judged
 from games.formats.registry import parts
 from tests.support import program
@@ -59,7 +59,7 @@ def variation(position, row):
         line.append(end.last_move)
     if mate:
         return Variation(position, tuple(line), math.copysign(1, mate), mate=mate, is_proven=True)
-    value = math.tanh(centipawns / position.game.evaluation_scale)
+    value = math.tanh(HUMAN_SLOPE * centipawns / position.game.evaluation_scale)
     return Variation(position, tuple(line), value, centipawns / 100)
 
 
@@ -84,21 +84,24 @@ def main():
     parser.add_argument("--effort", type=float, default=1)
     options = parser.parse_args()
     records = dict(sample(options.games, options.first, options.step))
+    with Coach(records[options.first].start.game, effort=options.effort) as coach:
+        coach.hint(coach.game.start())
+        started = time.process_time()
+        reviews = {index: coach.review(record) for index, record in records.items()}
+        seconds = time.process_time() - started
+
     if not options.values.exists():
         found = [*stockfish_values(records, options.nodes)]
         options.values.write_text("".join(json.dumps(each) + "\n" for each in found))
     known = [*map(json.loads, options.values.read_text().splitlines())]
-
-    pairs, explained, seconds = Counter(), Counter(), 0.0
-    with Coach(records[options.first].start.game, effort=options.effort) as coach:
-        coach.hint(coach.game.start())
-        for each in known:
-            record, started = records[each["game"]], time.process_time()
-            review = coach.review(record)
-            seconds += time.process_time() - started
-            for index, ours in review.judgements.items():
-                pairs[ours.grade, stockfish_judgement(record, each["positions"], index).grade] += 1
-                explained[ours.grade, ours.claim is not None] += 1
+    assert sorted(each["game"] for each in known) == [*records], "the values are of other games"
+    pairs, explained = Counter(), Counter()
+    for each in known:
+        review = reviews[each["game"]]
+        for index, ours in review.judgements.items():
+            other = stockfish_judgement(review.record, each["positions"], index)
+            pairs[ours.grade, other.grade] += 1
+            explained[ours.grade, ours.claim is not None] += 1
 
     theirs = sum(each["seconds"] for each in known)
     print(f"{len(known)} games, {pairs.total()} moves")

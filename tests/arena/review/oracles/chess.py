@@ -69,9 +69,13 @@ def material(case):
 
 
 def is_taken(case, squares):
-    """Say whether the winner's next move captures on one of some squares."""
-    move = chess.Move.from_uci(case.line[case.facts.ply + 2])
-    return move.to_square in squares and case.boards[case.facts.ply + 2].is_capture(move)
+    """Say whether one of the pieces on some squares is captured in the rest of the line."""
+    squares = {*map(chess.square_name, squares)}
+    for move in case.line[case.facts.ply + 1 :]:
+        if move[2:4] in squares:
+            return True
+        squares = {move[2:4] if each == move[:2] else each for each in squares}
+    return False
 
 
 def is_lined_up(board, slider, front, rear):
@@ -115,7 +119,7 @@ def discovery(case, before, board, piece, target):
 
 
 def trap(case, before, board, piece, victim):
-    assert victim in board.attacks(piece)
+    assert victim in board.attacks(piece) and is_taken(case, [victim])
     for move in [each for each in board.legal_moves if each.from_square == victim]:
         assert any(each.to_square == move.to_square for each in board.after(move.uci()).legal_moves)
     case.says(f"traps the {board.name(victim)}")
