@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from bots import Bot, Choice, Limits
+from bots.gtp import GtpBot
 from bots.mcts import MctsBot
 from bots.players import PlayerLike, as_player, build
 from bots.wrapper import Wrapper
@@ -87,7 +88,8 @@ class Analyst:
         self, bot: Bot, position: Position, effort: float, stop: threading.Event | None
     ) -> Variation:
         limits = self._limits or Limits(nodes=_usual_nodes(bot, self.game))
-        choice = bot.choose(position, _scaled(limits, effort), stop=stop)
+        ask = _gtp_analysis if isinstance(bot, GtpBot) else type(bot).choose
+        choice = ask(bot, position, _scaled(limits, effort), stop=stop)
         if stop is not None and stop.is_set():
             raise Stopped
         if choice.value is None and not (choice.candidates or self.game.is_puzzle):
@@ -119,6 +121,23 @@ def answered(position: Position, move: str, reply: Variation | None) -> Variatio
     return Variation(position, (move, *reply.line), value, score, mate, reply.is_proven)
 
 
+def _gtp_analysis(
+    bot: Bot, position: Position, limits: Limits, *, stop: threading.Event | None
+) -> Choice:
+    """GTP gives values only in an endless analysis, so end one once it has reached the limits."""
+    enough, nodes = threading.Event(), 0
+
+    def watch(choice: Choice) -> None:
+        nonlocal nodes
+        is_done = choice.nodes >= (limits.nodes or math.inf) or choice.nodes == nodes
+        is_late = choice.seconds >= (limits.seconds or (math.inf if limits.nodes else 0))
+        nodes = choice.nodes
+        if is_done or is_late or (stop is not None and stop.is_set()):
+            enough.set()
+
+    return bot.choose(position, Limits(math.inf), stop=enough, report=watch)
+
+
 def _usual_nodes(bot: Bot, game: Game) -> int:
     while isinstance(bot, Wrapper) and bot.inner:
         bot = bot.inner
@@ -143,8 +162,8 @@ def _variation(position: Position, choice: Choice, *, is_ours: bool) -> Variatio
             break
         line.append(move)
         end = end.play(move)
-    # In a game of territory the score is a forecast, made before the search.
-    is_searched = not (choice.is_own_scale or choice.ownership)
+    # In a game of territory the score is a forecast, and the value is what was searched.
+    is_searched = not (choice.is_own_scale or position.game.scoring)
     score = round(choice.score, 2) if is_searched and choice.score is not None else None
     is_proven = choice.exact is not None or choice.mate is not None
     counted = motifs_of(position.game).calibrated(score) if score and is_ours else score
@@ -172,8 +191,8 @@ def _human_value(
         return None
     if score is not None:
         lead = 100 * score / game.evaluation_scale
-    elif game.is_puzzle or (is_proven and game.scoring is None):
-        return float(value)
+    elif game.is_puzzle or is_proven or game.scoring:
+        return round(float(value), 4)  # Go's values come from hasty games, and are modest already.
     else:
         lead = math.atanh(max(-SUREST, min(value, SUREST)))
     return round(math.tanh(HUMAN_SLOPE * lead), 4)

@@ -32,7 +32,7 @@ def _move(variation: Variation, ply: int) -> chess.Move:
 class ChessMotifs(MaterialMotifs):
     plies, reach = 22, 12
     win, wins = "mate", "is mate"
-    worth = MappingProxyType({chess.piece_name(kind): WORTH[kind] for kind in chess.PIECE_TYPES})
+    worth = MappingProxyType({chess.piece_name(kind): WORTH[kind] for kind in range(1, chess.KING)})
     mistake, blunder = 3, 5
 
     def advantages(self, position: Position, player: int) -> Iterator[Advantage]:

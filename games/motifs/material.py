@@ -32,13 +32,15 @@ class Haul:
     promoted: list[str]
     last: int
     """The ply of the last capture or promotion."""
+    is_plain: bool
+    """Whether the gain is in hand within `PLAIN_PLIES`."""
 
 
 class MaterialMotifs(Motifs, ABC):
     """A subclass says what each move captures, and may name the tactic that does it."""
 
     worth: ClassVar[Mapping[str, float]]
-    """Of each piece that can be captured, in the game's `evaluation_unit`. The least is first."""
+    """Of each piece that can be captured, in the game's `evaluation_unit`."""
     reach: ClassVar[int]
     """The plies of a line, fewer than `plies`, within which a search is sure of its captures."""
     mistake: ClassVar[float]
@@ -121,7 +123,9 @@ class MaterialMotifs(Motifs, ABC):
             return None
         enough = max(MAIN_SHARE * final, 1)
         short = max((end for end, gain in gains.items() if gain < enough), default=0)
-        end = min(end for end in gains if end > short)
+        held = [end for end in gains if end > short]
+        # The line goes on through any piece that has to be given back.
+        end = next(end for end in held if gains[end] <= final + 1)
         line, own = variation.cut(end), range(ply, end, 2)
         won = [piece for each in own for piece in self.captures(line, each)]
         lost = [piece for each in range(1 - ply, end, 2) for piece in self.captures(line, each)]
@@ -129,7 +133,7 @@ class MaterialMotifs(Motifs, ABC):
         if any(self.promotion(line, each) for each in range(1 - ply, end, 2)):
             return None  # Both sides' promotions make a longer story than a sentence can tell.
         last = max(each for each in range(end) if self._change(line, each))
-        return Haul(line, ply, gains[end], won, lost, promoted, last)
+        return Haul(line, ply, gains[end], won, lost, promoted, last, held[0] <= PLAIN_PLIES)
 
     def _change(self, variation: Variation, ply: int) -> float:
         """Return what one move gains its player."""
@@ -153,13 +157,23 @@ class MaterialMotifs(Motifs, ABC):
             yield replace(claim, other=other, grade=grade)
 
     def _grade(self, haul: Haul, size: float, played: Variation, best: Variation) -> str | None:
-        if len(haul.variation.line) > PLAIN_PLIES or size < self.mistake or (best.mate or 0) < 0:
-            return None
+        """Grade a plain loss by its `size`, or by a greatest piece that could have been kept."""
         if best.score is not None and played.score is not None:
             is_confirmed = best.score - played.score >= CONFIRMING_SHARE * size
         else:
             is_confirmed = (best.value or 0) > (played.value or 0) or bool(best.mate or played.mate)
-        if not is_confirmed:
+        if not (haul.is_plain and is_confirmed) or (best.mate or 0) < 0:
+            return None
+        greatest = max(self.worth, key=self.worth.__getitem__)
+        if (
+            haul.ply
+            and haul.gain >= self.mistake
+            and greatest in self.untraded(haul.won, haul.lost)[0]
+        ):
+            replies = range(1, len(best.line), 2)
+            if not any(greatest in self.captures(best, ply) for ply in replies):
+                size = max(size, self.worth[greatest])
+        if size < self.mistake:
             return None
         return BLUNDER if haul.ply and size >= self.blunder else MISTAKE
 

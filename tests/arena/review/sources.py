@@ -10,6 +10,9 @@ from tests.benchmarks.review import sample
 from tests.support import reference
 
 RANDOM_SHARE, LONGEST = 0.12, 120
+ATARI = (
+    "........./........./........./...XXX.../..XOOOX../..XOOOX../...XX..../.OO...OO./......... O"
+)
 
 
 def played(name, moves, start=None):

@@ -68,7 +68,9 @@ def test_another_program_reads_the_marks_and_lines(through_a_file):
     game = chess.pgn.read_game(io.StringIO(text))
     blunder = game.end()
     assert not game.errors and blunder.nags == {chess.pgn.NAG_BLUNDER}
-    assert without_commands(blunder.comments[0]).startswith("Blunder. Qg4 puts the queen where Bxg4")
+    assert without_commands(blunder.comments[0]).startswith(
+        "Blunder. Qg4 puts the queen where Bxg4"
+    )
     assert [node.san() for node in blunder.parent.variations[-1].mainline()] == ["Bxg4"]
 
 

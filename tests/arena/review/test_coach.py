@@ -1,5 +1,7 @@
 """A review's figures, and that it repeats, stops, and takes any analyst."""
 
+import shlex
+import sys
 import threading
 from dataclasses import replace
 
@@ -9,7 +11,7 @@ import games
 from arena.review import QUICK, Coach, Review, Stopped
 from bots import Limits
 from games.record import Record
-from tests.arena.review.sources import played
+from tests.arena.review.sources import ATARI, played
 from tests.support import program, random_game
 
 SCHOLARS_MATE = "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#"
@@ -88,6 +90,13 @@ def test_any_bot_that_evaluates_can_be_the_analyst(bot):
     with Coach(end.game, f"uci({program('stockfish')!r})" if bot == "uci" else bot) as coach:
         judgement = coach.judge(end.previous, end.last_move)
     assert (judgement.mark, judgement.refutation[0]) == ("??", "c8g4")
+
+
+def test_a_gtp_engine_that_analyses_can_be_the_analyst():
+    command = shlex.join([sys.executable, "-P", "-m", "arena", "serve", "go"])
+    position = played("go", "", ATARI)
+    with Coach(position.game, f"gtp({command!r})", effort=QUICK) as coach:
+        assert coach.judge(position, "A1").played.value < -0.5
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,11 @@ import games
 from arena.review import Coach
 from games.motifs import Advantage, Motifs, Variation
 from tests.arena.review.oracles import check
-from tests.arena.review.sources import played
+from tests.arena.review.sources import ATARI, played
 from tests.support import EXAMPLE
 
 FORK = "r3k2r/pp3ppp/8/3N4/8/8/PPP2PPP/4K2R {} Kkq - 0 1"
 FAR_BEHIND = "r1b1kb1r/pppqpppp/2n2n2/8/8/8/PPP2PPP/3QK3 w kq - 0 1"
-ATARI = (
-    "........./........./........./...XXX.../..XOOOX../..XOOOX../...XX..../.OO...OO./......... O"
-)
 MISTAKES = [
     ("chess", None, "e4 d6 Qg4", "Qg4 puts the queen where Bxg4 takes it."),
     ("chess", None, "e4 e5 Nf3 Qg5 d3 a6", "a6 leaves the queen to "),
@@ -54,6 +51,11 @@ def test_losing_the_queen_is_a_blunder_even_when_far_behind(move):
     judgement = last_judged(played("chess", move, FAR_BEHIND))
     assert judgement.loss < 0.05
     assert (judgement.mark, judgement.claim.facts["won"]) == ("??", ["queen"])
+
+
+def test_losing_the_queen_is_a_blunder_though_the_best_move_loses_a_piece():
+    judgement = last_judged(played("chess", "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5 Nxf7 Qxg2 Rf1"))
+    assert (judgement.mark, "queen" in judgement.claim.facts["won"]) == ("??", True)
 
 
 def test_giving_up_the_queen_to_mate_is_no_mistake():
