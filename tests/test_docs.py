@@ -36,6 +36,7 @@ TINY_LIMITS = {
     "tournament": SHORT_GAMES,
     "tune": (*SHORT_GAMES, "--confirm", 2, "--nodes", 50),
     "bench": ("--count", 1, "--nodes", 200, "--no-studies"),
+    "review": ("--nodes", 50),
     "analyse": ("--nodes", 2000),
     "solve": ("--nodes", 2000),
     "train": ("--games", 16, "--minutes", 0.05, "--jobs", 1),
