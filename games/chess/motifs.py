@@ -73,7 +73,7 @@ class ChessMotifs(MaterialMotifs):
             victim = line.line[first][2:4]
             facts = {"tactic": "capture", "ply": first, "squares": [victim]}
             is_back = line.start.previous and first == 0 and self._takes_back(line)
-            if is_back and haul.last == 0:
+            if is_back and haul.last == 0 and not haul.lost:
                 return f"takes back {the(board_of(line.start), chess.parse_square(victim))}", facts
             return wins + line.after(first + 1, haul.last + 1), facts
         tactics = (Combination(line, ply, capture).tactic() for ply in range(first, capture, 2))

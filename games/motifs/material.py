@@ -31,7 +31,7 @@ class Haul:
     lost: list[str]
     promoted: list[str]
     last: int
-    """The ply of the last capture or promotion."""
+    """The ply of that player's last capture or promotion."""
     is_plain: bool
     """Whether the gain is in hand within `PLAIN_PLIES`."""
 
@@ -132,7 +132,7 @@ class MaterialMotifs(Motifs, ABC):
         promoted = [piece for each in own if (piece := self.promotion(line, each))]
         if any(self.promotion(line, each) for each in range(1 - ply, end, 2)):
             return None  # Both sides' promotions make a longer story than a sentence can tell.
-        last = max(each for each in range(end) if self._change(line, each))
+        last = max(each for each in own if self._change(line, each))
         return Haul(line, ply, gains[end], won, lost, promoted, last, held[0] <= PLAIN_PLIES)
 
     def _change(self, variation: Variation, ply: int) -> float:
