@@ -34,6 +34,7 @@ from engines.search import DEFAULT_SECONDS, Choice, Search
 from games.errors import InputError, quoted, unknown
 from games.game import Game
 from games.plumbing import system
+from games.plumbing.modules import python_command, python_environment
 from games.plumbing.spec import TYPE_NAMES, Spec, conform
 from games.position import Position
 
@@ -142,7 +143,7 @@ class PythonBot(OutsideBot):
     def command_line(self) -> list[str]:
         if self.snapshot is None and not existing_files([str(self.file)]):
             raise InputError(f"there is no bot file {self.path!r}")
-        return processes.python_command("bots.outside.host")
+        return python_command("bots.outside.host")
 
     def set_up(self, game: Game) -> None:
         if game != self._next_game:
@@ -181,7 +182,7 @@ class PythonBot(OutsideBot):
 
     def environment(self) -> dict[str, str]:
         return {
-            **processes.python_environment(),
+            **python_environment(),
             **{name: os.environ.get(name, "1") for name in THREAD_COUNTS},
             "PYTHONHASHSEED": "0",
             "PYTHONUNBUFFERED": "1",

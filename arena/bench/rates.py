@@ -18,6 +18,7 @@ from bots.uci import UciBot
 from engines.search import Search
 from games.errors import InputError
 from games.perft import Perft
+from games.plumbing.modules import python_command, python_environment
 from games.position import Position
 
 SAMPLE_SECONDS = 0.5
@@ -103,9 +104,9 @@ def open_spiel_random_play(game: str) -> float:
 def command(*arguments: str, is_cold: bool = False) -> float:
     """Return the seconds that `arena` takes from start to end; if cold, with an empty cache."""
     with tempfile.TemporaryDirectory(prefix="plyground-") as empty:
-        variables = os.environ | processes.python_environment()
+        variables = os.environ | python_environment()
         variables |= {"PLYGROUND_CACHE": empty} if is_cold else {}
-        words, started = [*processes.python_command("arena"), *arguments], perf_counter()
+        words, started = [*python_command("arena"), *arguments], perf_counter()
         ended = subprocess.run(words, env=variables, capture_output=True, errors="replace")
         seconds = perf_counter() - started
     if ended.returncode:

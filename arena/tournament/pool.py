@@ -22,6 +22,7 @@ from bots.outside import processes
 from bots.outside.process_tree import ProcessTree
 from games.errors import InputError
 from games.plumbing import system
+from games.plumbing.modules import python_command, python_environment
 from games.plumbing.system import usable_cores
 
 BOT_MEGABYTES = 250
@@ -56,11 +57,11 @@ class WorkerProcess:
         self.answered = time.monotonic()
         self.tree = ProcessTree(
             [
-                *processes.python_command("arena.tournament.worker"),
+                *python_command("arena.tournament.worker"),
                 str(capacity),
                 str(folder or os.curdir),
             ],
-            {**os.environ, **WORKER_ENVIRONMENT, **processes.python_environment()},
+            {**os.environ, **WORKER_ENVIRONMENT, **python_environment()},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

@@ -12,6 +12,7 @@ import psutil
 
 from bots.outside import landlock, processes, seccomp
 from games.plumbing.folders import SHARED_CACHE, cache_folder
+from games.plumbing.modules import python_environment
 
 PREFIX_PARTS = ("bin", "sbin", "games", "include", "lib", "lib32", "lib64", "libexec", "share")
 """What is read under `/usr`, a virtual environment and the like. Users' work may lie beside it."""
@@ -84,7 +85,7 @@ def _installed() -> list[Path]:
 def _other_import_folders() -> list[Path]:
     """List what `PYTHONPATH` and editable installs add, where users' own files may lie too."""
     inherited = sys.path if sys.flags.safe_path else sys.path[1:]
-    named = [*inherited, *processes.python_environment()["PYTHONPATH"].split(os.pathsep)]
+    named = [*inherited, *python_environment()["PYTHONPATH"].split(os.pathsep)]
     folders = dict.fromkeys(Path(each).absolute() for each in named if os.path.isdir(each))  # noqa: PTH112
     return [each for each in folders if not any(map(each.is_relative_to, _installed()))]
 

@@ -7,9 +7,7 @@ import select
 import shlex
 import shutil
 import signal
-import site
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -52,25 +50,6 @@ def split_command(command: str) -> list[str]:
     """Split a command into words as a shell would, without running one."""
     words = shlex.split(command, posix=psutil.POSIX)
     return words if psutil.POSIX else [word.strip('"') for word in words]
-
-
-def python_command(module: str) -> list[str]:
-    """Return the command that runs one of our modules, which no user's package can shadow."""
-    return [sys.executable, "-P", "-m", module]
-
-
-def python_environment() -> dict[str, str]:
-    """Return the variables with which `python_command` works from any folder."""
-    inherited = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    ours = Path(__file__).parents[2]
-    # Naming site-packages would put all that is installed there before the standard library.
-    is_installed = str(ours) in (*site.getsitepackages(), site.getusersitepackages())
-    folders = [*([] if is_installed else [ours]), *map(Path, inherited)]
-    variables = {"PYTHONPATH": os.pathsep.join(str(folder.absolute()) for folder in folders)}
-    for name in ("PLYGROUND_CACHE", "PLYGROUND_DATA"):
-        if os.environ.get(name):
-            variables[name] = str(Path(os.environ[name]).absolute())
-    return variables
 
 
 def private_streams() -> tuple[BinaryIO, BinaryIO]:

@@ -19,6 +19,7 @@ import psutil
 
 from bots.outside import processes
 from games.plumbing import system
+from games.plumbing.modules import python_environment
 
 IS_REAPER = "PLYGROUND_REAPER"
 MOST_SWEEPS = 20
@@ -99,7 +100,7 @@ class Reaper:
                     stdin=far_end,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    env={**os.environ, **processes.python_environment(), IS_REAPER: "1"},
+                    env={**os.environ, **python_environment(), IS_REAPER: "1"},
                     **processes.OWN_GROUP,
                 )
                 os.close(far_end)

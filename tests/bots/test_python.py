@@ -17,6 +17,7 @@ from bots import Limits
 from bots.fault import BotFault
 from bots.outside import processes
 from bots.outside.link import LOG_BYTES
+from games.plumbing.modules import python_environment
 from tests.support import ROOT
 
 GAME = games.load("tictactoe")
@@ -249,7 +250,7 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
         "bot = bots.load('python(\"bot.py\", trusted=True)')\n"
         "bot.choose(games.load('tictactoe').start(), bots.Limits(seconds=99))"
     )
-    environment = os.environ | processes.python_environment()
+    environment = os.environ | python_environment()
     runner = subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, env=environment)
     try:
         assert eventually(lambda: notes.exists() and notes.read_text().endswith("\n"))
@@ -263,7 +264,7 @@ def test_nothing_outlives_a_runner_that_is_killed_mid_search(tmp_path):
 
 def test_a_launcher_that_stands_before_python_is_no_reason_to_start_again(tmp_path, monkeypatch):
     launcher = ["/bin/sh", "-c", '"$@"; exit', "launcher", sys.executable, "-P", "-m"]
-    monkeypatch.setattr(processes, "python_command", lambda module: [*launcher, module])
+    monkeypatch.setattr("bots.python.python_command", lambda module: [*launcher, module])
     (tmp_path / "bot.py").write_text(source(f"print(os.getpid())\n{FIRST_MOVE}"))
     with bots.load(str(tmp_path / "bot.py")) as bot:
         first = said(bot)

@@ -20,6 +20,7 @@ from arena.protocols import version
 from arena.window.model import import_engines
 from games.plumbing import activity
 from games.plumbing.folders import cache_folder
+from games.plumbing.modules import python_command, python_environment
 
 if TYPE_CHECKING:
     from bots import Bot
@@ -162,7 +163,6 @@ class Precompiler:
 
     def _take_job(self) -> Job | None:
         """Choose the next job, and see that there is a process for it."""
-        from bots.outside import processes
 
         with self._changed:
             self._current = job = next(iter(self._needed + self._likely), None)
@@ -172,11 +172,11 @@ class Precompiler:
             elif self._process is None:
                 with suppress(OSError):
                     self._process = subprocess.Popen(
-                        [*processes.python_command(PROGRAM), str(os.getpid())],
+                        [*python_command(PROGRAM), str(os.getpid())],
                         stdin=subprocess.PIPE,
                         stdout=subprocess.PIPE,
                         stderr=subprocess.DEVNULL,
-                        env=os.environ | processes.python_environment(),
+                        env=os.environ | python_environment(),
                         text=True,
                     )
             return job

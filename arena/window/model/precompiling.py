@@ -1,9 +1,7 @@
 """The program that `Precompiler` runs. It reads a job from each line, and answers once done."""
 
 import json
-import os
 import sys
-import threading
 from contextlib import suppress
 
 import psutil
@@ -12,6 +10,7 @@ import bots
 import games
 from arena.window.model.precompiler import USUAL_BOTS, Job
 from bots.outside.processes import private_streams
+from games.plumbing.modules import end_with
 
 LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 """It cannot be raised again, and somebody may yet come to wait, so it is not the lowest."""
@@ -29,15 +28,8 @@ def do(job: Job) -> None:
         job.receipt.touch()
 
 
-def end_with(window: int) -> None:
-    """Stop in the middle of a job, if the window is killed before it can kill this."""
-    with suppress(psutil.Error):
-        psutil.Process(window).wait()
-    os._exit(0)
-
-
 def main() -> None:
-    threading.Thread(target=end_with, args=[int(sys.argv[1])], daemon=True).start()
+    end_with(int(sys.argv[1]))
     jobs, answers = private_streams()
     for line in jobs:
         game, bot, is_urgent = json.loads(line)
