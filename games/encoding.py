@@ -65,6 +65,8 @@ class Encoding:
     """Where each cell goes under each turn or flip that changes nothing. Actions follow cells."""
     patterns: tuple[tuple[int, ...], ...] = ()
     """Groups of cells worth judging together. By default, every small rectangle."""
+    more_patterns: tuple[tuple[int, ...], ...] = ()
+    """Further groups, which pay only after very many games."""
     owners: Any = no_owners
     """`owners(state, owners)`: in a finished game, set each cell to 1 if it counts for player 0,
     -1 if for player 1, and otherwise 0."""

@@ -25,7 +25,9 @@ def train(
     model: Annotated[
         str | None, option("NAME", "For imitate: perceptron, mlp, svm or rbf.")
     ] = None,
-    reuse: Annotated[str | None, option("DIR", "Begin with the games of another run.")] = None,
+    reuse: Annotated[
+        list[str] | None, option("DIR", "Begin with the games of another run. Repeat for several.")
+    ] = None,
     out: Out = None,
     jobs: Annotated[int | None, option("N", "Threads. By default, one for each core.")] = None,
     cluster: Cluster = None,
@@ -46,7 +48,7 @@ def train(
     typed = {"records": records, "records_encoding": encoding, "model": model}
     given = {name: each for name, each in typed.items() if each}
     spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
-    plan = Plan(load(game).spec, str(spec), minutes, games, reuse)
+    plan = Plan(load(game).spec, str(spec), minutes, games, tuple(reuse or ()))
     words = " ".join([*plan.about_game.values(), spec.name, model or ""])
     usual = "runs/train-" + re.sub(r"\W+", "-", words).strip("-")
     try:

@@ -96,10 +96,15 @@ class Folder:
             raise InputError(f"{path} holds no games of {self._plan.game} that this method can use")
         return shard, about["games"]
 
-    def adopt_shards(self, other: Path) -> None:
-        """Copy all of another run's games into the first generation."""
-        if not (paths := sorted(other.glob("shards/*.npz"))):
-            raise InputError(f"{other} holds no stored games: name the folder of a training run")
+    def adopt_shards(self, others: list[Path]) -> None:
+        """Copy all games of other runs into the first generation."""
+        paths: list[Path] = []
+        for other in others:
+            if not (found := sorted(other.glob("shards/*.npz"))):
+                raise InputError(
+                    f"{other} holds no stored games: name the folder of a training run"
+                )
+            paths += found
         for number, path in enumerate(paths):
             self.read_shard(path)
             with replacing(self.shard_path(1, number), None) as copy:

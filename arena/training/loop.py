@@ -115,8 +115,8 @@ class Training:
         started, playing_seconds = self.seconds, 0.0
         if method.shard_arrays:
             if number == 1 and self.plan.reuse:
-                with announce(f"Reading the games of {self.plan.reuse}"):
-                    self.folder.adopt_shards(typed_path(self.plan.reuse))
+                with announce(f"Reading the games of {', '.join(self.plan.reuse)}"):
+                    self.folder.adopt_shards([typed_path(each) for each in self.plan.reuse])
             else:
                 playing_seconds = self._play(number, games)
             games = self._remember(number)

@@ -47,8 +47,8 @@ class Plan:
     method: str
     minutes: float | None = None
     games: int | None = None
-    reuse: str | None = None
-    """The folder of another run, whose games become the first generation."""
+    reuse: tuple[str, ...] = ()
+    """The folders of other runs, whose games become the first generation."""
     sizes: tuple[tuple[str, float], ...] = ()
     """The method's `sizes` on the machine where the run began, for every other machine to use."""
 
@@ -82,7 +82,7 @@ class Plan:
     def command(self, seed: int) -> str:
         limits = [f"--minutes {self.minutes:g}"] if self.minutes else []
         limits += [f"--games {self.games}"] if self.games else []
-        limits += [f"--reuse {shlex.quote(self.reuse)}"] if self.reuse else []
+        limits += [f"--reuse {shlex.quote(folder)}" for folder in self.reuse]
         specs = shlex.join([games.load(self.game).argument, self.method])
         return " ".join(["arena train", specs, *limits, f"--seed {seed}"])
 

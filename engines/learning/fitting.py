@@ -7,11 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from engines.evaluation.evaluator import HEADS, Evaluator
+from engines.learning.endings import with_exact_ending
 from engines.learning.method import GenerationContext, Method, Ranges, Report, seeds
 from engines.learning.samples import ReplayWindow, Samples, output_scale
 from engines.learning.selfplay import SelfPlay
 from engines.weights import Arrays, Weights
 from games.compiler import Array
+from games.errors import InputError
 from games.game import Game
 from games.plumbing.system import typed_path
 
@@ -51,12 +53,14 @@ class ValueFitting(EvaluatorMethod):
     """The lambda of TD(lambda): 0 learns from the position's own search, 1 from the result."""
     slips: float = 0.01
     """The share of moves that are played at random, to meet more kinds of position."""
+    solving: float = 0
+    """The game's exact solver finishes each game, from where it needs about so many seconds."""
     visits: float = 4
     """How many samples are fitted for each new one."""
     window: float = 0.5
     """The share of all samples, the latest, from which those are drawn."""
     memory: float = 1000
-    """The most megabytes of samples to keep."""
+    """The most megabytes of samples to hold at once."""
     adds_to_handwritten: bool = False
     """Learn a correction to the game's own evaluation, instead of starting from nothing."""
     teacher: str | None = None
@@ -66,10 +70,16 @@ class ValueFitting(EvaluatorMethod):
     ranges: ClassVar[Ranges] = EvaluatorMethod.ranges | {
         "trace": (0, 1),
         "slips": (0, 1),
+        "solving": (0, 3600),
         "visits": (0.01, 10_000),
         "window": (0, 1),
         "memory": (0.01, 2**20),
     }
+
+    def attach(self, game: Game) -> None:
+        super().attach(game)
+        if self.solving and game.solver is None:
+            raise InputError(f"{game.name} has no exact solver, so `solving` must be 0")
 
     def set_up(self, seed: int) -> None:
         self.samples = Samples(self.game, self.encoding, self.trace, self.memory)
@@ -82,18 +92,27 @@ class ValueFitting(EvaluatorMethod):
     def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
         self_play = self.self_play([weights], stop_flag)
         played = [self_play.play(each, slips=self.slips) for each in seeds(seed, games)]
+        if self.solving:
+            played = [
+                with_exact_ending(self.game, each, self.solving, stop_flag) for each in played
+            ]
         return {"plies": np.concatenate(played)}
 
     def remember(self, shard: Arrays) -> None:
         self.samples.add(shard["plies"])
 
     def learn(self, generation: GenerationContext) -> Report:
-        fresh, window = self.samples.take_new(self.window)
+        fresh, count = self.samples.take_new(self.window)
         if fresh <= 0:
             return Report()
         # Nothing has been fitted to the new games yet, so they make a fair test.
         loss = self.validation_loss(self.samples.latest(fresh), min(fresh, TEST_SAMPLES))
-        self.fit(window, int(self.visits * fresh) + 1, generation)
+        steps, done = int(self.visits * fresh) + 1, 0
+        for window, share in self.samples.passes(count, steps, generation.seed):
+            if generation.stop_flag[0]:
+                break
+            self.fit(window, range(done, done + share), steps, generation)
+            done += share
         return Report(loss)
 
     @property
@@ -106,8 +125,10 @@ class ValueFitting(EvaluatorMethod):
         """Return the mean squared error on `count` samples."""
 
     @abstractmethod
-    def fit(self, window: ReplayWindow, count: int, generation: GenerationContext) -> None:
-        """Do stochastic gradient descent on `count` samples."""
+    def fit(
+        self, window: ReplayWindow, part: range, count: int, generation: GenerationContext
+    ) -> None:
+        """Do stochastic gradient descent on a `part` of the generation's `count` samples."""
 
     def restore(self, checkpoint: Arrays) -> None:
         self.samples.mark_fitted()

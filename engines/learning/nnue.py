@@ -92,15 +92,17 @@ class Nnue(ValueFitting):
     def validation_loss(self, window: ReplayWindow, count: int) -> float:
         return self._backpropagate(np.zeros(1, self._work_type)[0], window, count, new_dice(0))
 
-    def fit(self, window: ReplayWindow, count: int, generation: GenerationContext) -> None:
+    def fit(
+        self, window: ReplayWindow, part: range, count: int, generation: GenerationContext
+    ) -> None:
         """Minibatch gradient descent, with a learning rate that falls linearly to 0."""
         batch = min(max(count // FEWEST_STEPS, SMALLEST_BATCH), LARGEST_BATCH)
         threads = min(generation.threads, max(batch // (8 * SMALLEST_BATCH), 1))
         works, steps = np.zeros(threads, self._work_type), count // batch + 1
-        dice = [new_dice(seed) for seed in seeds(generation.seed, threads)]
+        dice = [new_dice(seed) for seed in seeds(generation.seed + part.start, threads)]
         gradients = [works["gradient"][each : each + 1].view(np.float32) for each in range(threads)]
         with ThreadPoolExecutor(threads) as pool:
-            for step in range(steps):
+            for step in range(part.start // batch, part.stop // batch + (part.stop == count)):
                 if generation.stop_flag[0]:
                     return
                 others = [

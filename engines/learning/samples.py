@@ -4,6 +4,8 @@ The target is the TD(lambda) return. It starts from the position's own searched 
 in the values that followed, each `trace` times as much as the one before, up to the game's end.
 """
 
+from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -51,13 +53,13 @@ class ReplayBuffer:
         """Return a window on the last `count` records, for `sample_index`."""
         return self.ring, self.total, min(count, self.total, len(self.ring))
 
-    def take_new(self, share: float) -> tuple[int, ReplayWindow]:
-        """Count the records added since the last call, and return a window to learn from.
+    def take_new(self, share: float) -> tuple[int, int]:
+        """Count the records added since the last call, and those to learn from.
 
-        The window holds the latest `share` of all records, and at least the new ones.
+        The latter are the latest `share` of all records, and at least the new ones.
         """
         new, self._fitted = self.total - self._fitted, self.total
-        return new, self.latest(max(new, int(share * self.total)))
+        return new, max(new, int(share * self.total))
 
     def mark_fitted(self) -> None:
         """Count none of the records so far as new, as when a run resumes."""
@@ -65,26 +67,56 @@ class ReplayBuffer:
 
 
 class Samples(ReplayBuffer):
-    """Positions to fit an evaluator to."""
+    """Positions to fit an evaluator to. Their games are kept too, which take far less memory."""
 
     def __init__(self, game: Game, encoding: Encoding, trace: float, megabytes: float) -> None:
         super().__init__(sample_type(encoding), megabytes)
         self._game, self._encoding, self._trace = game, encoding, trace
+        self._shards: list[tuple[Array, int]] = []
+        """Each one's plies, and the `total` before it."""
 
     def add(self, plies: Array) -> None:
         """Add the quiet positions of games that `selfplay` recorded."""
+        self._shards.append((plies, self.total))
+        self.total = self._unpack(plies, self.total)
+
+    def passes(self, count: int, steps: int, seed: int) -> Iterator[tuple[ReplayWindow, int]]:
+        """Divide `steps` among windows that together hold the latest `count` samples evenly.
+
+        If they do not all fit, the ring becomes a shuffle buffer: it is filled again and again from
+        their games in a random order, and each filling gets as many steps as it has samples.
+        Earlier games are forgotten.
+        """
+        while len(self._shards) > 1 and self._shards[1][1] <= self.total - count:
+            del self._shards[0]
+        if count <= len(self.ring):
+            yield self.latest(count), steps
+            return
+        chance = np.random.default_rng(seed)
+        order = chain.from_iterable(chance.permutation(len(self._shards)) for _ in repeat(None))
+        while steps > 0:
+            filled, share = 0, min(steps, len(self.ring))
+            while filled < share:
+                filled = self._unpack(self._shards[next(order)][0], filled)
+            yield (self.ring, filled, share), share
+            steps -= share
+        for plies, total in self._shards:
+            self._unpack(plies, total)
+
+    def _unpack(self, plies: Array, total: int) -> int:
+        """Write games' samples into the ring, as if after `total` others. Return the new total."""
         game = self._game
         values = self._values(plies["score"])
         td_lambda_returns(plies, values, self._trace)
         start = game.start().state
-        self.total = _add_samples(
+        return _add_samples(
             game.rules,
             self._encoding.token,
             (start, start.copy()),
             plies,
             values,
             self.ring,
-            self.total,
+            total,
         )
 
     def _values(self, scores: Array) -> Array:

@@ -28,6 +28,8 @@ TERMS = 8
 LEARNED = ("entries", "constants", "linear", "planes")
 PLANE_SHARE = 0.1
 """A plane's weight is updated once for each of its pieces, so each update is smaller."""
+SETTLING_UPDATES, SETTLED_SHARE = 30, 0.02
+"""With `settles`, an entry's steps begin to shrink after so many updates, towards this share."""
 STEPS = 20
 """The learning rate falls in this many steps in each generation."""
 
@@ -39,6 +41,10 @@ class TemporalDifference(ValueFitting):
     nodes: int = 60
     patterns: bool = True
     """Without patterns, the evaluator is linear."""
+    more_patterns: bool = False
+    """Add the game's further patterns, which need very many games."""
+    settles: bool = False
+    """An entry's steps shrink the more often it is updated, as in AdaGrad: for large fits."""
     trace: float = 0.6
     """The lambda of TD(lambda), which `ValueFitting` explains."""
     rate: float = 0.3
@@ -49,11 +55,14 @@ class TemporalDifference(ValueFitting):
     def set_up(self, seed: int) -> None:
         super().set_up(seed)
         encoding = self.encoding
-        self._layout = layout = lay_out(encoding, encoding.cell_groups() if self.patterns else ())
+        groups = encoding.cell_groups() + (encoding.more_patterns if self.more_patterns else ())
+        self._layout = layout = lay_out(encoding, groups if self.patterns else ())
         count = len(layout.offsets)
         width = whole_vectors(count)
         model_type = struct(
             entries=(np.float32, (len(layout.canonical), TERMS)),
+            updates=(np.float32, len(layout.canonical)),  # Of each entry, in this generation.
+            settles=np.bool_,
             constants=(np.float32, encoding.stages),
             linear=(np.float32, encoding.features),
             planes=(np.float32, encoding.planes),  # Added to `linear`: a piece's worth anywhere.
@@ -67,19 +76,22 @@ class TemporalDifference(ValueFitting):
         )
         self._model = model = np.zeros(1, model_type)[0]
         model["blends"], model["digits"][:, :count] = _blends(encoding.stages), layout.digits
+        model["settles"] = self.settles
         model["canonical_features"] = encoding.feature_images.min(axis=0)
 
     def validation_loss(self, window: ReplayWindow, count: int) -> float:
         return self._gradient_descent(window, count, 0.0, new_dice(0))
 
-    def fit(self, window: ReplayWindow, count: int, generation: GenerationContext) -> None:
-        dice = new_dice(generation.seed)
+    def fit(
+        self, window: ReplayWindow, part: range, count: int, generation: GenerationContext
+    ) -> None:
+        dice = new_dice(generation.seed + part.start)
+        if part.start == 0:
+            self._model["updates"] = 0
         for step in range(STEPS):
-            generation.activity.fraction = step / STEPS
+            generation.activity.fraction = done = (part.start + step * len(part) / STEPS) / count
             if not generation.stop_flag[0]:
-                self._gradient_descent(
-                    window, count // STEPS + 1, self.rate * (1 - step / STEPS), dice
-                )
+                self._gradient_descent(window, len(part) // STEPS + 1, self.rate * (1 - done), dice)
 
     def _gradient_descent(
         self, window: ReplayWindow, count: int, rate: float, dice: Array
@@ -138,6 +150,8 @@ def _gradient_descent(
         output = _output(model, features, model.used[:pattern_count], sample.stage)
         error = sample.target - math.tanh(output + handwritten_weight * sample.handwritten)
         total += error * error
+        if rate == 0:
+            continue
         change = float32(rate * error / (pattern_count + len(features) + 1))
         _update_weights(model, features, model.used[:pattern_count], sample.stage, change)
     return total / count
@@ -180,13 +194,20 @@ def _output(model: Struct, features: Array, entries: Array, stage: int) -> float
 def _update_weights(
     model: Struct, features: Array, entries: Array, stage: int, change: float
 ) -> None:
-    model.constants[stage] += change
+    common = float32(SETTLED_SHARE * change if model.settles else change)
+    model.constants[stage] += common
     for feature in features:
-        model.linear[model.canonical_features[feature]] += change
-        model.planes[_plane(model, feature)] += PLANE_SHARE * change
+        model.linear[model.canonical_features[feature]] += common
+        model.planes[_plane(model, feature)] += PLANE_SHARE * common
     for entry in entries:
+        step = float32(change)
+        if model.settles:
+            model.updates[entry] += 1
+            step *= float32(
+                SETTLED_SHARE + 1 / math.sqrt(1 + model.updates[entry] / SETTLING_UPDATES)
+            )
         for term in range(TERMS):
-            model.entries[entry, term] += change * model.blends[stage, term]
+            model.entries[entry, term] += step * model.blends[stage, term]
 
 
 @inline

@@ -37,6 +37,15 @@ PATTERNS = (
     *(_block(1, SIZE, row) for row in (1, 2, 3)),
     *(_diagonal(length) for length in range(4, SIZE + 1)),
 )
+MORE_PATTERNS = tuple(
+    tuple(SIZE * (int(name[1]) - 1) + "abcdefgh".index(name[0]) for name in cells.split())
+    for cells in (
+        "a1 c1 d1 e1 f1 h1 c2 d2 e2 f2",  # The middle of an edge, with its corners.
+        "c1 d1 e1 f1 c2 d2 e2 f2 d3 e3",  # The same, reaching inwards.
+        "a1 b1 c1 d1 a2 b2 c2 a3 b3 a4",  # A corner's triangle.
+        "a1 b1 a2 b2 c2 b3 c3 d3 c4 d4",  # From a corner to the centre.
+    )
+)
 
 ENCODING = Encoding(
     rows=SIZE,
@@ -46,5 +55,6 @@ ENCODING = Encoding(
     stages=STAGES,
     symmetries=turns_and_flips(SIZE),
     patterns=PATTERNS,
+    more_patterns=MORE_PATTERNS,
     owners=owners,
 )

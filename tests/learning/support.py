@@ -10,7 +10,7 @@ from games.compiler import kernel
 from tests.support import random_game
 
 
-def train(folder, game, method, count, *, seed=1, threads=1, reuse=None):
+def train(folder, game, method, count, *, seed=1, threads=1, reuse=()):
     """Train in this process for a number of games, and return the finished run."""
     training = Training(Plan(game, method, games=count, reuse=reuse), folder, seed)
     list(training.run(threads))

@@ -10,8 +10,9 @@ from engines.evaluation import tables
 from engines.evaluation.evaluator import Evaluator
 from engines.learning.evolve import GENES_PER_SCALE, Evolution
 from engines.learning.patterns import lay_out
-from engines.learning.samples import td_lambda_returns
+from engines.learning.samples import Samples, td_lambda_returns
 from engines.learning.selfplay import PLY, SelfPlay
+from engines.scores import NARROW_DECIDED
 from engines.weights import Weights, shipped
 from games import InputError, formats
 from games.record import Record
@@ -55,6 +56,61 @@ def test_self_play_records_legal_games_and_their_real_ends():
             winners.add(outcome.winner)
             assert np.sign(plies["score"][-1]) == -(outcome.winner is not None)
     assert winners == {0, 1, None}
+
+
+def test_exact_endings_replace_the_last_plies_by_perfect_play():
+    game, stop_flag = games.load("othello"), np.zeros(1, np.int64)
+    method = Plan("othello", "td(nodes=10, solving=0.001)").build()
+    weights = Weights.read(shipped(game, "evaluator"))
+    plies = method.play(weights, 1, 5, stop_flag)["plies"]
+    ends = np.flatnonzero(plies["is_last"])
+    assert len(ends) == 5
+    for played in np.split(plies, ends[:-1] + 1):
+        trail = game.start().play_all(map(game.move_text, played["move"][:-1])).trail()
+        assert trail[-1].outcome()
+        solved = [each for each in trail if game.solver.can_solve(each, 0.001)]
+        assert len(solved) > 10
+        for position in solved:
+            margin = game.solver.solve(position, stop_flag, 10**9).value
+            assert played["score"][position.ply] == np.sign(margin) * NARROW_DECIDED + margin
+
+
+def test_exact_endings_need_a_solver():
+    with pytest.raises(InputError, match="chess has no exact solver"):
+        Plan("chess", "nnue(solving=0.01)").build()
+
+
+def test_samples_that_outgrow_their_memory_are_all_still_fitted():
+    game, method = games.load("othello"), Plan("othello", "td(nodes=1)").build()
+    method.set_up(0)
+    roomy, cramped = (Samples(game, game.encoding, 0.5, megabytes) for megabytes in (1, 0.04))
+    for seed in range(40):
+        plies = method.play(method.weights(), seed, 2, np.zeros(1, np.int64))["plies"]
+        roomy.add(plies)
+        cramped.add(plies)
+    total, ring_before, seen, steps = roomy.total, cramped.ring.copy(), set(), 0
+    assert len(roomy.ring) > total > 3 * len(cramped.ring)
+    for (ring, end, count), share in cramped.passes(total, 3 * total, seed=1):
+        assert share == count <= len(ring)
+        seen |= {ring[index % len(ring)].tobytes() for index in range(end - count, end)}
+        steps += share
+    everything = {sample.tobytes() for sample in roomy.ring[:total]}
+    assert steps == 3 * total
+    # A filling cuts off part of one shard in ten, so three rounds miss about a sample in 1,000.
+    assert seen <= everything and len(seen) > 0.99 * len(everything)
+    assert cramped.ring.tobytes() == ring_before.tobytes()
+
+
+def test_more_patterns_and_settling_steps_fit_games_that_they_have_not_seen(tmp_path):
+    teacher = str(shipped(games.load("othello"), "evaluator"))
+    spec = f"td(more_patterns=True, settles=True, rate=0.9, first_games=600, {teacher=})"
+    method = train(tmp_path, "othello", spec, 600).method
+    assert len(method.weights().arrays["offsets"]) == 1 + 62
+    method.remember(method.play(method.first_weights(), 99, 50, np.zeros(1, np.int64)))
+    unseen = method.samples.latest(method.samples.take_new(0)[0])
+    loss = method.validation_loss(unseen, 5000)
+    method.set_up(0)
+    assert loss < method.validation_loss(unseen, 5000) / 2
 
 
 def duels_cut_short(name, *beliefs):

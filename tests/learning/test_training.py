@@ -99,10 +99,12 @@ def test_the_elo_counts_lost_duels_as_well_as_won_ones(monkeypatch):
 
 def test_another_run_can_begin_with_the_stored_games():
     train(Path("first"), "tictactoe", SMALL, 80)
-    second = train(Path("second"), "tictactoe", "nnue(width=16)", 1, reuse="first")
+    second = train(Path("second"), "tictactoe", "nnue(width=16)", 1, reuse=("first",))
     assert [row.games for row in second.history] == [80]
+    both = train(Path("both"), "tictactoe", "td", 1, reuse=("first", "second"))
+    assert both.games == 160
     with pytest.raises(InputError, match="holds no games of othello"):
-        train(Path("third"), "othello", "td", 1, reuse="first")
+        train(Path("third"), "othello", "td", 1, reuse=("first",))
 
 
 def test_a_folder_keeps_to_one_run_and_no_other_file_is_overwritten():

@@ -150,7 +150,7 @@ def test_the_steps_agree_with_what_the_replay_buffer_holds(tmp_path, monkeypatch
     train(tmp_path / "many", "tictactoe", small.format(100), 1000)
     steps.clear()
     reused = train(
-        tmp_path / "few", "tictactoe", small.format(0.1), 1, reuse=str(tmp_path / "many")
+        tmp_path / "few", "tictactoe", small.format(0.1), 1, reuse=(str(tmp_path / "many"),)
     )
     examples = reused.method._examples
     assert examples.total > 2 * len(examples.ring)

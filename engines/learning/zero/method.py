@@ -142,7 +142,8 @@ class Zero(Method):
 
     def learn(self, generation: GenerationContext) -> Report:
         examples, random = self._examples, np.random.default_rng(generation.seed)
-        fresh, window = examples.take_new(self.window)
+        fresh, count = examples.take_new(self.window)
+        window = examples.latest(count)
         if fresh <= 0:
             return Report()
         self._trainer.use_threads(generation.threads)
