@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from bots.evaluating import Evaluating
-from engines import exact
 from engines.alphabeta.engine import AlphaBeta
 from engines.alphabeta.refinements import BY_MARGIN, NAMES, Refinements, usual_refinements
+from engines.exact import Endgames
 from engines.search import Choice, Limits, Search
 from games.errors import InputError, check_ranges
 from games.game import Game
@@ -41,30 +41,34 @@ class AlphaBetaBot(Refinements, Evaluating):
         """Say which refinements are on: as the spec says, or else as the game prefers."""
         usual = dict.fromkeys(NAMES, False) if self.textbook else usual_refinements(game)
         usual["null_move"] &= not self.proof
+        usual["probcut"] &= not self.proof
         if callable(self.eval):
             usual |= dict.fromkeys(BY_MARGIN, False) | {"eval_cache": not self.textbook}
         return usual | {name: is_on for name in NAMES if (is_on := getattr(self, name)) is not None}
 
     def set_up(self, game: Game) -> None:
         use = self.refinements_for(game)
-        self._solver = game.solver if use["endgames"] and self.lines == 1 else None
-        if self._solver is not None:
-            self._solver.prepare()
+        evaluator, self._endgames = self.evaluator(game), None
         vars(self).pop("engine", None)  # Two tables at once could be more than the system allows.
         self.engine = AlphaBeta(
-            self.evaluator(game),
+            evaluator,
             use | {"table_scores": not (self.proof and game.past_forbids_moves)},
             megabytes=self.memory,
             threads=self.threads,
             line_count=self.lines,
         )
+        if game.solver is not None and use["endgames"] and self.lines == 1:
+            compiled = evaluator.compiled(self.engine.thread.evaluator)
+            game.solver.prepare(compiled)
+            is_selective = use["probcut"] and not evaluator.counts_material
+            self._endgames = Endgames(game.solver, compiled, is_selective)
 
     def think(self, position: Position, search: Search) -> Choice:
-        solver = self._solver
-        if not (solver and exact.is_within_reach(solver, position, search, at_any_cost=self.proof)):
+        endgames = self._endgames
+        if not (endgames and endgames.is_within_reach(position, search, at_any_cost=self.proof)):
             return self.engine.think(position, search)
         # A short search first leaves a sound move to play if the solver runs out of time.
         nodes = min(NODES_BEFORE_SOLVING, int(search.node_limit * SHARE_BEFORE_SOLVING) + 1)
         brief = Search(Limits(search.seconds, nodes), search.stop, search.report, search.trace)
         fallback = replace(self.engine.think(position, brief), exact=None)
-        return exact.solve(solver, position, search, fallback)
+        return endgames.solve(position, search, fallback)

@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from games.compiler import Array
+from games.compiler import Array, Struct, Token
 from games.position import Outcome, Position
 
 Cell: TypeAlias = tuple[int, int]
@@ -21,13 +21,26 @@ class Solution:
     value: int | None
     moves: list[str]
     nodes: int
+    likely_value: int | None = None
+    """If it was stopped: the margin that a selective search expects from `moves`, if any."""
+
+
+@dataclass(frozen=True)
+class CompiledEvaluator:
+    """An evaluator for a solver to order its moves by: `token.score(token, record, state)`."""
+
+    token: Token
+    record: Struct
 
 
 class ExactSolver(ABC):
     """A game's own exact method for its endgames: a special search, or a database."""
 
+    selective_speedup: float = 1
+    """How many times sooner than the exact value `solve` has a `likely_value`."""
+
     @abstractmethod
-    def prepare(self) -> None:
+    def prepare(self, evaluator: CompiledEvaluator | None = None) -> None:
         """Compile and build whatever `solve` needs, so that no clock counts the time."""
 
     @abstractmethod
@@ -35,8 +48,21 @@ class ExactSolver(ABC):
         """Say whether `solve` is likely to finish in time."""
 
     @abstractmethod
-    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
+    def solve(
+        self,
+        position: Position,
+        stop_flag: Array,
+        node_limit: int,
+        evaluator: CompiledEvaluator | None = None,
+    ) -> Solution:
         """Solve a position, giving up once `stop_flag[0]` is set."""
+
+    def extended(self) -> "ExactSolver":
+        """Return the solver that knows the most right now, as a larger database may be ready.
+
+        What it finds depends on the machine, so a search that must repeat exactly does without.
+        """
+        return self
 
     def database(self) -> Array:
         """Return the `uint8` array that the `exact_value` hook reads, building it on first use."""

@@ -1,8 +1,11 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+os.environ["PLYGROUND_LARGE_TABLES"] = "0"
 
 
 @pytest.fixture(autouse=True)

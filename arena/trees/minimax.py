@@ -27,6 +27,7 @@ SHORTCUTS = {
         "{mover} is too far ahead to be caught in the plies that are left",
     ),
     trace.NULL_MOVE: ("Null-move pruning", "Even passing is good enough for {mover}"),
+    trace.PROBCUT: ("ProbCut", "A shallow look ends far outside the window"),
     trace.MULTI_CUT: ("Multi-cut", "Several moves look good enough for {mover}"),
 }
 """The name and the cause of each way to leave a node without searching its moves."""
@@ -41,7 +42,7 @@ class SearchedNode(Node):
     depth: int = 0
     alpha: int = -INFINITY
     beta: int = INFINITY
-    is_singular: bool = False
+    side_search: int = trace.MAIN_SEARCH
     is_repeat: bool = False
     is_repeated: bool = False
     """Its score was only a probe, and its move is searched again."""
@@ -57,7 +58,7 @@ class SearchedNode(Node):
     @property
     def counts(self) -> bool:
         """Whether its parent takes its score as that of a move."""
-        return not (self.is_repeated or self.is_singular or self.move == NO_MOVE)
+        return not (self.is_repeated or self.side_search or self.move == NO_MOVE)
 
     @property
     def is_cut_off(self) -> bool:
@@ -77,7 +78,7 @@ class MinimaxReplay(Replay[SearchedNode]):
             if step.kind == trace.STAND_PAT:
                 node.stand_pat = step.score
                 continue
-            if step.kind != trace.ENTER and not step.is_singular:
+            if step.kind != trace.ENTER and not step.side_search:
                 node.closed, node.reason, node.score = now, step.kind, step.score
                 if node.is_cut_off if self.has_windows else node.ply == 1:
                     self.landmarks.append(now)
@@ -87,9 +88,9 @@ class MinimaxReplay(Replay[SearchedNode]):
         self.nodes += 1
         node = SearchedNode(parent, step.move if parent else 0, len(self.steps))
         node.depth, node.alpha, node.beta = step.depth, step.alpha, step.beta
-        node.is_singular = step.is_singular and parent is not None
+        node.side_search = step.side_search if parent else trace.MAIN_SEARCH
         for before in parent.children[-2:-1] if parent else ():
-            if (before.move, before.is_singular) == (node.move, node.is_singular):
+            if (before.move, before.side_search) == (node.move, node.side_search):
                 before.is_repeated = node.is_repeat = True
         return node
 
@@ -151,9 +152,9 @@ class MinimaxReplay(Replay[SearchedNode]):
         if kind == trace.ENTER:
             return self._entering(node)
         if node.closed != at:
-            return "Singular search", (
-                "The other moves have had a shallow search. If all were much worse than the "
-                "table's move, that move is searched more deeply."
+            return "Shallow search ends", (
+                "This position has had a shallow search, whose result decides whether its moves "
+                "are searched, and how deeply."
             )
         return self._leaving(node)[0], self.describe(node, at)
 
@@ -167,7 +168,9 @@ class MinimaxReplay(Replay[SearchedNode]):
             title, text = "Null move", f"{other} passes: if that is enough, a move will be too."
         elif node.is_repeat:
             title, text = "Search again", f"{move} beat the probe, so it is searched again."
-        elif node.is_singular:
+        elif node.side_search == trace.PROBCUT_SEARCH:
+            title, text = ("ProbCut", f"{other} tries {move} in a shallow search first.")
+        elif node.side_search:
             title, text = "Singular search", f"Is {move} nearly as good as the table's move?"
         elif parent.depth <= 0:
             title = "Quiescence"
@@ -245,7 +248,7 @@ class MinimaxReplay(Replay[SearchedNode]):
     def _effect(self, node: SearchedNode) -> str:
         """Say what a node's value does to its parent."""
         parent = node.parent
-        if parent is None or node.is_singular or node.move == NO_MOVE:
+        if parent is None or node.side_search or node.move == NO_MOVE:
             return ""
         if node.is_cut_off and not node.is_repeated:
             return ""  # The cut-off has said it.
@@ -277,7 +280,7 @@ class MinimaxReplay(Replay[SearchedNode]):
         return "Cut short", f"The search stops at {nodes}, as {cause}.{found}"
 
     def _moves_left(self, node: SearchedNode, at: int) -> int:
-        tried = {each.move for each in self.children(node, at) if not each.is_singular}
+        tried = {each.move for each in self.children(node, at) if not each.side_search}
         return len({*self.position_of(node).play_on().move_codes()} - tried)
 
     def _best(self, node: SearchedNode, at: int) -> int | None:

@@ -14,6 +14,7 @@ from engines.alphabeta.state import MAX_PLY
 from engines.alphabeta.trace import recorded
 from engines.alphabeta.transposition import AGES, new_table
 from engines.evaluation.evaluator import Evaluator
+from engines.exact import solver_for
 from engines.memory import reserving
 from engines.scores import SLOWEST_WIN, WIDEST_MARGIN, WIN
 from engines.search import Choice, Search
@@ -49,20 +50,19 @@ class AlphaBeta:
         self._game = game = evaluator.game
         self._line_count = line_count
         self._use = dict(use)
-        endgames = (
-            game.solver.database() if game.solver and use["endgames"] else np.zeros(0, np.uint8)
-        )
+        self._solver = game.solver if use["endgames"] else None
         megabytes = megabytes if use["table"] else 0
         with reserving(megabytes, "the transposition table", fills=True):
             # A user's scores lie in a second array, so the two share the memory.
             sizes = (megabytes / 2,) * 2 if evaluator.callback else (megabytes, 0)
             table, wide_scores = map(new_table, sizes)
-        self._shared = {"table": table, "wide_scores": wide_scores, "endgame_database": endgames}
+        self._shared = {"table": table, "wide_scores": wide_scores}
         threads = min(threads, usable_cores()) if threads > 1 else 1
         self._searches = [IterativeDeepening(evaluator, use) for _ in range(threads)]
         for each in self._searches:
             for name, array in self._shared.items():
                 point_at(getattr(each.thread, name), array)
+        self._database = self._solver.database() if self._solver else np.zeros(0, np.uint8)
         self._at_work = self._searches
         self.thread = self._searches[0].thread
 
@@ -71,7 +71,10 @@ class AlphaBeta:
         threads = 1 if search.trace else max(search.node_limit // NODES_FOR_A_THREAD, 1)
         self._at_work = self._searches[:threads]
         helpers = self._at_work[1:]
+        if self._solver is not None:
+            self._database = solver_for(self._solver, search).database()
         for each in self._searches:
+            point_at(each.thread.endgame_database, self._database)
             each.thread.age = (each.thread.age + 1) % AGES
         for each in self._at_work:
             each.start(position, search.node_limit // len(self._at_work), search.stop_flag)

@@ -52,6 +52,8 @@ class Refinements:
     """Shift the evaluation by how it has erred in like positions."""
     null_move: bool | None = None
     """Give up on a line if the opponent would stay ahead even without moving."""
+    probcut: bool | None = None
+    """Multi-ProbCut: trust a shallow search that ends far outside the window."""
     reductions: bool | None = None
     """Search late quiet moves less deeply, unless they surprise."""
     futility: bool | None = None
@@ -61,9 +63,9 @@ class Refinements:
 
 
 NAMES = tuple(field.name for field in fields(Refinements))
-OFF_UNLESS_PREFERRED = ("singular", "correction")
-SELECTIVE = ("null_move", "reductions", "futility", "late_moves")
-BY_MARGIN = ("aspiration", "singular", "correction", "futility")
+OFF_UNLESS_PREFERRED = ("singular", "correction", "probcut")
+SELECTIVE = ("null_move", "probcut", "reductions", "futility", "late_moves")
+BY_MARGIN = ("aspiration", "singular", "correction", "probcut", "futility")
 """These count in our evaluations' units, so they cannot be used with a user's."""
 QUIET_ORDERINGS = ("hash_move", "hints", "history")
 """`reductions` and `late_moves` take effect with two of these. With fewer, they lose to minimax."""

@@ -74,6 +74,17 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
                     score = beta if score >= DECIDED else score
                     return trace.scored(thread, ply, trace.NULL_MOVE, score)
 
+            # Or Multi-ProbCut: if a shallow search ends far outside the window, so will this one.
+            shallow, gap = selectivity.probcut_search(thread, depth, lead)
+            if gap != 0 and alpha + 1 == beta:
+                if shallow > 0:
+                    node.probcut_searches += 1
+                    thread.nodes -= 1  # It is the same node.
+                    lead = alphabeta(rules, thread, ply, shallow, alpha + gap, beta + gap) - beta
+                    node.probcut_searches -= 1
+                if proof.unproven(thread, (lead >= gap) == (gap > 0)):
+                    return trace.scored(thread, ply, trace.PROBCUT, beta if gap > 0 else alpha)
+
         # Step 8. Generate the moves. If there are none, the game is over.
         count = generate_moves(rules, thread, ply)
         if count == 0:

@@ -20,6 +20,7 @@ PRUNING_DEPTH = 7
 """Evaluations and move counts may prune only within this many plies of the horizon."""
 UNVERIFIED_DEPTH = 4
 """Further away a null move, where allowed, tests a lead, which may be the bait of a sacrifice."""
+PROBCUT_DEPTH = 4
 SINGULAR_DEPTH = 6
 
 _LOGS = np.log(np.maximum(np.arange(64), 1))
@@ -48,6 +49,19 @@ def null_move_depth(
     if not rules.may_skip(node.state):
         return -1
     return max(depth - 4 - depth // 4 - min(lead // (3 * thread.margin), 2), 0)
+
+
+@inline
+def probcut_search(thread: SearchState, depth: int, lead: int) -> tuple[int, int]:
+    """Return the depth of a search that can predict this one, and how far from beta it must end.
+
+    That gap is to the side on which the evaluation lies, and is 0 if no search is worth trying.
+    """
+    if not thread.use.probcut or depth < PROBCUT_DEPTH:
+        return 0, 0
+    shallow = (depth - PROBCUT_DEPTH) // 4 * 2 + depth % 2  # The same side moves last in both.
+    gap = thread.margin * (25 + 2 * (depth - shallow)) // 32
+    return shallow, 0 if 4 * abs(lead) < gap else gap if lead >= 0 else -gap
 
 
 @inline

@@ -49,6 +49,8 @@ class StackEntry:
     follows_null_move: bool
     excludes_hash_move: bool
     """The node is being searched without its hash move, to see whether that move is singular."""
+    probcut_searches: int
+    """How many of ProbCut's shallow searches of this node are under way, one within another."""
     static_evaluation: int
     hash_move: int
     """The best move that an earlier search found here, or `NO_MOVE`."""

@@ -37,7 +37,14 @@ def assess(rules: Rules, thread: SearchState, ply: int) -> None:
         if use.null_move and not (node.is_pv_node or node.is_forced) and rules.may_skip(node.state):
             node.static_evaluation = users_evaluation(rules, thread, ply, False)
         return
-    is_needed = use.correction or use.futility or use.null_move or use.reductions or use.late_moves
+    is_needed = (
+        use.correction
+        or use.futility
+        or use.probcut
+        or use.null_move
+        or use.reductions
+        or use.late_moves
+    )
     earlier = node_at(thread, ply - 2).static_evaluation if ply >= 2 else int(np.int64(-INFINITY))
     node.static_evaluation = earlier
     if is_needed and not node.is_forced:

@@ -15,8 +15,10 @@ from games.rules import Rules
 ENTER, STAND_PAT = range(2)
 """A node is counted, and quiescence search evaluates it before trying captures."""
 SEARCHED, EVALUATED, GAME_OVER, DRAW, DATABASE = range(2, 7)
-MATE_DISTANCE, TABLE, REVERSE_FUTILITY, NULL_MOVE, MULTI_CUT = range(7, 12)
+MATE_DISTANCE, TABLE, REVERSE_FUTILITY, NULL_MOVE, MULTI_CUT, PROBCUT = range(7, 13)
 """The reasons for which a node is left."""
+MAIN_SEARCH, SINGULAR_SEARCH, PROBCUT_SEARCH = range(3)
+"""The last two are side searches, which only decide how the main search treats a node."""
 
 
 class Step(NamedTuple):
@@ -30,8 +32,8 @@ class Step(NamedTuple):
     alpha: int
     beta: int
     score: int
-    is_singular: bool
-    """It is part of a singular search: one of that search's moves, or its end."""
+    side_search: int
+    """The side search that it is part of, as one of its moves or as its end, or `MAIN_SEARCH`."""
 
 
 STEP = record_type(Step)
@@ -65,11 +67,14 @@ def scored(thread: SearchState, ply: int, kind: int, score: int) -> int:
 def _note(
     thread: SearchState, kind: int, ply: int, depth: int, alpha: int, beta: int, score: int
 ) -> None:
-    if not thread.stopped:
+    if not thread.stopped and not (kind == ENTER and thread.stack[ply].probcut_searches):
         step = items(thread.trace_steps, STEP)[next_place(thread.trace_steps)]
         step.kind, step.ply, step.move, step.depth = kind, ply, thread.stack[ply].move, depth
         step.alpha, step.beta, step.score = alpha, beta, score
-        step.is_singular = thread.stack[max(ply - (kind == ENTER), 0)].excludes_hash_move
+        node = thread.stack[max(ply - (kind == ENTER), 0)]
+        step.side_search = PROBCUT_SEARCH if node.probcut_searches else MAIN_SEARCH
+        if node.excludes_hash_move:
+            step.side_search = SINGULAR_SEARCH
 
 
 @inline

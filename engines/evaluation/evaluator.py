@@ -16,8 +16,10 @@ import numpy as np
 from engines.evaluation import network, tables
 from engines.evaluation.accumulator import accumulator_type, whole_vectors
 from engines.evaluation.callback import Callback, CallbackState, UserFunction
+from engines.memory import aligned_zeros
 from engines.search import Search
 from engines.weights import Weights, shipped
+from games.capabilities import CompiledEvaluator
 from games.compiler import Struct, Token, inline, record_type, struct
 from games.game import Game
 from games.plumbing.system import typed_path
@@ -115,6 +117,17 @@ class Evaluator:
         return _extended(
             rules, evaluate_learned=head, describe=encoding.describe, stage=encoding.stage
         )
+
+    def compiled(self, record: Struct) -> CompiledEvaluator:
+        """Return it for a game's solver to call, given a record in which it is installed.
+
+        Material would order moves badly, and a user's function slowly, so the game's own
+        evaluation stands in for those.
+        """
+        if self.counts_material or self.callback:
+            record = aligned_zeros(1, self.state_type)[0]
+            self.switched_to("handwritten").install(record)
+        return CompiledEvaluator(_extended(self.rules, score=evaluate), record)
 
     def install(self, record: Struct) -> None:
         """Fill a zeroed record of the type `state_type`."""

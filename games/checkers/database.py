@@ -7,7 +7,7 @@ is the distance to zeroing (DTZ).
 Each side is described as its own player sees the board, so colour does not matter. Its pieces
 are one word, men on dark cells and kings on light ones, and the word's rank among all with as
 many bits numbers it (the combinatorial number system). There is a block of entries for each pair
-of piece counts.
+of piece counts. Those of fewer pieces come first, so the small database begins the large one.
 """
 
 from itertools import product
@@ -22,29 +22,30 @@ from games.compiler.intrinsics import byte_swap, lowest_index, popcount, reverse
 from games.rules import KNOWN_WIN, UNKNOWN
 
 VERSION = 1
-DATABASE_PIECES = 4
+SMALL_PIECES, LARGE_PIECES = 4, 5
+"""One database is built in a moment, and a larger one in the background."""
 
 DRAWN, LOST = 0, 128
 """An entry is `DRAWN`, the distance of a win, or `LOST` plus the distance of a loss."""
 
-COUNTS = [
-    counts
-    for counts in product(range(1, DATABASE_PIECES), repeat=2)
-    if sum(counts) <= DATABASE_PIECES
-]
+COUNTS = sorted(
+    (counts for counts in product(range(1, LARGE_PIECES), repeat=2) if sum(counts) <= LARGE_PIECES),
+    key=lambda counts: sum(counts) > SMALL_PIECES,
+)
 """The blocks in order, as the mover's and the waiter's numbers of pieces."""
 
-BINOMIALS = np.array([[comb(n, k) for n in range(65)] for k in range(DATABASE_PIECES)], np.uint32)
+BINOMIALS = np.array([[comb(n, k) for n in range(65)] for k in range(LARGE_PIECES)], np.uint32)
 _BLOCK_ENDS = np.cumsum([comb(64, mine) * comb(64, theirs) for mine, theirs in COUNTS])
-SIZE = int(_BLOCK_ENDS[-1])
-BLOCK_STARTS = np.zeros((DATABASE_PIECES, DATABASE_PIECES), np.uint32)
+SMALL_SIZE = int(_BLOCK_ENDS[sum(sum(counts) <= SMALL_PIECES for counts in COUNTS) - 1])
+LARGE_SIZE = int(_BLOCK_ENDS[-1])
+BLOCK_STARTS = np.zeros((LARGE_PIECES, LARGE_PIECES), np.uint32)
 BLOCK_STARTS[tuple(zip(*COUNTS, strict=True))] = [0, *_BLOCK_ENDS[:-1]]
 
 EVENTS_LEFT = np.array([1 + (7 - cell // 8) * ((cell // 8 + cell) % 2) for cell in range(64)])
 """For a bit of a side's word, how often that piece can yet stop the count: by each step that it
 takes as a man, and by being captured. Their sum is the position's *stage*, which only falls."""
 
-SLOWEST_WIN = (DATABASE_PIECES * int(EVENTS_LEFT.max()) + 1) * QUIET_PLIES_TO_DRAW
+SLOWEST_WIN = (LARGE_PIECES * int(EVENTS_LEFT.max()) + 1) * QUIET_PLIES_TO_DRAW
 """The most that `exact_value` takes off a win. Each ply of best play gives at least one back."""
 
 
@@ -100,8 +101,13 @@ def _look_up(state: Struct, tables: Array) -> int:
 
 
 @inline
+def covered_pieces(tables: Array) -> int:
+    return LARGE_PIECES if len(tables) == LARGE_SIZE else SMALL_PIECES
+
+
+@inline
 def exact_value(state: Struct, tables: Array) -> int:
     """Rate a win by its stage and then its distance, so that seeking the best one never loops."""
-    if popcount(state.mover | state.waiter) > DATABASE_PIECES:
+    if popcount(state.mover | state.waiter) > covered_pieces(tables):
         return UNKNOWN
     return _look_up(state, tables)

@@ -1,23 +1,24 @@
 """Building the endgame database by retrograde analysis: working back from the end of the game.
 
-Captures and men's moves lead to a lower stage, so stages are solved from the lowest up. Within
+A *slice* holds the positions in which each side has given numbers of pieces and a given stage.
+Captures and men's moves lead to a lower stage, so slices are solved from the lowest up. Within
 one, only kings step. A first pass settles each position that its other moves decide. Then wins
 and losses spread backwards through the kings' steps, nearest first. What is left is drawn.
 """
 
-from collections import defaultdict
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, combinations_with_replacement
+from operator import itemgetter
 
 import numpy as np
 
 from games.checkers.board import BLACK, DARK, QUIET_PLIES_TO_DRAW, STATE
 from games.checkers.database import (
-    COUNTS,
-    DATABASE_PIECES,
     DRAWN,
     EVENTS_LEFT,
     LOST,
-    SIZE,
+    SMALL_SIZE,
+    covered_pieces,
     index_of,
 )
 from games.checkers.moves import (
@@ -37,33 +38,46 @@ WORK = struct(state=STATE, other=STATE, head=np.int64, tail=np.int64, moves=(np.
 """Scratch space, and the two ends of the queue of settled positions."""
 
 
-def build_database(activity: Activity) -> Array:
-    """Solve every position, and return the entries."""
-    entries = np.full(SIZE, DRAWN, np.uint8)
-    escapes = np.zeros(SIZE, np.uint8)
+def build_small_database(activity: Activity) -> Array:
+    """Solve every position of few pieces, and return the entries."""
+    entries, done = np.zeros(SMALL_SIZE, np.uint8), 0
+    for size in solve_slices(entries, 0):
+        done += size
+        activity.fraction = done / SMALL_SIZE
+    return entries
+
+
+def solve_slices(entries: Array, done: int) -> Iterator[int]:
+    """Fill a database of either size, after the slices that are `done`. Yield each one's size."""
+    escapes = np.zeros(len(entries), np.uint8)
     work = np.zeros(1, WORK)[0]
-    done = 0
-    for groups in _stages():
+    for groups in _slices(covered_pieces(entries))[done:]:
         size = sum(len(movers) * len(waiters) for movers, waiters in groups)
         queue = np.empty(2 * size, STATE)
         work.head = work.tail = size
         for movers, waiters in groups:
             _first_pass(movers, waiters, entries, escapes, queue, work)
         _propagate_backwards(entries, escapes, queue, work)
-        done += size
-        activity.fraction = done / SIZE
-    return entries
+        yield size
 
 
-def _stages() -> list[list[tuple[Array, Array]]]:
-    """List each stage's positions, in groups of the mover's words and the waiter's."""
-    words = {count: _words_by_stage(count) for count in range(1, DATABASE_PIECES)}
-    stages = defaultdict(list)
-    for mine, theirs in COUNTS:
-        for my_stage, movers in words[mine].items():
-            for their_stage, waiters in words[theirs].items():
-                stages[my_stage + their_stage].append((movers, waiters))
-    return [stages[stage] for stage in sorted(stages)]
+def _slices(most_pieces: int) -> list[list[tuple[Array, Array]]]:
+    """List the slices in order, each as the mover's words and the waiter's, for either mover."""
+    sides = [
+        (count, stage, words)
+        for count in range(1, most_pieces)
+        for stage, words in _words_by_stage(count).items()
+    ]
+    slices = [
+        (stage + other_stage, [(words, others), (others, words)][: 1 + (words is not others)])
+        for (count, stage, words), (
+            other_count,
+            other_stage,
+            others,
+        ) in combinations_with_replacement(sides, 2)
+        if count + other_count <= most_pieces
+    ]
+    return [groups for _, groups in sorted(slices, key=itemgetter(0))]
 
 
 def _words_by_stage(count: int) -> dict[int, Array]:

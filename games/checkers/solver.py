@@ -1,17 +1,17 @@
 """Perfect play from the endgame database."""
 
 from collections import Counter
-from functools import cached_property
 
 import numpy as np
 
-from games.capabilities import ExactSolver, Solution
+from games.capabilities import CompiledEvaluator, ExactSolver, Solution
 from games.checkers.board import STATE
-from games.checkers.database import DATABASE_PIECES, SLOWEST_WIN, VERSION, exact_value
+from games.checkers.database import LARGE_SIZE, SLOWEST_WIN, VERSION, covered_pieces, exact_value
 from games.checkers.moves import MAX_MOVES, count_moves, legal_moves, play
-from games.checkers.retrograde import build_database
+from games.checkers.retrograde import build_small_database
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
+from games.plumbing.large_tables import LargeTable
 from games.plumbing.tables import stored_table
 from games.position import Position
 from games.rules import KNOWN_WIN
@@ -25,12 +25,22 @@ WORK = struct(
     spare_moves=(np.int32, MAX_MOVES),
     line=(np.int32, SLOWEST_WIN),
 )
+LARGE_DATABASE = LargeTable(
+    f"checkers-large-endgames.v{VERSION}", LARGE_SIZE, "games.checkers.retrograde:solve_slices"
+)
 
 
 class DatabaseSolver(ExactSolver):
-    """Looks endgames up."""
+    """Looks endgames up: in the small database, unless it is given another."""
 
-    def prepare(self) -> None:
+    def __init__(self, database: Array = None) -> None:
+        self._database = database
+
+    def extended(self) -> ExactSolver:
+        large = LARGE_DATABASE.if_ready()
+        return self if large is None else DatabaseSolver(large)
+
+    def prepare(self, evaluator: CompiledEvaluator | None = None) -> None:
         _Lookup(self.database())
 
     def can_solve(self, position: Position, seconds: float) -> bool:
@@ -39,22 +49,26 @@ class DatabaseSolver(ExactSolver):
         recent = position.past[::-1][: state.quiet_plies].tolist()
         return (
             bool(state.waiter)
-            and int(state.mover | state.waiter).bit_count() <= DATABASE_PIECES
+            and int(state.mover | state.waiter).bit_count() <= covered_pieces(self.database())
             and max(Counter(recent).values(), default=0) < 2
         )
 
-    def solve(self, position: Position, stop_flag: Array, node_limit: int) -> Solution:
+    def solve(
+        self,
+        position: Position,
+        stop_flag: Array,
+        node_limit: int,
+        evaluator: CompiledEvaluator | None = None,
+    ) -> Solution:
         if not self.can_solve(position, 0):
             return Solution(None, [], 0)
         return _Lookup(self.database()).solve(position)
 
     def database(self) -> Array:
+        if self._database is None:
+            title = "the checkers endgame database"
+            self._database = stored_table("checkers-endgames", VERSION, title, build_small_database)
         return self._database
-
-    @cached_property
-    def _database(self) -> Array:
-        title = "the checkers endgame database"
-        return stored_table("checkers-endgames", VERSION, title, build_database)
 
 
 class _Lookup:

@@ -7,9 +7,10 @@ import pytest
 import bots
 import games
 from games.checkers.board import DARK, STATE
-from games.checkers.database import DRAWN, LOST, SIZE, exact_value, index_of
+from games.checkers.database import DRAWN, LARGE_SIZE, LOST, exact_value, index_of
 from games.checkers.moves import MAX_MOVES, legal_moves, play
-from games.checkers.retrograde import build_database
+from games.checkers.retrograde import build_small_database, solve_slices
+from games.checkers.solver import LARGE_DATABASE
 from games.compiler import inline, kernel
 from games.compiler.intrinsics import byte_swap, copy_struct, popcount
 from games.plumbing.activity import Activity
@@ -80,7 +81,7 @@ def audit(movers, waiters, player, states, moves, entries, visits):
 
 
 def check_consistency(counts, entries):
-    visits = np.zeros(SIZE, np.uint8)
+    visits = np.zeros(len(entries), np.uint8)
     scratch = np.zeros(2, STATE), np.zeros(MAX_MOVES, np.int32)
     for pair in counts:
         sides = [(1 << np.array(list(combinations(range(64), n)), np.uint64)).sum(1) for n in pair]
@@ -100,11 +101,34 @@ def test_every_entry_of_up_to_three_pieces_follows_from_its_children():
 def test_every_entry_of_four_pieces_follows_from_its_children():
     """Distances that fall by one to a real conversion are a proof: no win can go in a circle."""
     activity = Activity("building")
-    entries = build_database(activity)
+    entries = build_small_database(activity)
     assert activity.fraction == 1
     assert (entries == GAME.solver.database()).all()
     positions = check_consistency([(1, 3), (2, 2), (3, 1)], entries)
     assert positions == 64 * 62 * 60 * 58 * 7 // 12
+
+
+@pytest.mark.slow
+def test_every_entry_of_five_pieces_follows_from_its_children_and_wins_games(monkeypatch):
+    entries, small = np.zeros(LARGE_SIZE, np.uint8), GAME.solver.database()
+    assert sum(solve_slices(entries, 0)) == LARGE_SIZE
+    assert (entries[: len(small)] == small).all()
+    positions = check_consistency([(1, 4), (2, 3), (3, 2), (4, 1)], entries)
+    assert positions == 64 * 62 * 60 * 58 * 56 // 4
+    monkeypatch.setattr(LARGE_DATABASE, "if_ready", lambda: entries)
+    three_kings_against_two = GAME.parse("B:WK28,K32:BK1,K5,K6")
+    choice = bots.load("alphabeta").choose(three_kings_against_two, bots.Limits(seconds=1))
+    assert choice.exact == 1
+    assert three_kings_against_two.play_all(choice.line).outcome().winner == 0
+
+
+def test_only_a_search_that_need_not_repeat_uses_the_large_database(monkeypatch):
+    """A database that calls every position drawn shows where it is believed."""
+    monkeypatch.setattr(LARGE_DATABASE, "if_ready", lambda: np.zeros(LARGE_SIZE, np.uint8))
+    bot, position = bots.load("alphabeta"), GAME.parse("B:WK32:BK1,K5,K6,K2")
+    assert bot.choose(position, bots.Limits(seconds=1)).exact == 0
+    for limits in (bots.Limits(nodes=1000), bots.Limits(depth=4)):
+        assert bots.load("alphabeta").choose(position, limits).value > 0.5
 
 
 @pytest.mark.parametrize(
@@ -121,7 +145,7 @@ def test_textbook_endings(fen, result):
     assert solve(GAME.parse(fen)).value == result
 
 
-def test_only_four_pieces_are_covered():
+def test_the_small_database_covers_only_four_pieces():
     position = GAME.parse("B:WK28,K32:BK1,K5,K6")
     assert value(position) == UNKNOWN
     assert not GAME.solver.can_solve(position, 1)

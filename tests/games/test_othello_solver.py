@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+import bots
 import games
 from tests.support import random_game, reference
 
@@ -70,6 +71,30 @@ def test_ffo_40():
     assert (solution.value, solution.moves[0]) == (38, "a2")
 
 
+def test_a_solver_that_is_stopped_gives_its_selective_answer():
+    position = OTHELLO.parse(FFO_40)
+    solution = solve(position, node_limit=3_000_000)
+    assert solution.value is None
+    assert solution.moves[0] in position.legal_moves()
+    # A selective search overlooks a few discs. The second best move loses two of the 38.
+    assert 26 <= solution.likely_value <= 50
+
+
+@pytest.mark.parametrize("evaluation", ["best", "handwritten", "material"])
+def test_the_evaluator_changes_only_the_size_of_a_proof(evaluation):
+    bot = bots.load(f"alphabeta(eval={evaluation})")
+    for seed in range(3):
+        position = endgame(seed, 18)
+        assert bot.choose(position, bots.Limits(nodes=10**9)).exact == solve(position).value
+
+
+def test_only_a_bot_with_probcut_plays_a_selective_answer_and_claims_no_proof():
+    position, limits = OTHELLO.parse(FFO_40), bots.Limits(nodes=2_000_000)
+    selective = bots.load("alphabeta").choose(position, limits)
+    assert (selective.exact, selective.depth, selective.score % 2) == (None, None, 0)
+    assert bots.load("alphabeta(probcut=False)").choose(position, limits).depth
+
+
 @pytest.mark.parametrize(
     ("suite", "count"),
     [
@@ -93,7 +118,8 @@ def test_the_ffo_endgames(suite, count):
 @pytest.mark.parametrize("limit", [1, 5_000, 50_000])
 def test_the_node_limit_is_obeyed(empties, limit):
     solution = solve(endgame(1, empties), node_limit=limit)
-    assert (solution.value, solution.moves) == (None, [])
+    assert solution.value is None
+    assert len(solution.moves) == (solution.likely_value is not None)
     # The limit is not checked within the last six empty cells, whose tree has under 2,000 nodes.
     assert limit <= solution.nodes < limit + 2_000
 

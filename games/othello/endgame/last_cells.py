@@ -12,6 +12,7 @@ from games.compiler import Bits, Struct, inline, routine
 from games.compiler.intrinsics import lowest_index, popcount
 from games.othello.board import (
     CELLS,
+    CORNERS,
     FIRST_COLUMN,
     LINES,
     ROW,
@@ -26,6 +27,7 @@ WORST = -CELLS - 2
 """Below every margin."""
 QUADRANTS = np.array([0x0F0F0F0F << (cell & 32 | cell & 4) for cell in range(CELLS)], np.uint64)
 """For each cell, its quarter of the board."""
+AWAY_FROM_CORNERS = np.uint64(0x3C3CFFFFFFFF3C3C)
 ROW_MASK = np.uint64(0xFF)
 LAST_ROW = np.uint64(CELLS - SIZE)
 COLUMN_TO_LAST_ROW = np.uint64(0x0102040810204080)
@@ -107,7 +109,9 @@ def _last_two(solver: Struct, mover: Bits, waiter: Bits, bar: int) -> int:
 
 @inline
 def _first_choice(cells: Bits, odd: Bits) -> Bits:
-    return lowest_index(cells & odd or cells)
+    """Prefer an odd quarter, and within that a corner, and lastly the cells beside a corner."""
+    cells = cells & odd or cells
+    return lowest_index(cells & CORNERS or cells & AWAY_FROM_CORNERS or cells)
 
 
 @routine
@@ -117,7 +121,7 @@ def _last_three(solver: Struct, mover: Bits, waiter: Bits, odd: Bits, bar: int) 
     for sign in range(1, -2, -2):
         best, untried = WORST, ~(mover | waiter)
         while untried and best < bar:
-            cell = _first_choice(untried, odd)
+            cell = lowest_index(untried & odd or untried)
             untried ^= bit(cell)
             theirs, mine = after_move(mover, waiter, cell)
             if theirs != waiter:

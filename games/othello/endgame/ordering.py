@@ -7,11 +7,11 @@ fewest replies: "fastest first". Far from the end, a shallow search also says wh
 import numpy as np
 
 from games.bits import NOTHING, ONE, without_lowest
-from games.compiler import Array, Bits, Struct, inline, routine, struct
+from games.compiler import Array, Bits, Struct, Token, inline, routine, struct
 from games.compiler.intrinsics import atomic_load, lowest_index, popcount
-from games.othello.board import CELLS, after_move, open_cells
-from games.othello.evaluation import DISC, estimate, mobility_rank
-from games.othello.rules import MAX_MOVES
+from games.othello.board import CELLS, after_move, final_margin, open_cells
+from games.othello.evaluation import DISC, mobility_rank
+from games.othello.rules import MAX_MOVES, STATE
 
 CHILD = struct(mover=np.uint64, waiter=np.uint64, moves=np.uint64, cell=np.int32, rank=np.int32)
 """The position after a move on `cell`."""
@@ -20,9 +20,17 @@ SOLVER = struct(
     node_limit=np.int64,
     stopped=np.int64,
     move=np.int64,
+    level=np.int64,
+    root_empties=np.int64,
+    leaf=STATE,
     children=(CHILD, (CELLS, MAX_MOVES)),
 )
-"""`move` is the last one found to beat its bar. `children` has a row for each number of empties."""
+"""`move` is the last one found to beat its bar. `children` has a row for each number of empties.
+
+`level` indexes the margins of ProbCut, and `leaf` is the position being evaluated."""
+
+Guide = tuple[Token, Struct]
+"""The parts of a `CompiledEvaluator`."""
 
 TAKEN, FIRST = -(2**20), 2**20
 INDEX_BITS = 6
@@ -63,9 +71,20 @@ def take_best(children: Array) -> Bits:
     return chosen
 
 
+@inline
+def estimate(solver: Struct, guide: Guide, mover: Bits, waiter: Bits, moves: Bits) -> int:
+    """Estimate the margin of a mover who may play on `moves`, in hundredths of a disc."""
+    if not moves and not open_cells(waiter, mover):
+        return DISC * final_margin(mover, waiter)
+    (token, record), leaf = guide, solver.leaf
+    leaf.mover, leaf.waiter, leaf.player = mover, waiter, popcount(mover | waiter) & 1
+    return max(-DISC * CELLS, min(token.score(token, record, leaf), DISC * CELLS))
+
+
 @routine
 def look_ahead(
     solver: Struct,
+    guide: Guide,
     stop_flag: Array,
     mover: Bits,
     waiter: Bits,
@@ -76,22 +95,34 @@ def look_ahead(
 ) -> int:
     """Estimate the mover's margin, in hundredths of a disc, by a plain shallow search."""
     if depth == 0 or must_stop(solver, stop_flag):
-        return estimate(mover, waiter, moves)
+        return estimate(solver, guide, mover, waiter, moves)
     if not moves:
         replies = open_cells(waiter, mover)
-        return -look_ahead(solver, stop_flag, waiter, mover, replies, depth - 1, -beta, -alpha)
+        return -look_ahead(
+            solver, guide, stop_flag, waiter, mover, replies, depth - 1, -beta, -alpha
+        )
     children = solver.children[popcount(~(mover | waiter))][: popcount(moves)]
     list_children(children, mover, waiter, moves, NOTHING)
     solver.nodes += len(children)
     if depth > 2:
         for child in children:
-            child.rank = child.rank // 2 - estimate(child.mover, child.waiter, child.moves)
+            child.rank = child.rank // 2 - estimate(
+                solver, guide, child.mover, child.waiter, child.moves
+            )
     best = -UNBOUNDED
     for _ in range(len(children)):
         child = children[take_best(children)]
         floor = max(alpha, best)
         score = -look_ahead(
-            solver, stop_flag, child.mover, child.waiter, child.moves, depth - 1, -beta, -floor
+            solver,
+            guide,
+            stop_flag,
+            child.mover,
+            child.waiter,
+            child.moves,
+            depth - 1,
+            -beta,
+            -floor,
         )
         best = max(best, score)
         if best >= beta:
