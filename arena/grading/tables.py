@@ -97,7 +97,8 @@ def flag_notes(grades: Sequence[Grade]) -> list[str]:
             told |= {each.name, *(other.name for other in each.alike)}
             least = min(each.alike, key=lambda other: other.same / other.compared)
             names = _listed([each.name, *(other.name for other in each.alike)])
-            count = f"{'at least ' * (len(each.alike) > 1)}{least.same} of {least.compared}"
+            is_bound = len(each.alike) > 1 and least.same < least.compared
+            count = f"{'at least ' * is_bound}{least.same} of {least.compared}"
             notes.append(f"Choosing the same moves: {names}, in {count} positions.")
     if strangers := [each.name for each in grades if each.submission.is_unlisted]:
         notes.append(f"Not found on the roster: {_listed(strangers)}.")

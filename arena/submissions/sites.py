@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from games.errors import InputError
-from games.plumbing.text import read_text
+from games.plumbing.text import decode, read_text
 
 CANVAS = re.compile(
     r"(?:(?P<name>[^\W\d][^\WA-Z]*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_[a-zA-Z0-9]{5})"
@@ -92,7 +92,7 @@ def _blackboard(folder: Path, paths: Sequence[Path]) -> Iterator[HandIn]:
         last = max(when for when, _, _ in files)
         names = {path.name: name for when, name, path in files if when == last and name}
         receipts = (path for when, name, path in files if when == last and not name)
-        text = "\n".join(read_text(path, 1) for path in receipts)
+        text = "\n".join(decode(path.read_bytes()) for path in receipts)
         # The labels are in the course's language. Each stored name follows the original one.
         values = re.findall(r"^[^:\n]+: *(.*?) *$", text, re.MULTILINE)
         names |= {b: Path(a).name for a, b in pairwise(values) if b in names}

@@ -16,7 +16,7 @@ from arena.cli.main import app
 from bots.outside import confinement
 from tests.arena.grading import made_up
 from tests.arena.grading.made_up import FAULTY, WORKING, bot, lay_out, zipped
-from tests.arena.tournament.fixtures import query
+from tests.arena.tournament.fixtures import InlinePool, query, write_bot
 from tests.support import ROOT, arena_json
 
 ASSIGNMENTS = ROOT / "docs" / "assignments"
@@ -135,6 +135,17 @@ def test_an_entrant_is_given_none_of_a_classmates_work(run):
     lay_out({"class/ann.py": bot(3, seen)})
     page = (run("class", against="random", games=1).folder / "entrants/ann.html").read_text("utf-8")
     assert "sees ann.py book.txt\n" in page
+
+
+def test_copies_that_play_by_chance_are_flagged_even_after_an_interruption(run):
+    for name in ("ann", "bob"):
+        write_bot(f"class/{name}.py", top=f"# By {name}")
+    lay_out({"class/cy.py": bot(1)})
+    cut = run("class", games=2, pool=InlinePool(interrupt_after=20))
+    assert (cut.games, cut.is_finished, len(grades(cut.folder))) == (6, False, 3)
+    again = run("class", games=2)
+    assert again.json()["played"] == 0
+    assert [row["same_moves_as"] for row in grades(again.folder).values()] == ["bob", "ann", ""]
 
 
 def test_a_package_starts_each_game_afresh(run):

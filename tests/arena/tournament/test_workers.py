@@ -19,6 +19,7 @@ from arena.tournament.field import enter
 from arena.tournament.options import Options
 from arena.tournament.play import LONGEST_LOG
 from arena.tournament.snapshot import Snapshot
+from tests.arena.grading.made_up import PICK, using, zipped
 from tests.arena.tournament.fixtures import (
     RANDOM_MOVE,
     count_games,
@@ -186,6 +187,8 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(run, tmp_path)
     write_bot("class/ann.py", f"time.sleep(shared.PAUSE)\n{RANDOM_MOVE}", "import shared")
     Path("class/shared.py").write_text("PAUSE = 0.01")
     tattler = write_bot(tmp_path / "far" / "bob.py", top="print(sys.orig_argv)")
+    nested = {"src/bot.py": using("from lib.tools import pick", 1), "lib/tools.py": PICK}
+    Path("class/cy.zip").write_bytes(zipped(nested))
     field = "class", tattler, "alphabeta"
     Path("elsewhere").mkdir()
     with ExitStack() as stack:
