@@ -228,6 +228,10 @@ class Game(ABC):
         """Return a legal move as people like to read it."""
         return move
 
+    def display_history(self, end: Position) -> list[str]:
+        """Do `display_move` for all moves that led to a position. A game may know a quicker way."""
+        return list(map(self.display_move, end.trail(), end.history))
+
     def goal_grid(self) -> Array | None:
         """Return the board that a puzzle must reach, if there is just one."""
         return None

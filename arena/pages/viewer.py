@@ -6,7 +6,7 @@ import json
 from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 from markupsafe import Markup
@@ -88,7 +88,7 @@ class Viewer:
         trail = replay.end.trail()
         encoded = {
             "player": trail[0].player,
-            "moves": [self._game.display_move(a, b.last_move or "") for a, b in pairwise(trail)],
+            "moves": self._game.display_history(replay.end),
             "frames": self._frames.encode(trail),
             "evaluations": [*replay.evaluations.items()],
             "ending": replay.ending,

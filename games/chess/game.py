@@ -100,6 +100,11 @@ class Chess(Game):
 
         return notation.san(position, position.standard_move(move))
 
+    def display_history(self, end: Position) -> list[str]:
+        from games.chess.records import spell_line
+
+        return spell_line(end.trail(), end.history)
+
     def tablebase(self, folders: Sequence[Path]) -> Tablebase:
         from games.chess.syzygy import Syzygy
 

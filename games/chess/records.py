@@ -102,15 +102,7 @@ class Pgn(TaggedFormat):
         line.force(NULL_MOVE, position.game.parse(board.fen()), "a null move")
 
     def spell(self, record: Record) -> list[str]:
-        pieces, words = _pieces(record.start), []
-        for move, (before, after) in zip(record.moves, pairwise(record.positions), strict=True):
-            if move == NULL_MOVE:
-                words.append(move)
-                continue
-            check = "" if not after.state["checkers"] else "+" if _can_move(after) else "#"
-            words.append(_san(before, pieces, move) + check)
-            _follow(before, pieces, move)
-        return words
+        return spell_line(record.positions, record.moves)
 
     def first_number(self, start: Position) -> int:
         return int(str(start).split()[-1])
@@ -125,6 +117,19 @@ class Pgn(TaggedFormat):
             if clock or number:
                 fen += f" {clock[1] if clock else 0} {number[1] if number else 1}"
         return fen, operations
+
+
+def spell_line(positions: Sequence[Position], moves: Sequence[str]) -> list[str]:
+    """Write the moves that lead from each position to the next in SAN."""
+    pieces, words = _pieces(positions[0]), []
+    for move, (before, after) in zip(moves, pairwise(positions), strict=True):
+        if move == NULL_MOVE:
+            words.append(move)
+            continue
+        check = "" if not after.state["checkers"] else "+" if _can_move(after) else "#"
+        words.append(_san(before, pieces, move) + check)
+        _follow(before, pieces, move)
+    return words
 
 
 def _is_chess960(game: Game | None) -> bool:
