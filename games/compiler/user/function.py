@@ -36,10 +36,12 @@ class Limits(NamedTuple):
     depth: int | None
     clock: float | None
     increment: float | None
+    moves_to_go: int | None
+    opponent_clock: float | None
 
 
 REAL, WHOLE = types.Optional(types.float64), types.Optional(types.int64)
-LIMITS = types.NamedTuple([REAL, WHOLE, WHOLE, REAL, REAL], Limits)
+LIMITS = types.NamedTuple([REAL, WHOLE, WHOLE, REAL, REAL, WHOLE, REAL], Limits)
 
 defined: "weakref.WeakSet[Compiled]" = weakref.WeakSet()
 """Every compiled function that still exists."""
