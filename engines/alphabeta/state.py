@@ -5,6 +5,8 @@ a `StackEntry` in it for each ply. The classes only declare those records' field
 """
 
 from collections.abc import Mapping
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from engines.evaluation.evaluator import Evaluator, EvaluatorState
 from engines.memory import aligned_zeros
 from games.compiler import Array, Struct, record_type, struct
 from games.compiler.spans import SPAN, point_at
+from games.game import Game
 from games.position import Position
 from games.rules import MOVE_SLOTS, TRAITS
 
@@ -128,9 +131,8 @@ class SearchState:
     """The same after a given move: by plies ago, player, that move's slot and this one's."""
 
 
-def new_search_state(evaluator: Evaluator) -> SearchState:
-    """Allocate one thread's state, with every refinement off."""
-    game = evaluator.game
+@cache
+def _state_type(game: Game, evaluator_type: np.dtype[Any]) -> np.dtype[Any]:
     max_moves = game.rules.max_moves
     entry_type = record_type(
         StackEntry,
@@ -143,9 +145,9 @@ def new_search_state(evaluator: Evaluator) -> SearchState:
         pv=(np.int32, MAX_PLY),
     )
     remembered = WHOLE_GAME if game.past_forbids_moves else REMEMBERED_PLIES
-    state_type = record_type(
+    return record_type(
         SearchState,
-        evaluator=evaluator.state_type,
+        evaluator=evaluator_type,
         use=struct(**dict.fromkeys(NAMES, np.bool_), table_scores=np.bool_),
         **dict.fromkeys(
             ("stop_flag", "table", "wide_scores", "endgame_database", "trace_steps"), SPAN
@@ -159,7 +161,12 @@ def new_search_state(evaluator: Evaluator) -> SearchState:
         history=(np.int16, (2, MOVE_SLOTS)),
         continuation_history=(np.int16, (2, 2, MOVE_SLOTS, MOVE_SLOTS)),
     )
-    thread: SearchState = aligned_zeros(1, state_type)[0]
+
+
+def new_search_state(evaluator: Evaluator) -> SearchState:
+    """Allocate one thread's state, with every refinement off."""
+    game = evaluator.game
+    thread: SearchState = aligned_zeros(1, _state_type(game, evaluator.state_type))[0]
     evaluator.install(thread.evaluator)
     thread.plays_for_margin = game.plays_for_margin
     thread.margin = max(game.evaluation_scale // 4, 1)
