@@ -34,9 +34,8 @@ LARGE_GROUP, PLAIN_PLIES = 6, 4
 
 
 @lru_cache(maxsize=16)
-def _ownership(position: Position) -> Array:
-    game: Any = position.game
-    owners: Array = game.ownership(position)
+def _ownership(game: Any, text: str) -> Array:
+    owners: Array = game.ownership(game.parse(text))
     return owners
 
 
@@ -67,9 +66,8 @@ def _beside(cell: Cell, size: int) -> list[Cell]:
 def _liberties(position: Position, cell: Cell) -> int:
     board = position.board
     group = _connected(board == board[cell], cell)
-    return len(
-        {each for stone in group for each in _beside(stone, len(board)) if board[each] == "."}
-    )
+    around = {each for stone in group for each in _beside(stone, len(board))}
+    return sum(board[each] == "." for each in around)
 
 
 def _names(cells: list[Cell], size: int) -> list[str]:
@@ -97,32 +95,24 @@ class GoMotifs(Motifs):
     def faults(self, played: Variation, best: Variation) -> Iterator[Claim]:
         """Yield a large group that is given away at once. Go has no mates."""
         line = played.cut(PLAIN_PLIES)
-        if (_capture_plies(line, line.mover(0)) >= 0).sum() >= LARGE_GROUP and (
-            played.value or 0
-        ) <= (best.value or 0):
-            large = (
-                each
-                for each in self._captures(line, 1, best)
-                if len(each.facts["stones"]) >= LARGE_GROUP
-            )
-            yield from (replace(each, grade=BLUNDER) for each in large)
+        taken = (_capture_plies(line, line.mover(0)) >= 0).sum()
+        if taken >= LARGE_GROUP and (played.value or 0) <= (best.value or 0):
+            for claim in self._captures(line, 1, best):
+                if len(claim.facts["stones"]) >= LARGE_GROUP:
+                    yield replace(claim, grade=BLUNDER)
 
     def concessions(self, played: Variation, best: Variation) -> Iterator[Claim]:
         lost = [*self._captures(played, 1, best)]
         missed = [each.missed(best) for each in self._captures(best, 0, played)]
         captures = sorted(lost + missed, key=lambda claim: -len(claim.facts["stones"]))
-        plain = [
-            each
-            for each in captures
-            if each.facts["stones"][1:] or each.facts["ply"] < self.horizon
-        ]
-        yield from plain
+        slight = [each for each in captures if self._is_slight(each)]
+        yield from (each for each in captures if each not in slight)
         yield from self._areas(played, best)
         if played.line[1:2] == (best.move,) != ("pass",):
             text = f"leaves the key point, {best.move}, to {played.side(1)}"
             facts = {"player": played.mover(1), "ply": 1}
             yield Claim("key-point", text, played.line[: self.horizon], facts, best.line[:1])
-        yield from (each for each in captures if each not in plain)
+        yield from slight
 
     def merits(self, best: Variation) -> Iterator[Claim]:
         board, mark = best.start.board, "XO"[best.start.player]
@@ -131,13 +121,16 @@ class GoMotifs(Motifs):
             groups = {min(_connected(board == mark, each)) for each in stones}
             facts = {"player": best.mover(0), "groups": _names(sorted(groups), len(board))}
             if len(groups) > 1:
-                yield Claim(
-                    "connection", f"connects {number(len(groups))} groups", best.line[:1], facts
-                )
+                text = f"connects {number(len(groups))} groups"
+                yield Claim("connection", text, best.line[:1], facts)
         yield from super().merits(best)
 
+    def _is_slight(self, capture: Claim) -> bool:
+        """One stone that goes late in the line is seldom the point."""
+        return len(capture.facts["stones"]) == 1 and len(capture.line) > self.horizon
+
     def _early_ownership(self, variation: Variation, player: int) -> Array:
-        return _ownership(variation.cut(self.horizon).end) * (-1) ** player
+        return _ownership(self.game, str(variation.cut(self.horizon).end)) * (-1) ** player
 
     def _captures(self, variation: Variation, ply: int, other: Variation | None) -> Iterator[Claim]:
         """Yield the groups that whoever moves at `ply` takes, and would not take in `other`."""
@@ -150,16 +143,13 @@ class GoMotifs(Motifs):
         for stones in _parts(taken >= 0):
             index = tuple(np.transpose(stones))
             last = int(taken[index].max())
-            fate = self._early_ownership(variation, victim)[index].mean()
-            is_dead = last < self.horizon or fate < DEAD_GROUP
+            is_late = last >= self.horizon
+            if is_late and self._early_ownership(variation, victim)[index].mean() >= DEAD_GROUP:
+                continue  # It dies by a later error.
             is_old = any(variation.start.board[index] != ".")
-            would_live = (
-                other is None
-                or not is_old
-                or self._early_ownership(other, victim)[index].mean() > 0
-            )
-            if is_dead and would_live:
-                yield self._capture(variation, ply, stones, last, other)
+            if other and is_old and self._early_ownership(other, victim)[index].mean() <= 0:
+                continue  # It would die anyway.
+            yield self._capture(variation, ply, stones, last, other)
 
     def _capture(
         self, variation: Variation, ply: int, stones: list[Cell], last: int, other: Variation | None
@@ -168,9 +158,8 @@ class GoMotifs(Motifs):
         group = f"{amount(len(names), 'stone', 'the')} at {names[0]}"
         group = f"the {group}" if names[1:] else group
         chase = variation.positions[ply + 1 : last + 1 : 2]
-        is_ladder = len(chase) >= SHORTEST_LADDER and all(
-            _liberties(each, stones[0]) == 1 for each in chase
-        )
+        liberties = {_liberties(each, stones[0]) for each in chase}
+        is_ladder = len(chase) >= SHORTEST_LADDER and liberties == {1}
         if is_ladder:
             text = f"loses {group} to" if ply else f"catches {group} by"
             text += " a run of ataris"
@@ -179,12 +168,9 @@ class GoMotifs(Motifs):
         else:
             text = f"{'kills' if last else 'captures'} {group}"
         facts = {"player": variation.mover(ply), "ply": last, "stones": names, "ataris": is_ladder}
-        text += (
-            f", and {variation.shown(1)} captures" if last == 1 else variation.after(1, last + 1)
-        )
-        return Claim(
-            "capture", text, variation.line[: last + 1], facts, other.line if other else ()
-        )
+        way = f", and {variation.shown(1)} captures" if last == 1 else variation.after(1, last + 1)
+        compared = other.line if other else ()
+        return Claim("capture", text + way, variation.line[: last + 1], facts, compared)
 
     def _areas(self, played: Variation, best: Variation) -> Iterator[Claim]:
         """Yield the largest area that ends up the opponent's, and would have been the mover's."""

@@ -165,11 +165,8 @@ class MaterialMotifs(Motifs, ABC):
         if not (haul.is_plain and is_confirmed) or (best.mate or 0) < 0:
             return None
         greatest = max(self.worth, key=self.worth.__getitem__)
-        if (
-            haul.ply
-            and haul.gain >= self.mistake
-            and greatest in self.untraded(haul.won, haul.lost)[0]
-        ):
+        loses_it = haul.ply and greatest in self.untraded(haul.won, haul.lost)[0]
+        if loses_it and haul.gain >= self.mistake:
             replies = range(1, len(best.line), 2)
             if not any(greatest in self.captures(best, ply) for ply in replies):
                 size = max(size, self.worth[greatest])
