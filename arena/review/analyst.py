@@ -92,7 +92,8 @@ class Analyst:
         choice = ask(bot, position, _scaled(limits, effort), stop=stop)
         if stop is not None and stop.is_set():
             raise Stopped
-        if choice.value is None and not (choice.candidates or self.game.is_puzzle):
+        was_cut_short = choice.candidates or (choice.nodes and not bot.is_outside)
+        if choice.value is None and not (was_cut_short or self.game.is_puzzle):
             raise InputError(f"{self.name} gives no evaluation, so it cannot judge moves")
         return _variation(position, choice, is_ours=not bot.is_outside)
 

@@ -57,6 +57,13 @@ def test_more_effort_finds_what_less_overlooks():
     assert grades == [None, "blunder"]
 
 
+def test_a_search_too_short_to_value_a_move_leaves_it_unjudged():
+    record = Record.of(random_game(games.load("chess"), 1, 40))
+    review = reviewed(record, limits=Limits(nodes=1))
+    assert len(review.judgements) == 40
+    assert all(each.is_known or not each.grade for each in review.judgements.values())
+
+
 def test_a_stopped_review_returns_what_it_has_reported():
     record, stop = Record.of(random_game(games.load("chess"), 1, 200)), threading.Event()
     own = Review(record)
