@@ -19,7 +19,7 @@ from games.record import Record
 
 COMMAND = re.compile(r"\s*\[%review\s[^\]]*\]")
 NOTE = re.compile(
-    r"\s*\[%review\s(?P<fields>[^\]]*)\](?:(?:(?!\[%review\s).)*\[%review\s+end\])?", re.DOTALL
+    r"\s?\[%review\s(?P<fields>[^\]]*)\](?:(?:(?!\[%review\s).)*\[%review\s+end\])?", re.DOTALL
 )
 """A command, and any words of ours between it and a closing one."""
 MOVE_GLYPHS = range(1, 7)
@@ -132,7 +132,9 @@ def take_out(root: Node) -> None:
     for _, node in [*root.walk()]:
         if not (fields := _fields(node.comments)):
             continue
-        kept = [NOTE.sub("", each).strip() if NOTE.search(each) else each for each in node.comments]
+        kept = [
+            NOTE.sub("", each).lstrip() if NOTE.search(each) else each for each in node.comments
+        ]
         node.comments = [*filter(None, kept)]
         if glyphs := [each for each in node.glyphs if str(each) == fields.get("glyph")]:
             node.glyphs.remove(glyphs[0])

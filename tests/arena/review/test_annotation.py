@@ -41,7 +41,7 @@ def test_a_review_survives_its_file_and_does_not_pile_up(name, through_a_file):
     suffix, record = formats.suffix(end.game), Record.of(end)
     root = record.tree()
     for _, node in [*root.walk()]:
-        node.comments.append("A note of mine.")
+        node.comments.append("A note of mine.\n")
     root.play(record.start.legal_moves()[-1])
     plain = through_a_file(formats.write(record.with_tree(root)), suffix)
     review = review_of(plain)
