@@ -15,8 +15,8 @@ LONGEST_SILENCE = 60
 
 
 def solver_for(solver: ExactSolver, search: Search) -> ExactSolver:
-    """Extend a solver, unless the search is limited by nodes or depth, and so should repeat."""
-    return solver if search.limits.nodes or search.limits.depth else solver.extended()
+    """Extend a solver, unless that would keep the search from repeating on another machine."""
+    return solver if search.should_repeat else solver.extended()
 
 
 @dataclass(frozen=True)

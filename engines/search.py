@@ -180,6 +180,11 @@ class Search:
         requested = self.stop is not None and self.stop.is_set()
         return requested or bool(self.stop_flag[0]) or self.elapsed >= self.seconds
 
+    @property
+    def should_repeat(self) -> bool:
+        """Whether nodes or depth limit it, so that any machine should find the same."""
+        return (self.limits.nodes, self.limits.depth) != (None, None)
+
     def depths(self, deepest: int, *, one_by_one: bool = True) -> range:
         """List the depths to try. Whatever may cut the search short needs them one by one."""
         last = min(self.limits.depth or deepest, deepest)

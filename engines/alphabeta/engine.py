@@ -1,5 +1,6 @@
 """Runs alpha-beta for a whole move: threads, time, and knowing when the answer is final."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from engines.alphabeta.mates import MateSearch
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.state import MAX_PLY
 from engines.alphabeta.trace import recorded
-from engines.alphabeta.transposition import AGES, new_table
+from engines.alphabeta.transposition import AGES, new_table, words_needed
 from engines.evaluation.evaluator import Evaluator
 from engines.exact import solver_for
 from engines.memory import reserving
@@ -56,12 +57,11 @@ class AlphaBeta:
             # A user's scores lie in a second array, so the two share the memory.
             sizes = (megabytes / 2,) * 2 if evaluator.callback else (megabytes, 0)
             table, wide_scores = map(new_table, sizes)
-        self._shared = {"table": table, "wide_scores": wide_scores}
+        self._table, self._wide_scores, self._words_used = table, wide_scores, 0
         threads = min(threads, usable_cores()) if threads > 1 else 1
         self._searches = [IterativeDeepening(evaluator, use) for _ in range(threads)]
         for each in self._searches:
-            for name, array in self._shared.items():
-                point_at(getattr(each.thread, name), array)
+            point_at(each.thread.wide_scores, wide_scores)
         self._database = self._solver.database() if self._solver else np.zeros(0, np.uint8)
         self._at_work = self._searches
         self.thread = self._searches[0].thread
@@ -73,7 +73,11 @@ class AlphaBeta:
         helpers = self._at_work[1:]
         if self._solver is not None:
             self._database = solver_for(self._solver, search).database()
+        # A short search keeps to the start of the table, which then stays in the processor's cache.
+        seconds = math.inf if search.should_repeat else search.seconds * len(self._at_work)
+        self._words_used = max(self._words_used, words_needed(seconds))
         for each in self._searches:
+            point_at(each.thread.table, self._table[: self._words_used])
             point_at(each.thread.endgame_database, self._database)
             each.thread.age = (each.thread.age + 1) % AGES
         for each in self._at_work:

@@ -4,6 +4,8 @@ An entry is two words: the packed facts, and the key xor those facts. Threads sh
 without locks (lockless hashing), because an entry that two of them wrote at once matches no key.
 """
 
+import math
+
 import numpy as np
 
 from engines.alphabeta.proof import PROVEN_DEPTH
@@ -22,6 +24,8 @@ NOT_FOUND = 0
 
 WORDS_PER_BUCKET = 4
 WORDS_PER_PAGE = 512
+WORDS_A_SECOND, FEWEST_WORDS = 5_000_000, 2**16
+"""About what one thread stores in a second, with as much again to spare."""
 AGES = 64
 # From the lowest bit: the bound (2 bits), age (6), depth (8), score (16) and move (32).
 AGE_SHIFT, DEPTH_SHIFT, SCORE_SHIFT, MOVE_SHIFT = 2, 8, 16, 32
@@ -33,6 +37,11 @@ def new_table(megabytes: float) -> Array:
     memory = aligned_zeros(words, np.int64)
     memory[::WORDS_PER_PAGE] = 0  # Has the system supply the pages now, before any clock starts.
     return memory
+
+
+def words_needed(seconds: float) -> int:
+    """Say how much of a table a search of this length can fill. The size doubles in steps."""
+    return 1 << math.ceil(math.log2(min(max(seconds * WORDS_A_SECOND, FEWEST_WORDS), 2**62)))
 
 
 @inline

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import bots
+import games
 from engines.alphabeta import transposition
 from engines.alphabeta.proof import PROVEN_DEPTH
 from engines.alphabeta.transposition import AGES, EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND
@@ -115,3 +117,12 @@ def test_a_mate_is_counted_from_the_root_that_meets_it_and_a_margin_is_not(table
     assert probe(table, 1, ply=2)[2] == sign * (WIN - 5)
     store(table, 1, score=sign * WIDEST_MARGIN)
     assert probe(table, 1, ply=2)[2] == sign * WIDEST_MARGIN
+
+
+def test_a_short_search_keeps_to_the_start_of_the_table_and_never_shrinks_it():
+    bot, start = bots.load("alphabeta(memory=16)"), games.load("checkers").start()
+    megabytes = []
+    for limits in ({"seconds": 0.001}, {"seconds": 0.04}, {"seconds": 0.001}, {"depth": 2}):
+        bot.choose(start, bots.Limits(**limits))
+        megabytes.append(8 * bot.engine.thread.table["length"] / 2**20)
+    assert megabytes == [0.5, 2, 2, 16]
