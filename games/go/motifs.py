@@ -1,7 +1,7 @@
 """What the coach says about Go.
 
 Its lines are played to the end of the game, where captures and area can be counted. The later
-moves are hasty, so a claim about them must also show in playouts from early in both lines.
+moves are hasty, so late captures and area must also show in playouts from early in both lines.
 """
 
 from collections.abc import Iterator
@@ -113,6 +113,7 @@ class GoMotifs(Motifs):
             facts = {"player": played.mover(1), "ply": 1}
             yield Claim("key-point", text, played.line[: self.horizon], facts, best.line[:1])
         yield from slight
+        yield from self._counts(played, best)
 
     def merits(self, best: Variation) -> Iterator[Claim]:
         board, mark = best.start.board, "XO"[best.start.player]
@@ -189,3 +190,12 @@ class GoMotifs(Motifs):
                 text += f" by the end of the game{played.after(1, min(len(played.line), 3))}"
                 facts = {"player": 1 - mover, "points": _names(points, len(has))}
                 yield Claim("area", text, played.line, facts, best.line)
+
+    def _counts(self, played: Variation, best: Variation) -> Iterator[Claim]:
+        """Yield the two final counts, if one line is lost and the other won."""
+        if (played.result, best.result) == (-1, 1):
+            outcomes = filter(None, (each.end.outcome() for each in (played, best)))
+            loss, win = (abs(each.score or 0) for each in outcomes)
+            text = f"loses by {loss:g} when played out, where {best.move} wins by {win:g}"
+            facts = {"player": played.mover(1), "loss": loss, "win": win}
+            yield Claim("count", text, played.line, facts, best.line)

@@ -4,6 +4,7 @@ import pytest
 
 import games
 from arena.review import Coach
+from arena.review.judgement import judged
 from games.motifs import Advantage, Motifs, Variation
 from tests.arena.review.oracles import check
 from tests.arena.review.sources import ATARI, played
@@ -25,7 +26,6 @@ MISTAKES = [
     ("chess", "8/8/8/P2k4/8/8/8/7K b - - 0 1", "Ke4", "Ke4 lets a pawn promote"),
     ("checkers", "B:W18,27,31,32:B1,2,9,10", "10-15", "10-15 leaves a man to 18x11."),
     ("checkers", "B:W22,25,29,30:B1,5,11,14", "14-18", "14-18 allows a double jump, 22x15x8"),
-    ("othello", None, "f5 f6 e6 f4 g7", "g7 is an X-square, and gives up the h8 corner"),
     ("go", ATARI, "C8", "C8 leaves the six stones at D5 in atari, and F3 captures."),
     ("tictactoe", None, "b2 a1 a2 c3", "c3 does not block the middle row, which c2 completes."),
     ("tictactoe", None, "a1 b2 c3 a3", "a3 allows c1, which threatens both b1 and c2."),
@@ -61,6 +61,14 @@ def test_losing_the_queen_is_a_blunder_though_the_best_move_loses_a_piece():
 def test_giving_up_the_queen_to_mate_is_no_mistake():
     end = played("chess", "Qg8+", "5r1k/6pp/7N/8/2Q5/8/8/6K1 w - - 0 1")
     assert last_judged(end).grade is None
+
+
+def test_an_x_square_that_gives_up_its_corner_is_named():
+    start = played("othello", "", "--------/--OX----/--X-----/---OX---/---XO---/" + "-" * 24 + " X")
+    x_square = Variation(start, ("b2", "a1", "f5", "f6"), -0.5, -12)
+    judgement = judged(x_square, Variation(start, ("f5", "f6"), 0, 0))
+    assert judgement.fault == "b2 is an X-square, and gives up the a1 corner."
+    check(start, judgement.claim.as_json(), judgement.fault)
 
 
 def test_a_puzzles_detour_is_counted():

@@ -92,6 +92,14 @@ def area(case):
     case.says(f"gives {case.side(1 - case.mover)}")
 
 
+def count(case):
+    ends, komi = (case.boards[-1], case.others[-1]), case.position.game.komi
+    loss, win = ((end.board.area_score() - komi) * (-1) ** case.mover for end in ends)
+    assert all(end.is_over() for end in ends) and loss < 0 < win
+    assert (case.facts.loss, case.facts.win) == (-loss, win)
+    case.says(f"loses by {-loss:g} ", f"{case.facts.other[0]} wins by {win:g}")
+
+
 def key_point(case):
     assert case.line[1] == case.facts.other[0]
     case.says(f"point, {case.line[1]}, to {case.side(1 - case.mover)}")
