@@ -28,7 +28,7 @@ TERMS = 8
 LEARNED = ("entries", "constants", "linear", "planes")
 PLANE_SHARE = 0.1
 """A plane's weight is updated once for each of its pieces, so each update is smaller."""
-SETTLING_UPDATES, SETTLED_SHARE = 30, 0.02
+SETTLING_UPDATES, SETTLED_SHARE = 400, 0.01
 """With `settles`, an entry's steps begin to shrink after so many updates, towards this share."""
 STEPS = 20
 """The learning rate falls in this many steps in each generation."""
