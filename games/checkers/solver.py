@@ -45,13 +45,11 @@ class DatabaseSolver(ExactSolver):
 
     def can_solve(self, position: Position, seconds: float) -> bool:
         """Say whether the database's verdict holds: it cannot know of a coming repetition."""
-        state = position.state
-        recent = position.past[::-1][: state.quiet_plies].tolist()
-        return (
-            bool(state.waiter)
-            and int(state.mover | state.waiter).bit_count() <= covered_pieces(self.database())
-            and max(Counter(recent).values(), default=0) < 2
-        )
+        mover, waiter, _, _, quiet_plies = position.state.item()
+        if not waiter or (mover | waiter).bit_count() > covered_pieces(self.database()):
+            return False
+        recent = position.past[::-1][:quiet_plies].tolist()
+        return max(Counter(recent).values(), default=0) < 2
 
     def solve(
         self,
