@@ -15,6 +15,7 @@ DECIDING_FILES = (
         "games/batch/*.py",
         "games/drawing/*.py",
         "games/game_file/*.py",
+        "games/motifs/*.py",
         "engines/**/*.py",
         "bots/*.py",
     ),

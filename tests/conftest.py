@@ -12,3 +12,9 @@ os.environ["PLYGROUND_LARGE_TABLES"] = "0"
 def private_data_folder(tmp_path_factory, monkeypatch):
     """Keep tests away from the user's saved games and settings. Compiled kernels are shared."""
     monkeypatch.setenv("PLYGROUND_DATA", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(autouse=True)
+def no_game_files_opened(monkeypatch):
+    """A game's file that one test opens is no game to the next."""
+    monkeypatch.setattr("games.game_file.opened", {})

@@ -58,7 +58,6 @@ def as_a_reader(tmp_path, monkeypatch):
     site = lay_out_example(tmp_path / "site")
     monkeypatch.syspath_prepend(site)
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=":")
-    monkeypatch.setattr(games.game_file, "opened", {})
     vars(games.registry).pop("_all", None)
     yield
     vars(games.registry).pop("_all", None)

@@ -25,7 +25,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr(game_file, "opened", {})
     (tmp_path / "mine.py").write_text(SOURCE)
     return tmp_path
 

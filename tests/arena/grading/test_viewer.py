@@ -37,8 +37,7 @@ def text(browser, id):
     "name",
     ["tictactoe", "othello", "checkers", "chess", "go5", "puzzle8", "connect_four.py"],
 )
-def test_each_kind_of_game_is_stepped_through_to_its_final_board(run, browser, name, monkeypatch):
-    monkeypatch.setattr(games.game_file, "opened", {})
+def test_each_kind_of_game_is_stepped_through_to_its_final_board(run, browser, name):
     game = games.load(spec := str(EXAMPLE / name) if name.endswith(".py") else name)
     field, openings = (["astar"], "generated") if game.is_puzzle else (randoms(2), "none")
     summary = run(*field, game=spec, games=2, openings=openings, nodes=10**5, page=True)

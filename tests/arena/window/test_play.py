@@ -101,7 +101,7 @@ def test_a_hint_names_the_move_and_its_reason_without_playing_it(window):
     window.move(*FOOLS_MATE[:3])
     window.click("Hint")
     window.until(lambda: window.status.detail != "Looking...")
-    assert window.status.detail == "Qh4# wins at once."
+    assert window.status.detail == "Qh4# is mate."
     assert len(window.screen.line.moves) == 3
 
 

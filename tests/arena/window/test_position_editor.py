@@ -14,11 +14,6 @@ from tests.support import EXAMPLE, random_game
 CONNECT_FOUR = str(EXAMPLE / "connect_four.py")
 
 
-@pytest.fixture(autouse=True)
-def no_game_file_stays_open(monkeypatch):
-    monkeypatch.setattr("games.game_file.opened", {})
-
-
 def point(window, target):
     window.app.draw()
     return (

@@ -208,8 +208,7 @@ def test_an_illegal_click_or_drag_says_why(window):
 
 
 @pytest.mark.slow
-def test_a_game_from_a_file_has_rules_reasons_and_puzzles(window, monkeypatch):
-    monkeypatch.setattr(games.game_file, "opened", {})
+def test_a_game_from_a_file_has_rules_reasons_and_puzzles(window):
     window.start(str(ROOT / "docs/examples/connect_four/connect_four.py"))
     game = window.session.game
     window.press("F1")
