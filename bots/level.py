@@ -29,7 +29,11 @@ class Skill:
 
 
 SHORT_SIGHTED = "alphabeta(eval=handwritten, lines=64, textbook=True, captures=True)"
-CAREFUL = "alphabeta(eval=handwritten, lines={lines}, late_moves=False, endgames=False)"
+CAREFUL = (
+    (
+    "alphabeta(eval=handwritten, lines={lines}, late_moves=False, probcut=False, endgames=False)"
+)
+)
 LADDERS = {
     "alphabeta": (
         Skill(SHORT_SIGHTED, depth=1, temperature=0.25),
@@ -38,7 +42,7 @@ LADDERS = {
         Skill(CAREFUL.format(lines=8), depth=3, temperature=0.05),
         Skill(CAREFUL.format(lines=5), depth=5, temperature=0.03),
         Skill(CAREFUL.format(lines=3), depth=7, temperature=0.012),
-        Skill("alphabeta(eval=handwritten)", nodes=40_000),
+        Skill("alphabeta(eval=handwritten, probcut=False)", nodes=40_000),
     ),
     "mcts": tuple(Skill("mcts", nodes=nodes) for nodes in (4, 20, 60, 160, 400, 1000, 3000)),
 }
