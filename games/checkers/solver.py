@@ -42,6 +42,7 @@ class DatabaseSolver(ExactSolver):
 
     def prepare(self, evaluator: CompiledEvaluator | None = None) -> None:
         _Lookup(self.database())
+        LARGE_DATABASE.prepare()
 
     def can_solve(self, position: Position, seconds: float) -> bool:
         """Say whether the database's verdict holds: it cannot know of a coming repetition."""

@@ -44,15 +44,20 @@ class LargeTable:
     def __init__(self, name: str, size: int, steps: str) -> None:
         self._name, self._size, self._steps = name, size, steps
         self._table: Array = None
-        self._is_wanted = False
+        self._is_wanted = self._has_looked = False
+
+    def prepare(self) -> None:
+        """Load the table if it has been built, so that no clock counts the moment that takes."""
+        if _is_allowed() and not self._has_looked:
+            self._has_looked = True
+            with suppress(OSError):
+                self._load(cache_folder("tables") / self._name)
 
     def if_ready(self) -> Array:
         """Return the table, or else None at once, having set about getting it."""
-        if not self._is_wanted:
+        if self._table is None and not self._is_wanted and _is_allowed():
             self._is_wanted = True
-            # A confined bot has a cache to itself, in which every such bot would build a copy.
-            if os.environ.get(SWITCH) != "0" and SHARED_CACHE not in os.environ:
-                threading.Thread(target=self.wait, args=[PATIENCE_SECONDS], daemon=True).start()
+            threading.Thread(target=self.wait, args=[PATIENCE_SECONDS], daemon=True).start()
         return self._table
 
     def wait(self, patience: float = 0) -> Array:
@@ -88,6 +93,11 @@ class LargeTable:
     def _has_room(self, path: Path) -> bool:
         free = min(shutil.disk_usage(path.parent).free, psutil.virtual_memory().available)
         return bool(free >= SPARE_SIZES * self._size)
+
+
+def _is_allowed() -> bool:
+    """A confined bot has a cache to itself, in which every such bot would build a copy."""
+    return os.environ.get(SWITCH) != "0" and SHARED_CACHE not in os.environ
 
 
 def _progress_path(path: Path) -> Path:

@@ -46,6 +46,13 @@ def test_nobody_waits_for_the_table_and_it_arrives():
     assert table.if_ready().tolist() == SQUARES
 
 
+def test_a_table_that_is_there_is_ready_once_prepared(path):
+    build(path, SIZE, STEPS)
+    table = LargeTable("squares", SIZE, STEPS)
+    table.prepare()
+    assert table.if_ready().tolist() == SQUARES
+
+
 def test_building_goes_on_from_the_last_saved_step(path, monkeypatch):
     monkeypatch.setattr(large_tables, "SAVING_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
