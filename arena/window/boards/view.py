@@ -164,6 +164,7 @@ class BoardView:
             paint.blit_centred(self._ui.surface, image, self._ui.pointer)
 
     def press(self, point: Point) -> None:
+        self._grabbed, self._is_dragging = None, False  # The last release may have been lost.
         self.on_press()
         cell = self.board.cell_at(point)
         if cell is None:

@@ -243,3 +243,11 @@ def test_a_line_that_is_too_long_keeps_all_that_fits(window):
     room = fonts.width("Magnus Car…", 14)
     assert fonts.shortened("Magnus Carlsen", 14, False, room) == "Magnus Car…"
     assert fonts.shortened("Magnus Carlsen", 14, False, room - 1) == "Magnus Ca…"
+
+
+def test_a_press_drops_a_piece_whose_release_never_came(window):
+    window.start("chess")
+    window.down(window.point((6, 4)))
+    window.click((2, 0))
+    assert window.screen.view.selection.path == ()
+    assert not window.dialog
