@@ -29,6 +29,8 @@ MOST_EVALUATED = 12
 """After evaluating this many, the most even is taken: at an unfair komi none may be balanced."""
 MOST_TRIES = 80
 EVALUATION_NODES = {"alphabeta": 2000, "mcts": 400}
+AHEAD = 6
+"""A long event makes so many openings ahead. Made one by one, they disturb quick games more."""
 MOST_CHECKED = 20_000
 """Checking this many positions takes seconds. Books for testing engines have millions."""
 
@@ -84,8 +86,10 @@ class Book:
     def __getitem__(self, number: int) -> Opening:
         if self._listed:
             return self._listed[self._order[number % len(self._order)]]
-        while self._count <= number and not self._is_exhausted:
-            self._generate()
+        if self._count <= number:
+            last = number + min(number // AHEAD, AHEAD)
+            while self._count <= last and not self._is_exhausted:
+                self._generate()
         return self._store.opening(number % self._count)
 
     def _generate(self) -> None:
