@@ -30,9 +30,7 @@ class Skill:
 
 SHORT_SIGHTED = "alphabeta(eval=handwritten, lines=64, textbook=True, captures=True)"
 CAREFUL = (
-    (
     "alphabeta(eval=handwritten, lines={lines}, late_moves=False, probcut=False, endgames=False)"
-)
 )
 LADDERS = {
     "alphabeta": (
