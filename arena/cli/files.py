@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from arena.cli.options import Encoding, Json, argument, option
+from arena.cli.options import Encoding, GameOfFile, Json, argument
 from arena.cli.output import console, print_json, table
 from games.errors import InputError
 from games.plumbing.activity import announce
@@ -23,9 +23,7 @@ def replay(
         Path,
         argument("FILE", "PGN, PDN, SGF, GGF, WTHOR, transcripts or move lists, packed or not."),
     ],
-    game: Annotated[
-        str | None, option("GAME", "The game or its Python file, if it is not known.")
-    ] = None,
+    game: GameOfFile = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:

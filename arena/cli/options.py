@@ -42,6 +42,9 @@ Nodes = Annotated[int | None, option("N", "Nodes for each move.")]
 Depth = Annotated[int | None, option("N", "Plies to search.")]
 Seed = Annotated[int | None, option("N", "Fix all randomness.")]
 Out = Annotated[str | None, option("DIR", "The folder of results. By default, one under runs/.")]
+GameOfFile = Annotated[
+    str | None, option("GAME", "The game or its Python file, if it is not known.")
+]
 Encoding = Annotated[
     str | None, option("NAME", "The file's text encoding, such as cp1250, if it is misread.")
 ]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import INTERRUPTED, Encoding, Json, argument, flag, option
+from arena.cli.options import INTERRUPTED, Encoding, GameOfFile, Json, argument, flag, option
 from arena.cli.output import print_json
 
 if TYPE_CHECKING:
@@ -25,9 +25,7 @@ def review(
     jobs: Annotated[int | None, option("N", "Threads. By default, one for each core.")] = None,
     save: Annotated[bool, flag("--save", "Write the review into FILE.")] = False,
     out: Annotated[Path | None, option("FILE", "Write the reviewed games into this file.")] = None,
-    game: Annotated[
-        str | None, option("GAME", "The game or its Python file, if it is not known.")
-    ] = None,
+    game: GameOfFile = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
