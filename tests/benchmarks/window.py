@@ -94,13 +94,13 @@ def exploring(app: App, path: Path, seconds: float, is_reviewed: bool = False) -
             app.ui.move(next(each.rect.center for each in app.ui.regions if each.name == "moves"))
             pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, y=-3))
         elif roll < 0.8 or not moves:
-            controller.explorer.go(chance.choice(nodes))
+            controller.navigator.go(chance.choice(nodes))
         else:
             screen.play([chance.choice(moves)])
 
     count = int(seconds / FRAME_SECONDS)
     times = [_frame(app, None if at % FRAMES_BETWEEN_INPUTS else act) for at in range(count)]
-    controller.explorer.is_edited = False
+    controller.navigator.is_edited = False
     return times
 
 

@@ -10,8 +10,8 @@ from arena.window.model import markup
 from arena.window.model.analysis import Analysis
 from arena.window.model.analyst import DEFAULT, Analyst
 from arena.window.model.counting import Count, Estimate
-from arena.window.model.explorer import Explorer
 from arena.window.model.loading import LoadedGame, Loader
+from arena.window.model.navigator import Navigator
 from arena.window.model.openings import Openings
 from arena.window.model.review import Reviewer
 from arena.window.model.session import Session
@@ -43,8 +43,8 @@ class Controller:
         self.session = Session(loaded, workers, store, notify)
         self.game, self.line = self.session.game, loaded.line
         self._store, self._notify, self._show_error = store, notify, workers.show_error
-        self.explorer = Explorer(self.line, is_played=loaded.record is None)
-        self.reviewer = Reviewer(self.explorer, workers, notify)
+        self.navigator = Navigator(self.line, is_played=loaded.record is None)
+        self.reviewer = Reviewer(self.navigator, workers, notify)
         spec = store.settings.analysts.get(self.game.name, DEFAULT)
         self.analyst = Analyst(workers, self.game, spec, self._replace_analyst)
         self.premove: Premove | None = None
@@ -72,15 +72,15 @@ class Controller:
     @property
     def cursor(self) -> Node | None:
         """The node that is shown, or None at the end of the game."""
-        return self.explorer.cursor
+        return self.navigator.cursor
 
     @property
     def ply(self) -> int:
-        return self.explorer.ply
+        return self.navigator.ply
 
     @property
     def shown(self) -> Position:
-        return self.explorer.position
+        return self.navigator.position
 
     @property
     def is_exploring(self) -> bool:
@@ -108,7 +108,7 @@ class Controller:
     def shows_review(self) -> bool:
         """Whether the review's graph is shown. In a side line, the analysis takes its place."""
         reviewer = self.reviewer
-        is_of_game = self.explorer.is_on_line and not self.prefers_lines
+        is_of_game = self.navigator.is_on_line and not self.prefers_lines
         return reviewer.is_on and (is_of_game or reviewer.hides_answer)
 
     @property
@@ -128,7 +128,7 @@ class Controller:
         if latest and latest.position is self.shown is self.analyst.position:
             return latest
         if self.game.is_puzzle:
-            return self.session.analysis if self.explorer.is_on_line else None
+            return self.session.analysis if self.navigator.is_on_line else None
         return self.session.analysis if self.cursor is None and not self.is_exploring else None
 
     @property
@@ -158,14 +158,14 @@ class Controller:
 
     @property
     def opening(self) -> str:
-        return self._name_opening(self.explorer.node)
+        return self._name_opening(self.navigator.node)
 
     @property
     def shapes(self) -> list[markup.Shape]:
         """The arrows and circles of the position that is shown."""
         if self.reviewer.hides_answer:
             return markup.shapes_of(self._sketch, self.game)
-        node = self.explorer.node if self.is_exploring else self._sketch
+        node = self.navigator.node if self.is_exploring else self._sketch
         return markup.shapes_of(node, self.game)
 
     def update(self) -> float:
@@ -188,15 +188,15 @@ class Controller:
         self._worker.finish()
 
     def go_to(self, ply: int) -> None:
-        self.explorer.go_to(ply)
+        self.navigator.go_to(ply)
 
     def go_to_start(self) -> None:
-        self.explorer.go(self.line.root if self.is_exploring else self.line.nodes[0])
+        self.navigator.go(self.line.root if self.is_exploring else self.line.nodes[0])
 
     def step(self, plies: int) -> None:
         """Go forward or back. During play, that never leaves the game's own line."""
         if self.is_exploring:
-            self.explorer.step(plies)
+            self.navigator.step(plies)
         else:
             self.go_to(self.ply + plies)
 
@@ -209,11 +209,11 @@ class Controller:
             return
         elif not self.is_exploring:
             self.session.play(move)
-        elif attempt and self.explorer.node is attempt.start:
+        elif attempt and self.navigator.node is attempt.start:
             self.reviewer.try_move(move)
         else:
             self._seal()
-            self.explorer.play(move)
+            self.navigator.play(move)
 
     def show_line(self, is_refutation: bool) -> None:
         self._seal()
@@ -221,7 +221,7 @@ class Controller:
 
     def toggle_shape(self, shape: markup.Shape) -> None:
         if self.is_exploring and not self.reviewer.hides_answer:
-            self.explorer.toggle_shape(shape)
+            self.navigator.toggle_shape(shape)
         else:
             markup.toggle_shape(self._sketch, self.game, shape)
 
@@ -231,11 +231,11 @@ class Controller:
     def take_back(self) -> None:
         self.reviewer.switch_off()
         self.session.take_back()
-        self.explorer.cursor = self.premove = self.line.sealed = None
+        self.navigator.cursor = self.premove = self.line.sealed = None
 
     def change_player(self, player: int, spec: str) -> None:
         self.session.change_player(player, spec)
-        self.explorer.cursor = self.premove = None
+        self.navigator.cursor = self.premove = None
 
     def change_analyst(self, spec: str) -> None:
         settings = self._store.settings
@@ -246,7 +246,7 @@ class Controller:
         if self.shows_review:
             self.prefers_lines = True
             setattr(self._store.settings, self._thinking_setting, True)
-        elif self.review and self.explorer.is_on_line:
+        elif self.review and self.navigator.is_on_line:
             self.prefers_lines = False
         else:
             setattr(self._store.settings, self._thinking_setting, not self.shows_thinking)
@@ -289,7 +289,7 @@ class Controller:
         reviewed = replace(loaded, review=self.review, cursor=self.ply)
         parent = reviewed if self.review else loaded.parent
         self._seal()
-        line = self.line.played_on(self.explorer.node, position) if loaded.study else None
+        line = self.line.played_on(self.navigator.node, position) if loaded.study else None
 
         def load(loader: Loader) -> LoadedGame:
             begun = loader.begin(setup, position)
@@ -320,7 +320,7 @@ class Controller:
         has_bot = len(session.people) < len(session.seats)
         is_contested = session.is_live and self.cursor is None and has_bot
         if self.game.is_puzzle:
-            is_contested = session.is_live or bool(session.analysis and self.explorer.is_on_line)
+            is_contested = session.is_live or bool(session.analysis and self.navigator.is_on_line)
         if is_contested or not (self.shows_thinking and shown.legal_moves()):
             self.analyst.cancel()
         elif self.analyst.position is not shown:
@@ -348,11 +348,11 @@ class Controller:
 
     def _keep_unsaved(self) -> None:
         """Write side lines and notes that were not saved to a file in the data folder."""
-        if not self.explorer.is_edited:
+        if not self.navigator.is_edited:
             return
         record, study = self.record(), self.session.loaded.study
         place, name = study and study.place, new_identity(self.game.name)
-        self.explorer.is_edited = False
+        self.navigator.is_edited = False
 
         def write(task: Task) -> None:
             path = data_folder(UNSAVED_FOLDER).absolute() / (name + formats.suffix(self.game))

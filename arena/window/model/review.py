@@ -8,7 +8,7 @@ from typing import TypeVar
 import bots
 from arena.review import Coach, Hint, Judgement, Review, annotation
 from arena.window.model.analyst import DEFAULT
-from arena.window.model.explorer import Explorer
+from arena.window.model.navigator import Navigator
 from arena.window.model.precompiler import precompiler
 from arena.window.workers import Background, Task
 from games.errors import InputError
@@ -68,7 +68,7 @@ class Reviewer:
     """While it `is_on`, the tree holds the review's marks, sentences and side lines."""
 
     def __init__(
-        self, explorer: Explorer, workers: Background, notify: Callable[[str], None]
+        self, navigator: Navigator, workers: Background, notify: Callable[[str], None]
     ) -> None:
         self.review: Review | None = None
         self.is_on = False
@@ -78,7 +78,7 @@ class Reviewer:
         self.hinted: Position | None = None
         """The position for which a hint was asked."""
         self.hint: Hint | None = None
-        self._explorer, self._line = explorer, explorer.line
+        self._navigator, self._line = navigator, navigator.line
         self._workers, self._notify = workers, notify
         self._spec = DEFAULT
         self._nodes: list[Node] = []
@@ -95,7 +95,7 @@ class Reviewer:
         """The index of the mistake that is shown, or whose lesson is."""
         if current := self.attempt or self.lesson:
             return current.index
-        index = self._line.ply_of.get(self._explorer.node, 0) - 1
+        index = self._line.ply_of.get(self._navigator.node, 0) - 1
         judgement = self.review.judgements.get(index) if self.is_on and self.review else None
         return index if judgement and judgement.grade else None
 
@@ -126,11 +126,11 @@ class Reviewer:
         self._stop_reviewing()
         self._end_attempt()
         if self.is_on:
-            ply, node = self._explorer.ply, self._explorer.node
+            ply, node = self._navigator.ply, self._navigator.node
             annotation.take_out(self._line.root)
             self._line.repair()
             is_kept = [*node.ancestors(), node][0] is self._line.root
-            self._explorer.go(node if is_kept else self._line.nodes[ply])
+            self._navigator.go(node if is_kept else self._line.nodes[ply])
         self.is_on, self.lesson = False, None
 
     def start(self, spec: str, effort: float) -> None:
@@ -167,15 +167,15 @@ class Reviewer:
 
     def update(self) -> None:
         """Drop whatever the person has moved away from, or has edited out of the game."""
-        explorer, attempt = self._explorer, self.attempt
+        navigator, attempt = self._navigator, self.attempt
         if self.review and self._line.move_nodes != self._nodes:
             self.switch_off()
             self.review = None
-        if attempt and explorer.node not in (attempt.start, attempt.tried):
+        if attempt and navigator.node not in (attempt.start, attempt.tried):
             self._end_attempt()
-        if self.lesson and explorer.node not in self.lesson.nodes:
+        if self.lesson and navigator.node not in self.lesson.nodes:
             self.lesson = None
-        if self.hinted and self.hinted is not explorer.position:
+        if self.hinted and self.hinted is not navigator.position:
             self._stop_asking()
 
     def close(self) -> None:
@@ -183,7 +183,7 @@ class Reviewer:
         self._stop_asking()
 
     def ask_for_hint(self) -> None:
-        position = self._explorer.position
+        position = self._navigator.position
         self._stop_asking()
         self.hinted = position
 
@@ -194,10 +194,10 @@ class Reviewer:
 
     def go_to_next_mistake(self) -> None:
         indices = sorted(self.review.mistakes) if self.review else []
-        passed = self._explorer.ply - 1 if self.index is None else self.index
+        passed = self._navigator.ply - 1 if self.index is None else self.index
         self._end_attempt()
         self.lesson = None
-        self._explorer.go(self._nodes[next((at for at in indices if at > passed), indices[0])])
+        self._navigator.go(self._nodes[next((at for at in indices if at > passed), indices[0])])
 
     def show_line(self, is_refutation: bool) -> None:
         """Start to step through the refutation of the mistake, or through the better line."""
@@ -206,26 +206,26 @@ class Reviewer:
         self._end_attempt()
         start = self._line.nodes[index + is_refutation]
         moves = mistake.refutation if is_refutation else mistake.best_line
-        nodes = self._explorer.add(start, moves)
+        nodes = self._navigator.add(start, moves)
         self.lesson = Lesson(index, nodes, is_refutation)
-        self._explorer.route = [start, *nodes]
-        self._explorer.go(nodes[0])
+        self._navigator.route = [start, *nodes]
+        self._navigator.go(nodes[0])
 
     def try_again(self) -> None:
         index = self.index
         assert index is not None
         self._end_attempt()
         self.attempt, self.lesson = Attempt(index, self._line.nodes[index]), None
-        self._explorer.go(self.attempt.start)
+        self._navigator.go(self.attempt.start)
 
     def try_move(self, move: str) -> None:
         """Play a move from the attempt's start, and have it judged."""
-        attempt, position = self.attempt, self._explorer.position
+        attempt, position = self.attempt, self._navigator.position
         assert attempt
         self._discard_try(attempt)
         attempt.is_new = all(each.move != move for each in attempt.start.children)
-        [attempt.tried] = self._explorer.add(attempt.start, [move])
-        self._explorer.go(attempt.tried)
+        [attempt.tried] = self._navigator.add(attempt.start, [move])
+        self._navigator.go(attempt.tried)
 
         def work(coach: Coach, task: Task) -> Judgement:
             return _explained(coach.judge(position, move, stop=task.stop))
@@ -244,8 +244,8 @@ class Reviewer:
         tried = attempt.tried
         is_bare = tried and not (tried.children or tried.comments or tried in self._line.ply_of)
         if tried and tried.parent and is_bare and attempt.is_new and not attempt.is_solved:
-            if self._explorer.node is tried:
-                self._explorer.go(attempt.start)
+            if self._navigator.node is tried:
+                self._navigator.go(attempt.start)
             tried.delete()
             self._line.revision += 1
         attempt.tried = attempt.judgement = None

@@ -30,7 +30,7 @@ class Status:
 
 
 def status_of(controller: Controller) -> Status:
-    session, line, node = controller.session, controller.line, controller.explorer.node
+    session, line, node = controller.session, controller.line, controller.navigator.node
     if failure := session.failure:
         title = f"{session.name(failure.player)} cannot move"
         return Status(title, failure.reason, ("retry", "replace"))
@@ -45,7 +45,7 @@ def status_of(controller: Controller) -> Status:
 
 def _exploring(controller: Controller) -> Status:
     """On the analysis board there is often nothing to say, and then the title is empty."""
-    reviewer, node, shown = controller.reviewer, controller.explorer.node, controller.shown
+    reviewer, node, shown = controller.reviewer, controller.navigator.node, controller.shown
     if reviewer.attempt:
         return _attempt(controller, reviewer.attempt)
     if hint := _hint(controller):
@@ -59,7 +59,7 @@ def _exploring(controller: Controller) -> Status:
             work = current_activity()
             detail = str(work or f"{review.progress:.0%} of the moves")
             return Status("Reviewing", detail, is_busy=True, progress=review.progress or None)
-        if controller.explorer.is_on_line:
+        if controller.navigator.is_on_line:
             count = len(review.mistakes)
             title = f"{counted(count, 'move')} to learn from" if count else "No mistake found"
             return Status(title, "", ("mistake", "deeper", "save") if count else ("deeper",))
@@ -77,7 +77,7 @@ def _mistake(controller: Controller, mistake: Judgement) -> Status:
     title = f"{grade}: {mistake.played.shown(0)}{mistake.mark}"
     offers: tuple[str, ...] = ("why", "again", "mistake")
     if lesson:
-        is_at_end = controller.explorer.node is lesson.nodes[-1]
+        is_at_end = controller.navigator.node is lesson.nodes[-1]
         offers = ("again", "mistake") if is_at_end else ("onward", "again", "mistake")
         title = title if lesson.is_refutation else f"Best: {mistake.recommended.shown(0)}"
     return Status(title, mistake.explanation or "", offers)
@@ -86,7 +86,7 @@ def _mistake(controller: Controller, mistake: Judgement) -> Status:
 def _attempt(controller: Controller, attempt: Attempt) -> Status:
     mistake, judgement = controller.reviewer.mistake, attempt.judgement
     assert mistake
-    if controller.explorer.node is attempt.start:
+    if controller.navigator.node is attempt.start:
         played = f"The game had {mistake.played.shown(0)}{mistake.mark}"
         side = controller.game.sides[mistake.position.player]
         title = f"Find a better move for {side}" if len(controller.game.sides) > 1 else "Try again"

@@ -108,7 +108,7 @@ class Commands:
         self, host: Host, controller: Controller, view: BoardView, move_box: MoveBox
     ) -> None:
         self.host, self.controller, self.view = host, controller, view
-        self.session, self.explorer = controller.session, controller.explorer
+        self.session, self.navigator = controller.session, controller.navigator
         self._move_box = move_box
 
     def all(self) -> dict[str, Action]:
@@ -126,12 +126,12 @@ class Commands:
 
     def open_menu(self, node: Node) -> None:
         """Offer the edits for a move of the list."""
-        explorer = self.explorer
+        navigator = self.navigator
         if not self.controller.is_exploring or self.controller.reviewer.hides_answer:
             return
         actions = _actions(self._edits(node))
-        to_main_line = partial(explorer.promote, node, fully=True)
-        can_be_main = actions["promote"].enabled and not explorer.is_played
+        to_main_line = partial(navigator.promote, node, fully=True)
+        can_be_main = actions["promote"].enabled and not navigator.is_played
         mark = partial(self._mark, node)
         choices = [
             actions["comment"],
@@ -144,8 +144,8 @@ class Commands:
 
     def _common(self) -> Handlers:
         controller, session = self.controller, self.session
-        can_go_back = self.explorer.node.parent if controller.is_exploring else controller.ply
-        can_go_on = self.explorer.following if controller.is_exploring else controller.cursor
+        can_go_back = self.navigator.node.parent if controller.is_exploring else controller.ply
+        can_go_on = self.navigator.following if controller.is_exploring else controller.cursor
         is_past, is_watching = controller.cursor is not None, session.is_watched
         can_branch = (is_past or not session.is_live) and controller.shown.legal_moves()
         failure = session.failure
@@ -179,14 +179,14 @@ class Commands:
         controller = self.controller
         if not controller.is_exploring:
             return {}
-        return self._edits(self.explorer.node) | {"analyst": (self._change_analyst, True)}
+        return self._edits(self.navigator.node) | {"analyst": (self._change_analyst, True)}
 
     def _edits(self, node: Node) -> Handlers:
-        explorer, is_seen = self.explorer, not self.controller.reviewer.hides_answer
+        navigator, is_seen = self.navigator, not self.controller.reviewer.hides_answer
         return {
             "comment": (partial(self._comment, node), is_seen),
-            "promote": (partial(explorer.promote, node), is_seen and explorer.fork_of(node)),
-            "delete": (partial(self._delete, node), is_seen and explorer.can_delete(node)),
+            "promote": (partial(navigator.promote, node), is_seen and navigator.fork_of(node)),
+            "delete": (partial(self._delete, node), is_seen and navigator.can_delete(node)),
         }
 
     def _for_review(self) -> Handlers:
@@ -205,7 +205,7 @@ class Commands:
             "mistake": (reviewer.go_to_next_mistake, review.mistakes),
             "again": (reviewer.try_again, mistake),
             "why": (show_why, mistake and not (attempt or lesson)),
-            "onward": (partial(controller.step, 1), lesson and self.explorer.following),
+            "onward": (partial(controller.step, 1), lesson and self.navigator.following),
             "answer": (partial(controller.show_line, False), attempt),
             "deeper": (
                 partial(reviewer.deepen, controller.analyst.spec),
@@ -289,7 +289,7 @@ class Commands:
         return self.controller.line.label(node) or "this position"
 
     def _comment(self, node: Node) -> None:
-        words, accept = markup.own_words(node, self.controller.game), self.explorer.set_comment
+        words, accept = markup.own_words(node, self.controller.game), self.navigator.set_comment
         title = f"Comment on {self._name(node)}"
         self.host.open(TextDialog(self.host, title, words, partial(accept, node)))
 
@@ -297,13 +297,13 @@ class Commands:
         current = next(label for label, mark in MARKS.items() if mark == markup.mark_of(node))
 
         def choose(label: str) -> None:
-            self.explorer.set_mark(node, MARKS[label])
+            self.navigator.set_mark(node, MARKS[label])
 
         menu(self.host, f"Mark {self._name(node)}", [*MARKS], current, choose)
 
     def _delete(self, node: Node) -> None:
         """Delete from a move on. Ask first, if more than that bare move would be lost."""
-        delete, nodes = partial(self.explorer.delete, node), [each for _, each in node.walk()]
+        delete, nodes = partial(self.navigator.delete, node), [each for _, each in node.walk()]
         notes = sum(bool(markup.words_of(each, self.controller.game)) for each in nodes)
         if len(nodes) == 1 and not notes:
             delete()

@@ -56,9 +56,9 @@ class MoveList:
             self._built, self._outline = built, Outline(self._line, self._per_row, is_full)
         if self._fitted != (fitted := (built, box.width, ui.scale)):
             self._fitted, self._width, self._lines = fitted, box.width, {}
-        if self._revealed != (revealed := (controller.explorer.node, is_full, round(box.height))):
+        if self._revealed != (revealed := (controller.navigator.node, is_full, round(box.height))):
             self._revealed = revealed
-            self._reveal(controller.explorer.node, box.height)
+            self._reveal(controller.navigator.node, box.height)
         blocks = self._outline.blocks
         if not blocks:
             ui.text("No moves yet", box, ui.theme.faint, align="centre")
@@ -119,12 +119,12 @@ class MoveList:
 
     def _draw_button(self, node: Node, box: Box) -> bool:
         """Make a move clickable, tint it if need be, and say whether it is the one shown."""
-        ui, explorer = self._ui, self._controller.explorer
+        ui, navigator = self._ui, self._controller.navigator
         ply = self._line.ply_of.get(node)
         name = f"move {ply}" if ply and node.move else f"node {id(node)}"
-        go, menu = partial(explorer.go, node), lambda *points: self._on_menu(node)
+        go, menu = partial(navigator.go, node), lambda *points: self._on_menu(node)
         hovered = ui.region(name, box, go, tip=node.flag, right_drag=menu)
-        is_current = node is explorer.node
+        is_current = node is navigator.node
         if is_current or hovered:
             ui.fill(box, ui.theme.accent if is_current else ui.theme.hover, 5)
         return is_current

@@ -83,7 +83,7 @@ class Panel:
         ui.fill(box, theme.panel, PANEL_RADIUS - 2)
         inside, seconds = box.inset(6), session.referee.remaining(player)
         if session.loaded.record:
-            seconds = markup.clocks_at(self.controller.explorer.node).get(player)
+            seconds = markup.clocks_at(self.controller.navigator.node).get(player)
         if seconds is not None:
             self._draw_clock(inside.cut_right(98, 6), seconds, player)
         if change.enabled and ui.region(f"player {player}", inside, change.run, tip=change.tip):

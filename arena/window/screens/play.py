@@ -74,7 +74,7 @@ class Play(Screen):
         if controller.is_exploring:
             keys["Space"] = ("Play the analyst's best move", self._play_best)
             for key, step in (("↑", -1), ("↓", 1)):
-                keys[key] = ("Go to another side line", partial(controller.explorer.switch, step))
+                keys[key] = ("Go to another side line", partial(controller.navigator.switch, step))
         return keys
 
     def key(self, key: str) -> bool:
@@ -172,11 +172,11 @@ class Play(Screen):
         if reviewer.hint and reviewer.hinted is controller.shown:
             draw(view.routes.get(reviewer.hint.move, ()), BETTER)
         elif mistake and reviewer.attempt:
-            if controller.explorer.node is reviewer.attempt.start:
+            if controller.navigator.node is reviewer.attempt.start:
                 draw(view.routes.get(mistake.move, ()), WORSE, label=mistake.mark or "")
         elif reviewer.lesson:
-            if controller.explorer.node is not reviewer.lesson.nodes[-1]:
-                following = controller.explorer.following
+            if controller.navigator.node is not reviewer.lesson.nodes[-1]:
+                following = controller.navigator.following
                 colour = WORSE if reviewer.lesson.is_refutation else BETTER
                 draw(view.routes.get(following.move if following else "", ()), colour)
         elif mistake and controller.shows_review:
@@ -201,8 +201,8 @@ class Play(Screen):
         for shape in controller.shapes + sketched:
             shapes.draw_shape(surface, view.board, view.cells, shape)
         attempt = controller.reviewer.attempt
-        mark = markup.mark_of(controller.explorer.node)
-        if attempt and attempt.judgement and controller.explorer.node is attempt.tried:
+        mark = markup.mark_of(controller.navigator.node)
+        if attempt and attempt.judgement and controller.navigator.node is attempt.tried:
             mark = attempt.judgement.mark or "!"
         if mark and view.last_route and not view.is_moving:
             shapes.draw_badge(surface, view.board, view.last_route[-1], mark, MARK_COLOURS[mark])

@@ -80,7 +80,7 @@ def _write(host: Host, controller: Controller, path: Path, plan: _Plan) -> None:
             loaded.line.keep_moves()
             loaded.study.record = plan.draft.record
             loaded.study.place = replace(loaded.study.place, record=plan.draft.record)
-        controller.explorer.is_edited = False
+        controller.navigator.is_edited = False
         host.notify(f"Saved {path.name}")
 
     host.store.writer.submit(work, done)

@@ -88,7 +88,7 @@ def test_side_lines_are_walked_promoted_deleted_and_commented(window, tmp_path):
     window.click("Comment")
     window.type("An Indian {defence}")
     window.press("Ctrl+Enter")
-    window.right_drag(window.controller.explorer.node)
+    window.right_drag(window.controller.navigator.node)
     window.click("Make the main line")
     assert window.screen.line.labels == ["d4", "Nf6", "c4"]
     window.right_drag("move 1")
@@ -136,7 +136,7 @@ def test_a_side_line_with_an_illegal_move_is_shown_but_not_entered_or_promoted(w
     side = window.screen.line.root.children[1]
     window.click(side, side.children[0])
     window.press("→")
-    assert window.controller.explorer.node is side and not window.app.actions()["promote"].enabled
+    assert window.controller.navigator.node is side and not window.app.actions()["promote"].enabled
     window.click("move 1", "Delete")
     window.press("Enter")
     assert "illegal move" in window.dialog.text and window.screen.line.labels == ["e4", "e5"]
@@ -177,7 +177,7 @@ def test_commands_in_comments_are_drawn_and_not_written(window, tmp_path, monkey
     assert {"Lesson", "The king's pawn", "1:30:05", "4:09"} <= {*drawn} and "%" not in "".join(
         drawn
     )
-    assert markup.clocks_at(window.controller.explorer.node) == {0: 5405, 1: 249.5}
+    assert markup.clocks_at(window.controller.navigator.node) == {0: 5405, 1: 249.5}
     window.press("←")
     arrows = [Shape((square("e2"), square("e4"))), Shape((square("d8"), square("h4")), "R")]
     assert window.controller.shapes == [*arrows, Shape((square("e4"),), "Y")]
@@ -192,7 +192,7 @@ def test_a_comment_is_edited_without_its_commands_which_stay(window, tmp_path):
     assert window.dialog.field.text == "The king's pawn"
     window.type("Best by test")
     window.click("Save")
-    node = window.controller.explorer.node
+    node = window.controller.navigator.node
     assert markup.words_of(node, window.session.game) == "Best by test"
     assert markup.clock_of(node) == 5405 and len(window.controller.shapes) == 3
 
@@ -234,10 +234,10 @@ def test_sgf_marks_labels_and_clocks_are_read(window, tmp_path):
     window.press("→")
     triangles = [Shape(((row, 0),), symbol="triangle") for row in (0, 1)]
     assert window.controller.shapes == [*triangles, Shape(((4, 4),), label="A")]
-    assert markup.clocks_at(window.controller.explorer.node) == {0: 59.5}
+    assert markup.clocks_at(window.controller.navigator.node) == {0: 59.5}
     pixels(window)
     window.press("→")
-    assert markup.words_of(window.controller.explorer.node, window.session.game) == "One\nTwo"
+    assert markup.words_of(window.controller.navigator.node, window.session.game) == "One\nTwo"
     assert window.screen.heading == "Shapes"
 
 

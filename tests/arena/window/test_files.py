@@ -67,7 +67,7 @@ def test_choosing_among_the_games_of_a_folders_file(window, tmp_path):
     assert window.dialog.rows[1].run is None and "game 2" in window.dialog.rows[1].title
     window.type("réti")
     window.press("↓", "Enter", "→", "→")
-    assert window.session.name(0) == "Réti" and window.controller.explorer.node.comments == ["Oh."]
+    assert window.session.name(0) == "Réti" and window.controller.navigator.node.comments == ["Oh."]
     window.click("Play on from here")
     assert window.session.is_persons_turn
 

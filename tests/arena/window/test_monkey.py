@@ -50,7 +50,7 @@ def rampage(window, game, seed, steps):
             line, position = window.screen.line, window.session.position
             if window.session.loaded.record is None:
                 assert tuple(line.moves) == position.history and line.positions[-1] is position
-            node = window.controller.explorer.node
+            node = window.controller.navigator.node
             assert [*node.ancestors(), node][0] is line.root
             assert window.screen.view.position is window.controller.shown
             longest = max(longest, len(line.moves))
@@ -86,7 +86,7 @@ def explore(window, name, folder, seed, steps):
         if roll < 0.3 and controller.can_move:
             window.screen.play([chance.choice(controller.shown.legal_moves())])
         elif roll < 0.4 and controller.is_exploring:
-            controller.explorer.go(chance.choice([*controller.line.root.walk()])[1])
+            controller.navigator.go(chance.choice([*controller.line.root.walk()])[1])
         elif roll < 0.5:
             window.until(lambda: not window.controller.reviewer.is_running)
         elif (action := chance.choice(actions)).label != "Play on from here" or roll > 0.9:
@@ -98,7 +98,7 @@ def explore(window, name, folder, seed, steps):
         window.app.draw()
         controller = window.controller
         nodes = {node for _, node in controller.line.root.walk()}
-        assert {controller.explorer.node, *controller.line.path} <= nodes
+        assert {controller.navigator.node, *controller.line.path} <= nodes
         assert not new_file(path, controller.record()).losses
 
 

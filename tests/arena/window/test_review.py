@@ -57,7 +57,7 @@ def test_trying_again_hides_the_answer_and_judges_each_try(at_blunder, monkeypat
     window, controller = at_blunder, at_blunder.controller
     best = controller.reviewer.mistake.recommended.shown(0)
     window.click("Try again")
-    before = controller.explorer.node
+    before = controller.navigator.node
     replies = len(before.children)
     assert window.status.title == "Find a better move for White" and controller.ply == 2
     assert best not in " ".join(texts_drawn(window, monkeypatch))

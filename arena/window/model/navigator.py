@@ -9,7 +9,7 @@ from games.movetree import Node
 from games.position import Position
 
 
-class Explorer:
+class Navigator:
     """Moves through a `Line`'s tree. The moves of a game that `is_played` here cannot be edited."""
 
     def __init__(self, line: Line, is_played: bool) -> None:
