@@ -151,12 +151,17 @@ class App:
         is_dark, is_muted = self.settings.theme == "dark", self.settings.muted
         paste = partial(opening.paste, self, self.screen.setup)
         rules = partial(show_rules, self, self.screen.setup.game)
+        library, theme, sound = ("Ctrl+Shift+" * self.screen.takes_words + key for key in "LTM")
         return self.screen.actions() | {
             "open": Action("Open a file", "folder-open", "Ctrl+O", partial(opening.browse, self)),
             "paste": Action("Paste a position or game", "clipboard-paste", "Ctrl+V", paste),
-            "library": Action("Your games", "history", "L", partial(opening.show_library, self)),
-            "theme": Action("Light or dark", "sun" if is_dark else "moon", "T", self._switch_theme),
-            "sound": Action("Sound", "volume-x" if is_muted else "volume-2", "M", self._mute),
+            "library": Action(
+                "Your games", "history", library, partial(opening.show_library, self)
+            ),
+            "theme": Action(
+                "Light or dark", "sun" if is_dark else "moon", theme, self._switch_theme
+            ),
+            "sound": Action("Sound", "volume-x" if is_muted else "volume-2", sound, self._mute),
             "rules": Action("Rules of the game", "book-open", "F1", rules),
             "help": Action("Keys", "circle-help", "?", self._show_keys),
         }
@@ -365,7 +370,7 @@ class App:
     def _bound_to(self, key: str) -> Callable[[], object] | None:
         if shortcut := self.screen.shortcuts().get(key):
             return shortcut[1]
-        key = {"=": "+", "Ctrl+Z": "U"}.get(key, key)
+        key = "+" if key == "=" else key
         possible = (each for each in self.actions().values() if each.enabled)
         return next((each.run for each in possible if each.key == key), None)
 

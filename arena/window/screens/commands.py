@@ -41,12 +41,12 @@ BUTTONS = {
     "next": ("Next", "chevron-right", "→", "Go forward a move"),
     "last": ("Last", "chevrons-right", "End", "Go to the last move"),
     "branch": ("Play on from here", "git-branch", "Ctrl+G", ""),
-    "undo": ("Take back", "undo-2", "U", ""),
+    "undo": ("Take back", "undo-2", "Ctrl+Z", ""),
     "hint": ("Hint", "lightbulb", "Ctrl+H", ""),
     "pass": ("Pass", "skip-forward", "Ctrl+P", ""),
-    "resign": ("Resign", "flag", "X", ""),
+    "resign": ("Resign", "flag", "Ctrl+X", ""),
     "draw": ("Draw", "handshake", "Ctrl+D", "Offer a draw"),
-    "agree": ("Accept", "handshake", "Y", "Accept a draw"),
+    "agree": ("Accept", "handshake", "Ctrl+Y", "Accept a draw"),
     "decline": ("Decline", "x", "Z", "Decline a draw"),
     "rematch": ("Rematch", "rotate-cw", "Ctrl+R", "Rematch, with sides swapped"),
     "accept": ("Accept", "check", "Enter", "Accept the dead stones and the score"),
@@ -55,19 +55,19 @@ BUTTONS = {
     "review": ("Review", "chart-line", "V", "Review a finished game"),
     "mistake": ("Next mistake", "target", "Ctrl+J", "Go to the next mistake"),
     "again": ("Try again", "rotate-cw", "Enter", "Try again from before a mistake"),
-    "why": ("Show why", "eye", "W", "Step through the line that shows a mistake"),
-    "onward": ("Go on", "chevron-right", "W", "Show the next move of that line"),
-    "answer": ("Answer", "eye", "W", "Give up trying again, and see the answer"),
+    "why": ("Show why", "eye", "Ctrl+W", "Step through the line that shows a mistake"),
+    "onward": ("Go on", "chevron-right", "Ctrl+W", "Show the next move of that line"),
+    "answer": ("Answer", "eye", "Ctrl+W", "Give up trying again, and see the answer"),
     "deeper": ("Deeper review", "zoom-in", "Z", "Review again, with four times the effort"),
-    "analyst": ("Analyst", "cpu", "Y", "Choose the bot that analyses"),
+    "analyst": ("Analyst", "cpu", "Ctrl+Y", "Choose the bot that analyses"),
     "type": ("Type a move", "text-cursor-input", "/", "Type a move, or just start typing"),
     "estimate": ("Territory", "grid-3x3", "Ctrl+T", "Estimate the territory and the score"),
     "comment": ("Comment", "message-square-text", ";", "Comment on this move"),
     "promote": ("Promote", "arrow-up-to-line", "Ctrl+↑", "Promote this side line"),
     "delete": ("Delete", "trash-2", "Delete", "Delete this move and all that follows"),
     "edit": ("Set up a position", "pencil", "Ctrl+K", ""),
-    "shuffle": ("Shuffle", "shuffle", "R", ""),
-    "restart": ("Restart", "rotate-cw", "A", "Start this shuffle again"),
+    "shuffle": ("Shuffle", "shuffle", "Ctrl+U", ""),
+    "restart": ("Restart", "rotate-cw", "Ctrl+A", "Start this shuffle again"),
     "solve": ("Solve", "wand-sparkles", "V", "Solve with a search"),
     "stop": ("Stop", "square", "X", "Stop the search and take over"),
     "pause": ("Pause", "pause", "Space", "Pause or resume the bots"),
@@ -82,8 +82,8 @@ BUTTONS = {
     "lab": ("Search lab", "list-tree", "Ctrl+L", "Watch a search think about this position"),
     "copy": ("Copy the position", "copy", "Ctrl+C", ""),
 }
-"""Each action's label, icon, key and longer description. A key that could begin a typed move, which
-is any digit and the letters up to R, needs Ctrl."""
+"""Each action's label, icon, key and longer description. While a person may type, a key that could
+begin a move or a sentence needs Ctrl. That is any digit, and any letter but V and Z."""
 OF_PLAY = ("pause", "step", "slower", "faster", "stop", "retry", "replace", "resign", "accept")
 """An analysis board has no use for these, and its list of keys no room."""
 PUZZLE_KEYS = {"previous": ",", "next": ".", "review": "Ctrl+R"}

@@ -37,6 +37,7 @@ class Play(Screen):
     """Shows a `Controller`, which holds all the state that is not about drawing."""
 
     bar_actions = ("copy", "save", "edit", "lab")
+    takes_words = True
 
     def __init__(self, host: Host, loaded: LoadedGame) -> None:
         super().__init__(host)

@@ -44,6 +44,8 @@ class Screen(ABC):
     title = "Plyground"
     bar_actions: tuple[str, ...] = ()
     """The names of the actions whose buttons are in the top bar."""
+    takes_words = False
+    """Whether a letter begins a sentence here, so that the window's own keys need Ctrl+Shift."""
 
     def __init__(self, host: Host) -> None:
         self.host, self.ui = host, host.ui

@@ -32,7 +32,7 @@ def test_it_learns_from_the_stored_results_of_that_game(window):
     window.start("tictactoe", "human", "adaptive")
     assert window.session.seats[1].spec == "level(2)"
     window.move("b2")
-    window.press("X", "Enter", "Ctrl+R")
+    window.press("Ctrl+X", "Enter", "Ctrl+R")
     assert window.session.seats[0].spec == "level(1)"
     window.start("othello", "human", "adaptive")
     assert window.session.seats[1].spec == "level(2)"

@@ -125,7 +125,7 @@ def test_side_lines_leave_a_played_game_as_it_was_played(window, tmp_path):
     save(window, tmp_path / "game.txt")
     assert lines(next(formats.read(tmp_path / "game.txt"))) == ["a1 b1 a2 b2 a3", "a1 b1 a2 a3"]
     assert [each.moves for each in window.app.store.games()] == [("a1", "b1", "a2", "b2", "a3")]
-    window.press("U", "U")
+    window.press("Ctrl+Z", "Ctrl+Z")
     window.move("c3")
     save(window, tmp_path / "game.txt")
     assert lines(next(formats.read(tmp_path / "game.txt"))) == ["a1 b1 a2 c3", "a1 b1 a2 a3"]

@@ -232,7 +232,7 @@ def test_no_label_is_cut_short(window, monkeypatch, size):
     window.press(*"123456?", "Esc")
     window.start("go5", clock=600.0)
     window.move("C3")
-    window.press("?", "Esc", "X", "Enter", "←")
+    window.press("?", "Esc", "Ctrl+X", "Enter", "←")
     window.start("puzzle8", "human")
     window.app.draw()
     assert {"Sliding puzzle", "Keys", "Resign?", "Rematch", "Solve"} <= fits.keys()

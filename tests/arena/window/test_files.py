@@ -113,7 +113,7 @@ def test_the_game_is_stored_after_each_move_and_offered_again(open_window):
     assert window.session.position.history == saved.moves
     assert window.session.referee.remaining(1) == saved.clocks[1] != 300
     window.move("a3")
-    window.press("X", "Enter", "Ctrl+N", "L")
+    window.press("Ctrl+X", "Enter", "Ctrl+N", "L")
     window.until(lambda: window.dialog.rows)
     assert window.screen.unfinished is None
     window.click("row 0: Chess")

@@ -13,8 +13,8 @@ from games.formats.saving import new_file
 from games.record import Record
 from tests.support import random_game
 
-KEYS = [*"UXRVASCWYZ+-?,.;/TLe4", "Enter", "Esc", "Space", "Tab", "Home", "End", "Delete", *"←→↑↓"]
-KEYS += [f"Ctrl+{key}" for key in "HPRFEJGBDKT12↑"]
+KEYS = [*"XVSCZ+-?,.;/e4", "Enter", "Esc", "Space", "Tab", "Home", "End", "Delete", *"←→↑↓"]
+KEYS += [f"Ctrl+{key}" for key in [*"HPRFEJGBDKT12↑ZXUAWY", "Shift+T", "Shift+L"]]
 GAMES = ["tictactoe", "go5", "puzzle8", "othello", "checkers", "chess"]
 
 

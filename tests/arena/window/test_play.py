@@ -45,7 +45,7 @@ def test_a_take_back_undoes_the_reply_too(window):
     window.start("chess", "human", QUICK)
     window.move("e4", "a3")
     window.my_turn()
-    window.press("U")
+    window.press("Ctrl+Z")
     assert len(window.screen.line.moves) == 2 and window.screen.view.is_movable
 
 
@@ -68,7 +68,7 @@ def test_resigning_asks_first_and_a_rematch_swaps_sides(window):
     window.start("chess", "human", QUICK)
     window.click("Resign", "Cancel")
     assert window.session.is_live
-    window.press("X", "Enter")
+    window.press("Ctrl+X", "Enter")
     assert (window.session.result.winner, window.session.result.reason) == (1, "resignation")
     window.click("Rematch")
     window.my_turn()
@@ -251,7 +251,7 @@ def test_sounds_follow_moves_unless_muted(window, monkeypatch):
     monkeypatch.setattr(window.app.speaker, "play", heard.append)
     window.start("chess")
     window.move("e4", "d5", "exd5")
-    window.press("M")
+    window.press("Ctrl+Shift+M")
     window.move("Qxd5")
     assert heard == ["move", "move", "capture"]
 

@@ -44,7 +44,7 @@ def lose_a_game(window, opponent=PERFECT):
     """Answer the centre with an edge, which loses."""
     window.start("tictactoe", opponent, "human", position="....X....")
     window.move("a2")
-    window.press("X", "Enter")
+    window.press("Ctrl+X", "Enter")
     window.app.go_home()
 
 
@@ -146,7 +146,7 @@ def test_each_profile_has_its_own_games_and_rating(open_window):
     window = open_window()
     window.start("tictactoe", "human", "adaptive")
     window.move("b2")
-    window.press("X", "Enter")
+    window.press("Ctrl+X", "Enter")
     window.app.go_home()
     window.click("Profile", "New profile")
     window.type("player")

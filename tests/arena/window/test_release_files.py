@@ -27,7 +27,7 @@ def test_the_first_releases_settings_and_games(open_window):
     assert [each.name for each in window.app.store.profiles.values()] == ["Player"]
 
     def resume(title):
-        window.press("L")
+        window.click("Your games")
         window.until(lambda: len(window.dialog.rows) == 2)
         window.click(next(name for name in window.names() if name.endswith(f": {title}")))
         return window.session

@@ -45,7 +45,7 @@ def test_a_blunder_has_its_mark_its_sentence_and_its_refutation(at_blunder, monk
     assert accuracies <= {*texts_drawn(window, monkeypatch)}
     refutation = window.controller.reviewer.mistake.refutation
     window.click("Show why")
-    window.press(*"W" * (len(refutation) - 1))
+    window.press(*["Ctrl+W"] * (len(refutation) - 1))
     assert window.controller.shown.history[3:] == refutation and refutation[0] == "c8g4"
     assert window.status.title == "Blunder: Qg4??"
     window.click("Next mistake")

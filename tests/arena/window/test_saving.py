@@ -77,7 +77,7 @@ def test_moves_played_on_are_a_variation_in_the_original_whose_other_bytes_stay(
     root = saved.tree()
     root.play("e4").play("c5").delete()
     assert saved.with_tree(root) == original
-    window.press("U", "U", "U")
+    window.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     window.move("c4")
     save(window, path)
     assert lines(list(formats.read(path))[2]) == [*lines(saved), "c2c4"]
@@ -87,7 +87,7 @@ def test_in_another_file_the_moves_played_are_the_main_line(window, tmp_path):
     (path := tmp_path / "a.pgn").write_text(GAME)
     window.drop(path)
     play_on(window, 2)
-    window.press("U")
+    window.press("Ctrl+Z")
     save(window, tmp_path / "back.pgn")
     assert list(formats.read(tmp_path / "back.pgn")) == list(formats.read(path))
     window.move("c5")
