@@ -15,8 +15,6 @@ from games.plumbing.spec import Spec
 from games.position import Position
 from games.vocabulary import Book, vocabulary_of
 
-LEAST_SECONDS = 1e-4
-
 
 @dataclass(kw_only=True, eq=False)
 class OpenerBot(Reasoning, Wrapper):
@@ -49,13 +47,13 @@ class OpenerBot(Reasoning, Wrapper):
         if self._book and (weights := self._book(position)):
             return self._from_book(position, weights)
         if self._adviser is None:
-            return self._hand_over(position, search)
+            return self.hand_over(position, search)
         advice = self.advice(self._adviser, position)
         if move := advice.pick(self._random):
             return Choice(move, explanation=advice.why(move))
         if len(advice.shortlist) == len(position.legal_moves()):
-            return self._hand_over(position, search)
-        choice = self._hand_over(position.restricted_to(advice.shortlist), search)
+            return self.hand_over(position, search)
+        choice = self.hand_over(position.restricted_to(advice.shortlist), search)
         if (why := advice.why(choice.move)) is None:
             return choice  # An outside engine sees every legal move, and chose another.
         # A search of some moves can prove a win, but nothing less.
@@ -76,13 +74,3 @@ class OpenerBot(Reasoning, Wrapper):
         shown, name = position.game.display_move(position, move), Path(str(self.book)).name
         share = f"{weights[move]:,} of {sum(weights.values()):,}"
         return Choice(move, explanation=f"From the book {name}: {shown} has weight {share}.")
-
-    def _hand_over(self, position: Position, search: Search) -> Choice:
-        """Let the inner bot think for the time that is left."""
-        spent, limits = search.elapsed, search.limits
-        seconds, clock = (
-            None if each is None else max(each - spent, LEAST_SECONDS)
-            for each in (limits.seconds, limits.clock)
-        )
-        search.limits = replace(limits, seconds=seconds, clock=clock)
-        return super().think(position, search)

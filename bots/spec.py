@@ -22,6 +22,7 @@ registry = Registry(
         "zero": "bots.zero:ZeroBot",
         "qlearning": "bots.qlearning:QLearningBot",
         "dqn": "bots.qlearning:DqnBot",
+        "recall": "bots.recall:RecallBot",
         # Searches for puzzles.
         "bfs": "bots.puzzles:BreadthFirstBot",
         "dfs": "bots.puzzles:DepthFirstBot",

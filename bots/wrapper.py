@@ -1,7 +1,7 @@
 """The base of bots that play through another bot."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from bots.bot import Bot
@@ -12,6 +12,8 @@ from games.errors import InputError
 from games.game import Game
 from games.plumbing.spec import Spec
 from games.position import Position
+
+LEAST_SECONDS = 1e-4
 
 
 @dataclass(kw_only=True, eq=False)
@@ -45,6 +47,16 @@ class Wrapper(Bot):
         if search.trace is None:  # Another package's bot may have a `choose` that takes none.
             return choose(position, search.limits)
         return choose(position, search.limits, trace=search.trace)
+
+    def hand_over(self, position: Position, search: Search) -> Choice:
+        """Let the inner bot think for the time that is left."""
+        spent, limits = search.elapsed, search.limits
+        seconds, clock = (
+            None if each is None else max(each - spent, LEAST_SECONDS)
+            for each in (limits.seconds, limits.clock)
+        )
+        search.limits = replace(limits, seconds=seconds, clock=clock)
+        return Wrapper.think(self, position, search)
 
     @property
     def log(self) -> str:

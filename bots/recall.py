@@ -1,0 +1,117 @@
+"""The bot that plays what scored well in a file of games, and leaves the rest to another."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bots.files import paths
+from bots.spec import load
+from bots.wrapper import Wrapper
+from engines.recall.memory import AssociativeMemory, Recollection, Tally
+from engines.search import Choice, Limits, Search
+from games.errors import InputError, cause, check_ranges
+from games.game import Game
+from games.motifs.words import listed
+from games.plumbing.spec import Spec
+from games.position import Position
+
+CHECKER, CHECK = "alphabeta(endgames=False, memory=1)", Limits(nodes=1200)
+"""The search that every recalled move must pass. In chess it sees about five plies."""
+MOST_CHECKED = 2
+MARGIN, WIDE_MARGIN = 0.1, 0.35
+"""How much worse than the checker's own move a recalled one may look, in units of the game's
+`evaluation_scale`. In chess these are 0.3 pawns, and the one pawn that a gambit costs."""
+ENOUGH_GAMES = 5
+"""So many games of the very position earn their move the wide margin."""
+GAMES_NAMED = 3
+
+
+@dataclass(kw_only=True, eq=False)
+class RecallBot(Wrapper):
+    """Plays what scored well in the most similar positions of a file of games, or hands over."""
+
+    games: str | None = field(default=None, kw_only=False)
+    then: str | Spec = field(default="best", kw_only=False)
+    distance: int = 4
+    """On how many cells a stored position may differ. With 0, only the same position counts."""
+
+    player_counts = (2,)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_ranges("recall", self, {"distance": (0, 64)})
+        self._checker = load(CHECKER)
+
+    def inner_spec(self, game: Game) -> str | Spec:
+        return self.then
+
+    def files(self) -> list[Path]:
+        return [*paths(self.games), *load(self.then).files()]
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        self._memory_for(game)
+
+    def set_up(self, game: Game) -> None:
+        super().set_up(game)
+        self._memory = self._memory_for(game)
+        self._checker.new_game(0)
+        self._checker.prepare(game)
+
+    def think(self, position: Position, search: Search) -> Choice:
+        found = self._memory.recall(position, self.distance)
+        if not (tallies := _promising(found.tallies)[:MOST_CHECKED]):
+            return self.hand_over(position, search)
+        best = self._checker.choose(position, CHECK)
+        for tally in tallies:
+            checked = best
+            if tally.move != best.move:
+                checked = self._checker.choose(position.restricted_to([tally.move]), CHECK)
+            is_proven = found.is_same and tally.games >= ENOUGH_GAMES
+            if _loss(position.game, checked, best) <= (WIDE_MARGIN if is_proven else MARGIN):
+                why = _explanation(found, tally)
+                return replace(checked, candidates=[], exact=None, resigns=False, explanation=why)
+        choice = self.hand_over(position, search)
+        if choice.move in (each.move for each in tallies):
+            return choice
+        shown = listed([position.game.display_move(position, each.move) for each in tallies])
+        doubt = f"Recalled {shown}, but a short search finds better."
+        return replace(choice, explanation=" ".join(filter(None, (doubt, choice.explanation))))
+
+    def _memory_for(self, game: Game) -> AssociativeMemory:
+        if self.games is None:
+            raise InputError('recall needs a file of games, as in recall(games="games.pgn")')
+        try:
+            return AssociativeMemory.of(paths(self.games)[0], game)
+        except OSError as error:
+            raise InputError(f"recall cannot read {cause(error)}") from None
+
+
+def _promising(tallies: list[Tally]) -> list[Tally]:
+    """List the moves that took half of the points, or their share of them, the surest first."""
+    games = sum(each.games for each in tallies)
+    usual = sum(each.score * each.games for each in tallies) / games if len(tallies) > 1 else 1
+    good = [each for each in tallies if each.score > 0 and each.score >= min(usual, 0.5)]
+    return sorted(good, key=lambda each: -each.assured_score)
+
+
+def _loss(game: Game, checked: Choice, best: Choice) -> float:
+    """Compare evaluations, as a side that is far ahead could lose a piece at no cost in value."""
+    if checked.score is None or best.score is None:
+        is_slower = (best.mate or 0) > 0 and not 0 < (checked.mate or 0) <= (best.mate or 0)
+        is_mated = (checked.mate or 0) < 0 <= (best.mate or 0)
+        return 2 if is_slower or is_mated else (best.value or 0) - (checked.value or 0)
+    return 100 * (best.score - checked.score) / game.evaluation_scale
+
+
+def _explanation(found: Recollection, tally: Tally) -> str:
+    position, recalled = found.position, found.playing(tally.move, GAMES_NAMED)
+    shown, cells = position.game.display_move(position, tally.move), recalled[0].distance
+    where = f"a similar position ({cells} or more cells differ)" if cells else "this position"
+    ends = f"{tally.wins:,} won, {tally.draws:,} drawn, {tally.losses:,} lost"
+    names = [
+        f"game {game.number} ({', '.join(filter(None, (game.players, game.result)))})"
+        for game, *_ in recalled
+    ]
+    names += [f"{tally.games - len(names):,} more"] * (tally.games > len(names))
+    source = f"{where} in {found.collection.path.name}"
+    return f"Recalled {shown} from {source}: {ends}. See {listed(names)}."

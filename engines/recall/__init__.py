@@ -1,0 +1,1 @@
+"""An associative memory of games: `collection` reads a file, and `memory` recalls from it."""
