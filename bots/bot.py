@@ -64,6 +64,10 @@ class Bot(ABC):
         """Return each option's value. Given a game, fill in those that depend on it."""
         return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
 
+    def claimed_rating(self, game: "Game") -> float | None:
+        """Return the rating of the people whom it sets out to play like, if it has one."""
+        return None
+
     def take_options(self, other: "Bot") -> bool:
         """Play later games with the options of another of its kind, if that saves a process."""
         return False

@@ -95,6 +95,12 @@ class UciBot(EngineBot):
     def options(self, game: Game | None = None) -> dict[str, Any]:
         return super().options() | self.uci_options
 
+    def claimed_rating(self, game: Game) -> float | None:
+        given = {name.lower(): str(value).lower() for name, value in self.uci_options.items()}
+        rating = given.get("uci_elo", "")
+        is_limited = given.get("uci_limitstrength") == "true"
+        return int(rating) if is_limited and rating.isdecimal() else None
+
     def settings(self) -> list[tuple[str, str]]:
         return super().settings() + [(name, str(value)) for name, value in self.uci_options.items()]
 

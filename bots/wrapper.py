@@ -33,6 +33,9 @@ class Wrapper(Bot):
             raise InputError(f"a clock is for the whole bot: give tc= to {self.spec.name} itself")
         inner.check(game)
 
+    def claimed_rating(self, game: Game) -> float | None:
+        return load(self.inner_spec(game)).claimed_rating(game)
+
     def set_up(self, game: Game) -> None:
         spec = read(self.inner_spec(game))
         if self.inner is None or self.inner.spec != spec:

@@ -63,6 +63,7 @@ def run_bench(
     bots: PlayerLike | Sequence[PlayerLike] | Mapping[str, PlayerLike] = (),
     *,
     suite: File | Sequence[File] = (),
+    people: File | None = None,
     encoding: str | None = None,
     movetime: float | None = None,
     nodes: int | None = None,
@@ -84,7 +85,7 @@ def run_bench(
     players = as_players(bots)
     files = [typed_path(_checked(each, str, "suite")) for each in _listed(suite)]
     times = [_checked(each, float, "think") for each in _listed(think)]
-    wants_studies = bool(times or games) or not (files or players)
+    wants_studies = bool(times or games) or not (files or players or people)
     bench = Bench(
         BenchOptions(
             game=_checked(game, str | None, "game"),
@@ -98,6 +99,7 @@ def run_bench(
             times=times,
             games=_checked(games, int | None, "games"),
             encoding=encoding,
+            people=None if people is None else typed_path(_checked(people, str, "people")),
             plots_depth=studies is None and not files,
         )
     )
@@ -109,10 +111,10 @@ def run_bench(
                 if on_section is not None:
                     on_section(tabulate(finding))
         finally:  # What was finished before an interruption is kept.
-            if folder is not None and any(bench.findings.runs):
+            if folder is not None and bench.findings:
                 page = write_report(bench.findings, folder)
     except KeyboardInterrupt:
-        if not any(bench.findings.runs):
+        if not bench.findings:
             raise
         raise KeyboardInterrupt(BenchResult(bench, finished, page)) from None
     return BenchResult(bench, finished, page)

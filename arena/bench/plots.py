@@ -12,7 +12,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from arena.bench.ablation import Ablation
 from arena.bench.measure import Run
+from arena.bench.runner import Finding
 from arena.bench.strength import Strength
+from arena.bench.turing import TuringTest
 from arena.pages.figures import COLOURS, INK, svg
 from arena.wording.numbers import compact, shortened
 
@@ -22,12 +24,14 @@ NAMED_COLOURS = ("#d81b8c", "#111111", "#7b3fd4", "#2f9461")
 DARKENING = 0.8
 
 
-def plot(finding: list[Run] | Ablation | Strength) -> Markup | None:
+def plot(finding: Finding) -> Markup | None:
     """Draw one part of the findings, if it has anything to draw."""
     if isinstance(finding, Ablation):
         return svg(partial(_nodes_by_depth, finding), height=5)
     if isinstance(finding, Strength):
         return svg(partial(_elo_by_time, finding))
+    if isinstance(finding, TuringTest):
+        return None
     runs = [run for run in finding if any(each.solved and each.nodes for each in run.trials)]
     if not runs:
         return None

@@ -8,10 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from arena.bench.ablation import Ablation
-from arena.bench.measure import Run
-from arena.bench.runner import Findings
-from arena.bench.strength import Strength
+from arena.bench.runner import Finding, Findings
 from arena.bench.tables import tabulate
 from arena.pages.spreadsheet import write_csv
 from games.errors import InputError
@@ -25,6 +22,7 @@ TABLES = {
     "bench-problems.csv": "problems",
     "bench-refinements.csv": "refinements",
     "bench-strength.csv": "strength",
+    "bench-turing.csv": "turing",
 }
 """Each spreadsheet, with the key under which `STORED` has its rows."""
 PEERS = "peers.csv"
@@ -37,14 +35,22 @@ PEERS_HEADINGS = (
 
 def summaries(findings: Findings) -> list[dict[str, Any]]:
     """Return the command's JSON: an entry for each bot and suite."""
+    return _results(findings) + _turing(findings)
+
+
+def _results(findings: Findings) -> list[dict[str, Any]]:
     return [run.summary() for runs in findings.runs for run in runs]
+
+
+def _turing(findings: Findings) -> list[dict[str, Any]]:
+    return [row for test in findings.turing_tests for row in test.summaries()]
 
 
 def check_folder(folder: Path) -> None:
     """Refuse a folder in which the report would replace a file that no earlier report made."""
     _refuse_file(folder)
     try:
-        stored = json.loads((folder / STORED).read_bytes())
+        stored = {"turing": []} | json.loads((folder / STORED).read_bytes())  # 0.1 had none.
         rows = {name: stored[key][:1] for name, key in TABLES.items()}
         rows["bench.csv"] = [*map(_flat, rows["bench.csv"])]
         ours = {name for name in rows if rows[name] and _has_headings(folder / name, rows[name][0])}
@@ -93,7 +99,8 @@ def _keep(path: Path) -> None:
 def write_report(findings: Findings, folder: Path) -> Path:
     """Write every file, all named `bench*`, and return the path of the page."""
     tables = {
-        "results": summaries(findings),
+        "results": _results(findings),
+        "turing": _turing(findings),
         "problems": [
             {"game": run.suite.game.name, "suite": run.suite.name, "bot": run.bot, **asdict(trial)}
             for runs in findings.runs
@@ -141,8 +148,9 @@ def _write_page(findings: Findings, path: Path) -> None:
     from arena.bench.plots import plot
     from arena.pages.page import write_page
 
-    parts: list[list[Run] | Ablation | Strength] = [*findings.ablations, *findings.strengths]
+    parts: list[Finding] = [*findings.ablations, *findings.strengths]
     parts += [runs for runs in findings.runs if runs]
+    parts += [test for test in findings.turing_tests if test.verdicts]
     write_page(
         path,
         Path(__file__).with_name("report.html"),
@@ -152,7 +160,7 @@ def _write_page(findings: Findings, path: Path) -> None:
     )
 
 
-def _misses(part: list[Run] | Ablation | Strength) -> dict[str, list[str]]:
+def _misses(part: Finding) -> dict[str, list[str]]:
     runs = part if isinstance(part, list) else []
     missed = {
         run.bot: list(dict.fromkeys(each.problem for each in run.trials if each.solved is False))

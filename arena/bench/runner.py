@@ -12,6 +12,7 @@ from arena.bench.measure import Run, measure
 from arena.bench.strength import Strength, rate
 from arena.bench.suite import Suite
 from arena.bench.suite_files import read_suite
+from arena.bench.turing import FEWEST_GAMES, GAMES, SECONDS, TuringTest, examine, read_people
 from arena.clock import TimeControl
 from bots.players import Player, build, is_users_own
 from games.errors import InputError
@@ -26,6 +27,7 @@ TWO_PLAYER_BOTS = (
     "mcts(rave=False, playout=random, solver=False, name='plain UCT')",
     "mcts",
 )
+EXAMINED_BOTS = ("random", "level(2)", "level(4)")
 RATED_BOTS = ("alphabeta", "mcts")
 TOUR_ABLATION_GAME, TOUR_STRENGTH_GAME = "chess", "go7"
 TOUR_GAMES = ("tictactoe", "puzzle8", "puzzle15", "checkers", "othello", "chess", "go")
@@ -67,6 +69,8 @@ class BenchOptions:
     times: Sequence[float] = ()
     games: int | None = None
     encoding: str | None = None
+    people: Path | None = None
+    """A file of people's games. It asks for the Turing test, in place of the built-in suite."""
     plots_depth: bool = False
     """Even without `studies`, count the nodes of users' own searches against depth."""
 
@@ -80,6 +84,10 @@ class BenchOptions:
                 raise InputError(f"--{name} must be from 1 to {most:,}, not {value}")
         if self.suites and self.game is None:
             raise InputError("name the suite's game, as in: arena bench chess --suite FILE")
+        if self.people and self.game is None:
+            raise InputError("name the people's game, as in: arena bench chess --people FILE")
+        if self.people and (self.count or GAMES) < FEWEST_GAMES:
+            raise InputError(f"the Turing test needs a --count of at least {FEWEST_GAMES}")
         if len(set(self.times)) == 1:
             raise InputError("give --think at least twice, with different times to compare")
         for seconds in self.times:
@@ -99,6 +107,13 @@ class Findings:
     """For each suite, a run of each bot."""
     ablations: list[Ablation] = field(default_factory=list)
     strengths: list[Strength] = field(default_factory=list)
+    turing_tests: list[TuringTest] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return any(self.runs) or any(test.verdicts for test in self.turing_tests)
+
+
+Finding = list[Run] | Ablation | Strength | TuringTest
 
 
 class Bench:
@@ -117,18 +132,27 @@ class Bench:
             for game in self._fields
             for path in options.suites
         ]
+        self._people = {
+            game: read_people(options.people, game, options.encoding)
+            for game in self._fields
+            if options.people
+        }
 
-    def run(self) -> Iterator[list[Run] | Ablation | Strength]:
+    def run(self) -> Iterator[Finding]:
         """Measure, adding to `findings`, and yield each part as it is finished."""
         options, findings = self.options, self.findings
         for game, field_of_bots in self._fields.items():
             size = options.count or (PUZZLES if game.is_puzzle else options.scale.problems)
-            for suite in self._files or [built_in_suite(game, options.seed, size)]:
+            suites = self._files
+            if not (suites or options.people):
+                suites = [built_in_suite(game, options.seed, size)]
+            for suite in suites:
                 suite = replace(suite, cases=suite.cases[: options.count])
                 findings.runs.append([])
                 for name, spec in field_of_bots.items():
                     findings.runs[-1].append(self._run_bot(name, spec, suite))
                 yield findings.runs[-1]
+        yield from self._examine()
         if options.studies:
             yield from self._study()
         elif options.plots_depth:
@@ -146,8 +170,24 @@ class Bench:
         for game in chosen:
             playing = [spec for spec in options.bots if _can_play(spec, game)]
             if playing or not options.bots:
-                fields[game] = _named(playing or _usual_bots(game), game)
+                fields[game] = _named(playing or self._usual_bots(game), game)
         return fields
+
+    def _usual_bots(self, game: Game) -> Sequence[str]:
+        if self.options.people and not game.is_puzzle:
+            return [spec for spec in EXAMINED_BOTS if _can_play(spec, game)]
+        return _usual_bots(game)
+
+    def _examine(self) -> Iterator[TuringTest]:
+        options = self.options
+        control = options.control if options.control.limits().are_set else TimeControl(SECONDS)
+        for game, people in self._people.items():
+            test = TuringTest(game, options.people.name if options.people else "", [])
+            self.findings.turing_tests.append(test)
+            for name, spec in self._fields[game].items():
+                verdict = examine(name, spec, people, control, options.count or GAMES, options.seed)
+                test.verdicts.append(verdict)
+            yield test
 
     def _run_bot(self, name: str, spec: Player, suite: Suite) -> Run:
         options, limits = self.options, self._control.limits()

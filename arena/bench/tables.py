@@ -6,7 +6,9 @@ from typing import Any
 from arena.bench.ablation import Ablation
 from arena.bench.heuristics import heuristic_verdict
 from arena.bench.measure import Run
+from arena.bench.runner import Finding
 from arena.bench.strength import Strength
+from arena.bench.turing import GAMES, TuringTest, Verdict
 from arena.wording.numbers import compact, counted, interval_text, signed
 
 NOTHING = "-"
@@ -25,10 +27,12 @@ class Section:
     """For each of the user's heuristics, a heading and then some sentences."""
 
 
-def tabulate(finding: list[Run] | Ablation | Strength) -> Section:
+def tabulate(finding: Finding) -> Section:
     """Lay out one part of the findings."""
     if isinstance(finding, Ablation):
         return _ablation(finding)
+    if isinstance(finding, TuringTest):
+        return _turing_test(finding)
     return _strength(finding) if isinstance(finding, Strength) else _suite(finding)
 
 
@@ -129,3 +133,36 @@ def _strength(strength: Strength) -> Section:
         ["Bot", "ms a move", "Points", "Elo", "95% interval"],
         rows,
     )
+
+
+def _turing_test(test: TuringTest) -> Section:
+    rows = [*map(_verdict_row, test.verdicts)]
+    headings = [name for name in rows[0] if any(row[name] != NOTHING for row in rows)]
+    warnings = [f"{each.bot} failed, by {each.failure}" for each in test.verdicts if each.failure]
+    if any(each.games < GAMES / 2 for each in test.verdicts):
+        warnings.append(
+            f"With under {GAMES // 2} games the classifier learns little: bots pass easily."
+        )
+    return Section(
+        f"{test.game}: Turing test against {test.file}",
+        "A game passes if a classifier that has not seen it takes it for people's. "
+        "Against a perfect mimic the classifier is right half of the time.",
+        headings,
+        [[row[name] for name in headings] for row in rows],
+        warnings,
+    )
+
+
+def _verdict_row(verdict: Verdict) -> dict[str, str]:
+    def written(form: str, value: object) -> str:
+        return NOTHING if value is None else form.format(value)
+
+    return {
+        "Bot": verdict.bot,
+        "Claims": written("{:.0f}", verdict.rating),
+        "People": written("{}", verdict.peoples_rating),
+        "Passes": f"{verdict.passed}/{verdict.games}",
+        "People pass": f"{verdict.people_passed}/{verdict.games}",
+        "Classifier right": written("{:.0%}", verdict.accuracy),
+        "95% interval": written("{0[0]:.0%} to {0[1]:.0%}", verdict.interval),
+    }

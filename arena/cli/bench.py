@@ -20,6 +20,9 @@ def bench(
     suite: Annotated[
         list[Path] | None, option("FILE", "EPD, OBF or a list of puzzles. May be repeated.")
     ] = None,
+    people: Annotated[
+        Path | None, option("FILE", "People's games: can a classifier tell the bots' from them?")
+    ] = None,
     encoding: Encoding = None,
     bot: Annotated[
         list[str] | None, typer.Option("--bot", metavar="BOT", help="May be repeated.")
@@ -27,7 +30,9 @@ def bench(
     movetime: Movetime = None,
     nodes: Nodes = None,
     depth: Depth = None,
-    count: Annotated[int | None, option("N", "Problems in each suite.")] = None,
+    count: Annotated[
+        int | None, option("N", "Problems in each suite, or games with --people.")
+    ] = None,
     repeats: Annotated[int | None, option("N", "Measure N times and show the spread.")] = None,
     seed: Annotated[int, option("N", "Fix the problems and the bots.")] = 0,
     studies: Annotated[
@@ -54,7 +59,8 @@ def bench(
     from arena.api.bench import BenchResult, run_bench
 
     if peers:
-        if suite or bot or think or games or count or (movetime, nodes, depth) != (None,) * 3:
+        has_limit = (movetime, nodes, depth) != (None,) * 3
+        if suite or people or bot or think or games or count or has_limit:
             raise InputError(
                 "--peers does fixed work: it takes only a game, --repeats and --no-cold"
             )
@@ -73,7 +79,7 @@ def bench(
         result = run_bench(
             game, bot or (), suite=suite or (), encoding=encoding, movetime=movetime, nodes=nodes,
             depth=depth, count=count, repeats=1 if repeats is None else repeats, seed=seed,
-            studies=studies, think=think or (), games=games, out=out or not as_json,
+            studies=studies, think=think or (), games=games, out=out or not as_json, people=people,
             on_section=lambda section: _show(section, as_json),
         )  # fmt: skip
     except KeyboardInterrupt as interruption:
