@@ -23,6 +23,7 @@ registry = Registry(
         "qlearning": "bots.qlearning:QLearningBot",
         "dqn": "bots.qlearning:DqnBot",
         "recall": "bots.recall:RecallBot",
+        "like": "bots.like:LikeBot",
         # Searches for puzzles.
         "bfs": "bots.puzzles:BreadthFirstBot",
         "dfs": "bots.puzzles:DepthFirstBot",

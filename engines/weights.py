@@ -84,7 +84,7 @@ class Weights:
                 raise ValueError(f"{name!r} should be {np.dtype(item_type)} of shape {shape}")
             if array.dtype.kind == "f" and not np.isfinite(array).all():
                 raise ValueError(f"{name!r} holds something that is not a number")
-            if array.dtype.kind == "f" and abs(array).max(initial=0) > LARGEST_WEIGHT:
+            if array.dtype.kind == "f" and float(abs(array).max(initial=0)) > LARGEST_WEIGHT:
                 raise ValueError(f"{name!r} holds a number beyond {LARGEST_WEIGHT:,.0f}")
         if extra := sorted(self.arrays.keys() - layout.keys()):
             raise ValueError(f"the array {quoted(extra[0])} does not belong in it")

@@ -142,6 +142,25 @@ class Encoding:
         return tuple(map(tuple, windows.reshape(-1, height * width).tolist()))
 
 
+class MoveFeatures(Token):
+    """What people notice about a move, which helps `clone` to learn their choices from few games.
+
+    `describe(before, move, after, last_move, own_last_move, features)` sets some of `count` zeroed
+    floats, each from about -1 to 1. An earlier move that is not known is `NO_MOVE`.
+    """
+
+    def __init__(self, *, count: int, describe: Any) -> None:
+        super().__init__(count=count, describe=describe)
+
+
+@inline
+def put(features: Array, first: int, values: Any) -> int:
+    """Store a tuple of numbers of one type, and return the place after them."""
+    for place in range(len(values)):
+        features[first + place] = values[place]
+    return first + len(values)
+
+
 def turns_and_flips(size: int) -> tuple[Array, ...]:
     """Return the eight symmetries of a square board."""
     grid = np.arange(size * size).reshape(size, size)

@@ -60,6 +60,8 @@ class Game(ABC):
     """Where to find the facts that rule files may use, as `module:attribute`, if it adds any."""
     motifs: ClassVar[str | None] = None
     """Where to find what the coach may say about its moves, likewise. See `games/motifs/`."""
+    move_features: ClassVar[str | None] = None
+    """Where to find what people notice about a move, likewise. See `games/encoding.py`."""
     guide: ClassVar[Sequence[Page]] = ()
     """Its rules, for a person to read."""
     file: GameFile | None = None

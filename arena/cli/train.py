@@ -10,7 +10,9 @@ from arena.cli.options import INTERRUPTED, Cluster, Encoding, GameArgument, Json
 from arena.cli.output import console, print_json
 from games.errors import InputError
 
-METHODS = "td, nnue, zero, qlearning, dqn, value_iteration, policy_iteration, evolve or imitate"
+METHODS = (
+    "td, nnue, zero, qlearning, dqn, value_iteration, policy_iteration, evolve, imitate or clone"
+)
 
 
 def train(
@@ -20,10 +22,14 @@ def train(
     ],
     minutes: Annotated[float | None, option("M", "For the whole run: 5 by default.")] = None,
     games: Annotated[int | None, option("N", "Stop after this many games.")] = None,
-    records: Annotated[str | None, option("FILE", "For imitate: the games to learn from.")] = None,
+    records: Annotated[
+        str | None, option("FILE", "For imitate and clone: the games to learn from.")
+    ] = None,
+    player: Annotated[str | None, option("NAME", "For clone: learn only this one's moves.")] = None,
     encoding: Encoding = None,
     model: Annotated[
-        str | None, option("NAME", "For imitate: perceptron, mlp, svm or rbf.")
+        str | None,
+        option("NAME", "For imitate: perceptron, mlp, svm or rbf. For clone: mlp or rnn."),
     ] = None,
     reuse: Annotated[
         list[str] | None, option("DIR", "Begin with the games of another run. Repeat for several.")
@@ -45,11 +51,11 @@ def train(
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")
     spec = parse(re.sub(r"^\w+-\w+", lambda name: name[0].replace("-", "_"), method))
-    typed = {"records": records, "records_encoding": encoding, "model": model}
+    typed = {"records": records, "records_encoding": encoding, "model": model, "player": player}
     given = {name: each for name, each in typed.items() if each}
     spec = replace(spec, options=dict(sorted({**spec.options, **given}.items())))
     plan = Plan(load(game).spec, str(spec), minutes, games, tuple(reuse or ()))
-    words = " ".join([*plan.about_game.values(), spec.name, model or ""])
+    words = " ".join([*plan.about_game.values(), spec.name, model or "", player or ""])
     usual = "runs/train-" + re.sub(r"\W+", "-", words).strip("-")
     try:
         training = run(plan, typed_path(out or usual), seed, jobs or usable_cores(), cluster)

@@ -38,6 +38,7 @@ registry = Registry(
         "policy_iteration": "engines.learning.tabular.planning:PolicyIteration",
         "evolve": "engines.learning.evolve:Evolution",
         "imitate": "engines.learning.imitation.method:Imitation",
+        "clone": "engines.learning.cloning:Cloning",
     },
     base="engines.learning.method:Method",
 )

@@ -42,6 +42,7 @@ class Chess(Game):
     record_format = "pgn"
     vocabulary = "games.chess.facts:Facts"
     motifs = "games.chess.motifs:ChessMotifs"
+    move_features = "games.chess.move_features:FEATURES"
     board_style = "games.chess.style:Style"
     guide = PAGES
     protocol = Uci()

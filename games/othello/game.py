@@ -63,6 +63,7 @@ class Othello(Game):
     record_format = "transcript"
     vocabulary = "games.othello.facts:Facts"
     motifs = "games.othello.motifs:OthelloMotifs"
+    move_features = "games.othello.move_features:FEATURES"
     board_style = "games.othello.style:Style"
     guide = PAGES
     plays_for_margin = True

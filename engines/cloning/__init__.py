@@ -1,0 +1,1 @@
+"""Models of which move a person chooses. `engines/learning/cloning.py` fits them to records."""
