@@ -56,6 +56,8 @@ class RecallBot(Wrapper):
         self._memory = self._memory_for(game)
         self._checker.new_game(0)
         self._checker.prepare(game)
+        start = game.start()
+        game.display_move(start, start.legal_moves()[0])  # No clock should count what it imports.
 
     def think(self, position: Position, search: Search) -> Choice:
         found = self._memory.recall(position, self.distance)
