@@ -18,6 +18,14 @@ class UnknownName(InputError):
     """A name that is not among those to choose from."""
 
 
+class AmbiguousMove(InputError):
+    """A move's text that fits each of several legal `moves`."""
+
+    def __init__(self, message: str, moves: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.moves = tuple(moves)
+
+
 def quoted(value: object) -> str:
     """Return `value` as it should appear in a message: quoted, short and on one line."""
     text = repr(value)

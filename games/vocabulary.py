@@ -1,6 +1,6 @@
-"""The facts about a position that rule files can use. A game adds its own in a subclass."""
+"""A position in words: facts for rule files, and names for people. A game adds its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
@@ -40,6 +40,17 @@ class Vocabulary:
     """The opener's rules: a file in assets/rules/, or an absolute path."""
     rules_play_whole_games: ClassVar[bool] = False
 
+    piece_words: ClassVar[dict[str, str]] = {}
+    """For plain words: each `piece_name`, and what else people call it, between commas."""
+    move_words: ClassVar[dict[str, str]] = {}
+    """Likewise for each of the `kinds` of move."""
+    paraphrases: ClassVar[dict[str, str]] = {}
+    """Words that are understood, and the game's own ways of saying the same."""
+    example: ClassVar[str] = "play in the top left corner"
+    """An order, to show a person what can be said."""
+    forward: ClassVar[int] = 0
+    """The way along the rows in which player 0 advances, if pieces do: -1 is up."""
+
     def __init__(self, position: Position) -> None:
         self.position, self.game = position, position.game
 
@@ -64,6 +75,30 @@ class Vocabulary:
 
     def piece_name(self, mark: Any) -> str:
         return str(mark)
+
+    def kinds(self, move: str) -> set[str]:
+        """Say which of `move_words` describe a legal move."""
+        return set()
+
+    def promotion(self, move: str) -> str:
+        """Name the piece that a move turns its own into, if it does."""
+        return ""
+
+    def why_not(self, meanings: Collection[str]) -> str:
+        """Explain why there is no move of the kinds and regions among a sentence's meanings."""
+        return ""
+
+    def alarm(self) -> str:
+        """Say what the rules force the mover to answer, if anything."""
+        return ""
+
+    def regions(self) -> dict[str, Collection[Cell]]:
+        """Name the parts of the board that only this game has names for."""
+        return {}
+
+    def corner_size(self) -> int:
+        """Say how many rows and columns people mean by a corner."""
+        return 1
 
     @cached_property
     def board(self) -> Any:

@@ -12,7 +12,7 @@ from games.checkers.guide import PAGES
 from games.checkers.rules import RULES
 from games.checkers.solver import DatabaseSolver
 from games.compiler import Array, Struct
-from games.errors import InputError
+from games.errors import AmbiguousMove, InputError
 from games.game import Cell, Game
 from games.position import Outcome, Position
 from games.rules import DRAWN_BY_RULE, NO_MOVES
@@ -78,7 +78,7 @@ class Checkers(Game):
         if not matches:
             raise InputError(self.why_illegal(position, text))
         if len(matches) > 1:
-            raise InputError(f"it is ambiguous: write {' or '.join(matches)}")
+            raise AmbiguousMove(f"it is ambiguous: write {' or '.join(matches)}", matches)
         return matches[0]
 
     def why_refused(self, position: Position, cells: Sequence[Cell]) -> str | None:

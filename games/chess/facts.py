@@ -1,15 +1,16 @@
 """What rule files know about chess. python-chess finds the attacks."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import chess
 
 from games.chess.castling import castling_rook
 from games.chess.polyglot import Polyglot
-from games.game import Game
+from games.errors import InputError
+from games.game import Cell, Game
 from games.vocabulary import Book, Vocabulary, fact
 
 WORTH = dict(zip(chess.PIECE_TYPES, (1, 3, 3, 5, 9, 100), strict=True))
@@ -17,6 +18,44 @@ WORTH = dict(zip(chess.PIECE_TYPES, (1, 3, 3, 5, 9, 100), strict=True))
 
 class Facts(Vocabulary):
     shipped_rules = "chess.rules"
+    piece_words: ClassVar = {
+        "pawn": "prawn, pon",
+        "knight": "horse, horsey, horsie, pony, night, kt, n",
+        "bishop": "bish",
+        "rook": "castle, tower, rock, r",
+        "queen": "lady, q",
+        "king": "k",
+    }
+    move_words: ClassVar = {
+        "castle": "castles, castling, castled",
+        "check": "checks, checking, check the king, check his king, check their king, "
+        "put him in check, put the king in check",
+        "checkmate": "mate, mates, check mate, checkmates, mate in one, mate in 1",
+        "promote": "promotes, promoting, promotion, underpromote, turn, turn it, become, becomes",
+        "en passant": "ep, e p, enpassant, en passent, on passant, in passing",
+        "block": "blocks, blocking, interpose, block the check, block it",
+    }
+    paraphrases: ClassVar = {
+        "kingside": "king side, king's side, short, short side",
+        "queenside": "queen side, queen's side, long, long side",
+        "e pawn": "king pawn, king's pawn, kings pawn",
+        "d pawn": "queen pawn, queen's pawn, queens pawn",
+        "light-square": "light squared, light square, white squared, white square, light",
+        "dark-square": "dark squared, dark square, black squared, black square, dark",
+        "promote to queen": "queening, queens, queen it, queen the pawn, queen my pawn, "
+        "make a queen, get a queen, make it a queen, get a new queen",
+        "promote to queen the": "queen the, queen my",
+        "promote to knight": "make a knight, make it a knight",
+        "promote to rook": "make a rook, make it a rook",
+        "trade for queen with queen": "trade queens, swap queens, exchange queens",
+        "promote to": "equals",
+    } | {
+        f"{owner}side {piece}": f"{owner}'s {piece}, {owner}s {piece}, {owner} {piece}"
+        for owner in ("king", "queen")
+        for piece in ("knight", "bishop", "rook")
+    }
+    example = "take the pawn with the knight"
+    forward = -1
 
     @classmethod
     def open_book(cls, path: Path, game: Game) -> Book:
@@ -27,6 +66,46 @@ class Facts(Vocabulary):
 
     def piece_name(self, mark: Any) -> str:
         return chess.piece_name(chess.PIECE_SYMBOLS.index(mark.lower()))
+
+    def kinds(self, move: str) -> set[str]:
+        board, played = self._board, chess.Move.from_uci(move)
+        after = self.position.play(move)
+        is_king = board.piece_type_at(played.from_square) == chess.KING
+        found = {
+            "castle": move in self._castlings,
+            "check": after.state["checkers"],
+            "checkmate": after.state["checkers"] and not after.play_on().legal_moves(),
+            "promote": played.promotion,
+            "en passant": board.is_en_passant(played),
+            "block": board.is_check() and not (is_king or board.is_capture(played)),
+        }
+        return {kind for kind, is_so in found.items() if is_so}
+
+    def promotion(self, move: str) -> str:
+        return self.piece_name(move[4]) if move[4:] else ""
+
+    def why_not(self, meanings: Collection[str]) -> str:
+        try:
+            if "castle" in meanings:
+                self.game.interpret(self.position, "O-O-O" if "queenside" in meanings else "O-O")
+        except InputError as refusal:
+            return str(refusal)
+        return ""
+
+    def alarm(self) -> str:
+        return "is in check" if self._board.is_check() else ""
+
+    def regions(self) -> dict[str, Collection[Cell]]:
+        return {
+            "kingside": [cell for cell in self.names if cell[1] > 3],
+            "queenside": [cell for cell in self.names if cell[1] <= 3],
+            "light-square": [cell for cell in self.names if sum(cell) % 2 == 0],
+            "dark-square": [cell for cell in self.names if sum(cell) % 2],
+        }
+
+    @cached_property
+    def _castlings(self) -> set[str]:
+        return {*self.castlings()}
 
     @cached_property
     def routes(self) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ import chess
 
 from games.chess.castling import CASTLING_ROOM, is_ordinary, king_landing
 from games.chess.refusals import why_out_of_reach, why_stuck, why_unsafe
-from games.errors import InputError
+from games.errors import AmbiguousMove, InputError
 from games.position import Position
 
 CASTLING = re.compile(r"[o0]-?[o0](-?[o0])?")
@@ -93,9 +93,11 @@ def _find(board: chess.Board, piece: str, file: str, rank: str, to: str, promoti
     if not meant and promotion:
         raise InputError("only a pawn that reaches the last rank promotes")
     if not meant:
-        raise InputError(f"name the piece to promote to, as in {legal[0].uci()[:4]}q")
+        advice = f"name the piece to promote to, as in {legal[0].uci()[:4]}q"
+        raise AmbiguousMove(advice, map(chess.Move.uci, legal))
     if len(meant) > 1:
-        raise InputError(f"it could be {' or '.join(sorted(map(board.san, meant)))}")
+        choices = " or ".join(sorted(map(board.san, meant)))
+        raise AmbiguousMove(f"it could be {choices}", map(chess.Move.uci, meant))
     return meant[0].uci()
 
 

@@ -1,10 +1,11 @@
 """What rule files know about Go. Lines are counted from the edge, which is line 1."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Any, ClassVar
 
 import numpy as np
 
+from games.game import Cell
 from games.go.game import COLUMNS
 from games.vocabulary import Vocabulary, fact
 
@@ -13,12 +14,33 @@ NEAR = 2
 
 class Facts(Vocabulary):
     shipped_rules = "go.rules"
+    piece_words: ClassVar = {"stone": "group, chain"}
+    paraphrases: ClassVar = {
+        "centre": "tengen",
+        "star": "hoshi",
+        "3-3": "san san, sansan, three three",
+        "3-4": "komoku, 4-3",
+        "4-4": "four four",
+    }
+    example = "play on the top left star point"
 
     def cell_name(self, row: int, column: int) -> str:
         return f"{COLUMNS[column]}{len(self.board) - row}"
 
     def piece_name(self, mark: Any) -> str:
         return "stone"
+
+    def regions(self) -> dict[str, Collection[Cell]]:
+        lines = {name: (lower, higher) for name, lower, higher in self.lines()}
+        star = (4, 4) if len(self.board) > 11 else (3, 3)
+        wanted = {"star": star, "3-3": (3, 3), "3-4": (3, 4), "4-4": (4, 4)}
+        return {
+            region: [cell for cell, name in self.names.items() if lines[name] == pair]
+            for region, pair in wanted.items()
+        }
+
+    def corner_size(self) -> int:
+        return len(self.board) // 2
 
     @fact("board measures ?size", fixed=True)
     def size(self) -> list[int]:

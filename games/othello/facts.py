@@ -1,13 +1,16 @@
 """What rule files know about Othello."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from games.vocabulary import Vocabulary, fact
 
 
 class Facts(Vocabulary):
     shipped_rules = "othello.rules"
+    piece_words: ClassVar = {"disc": "disk, stone"}
+    paraphrases: ClassVar = {"capture": "flip, flips, flipping, turn over, outflank"}
+    example = "take the top left corner"
 
     def cell_name(self, row: int, column: int) -> str:
         return self.game.move_text(row * len(self.board) + column)

@@ -30,6 +30,7 @@ class SlidingPuzzle(Puzzle):
     rules = RULES
     onward = ONWARD
     state_type = STATE
+    vocabulary = "games.sliding.facts:Facts"
     board_style = "games.sliding.style:Style"
     guide = PAGES
     heuristics = ("misplaced", "manhattan", "conflict", "patterns")
