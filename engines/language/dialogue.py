@@ -3,6 +3,7 @@
 Only an order plays a move, and only if all of its words are known and just one move fits them.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 from engines.language.grounding import fitting
@@ -20,7 +21,7 @@ from engines.language.parser import Sentence, parse
 from engines.language.questions import question
 from engines.language.scene import Scene
 from engines.language.tagger import tag
-from games.errors import AmbiguousMove, InputError
+from games.errors import AmbiguousMove, InputError, quoted
 from games.position import Position
 
 LONGEST_SENTENCE = 200
@@ -40,9 +41,13 @@ def understand(
     scene = Scene(position, is_flipped)
     words, is_respelt = tag(text, scene)
     sentence = parse(words)
-    if "?" in text or sentence.has(*QUESTIONING):
+    is_asked = "?" in text or any(word.tag in ("WH", "AUX") for word in words[:2])
+    forbids = sentence.has("not") and (
+        sentence.is_specific or not sentence.has("topic", "question")
+    )
+    if is_asked or (sentence.has(*QUESTIONING) and not forbids):
         return question(sentence, scene, asked)
-    if sentence.has("not"):
+    if forbids:
         return Meaning(SAY, position, text="Nothing is played. Say what you do want to play.")
     meaning = asked and _reply(sentence, Scene(asked.position, is_flipped), asked)
     if written := None if meaning else _notation(position, text, sentence):
@@ -70,11 +75,22 @@ def _order(sentence: Sentence, scene: Scene) -> Meaning:
     if sentence.has("command"):
         return _command(sentence, scene)
     if sentence.leftovers or not (sentence.verbs or sentence.names_a_piece or sentence.is_specific):
-        raise puzzled(sentence, scene)
+        return _half_understood(sentence, scene)
     if outcome := position.outcome():
         raise InputError(f"the game is over ({outcome.reason})")
     meaning = one_of(position, fitting(sentence, scene), PLAY)
     return meaning if sentence.verbs or sentence.is_specific else confirmed(meaning)
+
+
+def _half_understood(sentence: Sentence, scene: Scene) -> Meaning:
+    """If one word is unknown and the others fit one move, offer that."""
+    if [word.tag for word in sentence.leftovers] == ["X"] and sentence.is_specific:
+        with suppress(InputError):
+            if len(moves := fitting(sentence, scene)) == 1:
+                offer = confirmed(one_of(scene.position, moves, PLAY))
+                unknown = quoted(sentence.leftovers[0].text)
+                return replace(offer, text=f"I do not know {unknown}. {offer.text}")
+    raise puzzled(sentence, scene)
 
 
 def _command(sentence: Sentence, scene: Scene) -> Meaning:

@@ -46,7 +46,7 @@ class _Grounding:
             if self._is_a_way(phrase):
                 self._moves_the_gap |= any(word.sort == "gap" for word in phrase.place)
                 self._ways += [word.meaning for word in phrase.place if word.sort == "way"]
-            elif phrase.place or phrase.piece:
+            elif phrase.place or phrase.piece or phrase.role == "near":
                 self._references.append(self._reference(phrase, its_roles, follows_piece))
             follows_piece = bool(phrase.piece)
 
@@ -67,7 +67,7 @@ class _Grounding:
             self._follow_ways()
         elif sentence.adverbs or sentence.distance:
             cells = self._scene.region([Word("", "ADJ", "way", way) for way in self._ways])
-            is_clear = len(self._ways) == len(sentence.adverbs) and not sentence.distance
+            is_clear = len(self._ways) == len(sentence.adverbs) and sentence.distance in (None, 1)
             self._keep("that", (act for act in self._acts if is_clear and cells & {*act.stops}))
         for reference in self._references:
             if reference.extremes:

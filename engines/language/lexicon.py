@@ -12,7 +12,8 @@ from games.vocabulary import vocabulary_of
 
 ENGLISH = """
 VERB act move: move, moves, moving, bring, develop, developing, slide, sliding, shift, send, step,
-    swing, lift, hop, jump, leap, get, use, using, sidestep
+    swing, lift, hop, jump, leap, get, use, using, sidestep, sacrifice, sac, nudge, run, walk,
+    march, reposition, relocate, transfer
 VERB act go: go, goes, going, head
 VERB act advance: advance, advances, advancing, push, pushes, pushing
 VERB act retreat: retreat, retreats, retreating, withdraw, pull
@@ -21,9 +22,11 @@ VERB act play: play, plays, playing, make, makes, making, try, choose, pick, sel
     giving, deliver, go with, go for, start with, open with, answer with, reply with, start
 VERB act take: take, taking, grab, grabbing
 VERB act capture: capture, captures, capturing, takes, kill, kills, eat, eats, chop, snatch, nab,
-    remove, trade, exchange, swap, take out, take off, knock out
+    remove, trade, exchange, swap, take out, take off, knock out, win the, win a, win his, get rid
+    of
 VERB kind recapture: recapture, recaptures, recapturing, retake, takes back, capture back
-VERB kind pass: pass, passes, passing, skip, skip my turn, skip my move, pass my turn, pass the turn
+VERB kind pass: pass, passes, passing, skip, skip my turn, skip my move, pass my turn, pass the
+    turn, pass turn, skip turn, pass this turn
 VERB command undo: undo, take back, takeback, take it back, take that back, take my move back, undo
     that, go back a move, go back one move, undo my last move, undo the last move, undo last move,
     take back my last move, take back the last move, take back my move, take back that move
@@ -41,10 +44,11 @@ AUX modal should: should, shall, must, ought, need, supposed
 AUX modal can: can, could, may, able, possible, legal, allowed, illegal
 AUX request: can you, could you, would you, will you, can u, could u
 VERB act play: do
-WH question open: what, which, where, any, anything, something, anywhere, show me
+WH question open: what, which, where, show me
 WH question how: how
 WH question howto: how do, how to, how should
-WH question why: why, how come, what is wrong with, explain
+WH question why: why, how come, what is wrong with, explain, the point of, the idea behind, the
+    reason
 WH question: when, who, whose, whether, what about, how about, what if, what happens if, what do you
     think of, what do you think about, tell me, look at, check if, check whether
 ADV question: maybe, perhaps, might, if, suppose, think, thinking, wonder, wondering, consider,
@@ -58,11 +62,12 @@ INTJ filler: please, pls, plz, thanks, thank you, now, right now, just, then, so
     hello, oh, um, uh, hmm, oops, let us, let me, i will, i shall, i want to, i want, i wanna, i
     would like to, i would like, i am going to, i am gonna, i am, i mean, i meant, we will, time to,
     go ahead and, my move is, here, there, out, over there, again, of the board, on the board, hand,
-    already, simply, actually, for me, empty, free, open, very, exactly, far, that is
+    already, simply, actually, for me, empty, free, open, very, exactly, far, that is, the game,
+    somewhere, anywhere, away, directly, for now, this time, i choose
 NOUN topic threat: threat, threats, threaten, threatens, threatened, threatening, danger, dangers,
     hanging, hang, attacked, attacking, under attack, up to, planning, plotting, worry, worried,
     watch out, look out, careful, afraid, trap, traps, risk, want, wants, trying, miss, missing,
-    defend, aiming, atari
+    defend, aiming, atari, do nothing, did nothing, attack me, attacks
 ADJ topic check: in check
 ADJ topic safe: safe, dangerous, risky
 NOUN topic standing: winning, win, wins, won, ahead, losing, lose, lost, behind, lead, leads,
@@ -70,7 +75,7 @@ NOUN topic standing: winning, win, wins, won, ahead, losing, lose, lost, behind,
     stands, standing, am i doing, are we doing, is it going, position, equal, even, level, drawn,
     upper hand, on top, situation, worse, trouble, status, is it looking, things, how far, how
     close, how many moves, moves left, am i up, am i down, game going, favoured, favored, favourite,
-    favorite
+    favorite, win the game, how bad, has more, have more, has the most, material, beat
 ADJ topic better: better
 NOUN topic hint: hint, hints, clue, tip, tips, best, strongest, suggest, suggestion, suggestions,
     recommend, recommendation, advice, advise, stuck, idea, ideas, plan, help me, need help, some
@@ -79,15 +84,16 @@ NOUN topic hint: hint, hints, clue, tip, tips, best, strongest, suggest, suggest
 ADJ topic verdict: good, bad, mistake, blunder, wrong, sound, fine, work, works, wise, smart, worth,
     strong, weak, error, terrible, decent, playable, that right, this right, mess up, analyse,
     analyze, rate, judge
-NOUN topic moves: options, choices, legal moves, possible moves, available, list, possibilities
+NOUN topic moves: options, choices, legal moves, possible moves, available, list, possibilities, my
+    moves, have to
 NOUN topic turn: whose turn, whose move, whose go, my turn, your turn, who moves, who is to move,
     who is next, who plays, my go
 NOUN topic help: help, commands, can i say, can i type, can i ask, can you do, this work, understand
-DET article: the, a, an, that, this, some, these, those
-DET owner mine: my, our, i, we, me, mine
+DET article: the, a, an, that, this, some, these, those, any, have the, let the
+DET owner mine: my, our, i, we, me, mine, have my, let my, own
 DET owner theirs: his, her, their, your, its, enemy, opponent, opposing, my opponent, he, she, they,
     you, him, them, computer, bot, engine
-PRON piece: it, one, that, this
+PRON piece: it, one, that, this, anything, something
 NOUN piece: piece, pieces, guy, counter, token, marker, mark, chip
 NOUN gap: gap
 NOUN move: move
@@ -114,7 +120,8 @@ ADV line diagonal: diagonally, diagonal
 ADV line sideways: sideways, across
 ADP role to: to, onto, into, towards, toward, as, in to, on to, over to
 ADP role from: from, off
-ADP role on: on, at, in, of, that is on, which is on, that is at, that is in, standing on
+ADP role on: on, at, in, of, that is on, which is on, that is at, that is in, standing on, near,
+    around
 ADP role with: with, by, using
 ADP role over: over, for
 ADP role via: via, through, by way of, landing on, land on

@@ -72,7 +72,7 @@ class Sentence:
     def is_specific(self) -> bool:
         """Whether it says more about a move than which piece makes it."""
         parts = self.notation, self.kinds, self.adverbs, self.distance
-        has_place = any(each.place for each in self.phrases)
+        has_place = any(each.place or each.role == "near" for each in self.phrases)
         return has_place or any(parts) or "take" in self.verbs or "capture" in self.verbs
 
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from engines.language.grounding import fitting
 from engines.language.lexicon import Word
 from engines.language.meaning import (
+    COMMAND,
     HINT,
     JUDGE,
     LAST_MOVE,
@@ -34,6 +35,8 @@ def question(sentence: Sentence, scene: Scene, asked: Meaning | None) -> Meaning
         return Meaning(SAY, position, text=f"Type {examples(scene)}")
     if sentence.has("past") and not cues & {"standing", "threat", "check"}:
         return _about_the_past(sentence, scene)
+    if commands := {*sentence.meanings("command")} - {"resign", "draw"}:
+        return confirmed(Meaning(COMMAND, position, text=commands.pop()))
     if not position.legal_moves() or sentence.has("command"):
         return Meaning(STANDING, position)
     if "turn" in cues and not cues & {"hint", "should"}:

@@ -37,7 +37,9 @@ def roles_of(sentence: Sentence, scene: Scene, *, is_reply: bool) -> list[Roles]
             found.append(ANY_ROLE)
         elif phrase.role != "near" and (phrase.piece or not phrase.place):
             may_promote = bool(sentence.kinds) or any(each.is_cell for each in earlier)
-            found.append(_of_a_piece(phrase, scene, may_promote=may_promote))
+            is_given = any(each.role == "over" for each in later)  # "Trade it for the knight"
+            roles = _of_a_piece(phrase, scene, may_promote=may_promote)
+            found.append((ORIGIN,) if is_given else roles)
         elif not scene.pieces_move:
             is_victim = VICTIM in of_piece or phrase.role == "over"
             found.append(
@@ -77,7 +79,7 @@ def _of_a_place(phrase: Phrase, of_piece: Roles, *, goes_on: bool) -> Roles:
         is_numbered = phrase.place[0].meaning.isdigit()  # "Tile 7", but "pawn e4"
         if phrase.verb == "put" or not (phrase.role or is_numbered):
             return (TARGET,)
-        return (ORIGIN,) if phrase.verb in TAKING and not phrase.is_cell else (ORIGIN, TARGET)
+        return (ORIGIN, TARGET)
     is_bare = not phrase.role and phrase.verb not in ("go", "put")
     if goes_on and not (phrase.role or phrase.is_cell):
         return (ORIGIN,)  # "d takes e5"

@@ -30,7 +30,8 @@ def _is_unit(word: Word) -> bool:
 Rule = tuple[str, Callable[[Word, Word, Word], object]]
 RULES: tuple[Rule, ...] = (
     # "the castle", "my mark", "castle takes pawn", "castle to d1"
-    ("NOUN", lambda before, word, after: before.tag in ("DET", "ADJ") and before.text != "i"),
+    ("NOUN", lambda before, word, after: before.tag == "DET" and before.text not in ("i", "we")),
+    ("NOUN", lambda before, word, after: before.sort == "way" and before.tag == "ADJ"),
     ("NOUN", lambda before, word, after: word.sort == "kind" and after.meaning == "capture"),
     # "that pawn", but "take that"
     ("PRON", lambda before, word, after: word.tag == "DET" and not _is_nominal(after)),
@@ -73,12 +74,18 @@ def tag(text: str, scene: Scene) -> tuple[list[Word], bool]:
             if other and words[at].tag != new_tag and holds(*words[at - 1 : at + 2]):
                 words[at] = other
     for at, senses in enumerate(choices, 1):
-        words[at] = _in_context(senses, *words[at - 1 : at + 2], words[at:], scene)
+        words[at] = _in_context(senses, words[at - 1 :], scene)
     return words[1:-1], spelt != written
 
 
 def _spelt(token: str, lexicon: Lexicon) -> str:
-    known = _spellings(lexicon)
+    """Mend a word's spelling. People seldom get its first letter wrong."""
+    known = {
+        each
+        for key in (*lexicon.senses, *lexicon.paraphrases)
+        for each in key
+        if each[0] == token[0]
+    }
     if token in known or len(token) < SHORTEST_MISSPELT or not token.isalpha():
         return token
     swaps = (token[:at] + token[at : at + 2][::-1] + token[at + 2 :] for at in range(len(token)))
@@ -86,10 +93,6 @@ def _spelt(token: str, lexicon: Lexicon) -> str:
         token, known, 1, LIKENESS
     )
     return near[0] if near else token
-
-
-def _spellings(lexicon: Lexicon) -> set[str]:
-    return {token for key in (*lexicon.senses, *lexicon.paraphrases) for token in key}
 
 
 def _phrases(
@@ -127,10 +130,9 @@ def _unlisted(token: str, scene: Scene) -> Word:
     return Word(token)
 
 
-def _in_context(
-    senses: list[Word], before: Word, word: Word, after: Word, rest: list[Word], scene: Scene
-) -> Word:
-    """Choose among meanings that the tag leaves open."""
+def _in_context(senses: list[Word], words: list[Word], scene: Scene) -> Word:
+    """Choose among the meanings that the tag of the second of `words` leaves open."""
+    before, word, after = words[:3]
     if word.tag == "NUM":
         lines = ("row", "rank", "column")
         is_line = before.meaning in lines or after.meaning in lines
@@ -149,6 +151,6 @@ def _in_context(
             return Word(word.text, "PROPN", "notation", word.meaning)
     # "take back" and "draw" are commands unless they have an object: "take back the pawn".
     if {"command", "act"} <= {each.sort for each in senses}:
-        has_object = any(each.sort in ("piece", "cell", "place", "side") for each in rest)
+        has_object = any(each.sort in ("piece", "cell", "place", "side") for each in words[2:])
         return next(each for each in senses if each.sort == ("act" if has_object else "command"))
     return word

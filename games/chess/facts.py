@@ -47,12 +47,16 @@ class Facts(Vocabulary):
         "promote to queen the": "queen the, queen my",
         "promote to knight": "make a knight, make it a knight",
         "promote to rook": "make a rook, make it a rook",
-        "trade for queen with queen": "trade queens, swap queens, exchange queens",
+        "takes": "x",
         "promote to": "equals",
     } | {
         f"{owner}side {piece}": f"{owner}'s {piece}, {owner}s {piece}, {owner} {piece}"
         for owner in ("king", "queen")
         for piece in ("knight", "bishop", "rook")
+    }
+    paraphrases |= {
+        f"capture {piece} with {piece}": f"trade {piece}s, swap {piece}s, exchange {piece}s"
+        for piece in ("pawn", "knight", "bishop", "rook", "queen")
     }
     example = "take the pawn with the knight"
     forward = -1
