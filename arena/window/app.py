@@ -302,7 +302,7 @@ class App:
             opening.browse(self, path, encoding)
         elif path.suffix.lower() == ".py":
             self.screen.seat_opponent(str(path))
-        else:
+        elif not self.screen.take_games(path):
             opening.open_file(self, path, encoding)
 
     def _likely_games(self) -> list[str]:

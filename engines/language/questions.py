@@ -50,7 +50,8 @@ def question(sentence: Sentence, scene: Scene, asked: Meaning | None) -> Meaning
     if cues & {"threat", "safe"} and (is_theirs or not (sentence.is_specific and has_move)):
         return Meaning(THREAT, position)
     if "check" in cues:
-        return Meaning(THREAT, position)
+        alarm, side = scene.vocabulary.alarm(), scene.game.sides[position.player]
+        return Meaning(SAY, position, text=f"{side} {alarm}." if alarm else "No.")
     if "standing" in cues and not sentence.has("notation", "cell", "kind"):
         asks_how = cues & {"hint", "should"} or {"how", "can"} <= cues or "howto" in cues
         return Meaning(HINT if asks_how else STANDING, position)

@@ -33,6 +33,8 @@ RULES: tuple[Rule, ...] = (
     ("NOUN", lambda before, word, after: before.tag == "DET" and before.text not in ("i", "we")),
     ("NOUN", lambda before, word, after: before.sort == "way" and before.tag == "ADJ"),
     ("NOUN", lambda before, word, after: word.sort == "kind" and after.meaning == "capture"),
+    # "go back", but "the back rook"
+    ("ADJ", lambda before, word, after: before.tag == "DET" or after.sort in ("piece", "place")),
     # "that pawn", but "take that"
     ("PRON", lambda before, word, after: word.tag == "DET" and not _is_nominal(after)),
     # "the left one", but "forward one"
@@ -41,8 +43,6 @@ RULES: tuple[Rule, ...] = (
     ("PROPN", lambda before, word, after: word.tag == "DET" and before.tag == "DET"),
     ("PROPN", lambda before, word, after: "column" in (before.meaning, after.meaning)),
     ("PROPN", lambda before, word, after: after.meaning == "capture" and after.text == "takes"),
-    # "go back", but "the back rook"
-    ("ADJ", lambda before, word, after: before.tag == "DET" or after.sort in ("piece", "place")),
     # "do I castle", but "do e4"
     ("VERB", lambda before, word, after: before is EDGE and after.tag == "PROPN"),
     # "using the knight"

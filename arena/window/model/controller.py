@@ -10,6 +10,7 @@ from arena.window.model import markup
 from arena.window.model.analysis import Analysis
 from arena.window.model.analyst import DEFAULT, Analyst
 from arena.window.model.counting import Count, Estimate
+from arena.window.model.explorer import Explorer
 from arena.window.model.loading import LoadedGame, Loader
 from arena.window.model.navigator import Navigator
 from arena.window.model.openings import Openings
@@ -18,6 +19,7 @@ from arena.window.model.session import Session
 from arena.window.model.setup import ADAPTIVE, HUMAN, Setup
 from arena.window.model.store import UNSAVED_FOLDER, Store, new_identity
 from arena.window.workers import Background, Task
+from engines.language.lexicon import lexicon_of
 from games import formats
 from games.formats.saving import in_place, new_file
 from games.movetree import Node
@@ -47,6 +49,7 @@ class Controller:
         self.reviewer = Reviewer(self.navigator, workers, notify)
         spec = store.settings.analysts.get(self.game.name, DEFAULT)
         self.analyst = Analyst(workers, self.game, spec, self._replace_analyst)
+        self.explorer = Explorer(workers, self.game, store.settings)
         self.premove: Premove | None = None
         self.prefers_lines = False
         """Whether the analysis is shown in place of a review's graph."""
@@ -58,6 +61,7 @@ class Controller:
         self._name_opening: Callable[[Node], str] = lambda node: ""
         self._worker = workers.start("notes")
         self._worker.submit(lambda task: Openings(self.game), self._use_openings)
+        self._worker.submit(lambda task: lexicon_of(self.game))
         if loaded.record:
             self.line.select_main_line()  # A game that was played on may have made it longer.
         if loaded.cursor:
@@ -115,6 +119,10 @@ class Controller:
     def shows_thinking(self) -> bool:
         is_on = self.game.is_puzzle or getattr(self._store.settings, self._thinking_setting)
         return is_on and not self.shows_review
+
+    @property
+    def shows_explorer(self) -> bool:
+        return self.explorer.is_on and self.is_exploring and not self.reviewer.hides_answer
 
     @property
     def _thinking_setting(self) -> str:
@@ -178,6 +186,8 @@ class Controller:
         self.reviewer.update()
         self._update_analyst()
         self._update_estimate()
+        if self.shows_explorer:
+            self.explorer.update(self.shown)
         return wait
 
     def close(self) -> None:
@@ -185,6 +195,7 @@ class Controller:
         self._keep_unsaved()
         self.session.close()
         self.analyst.close()
+        self.explorer.close()
         self._worker.finish()
 
     def go_to(self, ply: int) -> None:

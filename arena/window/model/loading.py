@@ -57,7 +57,7 @@ class LoadedGame:
     cursor: int | None = None
     """The ply to show at first, if not the last."""
     parent: "LoadedGame | None" = None
-    """The game under review that this one branched from."""
+    """The game under review that this one branched from, or whose explorer opened it."""
     study: Study | None = None
     """The file's whole game, if this is that game or was played on from it."""
 

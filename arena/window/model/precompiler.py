@@ -21,6 +21,7 @@ from arena.window.model import import_engines
 from games.plumbing import activity
 from games.plumbing.folders import cache_folder
 from games.plumbing.modules import python_command, python_environment
+from games.plumbing.spec import Spec
 
 if TYPE_CHECKING:
     from bots import Bot
@@ -99,6 +100,13 @@ class Precompiler:
         """
         if not (bot.is_outside or bot.files()):
             self._do(Job(game.argument, str(bot.spec)), lambda: bot.prepare(game), stop)
+
+    def prepare_memory(
+        self, game: "Game", path: Path, load: Callable[[], object], stop: threading.Event
+    ) -> None:
+        """Do `load`, but leave the first reading of a large file of games to the process."""
+        spec = Spec("recall", options={"games": str(path), "then": "random"})
+        self._do(Job(game.argument, str(spec)), load, stop)
 
     def close(self) -> None:
         """Drop every job, and end the process. What it has finished stays in the cache."""

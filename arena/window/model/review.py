@@ -160,7 +160,7 @@ class Reviewer:
                 self._notify(f"{error}. {DEFAULT} reviews the game instead")
                 self.start(DEFAULT, effort)
 
-        self._reviewing = self._ask(work, self._finish, spec, effort, fail)
+        self._reviewing = self.ask(work, self._finish, spec, effort, fail)
 
     def deepen(self, spec: str) -> None:
         self.start(spec, self.effort * DEEPER)
@@ -190,7 +190,28 @@ class Reviewer:
         def work(coach: Coach, task: Task) -> Hint:
             return coach.hint(position, stop=task.stop)
 
-        self._asking = self._ask(work, partial(setattr, self, "hint"), DEFAULT, EFFORT)
+        self._asking = self.ask(work, partial(setattr, self, "hint"))
+
+    def ask(
+        self,
+        work: Callable[[Coach, Task], T],
+        done: Callable[[T], object],
+        spec: str = DEFAULT,
+        effort: float | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> Task:
+        """Put one question to a coach, on a thread of its own, so that none waits for another."""
+
+        def run(task: Task) -> T:
+            precompiler.prepare_bot(bots.load(spec), self._line.game, task.stop)
+            jobs = min(usable_cores(), MOST_JOBS)
+            with Coach(self._line.game, spec, effort=effort or EFFORT, jobs=jobs) as coach:
+                return work(coach, task)
+
+        worker = self._workers.start("coach")
+        task = worker.submit(run, done, failed)
+        worker.finish()
+        return task
 
     def go_to_next_mistake(self) -> None:
         indices = sorted(self.review.mistakes) if self.review else []
@@ -231,7 +252,7 @@ class Reviewer:
             return _explained(coach.judge(position, move, stop=task.stop))
 
         judged = partial(setattr, attempt, "judgement")
-        self._asking = self._ask(work, judged, self._spec, self.effort)
+        self._asking = self.ask(work, judged, self._spec, self.effort)
 
     def _end_attempt(self) -> None:
         if self.attempt:
@@ -264,24 +285,3 @@ class Reviewer:
         if self._asking:
             self._asking.cancel()
         self._asking = self.hinted = self.hint = None
-
-    def _ask(
-        self,
-        work: Callable[[Coach, Task], T],
-        done: Callable[[T], object],
-        spec: str,
-        effort: float,
-        failed: Callable[[Exception], object] | None = None,
-    ) -> Task:
-        """Put one question to a coach, on a thread of its own, so that none waits for another."""
-
-        def run(task: Task) -> T:
-            precompiler.prepare_bot(bots.load(spec), self._line.game, task.stop)
-            jobs = min(usable_cores(), MOST_JOBS)
-            with Coach(self._line.game, spec, effort=effort, jobs=jobs) as coach:
-                return work(coach, task)
-
-        worker = self._workers.start("coach")
-        task = worker.submit(run, done, failed)
-        worker.finish()
-        return task

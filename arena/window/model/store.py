@@ -45,6 +45,9 @@ class WindowSettings:
     """By the spec of each game that was played from a file: what names it, and its version."""
     analysts: dict[str, str] = field(default_factory=dict)
     """By a game's name: the bot that analyses it."""
+    explorer: bool = False
+    explored_files: dict[str, str] = field(default_factory=dict)
+    """By a game's name: the file of games that the explorer shows."""
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,25 @@
-"""Reads what a person types in the move box."""
+"""Reads a move that is typed ahead of the opponent's. `conversation.py` reads all else."""
 
 from games.errors import InputError
 from games.position import Position
 
 
-def read_move(position: Position, text: str, *, is_premove: bool = False) -> str:
-    """Return the move that `text` means, or raise why there is none.
+def read_premove(position: Position, text: str) -> str | None:
+    """Return a move that some reply of the opponent, who is to move, would make legal.
 
-    A premove is any move that some reply of the opponent, who is to move, would make legal.
+    Raise why there is none, unless the text may be a sentence, which can wait for that reply.
     """
-    if not is_premove:
-        return position.standard_move(text)
+    if "?" in text:
+        return None
     refusals = []
     for reply in position.legal_moves():
         if (after := position.play(reply)).legal_moves():
             try:
-                return read_move(after, text)
+                return after.standard_move(text)
             except InputError as refusal:
                 refusals.append(refusal)
+    if " " in text.strip() or not any(map(str.isdigit, text)):
+        return None
     raise refusals[0] if refusals else InputError("the game ends with the next move")
 
 

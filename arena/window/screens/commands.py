@@ -60,7 +60,8 @@ BUTTONS = {
     "answer": ("Answer", "eye", "Ctrl+W", "Give up trying again, and see the answer"),
     "deeper": ("Deeper review", "zoom-in", "Z", "Review again, with four times the effort"),
     "analyst": ("Analyst", "cpu", "Ctrl+Y", "Choose the bot that analyses"),
-    "type": ("Type a move", "text-cursor-input", "/", "Type a move, or just start typing"),
+    "type": ("Type a move", "text-cursor-input", "/", "Type a move, or ask the coach"),
+    "explorer": ("Explorer", "book-open", "Ctrl+I", "See what a file of games played here"),
     "estimate": ("Territory", "grid-3x3", "Ctrl+T", "Estimate the territory and the score"),
     "comment": ("Comment", "message-square-text", ";", "Comment on this move"),
     "promote": ("Promote", "arrow-up-to-line", "Ctrl+↑", "Promote this side line"),
@@ -118,6 +119,8 @@ class Commands:
         for name in OF_PLAY if self.controller.is_exploring else ():
             handlers.pop(name, None)
         actions = _actions(handlers)
+        if (parent := self.session.loaded.parent) and not parent.review:
+            actions["back"] = replace(actions["back"], label="Back to the analysis")
         if self.session.is_paused:
             actions["pause"] = replace(actions["pause"], label="Resume", icon="play")
         for name, key in PUZZLE_KEYS.items() if is_puzzle else ():
@@ -164,14 +167,14 @@ class Commands:
             "faster": (partial(self._speed_up, 1), is_watching and session.speed < SPEEDS[-1]),
             "retry": (session.ask_again, session.failure),
             "replace": (partial(self._change_player, failure.player if failure else 0), failure),
-            "type": (self._move_box.open, controller.can_move or controller.can_premove),
+            "type": (self._move_box.open, True),
             "edit": (self._edit_position, True),
             "save": (partial(saving.save, self.host, controller), True),
             "copy": (self._copy, True),
             "lab": (self._open_lab, controller.shown.legal_moves()),
         }
         if parent := session.loaded.parent:
-            go_back = partial(self.host.load, "Loading the review", lambda loader: parent)
+            go_back = partial(self.host.load, "Going back", lambda loader: parent)
             handlers["back"] = (go_back, True)
         return handlers
 
@@ -223,6 +226,8 @@ class Commands:
             "player 0": (partial(self._change_player, 0), session.is_live),
             "player 1": (partial(self._change_player, 1), session.is_live),
         }
+        if controller.is_exploring:
+            handlers["explorer"] = (controller.explorer.toggle, True)
         if session.game.scoring:
             handlers["accept"] = (session.accept_count, session.is_counting and session.count)
             handlers["estimate"] = (self._toggle_estimate, True)

@@ -27,12 +27,13 @@ if TYPE_CHECKING:
     from games.record import Record
 
 RECORD_SUFFIXES = (".pgn", ".pdn", ".sgf", ".ggf", ".wtb", ".txt")
+GAME_FILE_SUFFIXES = (*RECORD_SUFFIXES, *ARCHIVE_SUFFIXES, *COMPRESSED_SUFFIXES)
 RESULTS = {0: "1-0", 1: "0-1", None: "½-½"}
 
 
 def browse(host: Host, folder: Path | None = None, encoding: str | None = None) -> None:
-    suffixes = (*RECORD_SUFFIXES, *ARCHIVE_SUFFIXES, *COMPRESSED_SUFFIXES)
-    choose_file(host, "Open a game", suffixes, partial(open_file, host, encoding=encoding), folder)
+    accept = partial(open_file, host, encoding=encoding)
+    choose_file(host, "Open a game", GAME_FILE_SUFFIXES, accept, folder)
 
 
 def open_file(host: Host, path: Path, encoding: str | None = None) -> None:

@@ -17,8 +17,9 @@ from arena.window.screens.charts import (
     ReviewGraph,
     clock_text,
 )
+from arena.window.screens.explorer_pane import ExplorerPane
 from arena.window.screens.move_box import MoveBox
-from arena.window.screens.move_list import MoveList
+from arena.window.screens.move_list import ROW_HEIGHT, MoveList
 from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action
 from arena.window.toolkit.layout import Box
@@ -30,6 +31,8 @@ from games.movetree import Node
 
 PLAYER_HEIGHT, PADDING = 48, 14
 DETAIL_LINES = 5
+LEAST_EXPLORER_HEIGHT = 136
+"""Its heading and three rows. It shares any more room with the list of moves."""
 SHORT_LABELS = {
     "branch": "Play on",
     "undo": "Undo",
@@ -49,12 +52,13 @@ class Panel:
         controller: Controller,
         view: BoardView,
         move_box: MoveBox,
+        explorer: ExplorerPane,
         on_menu: Callable[[Node], object],
     ) -> None:
         self.ui, self.controller, self.view, self.session = ui, controller, view, controller.session
         self._graph = ReviewGraph(ui, view.board.side_colours, controller.go_to)
         self._moves = MoveList(ui, controller, view.board.numbers_pairs, on_menu)
-        self._move_box = move_box
+        self._move_box, self._explorer = move_box, explorer
         self._material = lru_cache(maxsize=2)(view.board.material)
 
     def draw(self, box: Box, players: list[Box], actions: dict[str, Action]) -> None:
@@ -75,7 +79,13 @@ class Panel:
         if status.title:
             self._draw_status(box, status, actions)
         self._draw_facts(box)
-        self._moves.draw(box.inset(PADDING - 2, 2))
+        if self.controller.shows_explorer:
+            spare = box.height - LEAST_EXPLORER_HEIGHT
+            for_moves = max(spare / 2, ROW_HEIGHT + 4) if spare >= ROW_HEIGHT + 4 else 0
+            with ui.clipped(place := box.cut_bottom(box.height - for_moves)):
+                self._explorer.draw(place)
+        if box.height > 0:
+            self._moves.draw(box.inset(PADDING - 2, 2))
 
     def _draw_player(self, player: int, box: Box, change: Action) -> None:
         ui, theme, session, board = self.ui, self.ui.theme, self.session, self.view.board
@@ -187,12 +197,14 @@ class Panel:
         ui.text(name, inside, size=SMALL)
 
     def _draw_steps(self, box: Box, actions: dict[str, Action]) -> None:
-        names = ["first", "previous", "next", "last", "type", "estimate"]
+        names = ["first", "previous", "next", "last", "type", "explorer", "estimate"]
         names += ["comment", "promote", "delete"] if self.controller.is_exploring else []
         names = [name for name in names if name in actions]
+        controller = self.controller
+        switches = {"estimate": controller.shows_estimate, "explorer": controller.explorer.is_on}
         for name, place in zip(names, box.columns(len(names), 2), strict=True):
-            is_on = name == "estimate" and self.controller.shows_estimate
-            widgets.button(self.ui, place, actions[name], "primary" if is_on else "quiet", "icon")
+            style: widgets.Style = "primary" if switches.get(name) else "quiet"
+            widgets.button(self.ui, place, actions[name], style, "icon")
 
     def _draw_facts(self, box: Box) -> None:
         """Name the opening, or in a game of territory give the estimated score."""

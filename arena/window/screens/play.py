@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pygame
 
@@ -17,6 +18,7 @@ from arena.window.model.setup import Setup
 from arena.window.model.study import title_of
 from arena.window.screens.charts import MARK_COLOURS, EvaluationBar
 from arena.window.screens.commands import Commands
+from arena.window.screens.explorer_pane import ExplorerPane
 from arena.window.screens.move_box import MoveBox
 from arena.window.screens.panel import PLAYER_HEIGHT, Panel
 from arena.window.screens.screen import Host, Screen
@@ -52,9 +54,12 @@ class Play(Screen):
         self.view = BoardView(self.ui, controller.shown, orientation, self.play, self._on_select)
         self.view.on_press, self.view.on_sketch = self._on_press, self._on_sketch
         self.view.on_refusal = host.notify
-        self.move_box = MoveBox(controller, lambda move: self.play([move]))
+        board = self.view.board
+        self.move_box = MoveBox(controller, self._play_one, self._run, lambda: board.flipped)
         self._commands = Commands(host, controller, self.view, self.move_box)
-        self._panel = Panel(self.ui, controller, self.view, self.move_box, self._commands.open_menu)
+        explorer = ExplorerPane(host, controller, board.side_colours, self._play_one)
+        on_menu = self._commands.open_menu
+        self._panel = Panel(self.ui, controller, self.view, self.move_box, explorer, on_menu)
         self._bar = EvaluationBar(self.ui, self.view.board.side_colours)
         self._announced: object = session.result
         if loaded.notice:
@@ -90,6 +95,11 @@ class Play(Screen):
         sides = range(len(self.game.sides))
         bots = [side for side in sides if side not in self.session.people]
         self.session.change_player((bots or sides)[-1], spec)
+
+    def take_games(self, path: Path) -> bool:
+        if self.controller.shows_explorer:
+            self.controller.explorer.use(path)
+        return self.controller.shows_explorer
 
     def update(self) -> float:
         controller, session = self.controller, self.session
@@ -164,13 +174,17 @@ class Play(Screen):
         return panel, [far, holder.cut_bottom(PLAYER_HEIGHT, PLAYER_GAP)]
 
     def _draw_advice(self) -> None:
-        """Mark the moves that a hint, the review or a search has to show."""
+        """Mark the moves that a reply, a hint, the review or a search has to show."""
         controller, reviewer, view = self.controller, self.controller.reviewer, self.view
         draw = partial(shapes.draw_move, self.ui.surface, view.board)
         mistake, analysis = reviewer.mistake, controller.analysis
         if view.is_moving:
             return
-        if reviewer.hint and reviewer.hinted is controller.shown:
+        if (said := self.move_box.conversation.reply) and (said.good or said.bad):
+            for marked, colour in ((said.good, BETTER), (said.bad, WORSE)):
+                for position, move in marked:
+                    draw(self.game.clicks(position, move), colour)
+        elif reviewer.hint and reviewer.hinted is controller.shown:
             draw(view.routes.get(reviewer.hint.move, ()), BETTER)
         elif mistake and reviewer.attempt:
             if controller.navigator.node is reviewer.attempt.start:
@@ -232,11 +246,20 @@ class Play(Screen):
     def play(self, moves: list[str]) -> None:
         """Play a person's move, after asking which it is if the clicks fit several."""
         if len(moves) > 1:
-            menu(self.host, "Which move?", moves, "", lambda move: self.play([move]))
+            menu(self.host, "Which move?", moves, "", self._play_one)
         else:
             self.controller.play(moves[0])
             self.update()
             self.view.deselect()
+
+    def _play_one(self, move: str) -> None:
+        self.play([move])
+
+    def _run(self, name: str) -> None:
+        """Run an action that was asked for in words."""
+        if not ((action := self.actions().get(name)) and action.enabled):
+            raise InputError(f'"{name}" is not possible now')
+        action.run()
 
     def _play_best(self) -> None:
         analysis = self.controller.analysis

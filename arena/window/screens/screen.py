@@ -74,6 +74,10 @@ class Screen(ABC):
     def seat_opponent(self, spec: str) -> None:
         """Give a side to a bot whose file was dropped on the window."""
 
+    def take_games(self, path: Path) -> bool:
+        """Use a file of games that was dropped on the window. Say whether it was taken."""
+        return False
+
     def key(self, key: str) -> bool:
         """See a key before the actions do, as a text field must. Say whether it was taken."""
         return False

@@ -72,6 +72,11 @@ def fade(colour: Colour, opacity: float) -> Colour:
     return f"{colour[:7]}{round(255 * opacity):02x}"
 
 
+def is_light(colour: Colour) -> bool:
+    """Say whether dark text reads better on it than white does."""
+    return pygame.Color(colour).grayscale().r > 150
+
+
 @lru_cache(1024)
 def mix(first: Colour, second: Colour, share: float) -> Colour:
     """Return the colour `share` of the way from `first` to `second`."""
