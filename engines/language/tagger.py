@@ -34,7 +34,7 @@ RULES: tuple[Rule, ...] = (
     ("NOUN", lambda before, word, after: before.sort == "way" and before.tag == "ADJ"),
     ("NOUN", lambda before, word, after: word.sort == "kind" and after.meaning == "capture"),
     # "go back", but "the back rook"
-    ("ADJ", lambda before, word, after: before.tag == "DET" or after.sort in ("piece", "place")),
+    ("ADJ", lambda before, word, after: before.tag == "DET" or after.tag == "NOUN"),
     # "that pawn", but "take that"
     ("PRON", lambda before, word, after: word.tag == "DET" and not _is_nominal(after)),
     # "the left one", but "forward one"
