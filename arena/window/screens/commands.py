@@ -61,7 +61,7 @@ BUTTONS = {
     "deeper": ("Deeper review", "zoom-in", "Z", "Review again, with four times the effort"),
     "analyst": ("Analyst", "cpu", "Ctrl+Y", "Choose the bot that analyses"),
     "type": ("Type a move", "text-cursor-input", "/", "Type a move, or ask the coach"),
-    "explorer": ("Explorer", "book-open", "Ctrl+I", "See what a file of games played here"),
+    "explorer": ("Explorer", "search", "Ctrl+I", "See what a file of games played here"),
     "estimate": ("Territory", "grid-3x3", "Ctrl+T", "Estimate the territory and the score"),
     "comment": ("Comment", "message-square-text", ";", "Comment on this move"),
     "promote": ("Promote", "arrow-up-to-line", "Ctrl+↑", "Promote this side line"),

@@ -180,7 +180,8 @@ class Play(Screen):
         mistake, analysis = reviewer.mistake, controller.analysis
         if view.is_moving:
             return
-        if (said := self.move_box.conversation.reply) and (said.good or said.bad):
+        said = None if self.move_box.refusal else self.move_box.conversation.reply
+        if said and (said.good or said.bad):
             for marked, colour in ((said.good, BETTER), (said.bad, WORSE)):
                 for position, move in marked:
                     draw(self.game.clicks(position, move), colour)
