@@ -8,6 +8,7 @@ from bots.spec import load
 from bots.wrapper import Wrapper
 from engines.recall.memory import AssociativeMemory, Recollection, Tally
 from engines.search import Choice, Limits, Search
+from engines.tuning import tuning_for
 from games.errors import InputError, cause, check_ranges
 from games.game import Game
 from games.motifs.words import listed
@@ -22,6 +23,8 @@ MARGIN, WIDE_MARGIN = 0.1, 0.35
 `evaluation_scale`. In chess these are 0.3 pawns, and the one pawn that a gambit costs."""
 ENOUGH_GAMES = 5
 """So many games of the very position earn their move the wide margin."""
+LEAST_SCORE = 1 / 3
+"""Where every move has done worse than this, there is nothing to copy."""
 GAMES_NAMED = 3
 
 
@@ -39,7 +42,6 @@ class RecallBot(Wrapper):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_ranges("recall", self, {"distance": (0, 64)})
-        self._checker = load(CHECKER)
 
     def inner_spec(self, game: Game) -> str | Spec:
         return self.then
@@ -54,14 +56,16 @@ class RecallBot(Wrapper):
     def set_up(self, game: Game) -> None:
         super().set_up(game)
         self._memory = self._memory_for(game)
-        self._checker.new_game(0)
+        # Where playouts are the better judge, as in Go, alpha-beta can only count what is lost.
+        counts = tuning_for(game).search != "alphabeta"
+        self._checker = load(CHECKER, 0, eval="material" if counts else "best")
         self._checker.prepare(game)
         start = game.start()
         game.display_move(start, start.legal_moves()[0])  # No clock should count what it imports.
 
     def think(self, position: Position, search: Search) -> Choice:
         found = self._memory.recall(position, self.distance)
-        if not (tallies := _promising(found.tallies)[:MOST_CHECKED]):
+        if not (tallies := _promising(found)[:MOST_CHECKED]):
             return self.hand_over(position, search)
         best = self._checker.choose(position, CHECK)
         for tally in tallies:
@@ -88,11 +92,13 @@ class RecallBot(Wrapper):
             raise InputError(f"recall cannot read {cause(error)}") from None
 
 
-def _promising(tallies: list[Tally]) -> list[Tally]:
+def _promising(found: Recollection) -> list[Tally]:
     """List the moves that took half of the points, or their share of them, the surest first."""
-    games = sum(each.games for each in tallies)
-    usual = sum(each.score * each.games for each in tallies) / games if len(tallies) > 1 else 1
-    good = [each for each in tallies if each.score > 0 and each.score >= min(usual, 0.5)]
+    position, tallies = found.position, found.tallies
+    usual = sum(each.points for each in tallies) / max(len(found), 1)
+    good = [each for each in tallies if each.score >= max(min(usual, 0.5), LEAST_SCORE)]
+    if not found.is_same:  # No short search can tell that a pass comes too soon.
+        good = [each for each in good if position.game.clicks(position, each.move)]
     return sorted(good, key=lambda each: -each.assured_score)
 
 
@@ -109,10 +115,15 @@ def _explanation(found: Recollection, tally: Tally) -> str:
     position, recalled = found.position, found.playing(tally.move, GAMES_NAMED)
     shown, cells = position.game.display_move(position, tally.move), recalled[0].distance
     where = f"a similar position ({cells} or more cells differ)" if cells else "this position"
-    ends = f"{tally.wins:,} won, {tally.draws:,} drawn, {tally.losses:,} lost"
+    counts = {"won": tally.wins, "drawn": tally.draws, "lost": tally.losses}
+    counts["with no result"] = tally.games - sum(counts.values())
+    ends = ", ".join(f"{count:,} {end}" for end, count in counts.items() if count)
+    facts = (
+        ", ".join(filter(None, (game.players, game.result.strip("*")))) for game, *_ in recalled
+    )
     names = [
-        f"game {game.number} ({', '.join(filter(None, (game.players, game.result)))})"
-        for game, *_ in recalled
+        f"game {each.game.number} ({about})".removesuffix(" ()")
+        for each, about in zip(recalled, facts, strict=True)
     ]
     names += [f"{tally.games - len(names):,} more"] * (tally.games > len(names))
     source = f"{where} in {found.collection.path.name}"

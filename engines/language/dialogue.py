@@ -108,7 +108,9 @@ def _reply(sentence: Sentence, scene: Scene, asked: Meaning) -> Meaning | None:
     if sentence.leftovers:
         return None
     if not (sentence.verbs or sentence.names_a_piece or sentence.is_specific):
-        return one_of(position, moves, asked.then) if sentence.has("yes") else None
+        # After the coach has spoken of a move, "OK" is no order to play it.
+        agrees = sentence.has("yes") if asked.text else "play" in sentence.meanings("yes")
+        return one_of(position, moves, asked.then) if agrees else None
     if len(moves) == 1:
         return None
     ordinals = [*map(int, sentence.meanings("ordinal"))]

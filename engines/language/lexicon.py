@@ -52,22 +52,24 @@ WH question why: why, how come, what is wrong with, explain, the point of, the i
 WH question: when, who, whose, whether, what about, how about, what if, what happens if, what do you
     think of, what do you think about, tell me, look at, check if, check whether
 ADV question: maybe, perhaps, might, if, suppose, think, thinking, wonder, wondering, consider,
-    considering, probably, unless, later, next time, after, before, until, once, rather
+    considering, probably, unless, later, next time, after, before, until, once, rather, say,
+    imagine, assume
 CCONJ question or: or, versus, vs, instead, than
 PART not: not, do not, never, no, nope, nah, avoid, without, except, but, stop, wait, neither, none,
     nothing, cancel, never mind, nevermind, forget it, forget, refuse, leave, keep, hold
-INTJ yes: yes, yeah, yep, yup, y, sure, do it, play it, do that, play that, that one, go for it, go
-    ahead, go on, ok, okay, alright, all right, correct, play that move, make that move
+INTJ yes: yes, yeah, yep, yup, y, sure, that one, go ahead, go on, ok, okay, alright, all right,
+    correct
+INTJ yes play: do it, play it, do that, play that, go for it, play that move, make that move
 INTJ filler: please, pls, plz, thanks, thank you, now, right now, just, then, so, well, hey, hi,
     hello, oh, um, uh, hmm, oops, let us, let me, i will, i shall, i want to, i want, i wanna, i
     would like to, i would like, i am going to, i am gonna, i am, i mean, i meant, we will, time to,
     go ahead and, my move is, here, there, out, over there, again, of the board, on the board, hand,
     already, simply, actually, for me, empty, free, open, very, exactly, far, that is, the game,
-    somewhere, anywhere, away, directly, for now, this time, i choose
+    somewhere, anywhere, away, directly, for now, this time, i choose, out of there
 NOUN topic threat: threat, threats, threaten, threatens, threatened, threatening, danger, dangers,
     hanging, hang, attacked, attacking, under attack, up to, planning, plotting, worry, worried,
     watch out, look out, careful, afraid, trap, traps, risk, want, wants, trying, miss, missing,
-    defend, aiming, atari, do nothing, did nothing, attack me, attacks
+    defend, aiming, atari, do nothing, did nothing, attack me, attacks, scared
 ADJ topic check: in check
 ADJ topic safe: safe, dangerous, risky
 NOUN topic standing: winning, win, wins, won, ahead, losing, lose, lost, behind, lead, leads,
@@ -75,7 +77,8 @@ NOUN topic standing: winning, win, wins, won, ahead, losing, lose, lost, behind,
     stands, standing, am i doing, are we doing, is it going, position, equal, even, level, drawn,
     upper hand, on top, situation, worse, trouble, status, is it looking, things, how far, how
     close, how many moves, moves left, am i up, am i down, game going, favoured, favored, favourite,
-    favorite, win the game, how bad, has more, have more, has the most, material, beat
+    favorite, win the game, how bad, has more, have more, has the most, material, beat, count, how
+    do things, more territory
 ADJ topic better: better
 NOUN topic hint: hint, hints, clue, tip, tips, best, strongest, suggest, suggestion, suggestions,
     recommend, recommendation, advice, advise, stuck, idea, ideas, plan, help me, need help, some

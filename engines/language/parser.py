@@ -143,12 +143,10 @@ class _Parser:
             phrase.piece = self._take()
         elif self._next().sort == "move":
             self._take()
-        is_followed = (
-            self._next().sort in ("kind", "notation", "number") or self._next().tag == "ADV"
-        )
+        is_followed = self._next().tag in ("VERB", "ADV", "NUM", "PROPN")
         if phrase.owner or phrase.place or phrase.piece:
             found.phrases.append(phrase)
-        elif phrase.preposition and not (is_followed or self._next().tag == "VERB"):
+        elif phrase.preposition and not (is_followed or phrase.preposition.text == "over"):
             found.leftovers.append(phrase.preposition)  # "Move the knight to"
         return len(self._rest) < before
 

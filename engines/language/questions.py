@@ -106,7 +106,7 @@ def _about_a_move(sentence: Sentence, scene: Scene, cues: set[str]) -> Meaning:
         return confirmed(one_of(position, moves, PLAY))
     if len(moves) > 1 and cues & {"moves", "can"} and "hint" not in cues:
         return _listed(position, moves)
-    if len(moves) > 1 and (cues & {"open", "hint"} or len(groups) > 1):
+    if len(moves) > 1 and (cues & {"open", "hint", "howto"} or len(groups) > 1):
         return Meaning(HINT, position, (*moves,))
     return one_of(position, moves, JUDGE)
 

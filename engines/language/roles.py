@@ -76,7 +76,7 @@ def _of_a_place(phrase: Phrase, of_piece: Roles, *, goes_on: bool) -> Roles:
     if of_piece and goes_on and not phrase.is_cell:
         return (ORIGIN,)  # "The knight on the left to d2"
     if of_piece and not goes_on:
-        is_numbered = phrase.place[0].meaning.isdigit()  # "Tile 7", but "pawn e4"
+        is_numbered = any(word.meaning.isdigit() for word in phrase.place)  # "Tile 7"
         if phrase.verb == "put" or not (phrase.role or is_numbered):
             return (TARGET,)
         return (ORIGIN, TARGET)

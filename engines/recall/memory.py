@@ -44,9 +44,13 @@ class Tally:
     losses: int
 
     @property
+    def points(self) -> float:
+        """A game with no result counts as a draw."""
+        return (self.games + self.wins - self.losses) / 2
+
+    @property
     def score(self) -> float:
-        """The mover's share of the points. A game with no result counts as a draw."""
-        return (self.games + self.wins - self.losses) / (2 * self.games)
+        return self.points / self.games
 
     @property
     def assured_score(self) -> float:

@@ -42,9 +42,9 @@ def outcome(position, is_flipped, text):
 
 
 def misses(path):
-    """List each phrase that is misread. `A or B` accepts either."""
+    """List each phrase that is misread."""
     results = ((text, wanted, *outcome(*case, text)) for *case, text, wanted in cases(path))
-    return [each for each in results if each[2] not in each[1].split(" or ")]
+    return [each for each in results if each[2] != each[1]]
 
 
 if __name__ == "__main__":

@@ -63,9 +63,14 @@ def test_many_good_games_outweigh_one_win_and_the_games_are_named(stored):
     made = choice(path, after("chess", ""))
     assert made.move == "d2d4"
     assert made.explanation == (
-        "Recalled d4 from this position in 0.pgn: 6 won, 0 drawn, 4 lost. See game 2 (Ann - Bob, "
+        "Recalled d4 from this position in 0.pgn: 6 won, 4 lost. See game 2 (Ann - Bob, "
         "1-0), game 3 (Ann - Bob, 1-0), game 4 (Ann - Bob, 1-0) and 7 more."
     )
+
+
+def test_the_only_move_that_was_tried_is_played_if_it_held_its_own(stored):
+    path = stored("chess", *[("e4", "1-0")] * 2, *[("e4", "0-1")] * 3, ("e4", "*"))
+    assert "2 won, 3 lost, 1 with no result" in choice(path, after("chess", "")).explanation
 
 
 def test_it_hands_over_if_nothing_is_near_or_nothing_scored(stored):

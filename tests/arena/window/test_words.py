@@ -45,7 +45,9 @@ def test_questions_and_negated_orders_play_nothing_until_the_person_says_so(ches
     assert "chances" in say(chess, "who is winning?")
     assert say(chess, "was that good?").startswith("At Black's last move: ")
     hint = say(chess, "what should I do?")
+    say(chess, "ok")
     assert len(chess.screen.line.moves) == 6
+    chess.press("Ctrl+U")
     say(chess, "play it")
     assert hint.startswith(chess.screen.line.labels[6])
 
