@@ -19,7 +19,7 @@ from arena.window.screens.charts import (
 )
 from arena.window.screens.explorer_pane import ExplorerPane
 from arena.window.screens.move_box import MoveBox
-from arena.window.screens.move_list import ROW_HEIGHT, MoveList
+from arena.window.screens.move_list import MoveList
 from arena.window.toolkit import paint, widgets
 from arena.window.toolkit.actions import Action
 from arena.window.toolkit.layout import Box
@@ -31,8 +31,8 @@ from games.movetree import Node
 
 PLAYER_HEIGHT, PADDING = 48, 14
 DETAIL_LINES = 5
-LEAST_EXPLORER_HEIGHT = 136
-"""Its heading and three rows. It shares any more room with the list of moves."""
+LEAST_EXPLORER_HEIGHT, LEAST_MOVES_HEIGHT = 136, 60
+"""The explorer's heading and three rows; the opening's name and one row. They share any more."""
 SHORT_LABELS = {
     "branch": "Play on",
     "undo": "Undo",
@@ -78,13 +78,14 @@ class Panel:
         self._draw_toolbar(box.cut_bottom(66), actions, status)
         if status.title:
             self._draw_status(box, status, actions)
-        self._draw_facts(box)
         if self.controller.shows_explorer:
+            # Its rows stay under the pointer, whether or not the opening has a name.
             spare = box.height - LEAST_EXPLORER_HEIGHT
-            for_moves = max(spare / 2, ROW_HEIGHT + 4) if spare >= ROW_HEIGHT + 4 else 0
-            with ui.clipped(place := box.cut_bottom(box.height - for_moves)):
+            above = max(spare / 2, LEAST_MOVES_HEIGHT) if spare >= LEAST_MOVES_HEIGHT else 0
+            with ui.clipped(place := box.cut_bottom(box.height - above)):
                 self._explorer.draw(place)
         if box.height > 0:
+            self._draw_facts(box)
             self._moves.draw(box.inset(PADDING - 2, 2))
 
     def _draw_player(self, player: int, box: Box, change: Action) -> None:
