@@ -1,9 +1,13 @@
-"""Opponents for people, from one that a child beats up to our best."""
+"""Opponents for people, from one that a child beats up to our best, with no step between."""
 
 import math
 import random
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Literal
 
+from bots.bot import Bot
+from bots.spec import load
 from bots.wrapper import Wrapper
 from engines.search import Candidate, Choice, Limits, Search
 from engines.tuning import tuning_for
@@ -26,53 +30,118 @@ class Skill:
     depth: int | None = None
     nodes: int | None = None
     temperature: float = 0.0
+    rating: int | None = None
+    """That of the people whom it plays like. It fills a gap in `spec`."""
+
+    @property
+    def player(self) -> str:
+        return self.spec.format(rating=self.rating)
+
+    def towards(self, other: "Skill", share: float) -> "Skill":
+        """Move each number that both skills have a share of the way to the other's."""
+        skill = self
+        if self.nodes and other.nodes:
+            skill = replace(skill, nodes=round(self.nodes * (other.nodes / self.nodes) ** share))
+        if self.temperature and other.temperature:
+            ratio = other.temperature / self.temperature
+            skill = replace(skill, temperature=self.temperature * ratio**share)
+        if self.rating and other.rating:
+            skill = replace(skill, rating=round(self.rating + (other.rating - self.rating) * share))
+        return skill
 
 
 SHORT_SIGHTED = "alphabeta(eval=handwritten, lines=64, textbook=True, captures=True)"
 CAREFUL = (
     "alphabeta(eval=handwritten, lines={lines}, late_moves=False, probcut=False, endgames=False)"
 )
-LADDERS = {
-    "alphabeta": (
-        Skill(SHORT_SIGHTED, depth=1, temperature=0.25),
-        Skill(SHORT_SIGHTED, depth=2, temperature=0.16),
-        Skill(CAREFUL.format(lines=12), depth=2, temperature=0.09),
-        Skill(CAREFUL.format(lines=8), depth=3, temperature=0.05),
-        Skill(CAREFUL.format(lines=5), depth=5, temperature=0.03),
-        Skill(CAREFUL.format(lines=3), depth=7, temperature=0.012),
-        Skill("alphabeta(eval=handwritten, probcut=False)", nodes=40_000),
-    ),
-    "mcts": tuple(Skill("mcts", nodes=nodes) for nodes in (4, 20, 60, 160, 400, 1000, 3000)),
-}
-"""Levels 1 to 7, for each kind of search that a game can be strongest with."""
+FULL_WIDTH = (
+    "alphabeta(eval=handwritten, lines={lines}, textbook=True, captures=True, exchange=True, "
+    "hints=True, killers=True, history=True, deepening=True, hash_move=True, pvs=True, table=True, "
+    "quiescence=True, extensions=True)"
+)
+"""It has no forward pruning and no learned weights, so its strength stays put as those improve."""
+LIKE = "like(rating={rating})"
 TOP_LEVEL = 8
+LADDERS: dict[str, dict[float, Skill]] = {
+    "alphabeta": {
+        1: Skill(SHORT_SIGHTED, depth=1, temperature=0.25),
+        2: Skill(SHORT_SIGHTED, depth=2, temperature=0.16),
+        3: Skill(CAREFUL.format(lines=12), depth=2, temperature=0.09),
+        4: Skill(CAREFUL.format(lines=8), depth=3, temperature=0.05),
+        5: Skill(CAREFUL.format(lines=5), depth=5, temperature=0.03),
+        6: Skill(CAREFUL.format(lines=3), depth=7, temperature=0.012),
+        7: Skill("alphabeta(eval=handwritten, probcut=False)", nodes=40_000),
+        7.8: Skill("best", nodes=500_000),
+        TOP_LEVEL: Skill("best"),
+    },
+    "mcts": {
+        **{
+            level: Skill("mcts", nodes=nodes)
+            for level, nodes in enumerate((4, 20, 60, 160, 400, 1000, 3000), 1)
+        },
+        7.8: Skill("best", nodes=15_000),
+        TOP_LEVEL: Skill("best"),
+    },
+    "like": {
+        1: Skill("like(rating={rating}, temperature=1.5)", rating=800),
+        1.5: Skill(LIKE, rating=800),
+        5: Skill(LIKE, rating=2200),
+        6: Skill(FULL_WIDTH.format(lines=3), nodes=8000, temperature=0.012),
+        7: Skill(FULL_WIDTH.format(lines=1), nodes=40_000),
+        7.8: Skill("best", nodes=500_000),
+        TOP_LEVEL: Skill("best"),
+    },
+}
+"""The rungs of each ladder, by level. The top has no node limit to grow towards, hence 7.8."""
+VALUER, VALUING_LIMITS = FULL_WIDTH.format(lines=1), Limits(depth=2)
+"""`like` has no evaluation, and a level needs one to answer an offer of a draw."""
 DECIDED_ADVANTAGE = 50
 
 
 @dataclass(kw_only=True, eq=False)
 class LevelBot(Wrapper):
-    """An opponent for people: level(1) is a beginner and level(8) is best."""
+    """An opponent for people: level(1) is a beginner, level(8) is best, and 3.4 is a level too.
 
-    level: int = field(default=4, kw_only=False)
+    Between two rungs of a ladder, their numbers are interpolated. What cannot be, such as the
+    depth or the kind of bot, is drawn by lot for each move, with the odds on the nearer rung.
+    """
+
+    level: float = field(default=4, kw_only=False)
+    ladder: Literal["alphabeta", "mcts", "like"] | None = None
+    """By default, the game's own."""
 
     player_counts = (2,)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not 1 <= self.level <= TOP_LEVEL:
-            raise InputError(f"the level must be from 1 to {TOP_LEVEL}, not {self.level}")
+            raise InputError(f"the level must be from 1 to {TOP_LEVEL}, not {self.level:g}")
+        self._bots: dict[str, Bot] = {}
 
     def inner_spec(self, game: Game) -> str | Spec:
-        return self._skill(game).spec
+        return self._skills(game)[0].player
+
+    def claimed_rating(self, game: Game) -> float | None:
+        lower, upper, _ = self._skills(game)
+        return lower.rating if upper.rating else None
 
     def set_up(self, game: Game) -> None:
-        super().set_up(game)
-        self._random = random.Random(self.seed)
+        lower, upper, _ = self._skills(game)
+        specs = {lower.player, upper.player, *([VALUER] if lower.rating else [])}
+        self._bots = {spec: self._bots.get(spec) or load(spec) for spec in specs}
+        for bot in self._bots.values():
+            bot.new_game(self.seed)
+            bot.prepare(game)
+        self.inner, self._random = self._bots[lower.player], random.Random(self.seed)
 
     def think(self, position: Position, search: Search) -> Choice:
-        skill = self._skill(position.game)
-        search.limits = _within(search.limits, skill)
+        lower, upper, share = self._skills(position.game)
+        skill = upper if share and self._random.random() < share else lower
+        self.inner, search.limits = self._bots[skill.player], _within(search.limits, skill)
         choice = super().think(position, search)
+        if skill.rating:
+            valued = self._bots[VALUER].choose(position, VALUING_LIMITS, stop=search.stop)
+            return replace(choice, value=valued.value, score=valued.score, explanation=None)
         if not skill.temperature or not choice.candidates:
             return choice
         advantages = [_advantage(each, position.game) for each in choice.candidates]
@@ -81,10 +150,15 @@ class LevelBot(Wrapper):
         known = {name: getattr(picked, name) for name in ("move", "value", "line", "score", "mate")}
         return replace(choice, **known, exact=None)
 
-    def _skill(self, game: Game) -> Skill:
-        if self.level == TOP_LEVEL:
-            return Skill("best")
-        return LADDERS.get(tuning_for(game).search, LADDERS["alphabeta"])[self.level - 1]
+    def _skills(self, game: Game) -> tuple[Skill, Skill, float]:
+        """Return the skills below and above the level, and the latter's share of the moves."""
+        tuning = tuning_for(game)
+        rungs = LADDERS.get(self.ladder or tuning.ladder or tuning.search, LADDERS["alphabeta"])
+        if skill := rungs.get(self.level):
+            return skill, skill, 0
+        low, high = next(pair for pair in pairwise(rungs) if self.level < pair[1])
+        lower, upper, share = rungs[low], rungs[high], (self.level - low) / (high - low)
+        return lower.towards(upper, share), upper.towards(lower, 1 - share), share
 
 
 def _within(limits: Limits, skill: Skill) -> Limits:

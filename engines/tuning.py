@@ -17,6 +17,8 @@ class Tuning:
 
     search: str = "alphabeta"
     """The kind of search that plays the game best, without a network."""
+    ladder: str | None = None
+    """Which of `bots.level.LADDERS` its levels climb. By default, the one for its `search`."""
     zero_is_best: Sequence[str] = ()
     """The games, as specs, in which the shipped network beats `search`. It knows no variants."""
     alphabeta: Mapping[str, Any] = field(default_factory=dict)

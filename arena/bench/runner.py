@@ -27,7 +27,7 @@ TWO_PLAYER_BOTS = (
     "mcts(rave=False, playout=random, solver=False, name='plain UCT')",
     "mcts",
 )
-EXAMINED_BOTS = ("random", "level(2)", "level(4)")
+EXAMINED_BOTS = ("random", "level(2)", "level(4)", "like")
 RATED_BOTS = ("alphabeta", "mcts")
 TOUR_ABLATION_GAME, TOUR_STRENGTH_GAME = "chess", "go7"
 TOUR_GAMES = ("tictactoe", "puzzle8", "puzzle15", "checkers", "othello", "chess", "go")

@@ -94,7 +94,7 @@ def test_a_narrow_whole_range_is_still_perturbed():
         ("mcts", "horizon=0:9", True, 0),
         ("alphabeta", "depth=1:5", True, None),
         ("alphabeta", "seconds=1:5", False, None),
-        ("level(3)", "level=1:8", True, 3),
+        ("level(3)", "level=1:8", False, 3),
         (careful, "idle=0:5", True, 1),
         (careful, "idle=0:5.0", False, 1),
     ],

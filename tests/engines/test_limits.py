@@ -191,7 +191,9 @@ def test_a_puzzle_search_gives_a_whole_solution_or_claims_nothing(spec, seed):
             assert choice.exact in (None, shortest) and choice.exact in (None, choice.depth)
 
 
-@pytest.mark.parametrize("spec", ["minimax", "alphabeta", "alphabeta(textbook=True)", "level(2)"])
+@pytest.mark.parametrize(
+    "spec", ["minimax", "alphabeta", "alphabeta(textbook=True)", "level(2, ladder=alphabeta)"]
+)
 def test_a_search_stopped_at_once_has_still_looked_at_every_move(spec):
     position, stop = games.load("chess").start().play_all(["f3", "e5", "g4"]), threading.Event()
     stop.set()

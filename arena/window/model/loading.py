@@ -14,6 +14,7 @@ from arena.referee import Referee
 from arena.review import Review, read_review
 from arena.window.model.adaptive import even_level
 from arena.window.model.cells import Cell
+from arena.window.model.ladder import Ladder
 from arena.window.model.line import Line
 from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import ADAPTIVE, HUMAN, SHUFFLES, Setup, level_spec, player_name
@@ -95,10 +96,10 @@ class Loader:
             if game.is_puzzle:
                 raise InputError(f"{ADAPTIVE} does not suit {game.name}, a puzzle")
             played = [each for each in self.store.games(game.name) if isinstance(each, SavedGame)]
-            spec = level_spec(even_level(reversed(played)))
+            spec = level_spec(even_level(game.name, reversed(played)))
         bot = bots.load(spec, seed)
         bot.check(game)
-        name = bot.name if player_name(spec) == spec else player_name(spec)
+        name = bot.name if player_name(spec) == spec else Ladder.of(game.name).player_name(spec)
         return Seat(spec, f"Adaptive ({name.lower()})" if player == ADAPTIVE else name, bot)
 
     def begin(self, setup: Setup, start: Position | str | None = None) -> LoadedGame:

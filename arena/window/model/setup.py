@@ -30,20 +30,20 @@ class Setup:
     """The moves for which `clock` is given, again and again."""
 
 
-def level_spec(level: int) -> str:
-    return f"level({level})"
+def level_spec(level: float) -> str:
+    return f"level({level:g})"
 
 
-def level_of(player: str) -> int | None:
+def level_of(player: str) -> float | None:
     """Return the level that a spec names, if it is a plain level."""
-    match = re.fullmatch(r"level\((\d)\)", player.replace(" ", "").lower())
-    return int(match[1]) if match else None
+    match = re.fullmatch(r"level\((\d(\.\d*)?)\)", player.replace(" ", "").lower())
+    return float(match[1]) if match else None
 
 
 def player_name(player: str) -> str:
     """Name a player without loading it."""
     if level := level_of(player):
-        return f"Level {level}"
+        return f"Level {level:g}"
     if player.lower().endswith(".py"):
         return Path(player).stem
     return {HUMAN: "Person", ADAPTIVE: "Adaptive"}.get(player, player)

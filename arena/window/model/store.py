@@ -14,14 +14,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from arena.window.model.ladder import Ladder, earlier_spec
 from arena.window.model.profile import FIRST_PROFILE, Profile
-from arena.window.model.setup import Setup
+from arena.window.model.setup import Setup, level_of
 from arena.window.workers import Task, Worker
 from games.errors import InputError, cause
 from games.plumbing.files import replacing
 from games.plumbing.folders import data_folder
 
 FORMAT = 1
+LADDERS = 2
+"""The version of the levels. In version 2, those of some games became `like`."""
 UNSAVED_FOLDER = "analysis"
 """In the data folder: it keeps the side lines and comments that were left without saving."""
 
@@ -77,6 +80,17 @@ class SavedGame:
     is_rated: bool
     """Whether it began from the ordinary start and kept its players."""
     profile: str = FIRST_PROFILE
+    ladders: int = 1
+    """The version of the levels that `seats` names."""
+
+    def upgraded(self) -> "SavedGame":
+        """Name the same opponents in today's terms, so that it resumes and is rated as it was."""
+        if self.ladders >= LADDERS:
+            return self
+        earlier = Ladder.of(self.name).earlier
+        specs = ((seat, earlier_spec(level_of(seat) or 0)) for seat in self.seats)
+        seats = tuple(spec if spec in earlier else seat for seat, spec in specs)
+        return replace(self, seats=seats, ladders=LADDERS)
 
 
 def new_identity(game_name: str) -> str:
@@ -161,7 +175,8 @@ class Store:
             self._write("window", "settings.json", self.settings)
 
     def save_game(self, game: SavedGame) -> None:
-        self._write("games", f"{game.identity}.json", replace(game, profile=self.profile.identity))
+        stamped = replace(game, profile=self.profile.identity, ladders=LADDERS)
+        self._write("games", f"{game.identity}.json", stamped)
 
     def games(self, name: str = "*") -> Iterator[SavedGame | InputError]:
         """List the profile's games, the last one played first. A damaged file is left as it is."""
@@ -176,7 +191,7 @@ class Store:
         for _, path in reversed(dated):
             try:
                 if (game := _read(SavedGame, path)).profile == profile:
-                    yield replace(game, identity=path.stem)
+                    yield replace(game.upgraded(), identity=path.stem)
             except (InputError, OSError) as error:
                 yield InputError(cause(error))
 

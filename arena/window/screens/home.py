@@ -11,6 +11,7 @@ from arena.window.boards.board import Board
 from arena.window.model import clocks, import_engines
 from arena.window.model.adaptive import History, histories
 from arena.window.model.clocks import CLOCKS, ClockSetting
+from arena.window.model.ladder import Ladder
 from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import HUMAN, SHUFFLES, Setup, player_icon, player_name
 from arena.window.model.store import SavedGame
@@ -151,7 +152,7 @@ class Home(Screen):
         ui.icon("chevron-down", inside.cut_right(16, 4), ui.theme.muted, 16)
         rated = (each for name, each in (self.histories or {}).items() if name in self.card.names)
         if history := next(rated, None):
-            words = f"{history.title} rating {history.ratings[-1]:.1f}"
+            words = f"{history.title}: {history.ladder.described(round(history.ratings[-1], 1))}"
             ui.text(words, inside.cut_bottom(18), ui.theme.muted, SMALL)
         ui.text(self.host.store.profile.name, inside, bold=True)
 
@@ -195,7 +196,8 @@ class Home(Screen):
             widgets.button(ui, top.cut_right(36), actions["swap"], "quiet", "icon")
             for side, (name, player) in enumerate(zip(card.sides, setup.players, strict=True)):
                 choose = partial(self._choose_player, side)
-                self._draw_field(inside, name, player_name(player), player_icon(player), choose)
+                words = Ladder.of(setup.game).player_name(player)
+                self._draw_field(inside, name, words, player_icon(player), choose)
             self._draw_times(inside, setup)
         if card.options:
             places = inside.cut_top(FIELD_HEIGHT + 6).columns(len(card.options), 10)

@@ -7,8 +7,8 @@ from itertools import pairwise
 import pygame
 
 from arena.window.boards import CARDS
-from arena.window.model.adaptive import History
-from arena.window.model.setup import LEVELS
+from arena.window.model.adaptive import SETTLING_GAMES, History
+from arena.window.model.setup import HUMAN, LEVELS
 from arena.window.screens import opening
 from arena.window.screens.screen import Host
 from arena.window.toolkit import paint
@@ -60,8 +60,10 @@ class ProgressView(TabbedDialog):
         learned = sum(each.is_learned for each in profile.problems.values() if each.name in names)
         rating, results = ("Rating", "None yet", ""), ("Rated games", "0", "")
         if history:
-            now, best = history.ratings[-1], max(history.ratings[1:])
-            rating = ("Rating", f"{now:.1f}", f"Even with level {round(now)}  ·  best {best:.1f}")
+            now, settled = history.ratings[-1], history.ratings[SETTLING_GAMES:]
+            best = f"Best {max(settled):.1f}" if settled else "Provisional"
+            notes = history.ladder.likeness(round(now, 1)).capitalize(), best
+            rating = ("Rating, as a level", f"{now:.1f}", "  ·  ".join(filter(None, notes)))
             words = (f"{history.count(score)} {verb}" for score, verb in SCORES.items())
             results = ("Rated games", str(len(history.games)), ", ".join(words))
         solved = f"{tally.solved} of {tally.tried}"
@@ -78,28 +80,31 @@ class ProgressView(TabbedDialog):
         ui, theme = self.ui, self.ui.theme
         first = max(len(history.games) - MOST_GAMES_DRAWN, 0)
         ratings, foot = history.ratings[first:], box.cut_bottom(20, 12)
-        labels, plot = box.cut_left(52, 8), box.inset(6, 8)
+        names = {level: history.ladder.described(level).capitalize() for level in LEVELS}
+        width = max(ui.measure(name, SMALL) for name in names.values())
+        labels, plot = box.cut_left(width + 2, 8), box.inset(6, 8)
 
         def height(rating: float) -> float:
             return plot.bottom - plot.height * (rating - LEVELS[0]) / (LEVELS[-1] - LEVELS[0])
 
-        for level in LEVELS:
+        for level, name in names.items():
             ui.rule(Box(box.x, height(level), box.width, 1))
             row = Box(labels.x, height(level) - 9, labels.width, 18)
-            ui.text(f"Level {level}", row, theme.muted, SMALL, align="right")
+            ui.text(name, row, theme.muted, SMALL)
         step = plot.width / (len(ratings) - 1)
         points = [(plot.x + at * step, height(each)) for at, each in enumerate(ratings)]
         for start, end in pairwise((x * ui.scale, y * ui.scale) for x, y in points):
             pygame.draw.aaline(ui.surface, theme.link, start, end, ui.px(2))
         words = f"The rating over {counted(len(ratings) - 1, 'game')}. Click one to open it."
         for index, (x, y) in enumerate(points[1:], first):
-            saved, (level, score) = history.games[index], history.results[index]
+            saved, (_, score) = history.games[index], history.results[index]
             column = Box(x - step / 2, box.y, min(step, box.right - x + step / 2), box.height)
             click = self.then(partial(opening.resume, self.host, saved))
             is_hovered = ui.region(f"game {index + 1}", column, click)
             if is_hovered:
                 before, after = history.ratings[index : index + 2]
-                words = f"{RESULTS[score]} against level {level} on {saved.identity[:10]}"
+                opponent = saved.names[saved.seats[0] == HUMAN]
+                words = f"{RESULTS[score]} against {opponent} on {saved.identity[:10]}"
                 words += f"  ·  rating {after:.1f} ({after - before:+.1f})"
             size = ui.px(13 if is_hovered else min(max(step * 0.8, 4), 9))
             colour = {1.0: theme.link, 0.5: theme.muted}.get(score, theme.warning)

@@ -53,15 +53,25 @@ def button_width(ui: Ui, action: Action) -> float:
 
 
 def segments(
-    ui: Ui, name: str, box: Box, labels: Sequence[str], chosen: int, choose: Callable[[int], None]
+    ui: Ui,
+    name: str,
+    box: Box,
+    labels: Sequence[str],
+    chosen: int,
+    choose: Callable[[int], None],
+    notes: Sequence[str] = (),
 ) -> None:
-    """Draw a row of choices, of which one is on."""
+    """Draw a row of choices, of which one is on. Each may have a note under its label."""
     ui.fill(box, ui.theme.raised, RADIUS)
     for index, part in enumerate(box.inset(3).columns(len(labels), 2)):
         hovered = ui.region(f"{name}: {labels[index]}", part, partial(choose, index))
         if index == chosen or hovered:
             ui.fill(part, ui.theme.accent if index == chosen else ui.theme.hover, RADIUS - 2)
         ink = WHITE if index == chosen else ui.theme.text
+        if any(notes):
+            part = part.centred(part.width, 34)
+            muted = WHITE if index == chosen else ui.theme.muted
+            ui.text(notes[index], part.cut_bottom(16), muted, SMALL, align="centre")
         ui.text(labels[index], part, ink, 13, bold=index == chosen, align="centre")
 
 
@@ -77,6 +87,21 @@ def stepper(
         action = Action(word, icon, "", partial(choose, chosen + step), possible)
         button(ui, part, action, "quiet", "icon", f"{name}: {word}")
     ui.text(labels[chosen], inside, bold=True, align="centre")
+
+
+def slider(ui: Ui, name: str, box: Box, share: float | None, move: Callable[[float], None]) -> None:
+    """Draw a track across a box, with a knob a share of the way along it if one is given."""
+
+    def drag(point: Point) -> None:
+        move(min(max((point[0] - box.x) / box.width, 0), 1))
+
+    ui.region(name, box.inset(-12, 0), drag=drag)
+    track = box.centred(box.width, 6)
+    ui.fill(track, ui.theme.hover, 3)
+    if share is not None:
+        ui.fill(Box(track.x, track.y, share * track.width, track.height), ui.theme.accent, 3)
+    knob = Box(track.x + (share or 0) * track.width, track.y + track.height / 2, 0, 0)
+    ui.image(paint.disc(ui.theme.faint if share is None else ui.theme.link, ui.px(18)), knob)
 
 
 def switch(ui: Ui, box: Box, is_on: bool) -> None:
