@@ -112,16 +112,19 @@ class TuringTest:
 
 
 def read_people(path: Path, game: Game, encoding: str | None) -> list[PeoplesGame]:
-    """Read the games of a file that are of this kind, legal, and long enough to judge."""
+    """Read the games of a file that are of this kind, legal, and long enough to judge.
+
+    A game that is there twice is read once, or else the classifier would know it by its copy.
+    """
     if game.is_puzzle:
         raise InputError(f"--people needs a game for two, and {game.name} is a puzzle")
-    people = []
+    people: dict[object, PeoplesGame] = {}
     with announce(f"Reading {path.name}"):
         for record in formats.read(path, game, encoding):
             if isinstance(record, InputError) or record.flagged:
                 continue
             if record.start.game.name == game.name and len(record.moves) > LENT_PLIES:
-                people.append(PeoplesGame.of(record))
+                people[record.start, record.moves] = PeoplesGame.of(record)
             if len(people) == MOST_READ:
                 break
     if len(people) < FEWEST_GAMES:
@@ -129,7 +132,7 @@ def read_people(path: Path, game: Game, encoding: str | None) -> list[PeoplesGam
             f"{path} has {len(people)} usable games of {game.name}: "
             f"the Turing test needs at least {FEWEST_GAMES}"
         )
-    return people
+    return [*people.values()]
 
 
 def examine(

@@ -61,6 +61,11 @@ def test_the_bench_finds_out_a_search_among_random_players(people_file, tmp_path
         assert [each["bot"] for each in csv.DictReader(file)] == ["alphabeta"]
 
 
+def test_a_game_that_a_file_repeats_counts_once(people_file):
+    people_file.write_text(3 * people_file.read_text())
+    assert len(read_people(people_file, OTHELLO, None)) == 20
+
+
 def test_a_bot_that_always_plays_alike_is_made_to_play_new_games():
     twins = _Twins(bots.load("alphabeta(depth=1)"), CONTROL, random.Random(0))
     played = [twins.play(PeoplesGame.of(each)) for each in random_games(8, [22])]
