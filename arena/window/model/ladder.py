@@ -12,8 +12,9 @@ import assets
 from arena.window.model.setup import LEVELS, level_of, player_name
 
 FILE = Path(assets.__file__).with_name("levels.json")
-STEP = 0.05
-"""The adaptive opponent plays at multiples of this."""
+STEP = 0.02
+"""The adaptive opponent plays at multiples of this. Just below a whole level, where the last weak
+moves drop out, strength can rise twice as fast as the fitted curve, so the steps are small."""
 BORROWED = {"chess960": "chess", "go5": "go", "go7": "go", "go13": "go"}
 """These were not measured, and take the ratings of the game that is most like them."""
 ASSUMED_ELO_PER_LEVEL = 350
