@@ -5,16 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from bots.learned import Learned
-from engines.cloning.examples import UNRATED
-from engines.cloning.lookahead import MAX_DEPTH
+from engines.cloning.examples import USUAL_RATING
+from engines.cloning.lookahead import DEEPEST, MAX_DEPTH
 from engines.cloning.policy import KIND, Policy
 from engines.search import Choice, Search
+from games.compiler import Array
 from games.errors import InputError, check_ranges
 from games.game import Game
 from games.position import Position
+from games.record import UNRATED
 
-TEMPERATURES = {1000: 0.8, 1500: 0.7, 2000: 0.6}
-"""By rating. The model cannot see all that people see, so at 1 it would err more than they do."""
+TEMPERATURES = {1000: 0.98, 1500: 0.92, 2000: 0.8, 2400: 0.6}
+"""By rating: those at which it errs as people do. They see more than the model, so 1 is too high."""
+WON_SCALES = 2
+"""An ending is won if the lookahead gets beyond two plies, and leads by so many evaluation scales."""
+FINISHING_TEMPERATURE = 0.15
+"""For a won ending. People finish by a plan, and moves drawn at random would wander."""
+CARE = {1000: 0.1, 1500: 0.3, 2000: 4}
+"""By rating: the weight of the lookahead in a won ending, of which records have too few."""
 MOVES_NAMED = 3
 
 
@@ -54,28 +62,39 @@ class LikeBot(Learned):
         self._policy = Policy(game, self.weights(game))
         self._rating = self.claimed_rating(game) or UNRATED
         self._random = np.random.default_rng(self.seed % 2**64)
-        self._policy.scores(game.start())  # This compiles it before any clock starts.
+        # This compiles it, and loads the game's notation, before any clock starts.
+        self._explanation(game.start(), self._policy.scores(game.start())[0])
 
     def think(self, position: Position, search: Search) -> Choice:
         depth = 1 if search.should_stop else search.limits.depth or MAX_DEPTH
         scores, foresight = self._policy.scores(position, self._rating, depth, search.node_limit)
+        tempered, temperature = self._tempered(position.game, scores, foresight)
         # Adding Gumbel noise and taking the highest is a draw from the softmax.
-        noise = self._temperature() * self._random.gumbel(size=len(scores))
-        moves, chances = position.legal_moves(), np.exp(scores - np.logaddexp.reduce(scores))
-        order = np.argsort(-scores, kind="stable")
-        named = (
-            f"{position.game.display_move(position, moves[place])} {chances[place]:.0%}"
-            for place in order[:MOVES_NAMED]
-        )
-        who = f"Players rated {self._rating:g}" if self._rating else "Its players"
+        noise = temperature * self._random.gumbel(size=len(scores))
         return Choice(
-            moves[np.argmax(scores + noise)],
+            position.legal_moves()[np.argmax(tempered + noise)],
             nodes=self._policy.lookahead.nodes,
             depth=int(foresight["depth"][0]) if len(foresight) else None,
-            explanation=f"{who} would most likely play {', '.join(named)}.",
+            explanation=self._explanation(position, scores),
         )
 
-    def _temperature(self) -> float:
+    def _explanation(self, position: Position, scores: Array) -> str:
+        moves, chances = position.legal_moves(), np.exp(scores - np.logaddexp.reduce(scores))
+        named = (
+            f"{position.game.display_move(position, moves[place])} ({chances[place]:.0%})"
+            for place in np.argsort(-scores, kind="stable")[:MOVES_NAMED]
+        )
+        who = f"People rated {self._rating:g}" if self._rating else "People"
+        return f"{who} would most likely play {', '.join(named)}."
+
+    def _tempered(self, game: Game, scores: Array, foresight: Array) -> tuple[Array, float]:
+        """Return the scores to draw by, and the temperature."""
         if self.temperature is not None:
-            return self.temperature
-        return float(np.interp(self._rating or 1500, [*TEMPERATURES], [*TEMPERATURES.values()]))
+            return scores, self.temperature
+        leads = foresight["scores"][:, DEEPEST] / game.evaluation_scale
+        if ((leads >= WON_SCALES) & (foresight["depth"] > 2)).any():
+            return scores + self._at_rating(CARE) * leads, FINISHING_TEMPERATURE
+        return scores, self._at_rating(TEMPERATURES)
+
+    def _at_rating(self, table: dict[int, float]) -> float:
+        return float(np.interp(self._rating or USUAL_RATING, [*table], [*table.values()]))

@@ -11,6 +11,7 @@ from games.movetree import Node, comment_text
 from games.position import Position
 
 UNFINISHED = "*"
+UNRATED = 0
 
 
 class Source(NamedTuple):
@@ -82,6 +83,12 @@ class Record:
         else:
             return UNFINISHED
         return result_text(None if lead == 0 else int(lead < 0))
+
+    @property
+    def ratings(self) -> tuple[int, ...]:
+        """Each player's rating, from a tag such as `WhiteElo`, or else `UNRATED`."""
+        texts = (self.tags.get(f"{side}Elo", "").strip() for side in self.start.game.sides)
+        return tuple(int(text) if text.isdecimal() and len(text) < 5 else UNRATED for text in texts)
 
     def tree(self) -> Node:
         """Build the whole tree afresh. Edits to it reach a record only through `with_tree`."""

@@ -8,11 +8,12 @@ import numpy as np
 
 from engines.cloning.lookahead import FORESIGHT
 from games.compiler import Array
+from games.plumbing.system import MEGABYTE
 from games.position import Position
+from games.record import UNRATED
 from games.rules import NO_MOVE
 
 USUAL_RATING, RATING_SPREAD = 1600, 600
-UNRATED = 0
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,10 @@ class Examples:
         # NumPy would join records field by field, slowly, and lay them out anew.
         return cls(*(np.frombuffer(bytearray().join(each), each[0].dtype) for each in columns))
 
+    @property
+    def megabytes(self) -> float:
+        return float(sum(getattr(self, each.name).nbytes for each in fields(self)) / MEGABYTE)
+
     @cached_property
     def firsts(self) -> Array:
         """Where each position's moves begin."""
@@ -74,8 +79,8 @@ class Examples:
 
     @cached_property
     def skills(self) -> Array:
-        """The ratings as an input for a network: from about -1.5 to 1.5."""
-        scaled = (self.ratings - USUAL_RATING) / RATING_SPREAD
+        """The ratings as an input for a network: 0 for a usual one, and for none."""
+        scaled = ((self.ratings - USUAL_RATING) / RATING_SPREAD).clip(-3, 3)
         return np.where(self.ratings == UNRATED, np.float32(0), scaled)
 
     def batch(self, positions: Array) -> "Batch":

@@ -6,6 +6,7 @@ of a table. Each move is seen with the board turned so that its action is the lo
 a symmetry relates look alike.
 """
 
+import math
 from itertools import accumulate
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from games.encoding import WORD, MoveFeatures, put
 from games.game import Game
 from games.rules import NO_MOVE, Rules
 
-GENERAL_NUMBERS = 6 * LOOKS + 14
+GENERAL_NUMBERS = 6 * LOOKS + 19
 END, NOWHERE = -1, -1
 """What ends a list of embeddings; and the cell of a pass."""
 MOST_CHANGES = 16
@@ -92,7 +93,7 @@ class Features:
         work["cell_images"], work["feature_images"] = encoding.cell_images, encoding.feature_images
         work["origins"] = encoding.cell_images.argsort()
         self._constants = game.rules, encoding.token, own, shape, work
-        self._symmetries, self._longest = symmetries, (MOST_CHANGES + 9 * planes + 5, cells + 3)
+        self._symmetries, self._longest = symmetries, (MOST_CHANGES + 9 * planes + 5, pieces + 3)
 
     def of(self, batch: Batch, forgets: Array) -> Inputs:
         """Describe a batch. Where `forgets` is set, a position is seen as if it had been set up."""
@@ -156,6 +157,7 @@ def _describe(
             replies = rules.count_moves(work.after, work.no_past[:0], work.replies)
             end = _put_foresight(shape, seen, work.best, skills[at], out)
             end = put(out, end, (_squashed(counts[at], 10), _squashed(replies, 10)))
+            end = put(out, end, (replies == 0, replies == 0 and seen.scores[DEEPEST] == 0))
             is_sensible = encoding.is_sensible(state, move)
             end = put(out, end, (rules.is_forced(state), rules.is_forced(work.after), is_sensible))
             own.describe(state, move, work.after, last, own_last, out[end:])
@@ -181,6 +183,9 @@ def _put_foresight(shape: Token, seen: Struct, best: Array, skill: float, out: A
     score, decided = seen.scores[DEEPEST], WIN - MAX_PLY
     ends = seen.scores[ONE_PLY] > decided, score > decided, score < -decided
     end = put(out, end, (*ends, seen.repetitions == 1, seen.repetitions == 2))
+    # The fall in the expected result tells a win thrown away from a slower win.
+    fall = math.tanh(best[DEEPEST] / shape.scale) - math.tanh(score / shape.scale)
+    end = put(out, end, (fall, skill * fall, fall * seen.depth / 4))
     is_quickest = 1.0 * (score > decided and score == best[DEEPEST])
     return put(out, end, (is_quickest, seen.depth / MAX_DEPTH, 1.0 * skill, 0.5 * skill * skill))
 

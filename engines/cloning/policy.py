@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from engines.cloning.examples import UNRATED, Examples
+from engines.cloning.examples import Examples
 from engines.cloning.feedforward import Feedforward
 from engines.cloning.lookahead import MAX_DEPTH, MOST_NODES, Lookahead
 from engines.cloning.model import Model
@@ -13,6 +13,7 @@ from engines.weights import Arrays, Weights
 from games.compiler import Array
 from games.game import Game
 from games.position import Position
+from games.record import UNRATED
 
 KIND = "clone"
 MODELS: dict[str, type[Model]] = {"mlp": Feedforward, "rnn": Recurrent}

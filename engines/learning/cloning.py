@@ -4,13 +4,14 @@ The loss is the cross-entropy between the move played and the softmax over all l
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress, pairwise
 from typing import ClassVar, Literal
 
 import numpy as np
 
-from engines.cloning.examples import UNRATED, Batch, Examples
+from engines.cloning.examples import Batch, Examples
 from engines.cloning.lookahead import MOST_NODES, Lookahead
 from engines.cloning.policy import KIND, MODELS, Policy, packed
 from engines.learning.adam import Adam
@@ -19,18 +20,17 @@ from engines.weights import Arrays, Weights, shipped
 from games import formats
 from games.compiler import Array, struct
 from games.errors import InputError, quoted
-from games.formats.skipped import Skipped
+from games.formats.skipped import Skipped, log
 from games.game import Game
 from games.plumbing.activity import announce
 from games.plumbing.system import typed_path
-from games.record import Record
+from games.record import UNRATED, Record
 
 OPENING_PLIES = 10
 """The test leaves these out, as openings are known by heart."""
-SAMPLED, LEAST_SAMPLED = 8, 0.02
+SAMPLED, LEAST_SAMPLED = 12, 0.05
 """A move's chance of being in a batch is this many times its chance of being played, or more."""
 WARM_UP = 0.02
-RATINGS = range(1, 4000)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -49,11 +49,11 @@ class Cloning(Method):
     """A file to go on from, whose model, width and nodes are kept. With `player`, ours."""
     epochs: int = 6
     rate: float | None = None
-    decay: float = 0.1
+    decay: float = 0.15
     test_every: int = 10
     """One game in this many is held out as the test. 0 is for none."""
-    samples: int = 2_000_000
-    """No further game is read once there are this many moves to learn."""
+    memory: float = 1000
+    """No further game is read once the examples take this many megabytes."""
     first_games: int = 1
     growth: float = 1
 
@@ -66,7 +66,7 @@ class Cloning(Method):
         "rate": (1e-6, 0.1),
         "decay": (0, 5),
         "test_every": (0, 10**6),
-        "samples": (1, 10**9),
+        "memory": (0.001, 10**6),
         "first_games": (1, 1),
         "growth": (1, 1),
     }
@@ -81,12 +81,10 @@ class Cloning(Method):
         self._start = start = self._starting_policy()
         self._model = start.model if start else MODELS[self.model](self.game, self.width)
         self._nodes = start.nodes if start else self.nodes
-        self._examples, is_tested = self._read()
-        is_asked = self._examples.counts > 0
-        self._learned = np.flatnonzero(is_asked & ~is_tested)
-        self._tested = np.flatnonzero(
-            is_asked & is_tested & (self._examples.plies >= OPENING_PLIES)
-        )
+        self._examples, (is_learned, is_tested) = self._read()
+        is_asked, plies = self._examples.counts > 0, self._examples.plies
+        self._learned = np.flatnonzero(is_asked & is_learned)
+        self._tested = np.flatnonzero(is_asked & is_tested & (plies >= OPENING_PLIES))
         if not len(self._learned):
             raise InputError(f"{self.records} has no move to learn from, outside the test games")
         counts = self._examples.counts
@@ -109,26 +107,29 @@ class Cloning(Method):
         return Policy(self.game, Weights.load(path, self.game, KIND))
 
     def _read(self) -> tuple[Examples, Array]:
-        """Return the examples, and which of their positions are held out."""
+        """Return the examples, and the `split` of their positions."""
         look = Lookahead(self.game, self._nodes).look if self._model.looks_ahead else None
-        parts, total = [], 0
+        parts, lines, megabytes = [], [], 0.0
         with announce(f"Reading {self.records}") as activity:
             for record, sides in self._games():
-                line, last = record.positions, len(record.moves) - 1
-                is_asked = [
-                    ply <= last
-                    and ply not in record.flagged
-                    and position.player in sides
-                    and len(position.legal_moves()) > 1
-                    for ply, position in enumerate(line)
-                ]
-                parts.append(Examples.of(line, ratings_of(record), is_asked, look))
-                total += sum(is_asked)
-                activity.update(None, f"{len(parts):,} games")
-                if total >= self.samples:
+                if megabytes > self.memory:
+                    log.warning(f"Only the first {len(parts):,} games fit: raise memory= for more")
                     break
-        is_tested = [is_held_out(number, self.test_every) for number in range(len(parts))]
-        return Examples.joined(parts), np.repeat(is_tested, [len(each.states) for each in parts])
+                # A move that our rules forbid leads to a position with no history.
+                is_asked = [
+                    before.player in sides
+                    and len(before.legal_moves()) > 1
+                    and bool(after.previous)
+                    for before, after in pairwise(record.positions)
+                ]
+                parts.append(
+                    Examples.of(record.positions, record.ratings, [*is_asked, False], look)
+                )
+                lines.append(record.moves)
+                megabytes += parts[-1].megabytes
+                activity.update(None, f"{len(parts):,} games")
+        lengths = [len(each.states) for each in parts]
+        return Examples.joined(parts), np.repeat(split(lines, self.test_every), lengths, axis=1)
 
     def _games(self) -> Iterator[tuple[Record, list[int]]]:
         """Yield each game to learn from, with the sides whose moves are wanted."""
@@ -153,7 +154,7 @@ class Cloning(Method):
         random, loss = np.random.default_rng(generation.seed), 0.0
         groups = [*self._model.groups(self._examples, self._learned, random)]
         gradient = {name: self._gradient[0][name] for name in self._weights}
-        rate = self.rate or (0.0005 if self._start else 0.004)
+        rate = self.rate or (0.0005 if self._start else 0.003)
         for step, positions in enumerate(groups):
             if generation.stop_flag[0]:
                 return Report()
@@ -211,16 +212,11 @@ class Cloning(Method):
         self._chances[:] = checkpoint["chances"]
 
 
-def is_held_out(number: int, test_every: int = Cloning.test_every) -> bool:
-    """Say whether a game, counted from 0, is kept for the test."""
-    return test_every > 0 and (number + 1) % test_every == 0
-
-
-def ratings_of(record: Record) -> list[int]:
-    """Read each player's rating from tags such as `WhiteElo`."""
-    texts = (record.tags.get(f"{side}Elo", "").strip() for side in record.start.game.sides)
-    numbers = (int(text) if text.isdecimal() and len(text) < 9 else UNRATED for text in texts)
-    return [number if number in RATINGS else UNRATED for number in numbers]
+def split(lines: Sequence[Hashable], test_every: int = Cloning.test_every) -> tuple[Array, Array]:
+    """Say which games are learned, and which are tested. Files repeat games, so some are neither."""
+    is_learned = [not test_every or number % test_every > 0 for number in range(1, len(lines) + 1)]
+    learned = set(compress(lines, is_learned))
+    return np.array(is_learned), np.array([line not in learned for line in lines])
 
 
 def _cross_entropy(chances: Array) -> float:
