@@ -15,10 +15,10 @@ from games.game import Game
 from games.position import Position
 from games.record import UNRATED
 
-TEMPERATURES = {1000: 0.98, 1500: 0.92, 2000: 0.8, 2400: 0.6}
-"""By rating: those at which it errs as people do. They see more than the model, so 1 is too high."""
+TEMPERATURES = {1000: 0.95, 1500: 0.88, 2000: 0.77, 2400: 0.55}
+"""By rating: those at which it errs as people do. Strong ones see more than the model does."""
 WON_SCALES = 2
-"""An ending is won if the lookahead gets beyond two plies, and leads by so many evaluation scales."""
+"""In a won ending, the lookahead gets beyond two plies and leads by so many evaluation scales."""
 FINISHING_TEMPERATURE = 0.15
 """For a won ending. People finish by a plan, and moves drawn at random would wander."""
 CARE = {1000: 0.1, 1500: 0.3, 2000: 4}

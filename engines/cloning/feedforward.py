@@ -12,6 +12,8 @@ from games.compiler import Array
 from games.game import Game
 
 POSITIONS_IN_BATCH = 256
+DAMPING = 0.2
+"""Embeddings count this much, so that they learn slowly: or they would learn the games by heart."""
 FORGETTING = 0.03
 """This share of positions is learned without the moves before, as a set-up position has none."""
 
@@ -46,9 +48,10 @@ class Feedforward(Model):
         size = len(batch.positions)
         forgets = noise.random(size) < FORGETTING if noise else np.zeros(size, bool)
         inputs = self._features.of(batch, forgets)
-        boards = embedded(weights["embeddings"], inputs.boards) + weights["first_bias"]
+        table = DAMPING * weights["embeddings"]
+        boards = embedded(table, inputs.boards) + weights["first_bias"]
         first = inputs.numbers @ weights["first"]
-        gather(weights["embeddings"], inputs.embeddings, first)
+        gather(table, inputs.embeddings, first)
         gather(boards, inputs.board_of, first)
         np.maximum(first, 0, out=first)
         second = np.maximum(first @ weights["second"] + weights["second_bias"], 0)
@@ -61,10 +64,11 @@ class Feedforward(Model):
             by_first = by_second @ weights["second"].T
             by_first *= first > 0
             gradient["first"] += inputs.numbers.T @ by_first
+            gradient["first_bias"] += by_first.sum(0)
+            by_first *= DAMPING
             scatter(gradient["embeddings"], inputs.embeddings, by_first)
             by_board = np.zeros_like(boards)
             scatter(by_board, inputs.board_of, by_first)
             scatter(gradient["embeddings"], inputs.boards, by_board)
-            gradient["first_bias"] += by_board.sum(0)
 
         return second @ weights["output"], backward

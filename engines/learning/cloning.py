@@ -4,9 +4,9 @@ The loss is the cross-entropy between the move played and the softmax over all l
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -30,6 +30,8 @@ OPENING_PLIES = 10
 """The test leaves these out, as openings are known by heart."""
 SAMPLED, LEAST_SAMPLED = 12, 0.05
 """A move's chance of being in a batch is this many times its chance of being played, or more."""
+LONGEST_COINCIDENCE = 20
+"""Two games of up to this many plies may be the same by chance."""
 WARM_UP = 0.02
 
 
@@ -212,11 +214,19 @@ class Cloning(Method):
         self._chances[:] = checkpoint["chances"]
 
 
-def split(lines: Sequence[Hashable], test_every: int = Cloning.test_every) -> tuple[Array, Array]:
-    """Say which games are learned, and which are tested. Files repeat games, so some are neither."""
-    is_learned = [not test_every or number % test_every > 0 for number in range(1, len(lines) + 1)]
-    learned = set(compress(lines, is_learned))
-    return np.array(is_learned), np.array([line not in learned for line in lines])
+def split(
+    lines: Sequence[Sequence[str]], test_every: int = Cloning.test_every
+) -> tuple[Array, Array]:
+    """Say which games are learned, and which are tested, given their moves.
+
+    Files repeat games. A copy is no test, and a long one would only be learned by heart.
+    """
+    is_learned, learned = np.zeros(len(lines), bool), set()
+    for place, line in enumerate(lines):
+        if not test_every or (place + 1) % test_every:
+            is_learned[place] = line not in learned or len(line) <= LONGEST_COINCIDENCE
+            learned.add(line)
+    return is_learned, np.array([line not in learned for line in lines])
 
 
 def _cross_entropy(chances: Array) -> float:
