@@ -115,6 +115,18 @@ def move_promise(state: Struct, move: Move) -> int:
 
 
 @inline
+def threats(state: Struct) -> tuple[Bits, Bits, Bits, Bits]:
+    """Work out once, in four words of the game's choosing, what `move_safety` needs to know."""
+    return np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0)
+
+
+@inline
+def move_safety(threats: tuple[Bits, Bits, Bits, Bits], move: Move) -> int:
+    """Add to a quiet move's promise if it escapes the `threats`, or take off if it walks in."""
+    return 0
+
+
+@inline
 def move_slot(state: Struct, move: Move) -> int:
     """Return a number below `MOVE_SLOTS` under which to keep this move's history."""
     return int(move % MOVE_SLOTS)
@@ -170,7 +182,7 @@ OPTIONAL_HOOKS = (
     *(is_drawn, reversible_plies),
     *(evaluate, material, cell),
     *(is_forced, tactical_moves, gain, exchange_loss),
-    *(move_promise, move_slot, may_skip, skip_turn, traits, exact_value),
+    *(move_promise, threats, move_safety, move_slot, may_skip, skip_turn, traits, exact_value),
     *(random_move, playout_move, rate_moves),
 )
 

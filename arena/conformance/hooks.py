@@ -6,11 +6,20 @@ from arena.conformance.probe import Law, Probe, require
 from games.chance import new_dice
 from games.compiler import Array
 from games.position import Position
-from games.rules import KNOWN_WIN, MAX_EVALUATION, MOVE_SLOTS, NO_MOVE, UNDECIDED, UNKNOWN, sign
+from games.rules import (
+    KNOWN_WIN,
+    MAX_EVALUATION,
+    MOVE_SLOTS,
+    NO_MOVE,
+    TRAITS,
+    UNDECIDED,
+    UNKNOWN,
+    sign,
+)
 
 DRAWS = 8
 """How many moves a hook that draws one by chance is asked for, in each position."""
-LARGEST_RATING = 100_000
+LARGEST_RATING, LARGEST_SAFETY = 100_000, 25_000
 """Move ordering adds these ratings to the ranks of its classes of move, which lie further apart."""
 
 
@@ -23,6 +32,14 @@ def _require_same_from_text(probe: Probe, name: str) -> None:
     twin = probe.parse(str(probe.position))
     found, again = probe.ask(name), probe.call(name, twin.state)
     require(twin != probe.position or found == again, f"it gives {found}, but {again} from text")
+
+
+def _require_words(probe: Probe, name: str, count: int) -> None:
+    words = probe.ask(name)
+    require(len(words) == count, f"it gives {len(words)} words")
+    for each in words:
+        _require_number(each, 0, 2**64 - 1)
+    _require_same_from_text(probe, name)
 
 
 def _bounded(name: str, least: int, most: int, *, of_moves: bool = True) -> Law:
@@ -58,10 +75,19 @@ def reversible_plies(probe: Probe) -> None:
 
 def traits(probe: Probe) -> None:
     """It gives three hashes, the same for a position that is read back from its text."""
-    first, second, third = probe.ask("traits")
-    for each in (first, second, third):
-        _require_number(each, 0, 2**64 - 1)
-    _require_same_from_text(probe, "traits")
+    _require_words(probe, "traits", TRAITS)
+
+
+def threats(probe: Probe) -> None:
+    """It gives four words, the same for a position that is read back from its text."""
+    _require_words(probe, "threats", 4)
+
+
+def move_safety(probe: Probe) -> None:
+    """It is a whole number from -25,000 to 25,000."""
+    words = tuple(map(np.uint64, probe.ask("threats")))
+    for _, move in probe.each_move():
+        _require_number(probe.call("move_safety", words, move), -LARGEST_SAFETY, LARGEST_SAFETY)
 
 
 def is_forced(probe: Probe) -> None:
@@ -162,7 +188,7 @@ def cell(probe: Probe) -> None:
 
 LAWS = (
     *(count_moves, is_drawn, reversible_plies, is_forced, tactical_moves, may_skip, skip_turn),
-    *(cell, traits, exact_value, rate_moves),
+    *(cell, threats, move_safety, traits, exact_value, rate_moves),
     _drawn_by_chance("random_move", has_scratch=False),
     _drawn_by_chance("playout_move", has_scratch=True),
     _bounded("evaluate", -MAX_EVALUATION, MAX_EVALUATION, of_moves=False),

@@ -1,5 +1,6 @@
 """Iterative deepening on one thread: each depth orders the moves for the next."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -45,6 +46,8 @@ class IterativeDeepening:
         self.thread = new_refined_state(evaluator, use)
         self.lines: list[Line] = []
         """All are of one depth."""
+        self._effort: Counter[int] = Counter()
+        """The nodes spent on each root move while it was the first to be tried."""
         self._rules = evaluator.rules
         self._root_moves: tuple[int, ...] = ()
         self._ceiling = INFINITY
@@ -56,11 +59,17 @@ class IterativeDeepening:
         """Whether a limit or a request has ended this search."""
         return bool(self.thread.stopped)
 
+    @property
+    def best_move_share(self) -> float:
+        """The share of the nodes that went to the best move. It is high when others fail fast."""
+        return self._effort[self.lines[0].moves[0]] / int(self.thread.nodes)
+
     def start(self, position: Position, node_limit: int, stop_flag: Array) -> None:
         """Turn to a new position. What was learned about moves carries over."""
         set_root(self.thread, position, node_limit, stop_flag)
         self._root_moves = position.move_codes()
         self.lines = []
+        self._effort.clear()
 
     def deepen(self, depth: int, line_count: int = 1) -> None:
         """Find the best lines at `depth` (MultiPV): each is the best without those before it."""
@@ -150,7 +159,7 @@ class IterativeDeepening:
                 win = replace(line, is_exhaustive=False)
             if self.is_stopped:
                 return win
-            delta *= 2
+            delta += delta // 2 + 1
             if line:
                 self.thread.root_hash_move = line.moves[0]
                 beta = line.score + delta if line.score + delta <= MAX_EVALUATION else INFINITY
@@ -159,8 +168,11 @@ class IterativeDeepening:
 
     def _search(self, depth: int, alpha: int, beta: int) -> bool:
         """Search the root, and say whether a move scored above `alpha`."""
-        self._search_root(self._rules, self.thread, depth, alpha, beta)
-        return bool(self.thread.stack["pv_length"][0])
+        thread = self.thread
+        before = thread.root_hash_nodes = thread.nodes
+        self._search_root(self._rules, thread, depth, alpha, beta)
+        self._effort[int(thread.root_hash_move)] += int(thread.root_hash_nodes - before)
+        return bool(thread.stack["pv_length"][0])
 
     def _line(self, depth: int) -> Line:
         is_exhaustive = not (self.thread.estimates or self.is_stopped)

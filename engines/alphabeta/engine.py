@@ -12,6 +12,7 @@ from engines.alphabeta.deepening import IterativeDeepening
 from engines.alphabeta.mates import MateSearch
 from engines.alphabeta.refinements import SELECTIVE
 from engines.alphabeta.state import MAX_PLY
+from engines.alphabeta.time_management import TimeManager
 from engines.alphabeta.trace import recorded
 from engines.alphabeta.transposition import AGES, new_table, words_needed
 from engines.evaluation.evaluator import Evaluator
@@ -23,10 +24,6 @@ from games.compiler.spans import point_at
 from games.plumbing.system import usable_cores
 from games.position import Position
 
-OVERTIME = 3
-"""Under a clock, a depth that has begun may run to this many times the move's budget."""
-BUDGET_SHARES = (1.1, 0.8, 0.65, 0.55, 0.45)
-"""Under a clock, no depth begins after this share: less the longer the best move has stood."""
 NODES_FOR_A_THREAD = 2000
 """Under a node limit, a helper joins only if that leaves each thread this many."""
 
@@ -82,20 +79,16 @@ class AlphaBeta:
             each.thread.age = (each.thread.age + 1) % AGES
         for each in self._at_work:
             each.start(position, search.node_limit // len(self._at_work), search.stop_flag)
-        budget = search.seconds
-        search.allow_overtime(OVERTIME)
+        clock = TimeManager(search, len(position.legal_moves()))
         helping = [partial(_helper_thread, helper, number) for number, helper in enumerate(helpers)]
         with self._evaluator.during(search), recorded(search, "alphabeta", self.thread):
-            choice = search.run(partial(self._main_thread, position, search, budget), *helping)
+            choice = search.run(partial(self._main_thread, position, search, clock), *helping)
         return replace(choice, nodes=self._nodes())
 
-    def _main_thread(self, position: Position, search: Search, budget: float) -> Choice:
+    def _main_thread(self, position: Position, search: Search, clock: TimeManager) -> Choice:
         main = self._searches[0]
         choice = Choice(position.legal_moves()[0])
-        stability, mate_search = (
-            0,
-            MateSearch(main, search.limits.mate or 0, len(position.legal_moves())),
-        )
+        mate_search = MateSearch(main, search.limits.mate or 0, len(position.legal_moves()))
         depths = search.depths(MAX_PLY, one_by_one=self._use["deepening"])
         for depth in depths:
             main.deepen(depth, self._line_count)
@@ -110,10 +103,9 @@ class AlphaBeta:
                 main.shorten_mate()
             elif search.limits.mate and not is_final:
                 is_final = mate_search.follow(depth, is_last=depth == depths[-1])
-            earlier, choice = choice, self._choice()
+            choice = self._choice()
             search.report(choice)
-            stability = stability + 1 if choice.move == earlier.move else 0
-            if main.is_stopped or is_final or is_time_to_move(position, search, budget, stability):
+            if main.is_stopped or is_final or clock.is_time_to_move(choice, main.best_move_share):
                 break
         return choice
 
@@ -150,14 +142,3 @@ def _helper_thread(helper: IterativeDeepening, number: int) -> None:
 def _is_final(score: int, depth: int) -> bool:
     """A forced win or loss within the depth searched will not change."""
     return WIN - abs(score) <= depth
-
-
-def is_time_to_move(position: Position, search: Search, budget: float, stability: int) -> bool:
-    """Time management: under a clock, time saved now can be spent later.
-
-    `stability` is the number of depths for which the best move has not changed.
-    """
-    if search.limits.clock is None:
-        return False
-    share = BUDGET_SHARES[min(stability // 2, len(BUDGET_SHARES) - 1)]
-    return len(position.legal_moves()) == 1 or search.elapsed >= share * budget

@@ -2,8 +2,8 @@
 
 The order is: the hash move; captures that do not lose material by static exchange evaluation
 (SEE), the most valuable victim first (MVV-LVA, by the game's `gain`); killer moves; other quiet
-moves by the history heuristic; and losing captures. Most nodes need only one or two moves, so none
-are sorted, and the quiet moves are not even rated until their turn comes.
+moves by `history.py` and the game's hints; and losing captures. Most nodes need only one or two
+moves, so none are sorted, and the quiet moves are not even rated until their turn comes.
 """
 
 import numpy as np
@@ -13,7 +13,6 @@ from games.compiler import Move, inline
 from games.rules import NO_MOVE, Rules
 
 CAPTURE, KILLER, QUIET, LOSING_CAPTURE = 400_000, 200_000, 150_000, -400_000
-MAX_HISTORY = 16_384
 
 # A rating carries its move's index in its low bits, so that one vector maximum finds both.
 INDEX_BITS = 10
@@ -49,6 +48,7 @@ def _rate_quiet_moves(rules: Rules, thread: SearchState, node: StackEntry) -> No
     """Add up their history, and their continuation history after each of the last two moves."""
     node.stage = ALL_RATED
     player, takes_hints = np.uint64(node.state.player), thread.use.hints
+    threats = rules.threats(node.state)
     anywhere = thread.history[player]
     as_reply = thread.continuation_history[0, player, node.last_slots[0]]
     as_sequel = thread.continuation_history[1, player, node.last_slots[1]]
@@ -56,9 +56,9 @@ def _rate_quiet_moves(rules: Rules, thread: SearchState, node: StackEntry) -> No
         if node.ratings[index] >> INDEX_BITS == QUIET:
             move = np.int64(node.moves[index])
             slot = np.uint64(rules.move_slot(node.state, move))
-            promise = rules.move_promise(node.state, move) if takes_hints else 0
+            promise = rules.move_promise(node.state, move) + rules.move_safety(threats, move)
             history = anywhere[slot] + as_reply[slot] + as_sequel[slot]
-            node.ratings[index] = _packed(index, promise + history)
+            node.ratings[index] = _packed(index, takes_hints * promise + history)
 
 
 @inline
@@ -81,6 +81,7 @@ def _is_listed(node: StackEntry, move: Move) -> bool:
 def begin_moves(node: StackEntry, count: int, hash_move: Move) -> None:
     """Get ready to hand out the node's first `count` moves."""
     node.move_count, node.stage, node.quiet_count = count, NONE_RATED, 0
+    node.has_losing_captures = False
     # Two positions can share a key, so a hash move is only played if it is legal here.
     is_legal = hash_move != NO_MOVE and _is_listed(node, hash_move)
     node.hash_move = hash_move if is_legal else NO_MOVE
@@ -88,13 +89,15 @@ def begin_moves(node: StackEntry, count: int, hash_move: Move) -> None:
 
 @inline
 def next_move(rules: Rules, thread: SearchState, node: StackEntry, number: int) -> tuple[Move, int]:
-    """Hand out the most promising move left, and its rating. `number` counts from 0."""
+    """Hand out the best move left, or `NO_MOVE`, and its rating. `number` counts from 0."""
     if number == 0 and node.hash_move != NO_MOVE:
         return node.hash_move, CAPTURE
     if node.stage == NONE_RATED:
         _rate_captures(rules, thread, node)
     while True:
         highest = _highest_rating(node)
+        if highest == TAKEN:
+            return NO_MOVE, 0
         index, rating = LAST_INDEX - (highest & LAST_INDEX), highest >> INDEX_BITS
         move = np.int64(node.moves[np.uint64(index)])
         if rating == QUIET and node.stage != ALL_RATED:
@@ -103,42 +106,21 @@ def next_move(rules: Rules, thread: SearchState, node: StackEntry, number: int) 
             rating >= CAPTURE and thread.use.exchange and rules.exchange_loss(node.state, move) > 0
         ):
             node.ratings[np.uint64(index)] = _packed(index, rating - CAPTURE + LOSING_CAPTURE)
+            node.has_losing_captures = True
         else:
             node.ratings[np.uint64(index)] = TAKEN
             return move, rating
 
 
 @inline
-def with_gravity(history: int, bonus: int, bound: int) -> int:
-    """History gravity: add less as a total nears its bound, so that old results fade."""
-    return history + bonus - int(history * abs(bonus) / bound)
+def is_by_history(rating: int) -> bool:
+    """Say whether a rating is that of a quiet move, other than the hash move and the killers."""
+    return LOSING_CAPTURE // 2 < rating < KILLER
 
 
 @inline
-def _update_history(thread: SearchState, node: StackEntry, slot: int, bonus: int) -> None:
-    player = np.uint64(node.state.player)
-    thread.history[player, slot] = with_gravity(thread.history[player, slot], bonus, MAX_HISTORY)
-    for plies_ago in range(2):
-        replies = thread.continuation_history[plies_ago, player, node.last_slots[plies_ago]]
-        replies[slot] = with_gravity(replies[slot], bonus, MAX_HISTORY)
-
-
-@inline
-def note_quiet_move(node: StackEntry, slot: int) -> None:
-    node.quiet_slots[np.uint64(node.quiet_count)] = slot
-    node.quiet_count += 1
-
-
-@inline
-def update_killers_and_history(
-    thread: SearchState, node: StackEntry, move: Move, depth: int
-) -> None:
-    """Reward the quiet move just tried, which caused a cut-off, and blame those before it."""
-    if thread.use.killers and move != node.killers[0]:
-        node.killers[1] = node.killers[0]
-        node.killers[0] = move
-    if thread.use.history:
-        bonus = min(200 * depth - 100, 2000)
-        for index in range(node.quiet_count):
-            is_last = index == node.quiet_count - 1
-            _update_history(thread, node, node.quiet_slots[index], bonus if is_last else -bonus)
+def drop_quiet_moves(node: StackEntry) -> None:
+    """Hand out only the losing captures from now on."""
+    for index in range(np.uint64(node.move_count)):
+        if node.ratings[index] >> INDEX_BITS > LOSING_CAPTURE // 2:
+            node.ratings[index] = TAKEN

@@ -22,6 +22,8 @@ class Refinements:
     """Try early the moves that caused a cut-off at the same ply."""
     history: bool | None = None
     """Order quiet moves by how often they caused cut-offs, alone and as replies."""
+    parent_history: bool | None = None
+    """Also credit a quiet move that raised the evaluation, or that no reply refuted."""
     deepening: bool | None = None
     """Search one depth after another, even when only a depth limit is set."""
     hash_move: bool | None = None
@@ -50,12 +52,14 @@ class Refinements:
     # These see less far in lines that look bad.
     correction: bool | None = None
     """Shift the evaluation by how it has erred in like positions."""
+    fail_firm: bool | None = None
+    """Pull a cut-off's score towards beta, the more so the shallower its search."""
     null_move: bool | None = None
     """Give up on a line if the opponent would stay ahead even without moving."""
     probcut: bool | None = None
     """Multi-ProbCut: trust a shallow search that ends far outside the window."""
     reductions: bool | None = None
-    """Search late quiet moves less deeply, unless they surprise."""
+    """Search late moves less deeply, unless they surprise."""
     futility: bool | None = None
     """Near the horizon, trust an evaluation that is far outside the window."""
     late_moves: bool | None = None
@@ -63,9 +67,17 @@ class Refinements:
 
 
 NAMES = tuple(field.name for field in fields(Refinements))
-OFF_UNLESS_PREFERRED = ("singular", "correction", "probcut")
+OFF_UNLESS_PREFERRED = ("parent_history", "singular", "correction", "fail_firm", "probcut")
 SELECTIVE = ("null_move", "probcut", "reductions", "futility", "late_moves")
-BY_MARGIN = ("aspiration", "singular", "correction", "probcut", "futility")
+BY_MARGIN = (
+    "parent_history",
+    "aspiration",
+    "singular",
+    "correction",
+    "fail_firm",
+    "probcut",
+    "futility",
+)
 """These count in our evaluations' units, so they cannot be used with a user's."""
 QUIET_ORDERINGS = ("hash_move", "hints", "history")
 """`reductions` and `late_moves` take effect with two of these. With fewer, they lose to minimax."""

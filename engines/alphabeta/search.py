@@ -7,7 +7,15 @@ A window of width 1 (a null window) asks only whether the score is above alpha, 
 `trace.scored` only passes its score on, after noting it if the search is being recorded.
 """
 
-from engines.alphabeta import ordering, proof, selectivity, static_evaluation, trace, transposition
+from engines.alphabeta import (
+    history,
+    ordering,
+    proof,
+    selectivity,
+    static_evaluation,
+    trace,
+    transposition,
+)
 from engines.alphabeta.quiescence import enter_node, quiescence_search
 from engines.alphabeta.stack import (
     generate_moves,
@@ -20,7 +28,7 @@ from engines.alphabeta.stack import (
     update_pv,
 )
 from engines.alphabeta.state import MAX_PLY, SearchState
-from engines.alphabeta.transposition import EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND
+from engines.alphabeta.transposition import EXACT, LOWER_BOUND, NOT_FOUND, UPPER_BOUND, WAS_PV
 from engines.scores import DECIDED, INFINITY, WIN
 from games.compiler import inline, routine
 from games.rules import NO_MOVE, UNKNOWN, Rules
@@ -57,6 +65,8 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         entry, hash_score = transposition.probe(thread, key, ply) if use.table else (NOT_FOUND, 0)
         if transposition.cuts_off(thread, node, entry, hash_score, depth, alpha, beta):
             return trace.scored(thread, ply, trace.TABLE, hash_score)
+        node.was_pv_node = node.is_pv_node or entry & WAS_PV != 0
+        history.credit_evaluation(thread, ply)
 
         if not node.is_pv_node and not node.is_forced and abs(beta) < DECIDED:
             lead = transposition.lead_over(thread, node, entry, hash_score, beta)
@@ -115,20 +125,25 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
     proof.begin_node(thread, node)
     for number in range(int(node.excludes_hash_move), node.move_count):
         move, rating = ordering.next_move(rules, thread, node, number)
+        if move == NO_MOVE:
+            break
 
         # Step 12. Near the horizon: late move pruning, then futility and SEE pruning.
         may_prune = is_shallow and best > -DECIDED and rating < ordering.CAPTURE
         if may_prune and selectivity.late_move_pruning(thread, node, rating, number, depth):
-            break
+            if not node.has_losing_captures:
+                break
+            ordering.drop_quiet_moves(node)
+            continue
         make_move(rules, thread, ply, move)
         note_last_move(rules, node, child, move)
         if may_prune and selectivity.prunes_move(rules, thread, ply, move, number, depth, alpha):
             continue
         if depth > 1 or child.is_forced:
             transposition.prefetch_entry(thread, key_at(thread, ply + 1))
-        is_quiet = rules.gain(node.state, move) <= 0
+        is_quiet = child.follows_quiet_move
         if is_quiet:
-            ordering.note_quiet_move(node, child.last_slots[0])
+            history.note_quiet_move(node, child.last_slots[0])
         new_depth = depth - 1 + selectivity.extension(thread, node, child, ply, number)
 
         # Step 13. Late move reductions, and principal variation search. A late move is seldom
@@ -138,6 +153,8 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if reduction > 0:
             child.is_cut_node, less = True, new_depth - reduction
             score = -alphabeta(rules, thread, ply + 1, less, -alpha - 1, -alpha)
+            if score > alpha and ply > 0:
+                new_depth += selectivity.research_extension(thread, reduction, score, best)
         if score > alpha and use.pvs and number > 0 and alpha + 1 < beta:
             child.is_cut_node = not node.is_cut_node
             score = -alphabeta(rules, thread, ply + 1, new_depth, -alpha - 1, -alpha)
@@ -158,15 +175,20 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if score >= beta:
             bound = LOWER_BOUND
             if is_quiet:
-                ordering.update_killers_and_history(thread, node, move, depth)
+                history.credit_cut_off(thread, node, move, depth)
             break
 
-    # Step 16. Store the result in the transposition table, and in the correction history.
+    # Step 16. Store the result in the transposition table, and in the histories.
     if ply > 0 and not node.excludes_hash_move:
+        if bound == UPPER_BOUND:
+            history.credit_fail_low(thread, ply, depth)
+        best = selectivity.fail_firm(thread, best, beta, depth)
         depth = proof.depth_reached(thread, node, depth)
         if use.table:
             key, score = key_at(thread, ply), transposition.further(best, -ply)
-            transposition.store(thread, key, depth, bound, score, best_move)
+            transposition.store(
+                thread, key, depth, bound | WAS_PV * node.was_pv_node, score, best_move
+            )
         static_evaluation.update_correction(rules, thread, node, depth, bound, best, best_move)
     return trace.scored(thread, ply, trace.SEARCHED, best)
 

@@ -8,10 +8,11 @@ evaluation is above beta.
 import numpy as np
 
 from engines.alphabeta import proof
-from engines.alphabeta.ordering import CAPTURE, KILLER, LOSING_CAPTURE, MAX_HISTORY
+from engines.alphabeta.ordering import is_by_history
 from engines.alphabeta.stack import node_at
 from engines.alphabeta.state import SearchState, StackEntry
 from engines.alphabeta.transposition import LOWER_BOUND, NOT_FOUND, bound_of, depth_of
+from engines.evaluation.callback import has_function
 from engines.scores import DECIDED
 from games.compiler import Move, inline
 from games.rules import NO_MOVE, Rules
@@ -24,8 +25,12 @@ PROBCUT_DEPTH = 4
 SINGULAR_DEPTH = 6
 
 _LOGS = np.log(np.maximum(np.arange(64), 1))
-REDUCTIONS = (0.75 + np.outer(_LOGS, _LOGS) / 2.25).astype(np.int8)
-"""Plies to take off, by depth and by how many moves came before."""
+PLY = 256
+"""Reductions are added up in fractions, of which a ply has this many."""
+REDUCTIONS = (PLY * (0.75 + np.outer(_LOGS, _LOGS) / 2.6)).astype(np.int16)
+"""What to take off, by depth and by how many moves came before."""
+AT_A_CUT_NODE, WHEN_NOT_IMPROVING = 200, 170
+RATING_PER_FRACTION = 64
 
 
 @inline
@@ -35,7 +40,7 @@ def reverse_futility_pruning(
     """Say whether the opponent could not catch up in the plies that remain."""
     if depth > UNVERIFIED_DEPTH and thread.use.null_move and rules.may_skip(node.state):
         return False
-    is_enough = 2 * lead >= thread.margin * (2 * depth - node.is_improving)
+    is_enough = 16 * lead >= 7 * thread.margin * (2 * depth - node.is_improving)
     return proof.unproven(thread, thread.use.futility and depth <= PRUNING_DEPTH and is_enough)
 
 
@@ -69,9 +74,9 @@ def late_move_pruning(
     thread: SearchState, node: StackEntry, rating: int, number: int, depth: int
 ) -> bool:
     """Say whether so many quiet moves have failed that the rest are not worth a look."""
-    enough = (4 + depth * depth) >> (not node.is_improving)
+    enough = (6 + depth * depth) >> (not node.is_improving)
     may_stop = thread.use.late_moves and thread.use.captures and not node.is_pv_node
-    return proof.unproven(thread, may_stop and rating < KILLER and number >= enough)
+    return proof.unproven(thread, may_stop and is_by_history(rating) and number >= enough)
 
 
 @inline
@@ -84,11 +89,12 @@ def prunes_move(
         return False
     # Futility pruning: a quiet move cannot make up so much in so few plies.
     is_quiet = rules.gain(node.state, move) <= 0
-    reach = thread.margin * (max(depth - _usual_reduction(depth, number), 0) + 2)
+    reach = thread.margin * (max(depth - _usual_reduction(depth, number) // PLY, 0) + 2)
     if thread.use.futility and is_quiet and node.static_evaluation + reach <= alpha < DECIDED:
         return proof.unproven(thread, not child.is_forced)
     # SEE pruning: by static exchange evaluation, the move gives away too much material.
-    loses = thread.use.late_moves and rules.exchange_loss(node.state, move) > thread.margin * depth
+    bearable = 4 * thread.margin * depth // 3
+    loses = thread.use.late_moves and rules.exchange_loss(node.state, move) > bearable
     return proof.unproven(thread, loses)
 
 
@@ -97,7 +103,7 @@ def delta_pruning(
     rules: Rules, thread: SearchState, node: StackEntry, move: Move, alpha: int
 ) -> bool:
     """Delta pruning: even the material that a capture wins would not reach alpha."""
-    reach = rules.gain(node.state, move) + 3 * thread.margin
+    reach = rules.gain(node.state, move) + 4 * thread.margin
     return thread.use.futility and node.static_evaluation + reach <= alpha
 
 
@@ -124,8 +130,8 @@ def tries_singular_search(
 def singular_extension(thread: SearchState, node: StackEntry, gap: int, over_beta: int) -> int:
     """Give more depth to a move with a `gap` to all others, and less to one of several."""
     if gap <= 0:
-        return -int(over_beta >= 0 or node.is_cut_node)
-    return 1 + (gap > thread.margin // 3 and not node.is_pv_node)
+        return -2 * int(over_beta >= 0 or node.is_cut_node)
+    return 1 + (gap > thread.margin // 4 and not node.is_pv_node)
 
 
 @inline
@@ -148,12 +154,26 @@ def late_move_reduction(
     thread: SearchState, node: StackEntry, rating: int, number: int, depth: int
 ) -> int:
     """Late move reductions (LMR): say how many plies shallower to search a move at first."""
-    if not thread.use.reductions or depth < 3 or number <= node.is_pv_node or rating >= CAPTURE:
+    if not thread.use.reductions or depth < 3 or number <= node.is_pv_node:
         return 0
-    plies = _usual_reduction(depth, number)
-    plies += node.is_cut_node - node.is_pv_node + (not node.is_improving)
-    if rating >= KILLER or rating < LOSING_CAPTURE // 2:
-        plies -= 1
-    else:
-        plies -= int(2 * rating / MAX_HISTORY)
-    return max(min(plies, depth - 2), 0)
+    less = _usual_reduction(depth, number) - PLY * node.was_pv_node
+    less += AT_A_CUT_NODE * node.is_cut_node + WHEN_NOT_IMPROVING * (not node.is_improving)
+    less -= rating // RATING_PER_FRACTION if is_by_history(rating) else PLY
+    return max(min(less // PLY, depth - 2), 0)
+
+
+@inline
+def research_extension(thread: SearchState, reduction: int, score: int, best: int) -> int:
+    """A reduced move that beat alpha gets a ply more if it did so clearly, and less if barely."""
+    if has_function(thread.evaluator):
+        return 0
+    is_barely = reduction > 1 and score < best + thread.margin // 8
+    return int(score > best + thread.margin // 2) - int(is_barely)
+
+
+@inline
+def fail_firm(thread: SearchState, score: int, beta: int, depth: int) -> int:
+    """Pull a score above beta towards it. The first move to cut off is often overrated."""
+    if thread.use.fail_firm and -DECIDED < beta < score < DECIDED:
+        return score - int((score - beta) / (depth + 1))
+    return score

@@ -68,7 +68,7 @@ def make_null_move(rules: Rules, thread: SearchState, ply: int) -> None:
     rules.skip_turn(child.state)
     thread.keys[thread.root_key_index + ply + 1] = rules.key(child.state)
     child.move, child.is_forced, child.follows_null_move = NO_MOVE, False, True
-    child.is_cut_node = not node.is_cut_node
+    child.is_cut_node, child.follows_quiet_move = not node.is_cut_node, False
     child.last_slots[0], child.last_slots[1] = 0, node.last_slots[0]
 
 
@@ -77,6 +77,7 @@ def note_last_move(rules: Rules, node: StackEntry, child: StackEntry, move: Move
     """Tell a child what the refinements need to know of the move that made it."""
     child.last_slots[0], child.last_slots[1] = rules.move_slot(node.state, move), node.last_slots[0]
     child.is_forced, child.follows_null_move = rules.is_forced(child.state), False
+    child.follows_quiet_move = rules.gain(node.state, move) <= 0
 
 
 @inline

@@ -45,11 +45,14 @@ class StackEntry:
     """The mover must answer something, such as a check."""
     is_pv_node: bool
     """It is on the principal variation, the best line so far, where little is pruned."""
+    was_pv_node: bool
+    """It is a principal node now, or the transposition table says that it once was."""
     is_cut_node: bool
     """A beta cut-off is expected here."""
     is_improving: bool
     """The mover's static evaluation is better than on its last turn."""
     follows_null_move: bool
+    follows_quiet_move: bool
     excludes_hash_move: bool
     """The node is being searched without its hash move, to see whether that move is singular."""
     probcut_searches: int
@@ -68,6 +71,8 @@ class StackEntry:
     move_count: int
     stage: int
     """How far move ordering has come in rating the moves."""
+    has_losing_captures: bool
+    """Ordering has put some capture off until after the quiet moves."""
     quiet_count: int
     pv_length: int
     ratings: Array
@@ -113,6 +118,8 @@ class SearchState:
     """The move to search first at the root: the best of the depth before."""
     root_hash_ceiling: int
     """The most that this move can be worth, once it has been searched."""
+    root_hash_nodes: int
+    """What `nodes` was when that move's search ended."""
     root_move_count: int
     root_moves: Array
     root_key_index: int
@@ -182,6 +189,7 @@ def new_refined_state(evaluator: Evaluator, use: Mapping[str, bool]) -> SearchSt
     flags["quiescence"] &= can_use(game, "quiescence")
     # Skipping late moves is safe only with captures first, as they are where there are none.
     flags["captures"] |= not can_use(game, "captures")
+    flags["parent_history"] &= flags["history"]
     # Unless the quiet moves come best first, a late one is as likely to matter as any other.
     if sum(use[name] and can_use(game, name) for name in QUIET_ORDERINGS) < 2:
         flags["reductions"] = flags["late_moves"] = False

@@ -6,7 +6,7 @@ keeps, for each trait, a running total of how far searches came out above or bel
 
 import numpy as np
 
-from engines.alphabeta.ordering import with_gravity
+from engines.alphabeta.history import with_gravity
 from engines.alphabeta.proof import PROVEN_DEPTH
 from engines.alphabeta.stack import key_at, node_at, users_evaluation
 from engines.alphabeta.state import (
@@ -24,7 +24,7 @@ from games.rules import TRAITS, Rules, bounded
 
 HASH_MASK = np.uint64(CORRECTION_HISTORY_SIZE - 1)
 LARGEST_TOTAL = 1024
-TOTAL_PER_POINT = 12
+TOTAL_PER_POINT = 16
 
 
 @inline
@@ -39,6 +39,7 @@ def assess(rules: Rules, thread: SearchState, ply: int) -> None:
         return
     is_needed = (
         use.correction
+        or use.parent_history
         or use.futility
         or use.probcut
         or use.null_move

@@ -80,8 +80,10 @@ def _note(
 @inline
 def report_move(thread: SearchState, ply: int, move: Move, score: int, beta: int) -> None:
     """Tell iterative deepening how its last best move has fared."""
-    if seldom(ply == 0) and move == thread.root_hash_move and score < beta:
-        thread.root_hash_ceiling = score
+    if seldom(ply == 0) and move == thread.root_hash_move:
+        thread.root_hash_nodes = thread.nodes
+        if score < beta:
+            thread.root_hash_ceiling = score
 
 
 def after_null_move(position: Position) -> Position:

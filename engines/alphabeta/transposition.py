@@ -20,14 +20,16 @@ from games.compiler.spans import items
 from games.rules import MAX_EVALUATION, NO_MOVE
 
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
+WAS_PV = 1 << 7
+"""A flag to store beside the bound, for a position that has been on the principal variation."""
 NOT_FOUND = 0
 
 WORDS_PER_BUCKET = 4
 WORDS_PER_PAGE = 512
 WORDS_A_SECOND, FEWEST_WORDS = 5_000_000, 2**16
 """About what one thread stores in a second, with as much again to spare."""
-AGES = 64
-# From the lowest bit: the bound (2 bits), age (6), depth (8), score (16) and move (32).
+AGES = 32
+# From the lowest bit: the bound (2 bits), age (5), `WAS_PV`, depth (8), score (16) and move (32).
 AGE_SHIFT, DEPTH_SHIFT, SCORE_SHIFT, MOVE_SHIFT = 2, 8, 16, 32
 
 

@@ -11,7 +11,7 @@ from games.compiler.casts import int64
 from games.compiler.intrinsics import leading_zeros
 from games.rules import Rules
 
-CROWNING_PROMISE = 16_384
+CROWNING_PROMISE = 4_096
 
 
 @inline

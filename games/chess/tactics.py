@@ -2,22 +2,28 @@
 
 import numpy as np
 
-from games.bits import NOTHING, bit
+from games.bits import NOTHING, bit, without_lowest
 from games.chess.attacks import (
     BETWEEN,
     BISHOP_LINES,
+    KING_ATTACKS,
     KNIGHT_ATTACKS,
     PAWN_ATTACKS,
     ROOK_LINES,
     close_attackers,
+    pawn_attacks,
+    piece_attacks,
     sliding_attackers,
 )
 from games.chess.board import (
+    BISHOP,
     BLACK,
     EMPTY,
     KING,
+    KNIGHT,
     PAWN,
     QUEEN,
+    ROOK,
     WHITE,
     kind_of,
     nature_of,
@@ -28,14 +34,17 @@ from games.chess.board import (
 )
 from games.chess.moves import king_square
 from games.chess.piece_square import PIECE_SQUARE_TABLES, VALUES
-from games.compiler import Array, Move, Struct, inline, routine
+from games.compiler import Array, Bits, Move, Struct, inline, routine
 from games.compiler.casts import int64, uint64
 from games.compiler.intrinsics import lowest_index
 
-PROMISE_PER_CENTIPAWN = 32
+PROMISE_PER_CENTIPAWN = 16
 PROMISES = PROMISE_PER_CENTIPAWN * PIECE_SQUARE_TABLES.astype(np.int16).astype(np.int32)
 PROMISES[BLACK] *= -1
-CHECK_PROMISE = 20_000
+CHECK_PROMISE = 10_000
+LEAVING_A_CHEAPER_PIECE, MEETING_A_CHEAPER_PIECE = 11_000, -8_000
+LEAVING_ANY_PIECE, MEETING_ANY_PIECE = 4_000, -3_000
+"""For a move from, or to, a square that such an enemy attacks."""
 _LINES = (KNIGHT_ATTACKS, BISHOP_LINES, ROOK_LINES, BISHOP_LINES | ROOK_LINES, 0 * ROOK_LINES)
 CHECKING_SQUARES = np.array([(pawns, *_LINES) for pawns in PAWN_ATTACKS[::-1]])
 """By side, kind and the other king's square, on an empty board."""
@@ -106,6 +115,40 @@ def move_promise(state: Struct, move: Move) -> int:
     is_check = is_aimed & (BETWEEN[king, target] & occupied(state) == NOTHING)
     progress = PROMISES[side, kind, target] - PROMISES[side, kind, origin_of(move)]
     return progress + CHECK_PROMISE * is_check
+
+
+@inline
+def _attacks_of(state: Struct, side: int, kind: int) -> Bits:
+    pieces, attacked = state.pieces[kind] & state.sides[side], NOTHING
+    while pieces:
+        attacked |= piece_attacks(kind, lowest_index(pieces), occupied(state))
+        pieces = without_lowest(pieces)
+    return attacked
+
+
+@inline
+def threats(state: Struct) -> tuple[Bits, Bits, Bits, Bits]:
+    """Return what the opponent attacks with pawns, with up to minor pieces or rooks, and at all."""
+    side = state.player ^ 1
+    by_pawns = pawn_attacks(state.pieces[PAWN] & state.sides[side], side)
+    by_minors = by_pawns | _attacks_of(state, side, KNIGHT) | _attacks_of(state, side, BISHOP)
+    by_rooks = by_minors | _attacks_of(state, side, ROOK)
+    by_any = by_rooks | _attacks_of(state, side, QUEEN) | KING_ATTACKS[king_square(state, side)]
+    return by_pawns, by_minors, by_rooks, by_any
+
+
+@inline
+def move_safety(threats: tuple[Bits, Bits, Bits, Bits], move: Move) -> int:
+    by_pawns, by_minors, by_rooks, by_any = threats
+    kind, origin, target = kind_of(move), bit(origin_of(move)), bit(target_of(move))
+    by_cheaper = by_pawns if kind <= BISHOP else by_minors if kind == ROOK else by_rooks
+    by_cheaper = by_cheaper if KNIGHT <= kind <= QUEEN else NOTHING
+    return (
+        LEAVING_A_CHEAPER_PIECE * (by_cheaper & origin != NOTHING)
+        + MEETING_A_CHEAPER_PIECE * (by_cheaper & target != NOTHING)
+        + LEAVING_ANY_PIECE * (by_any & origin != NOTHING)
+        + MEETING_ANY_PIECE * (by_any & target != NOTHING)
+    )
 
 
 @inline

@@ -5,8 +5,8 @@ import pytest
 import bots
 import games
 from bots import Limits
-from engines.alphabeta.engine import BUDGET_SHARES, OVERTIME, is_time_to_move
-from engines.search import Search
+from engines.alphabeta.time_management import BUDGET_SHARES, OVERTIME, TimeManager
+from engines.search import Choice, Search
 
 START = games.load("chess").start()
 
@@ -20,7 +20,7 @@ def depth_reached(monkeypatch, position, limits):
 
 def test_under_a_clock_a_move_that_stands_is_played_early(monkeypatch):
     recapture = START.play_all(["e4", "d5", "exd5", "Qxd5", "Nc3", "Qxd2+", "Bxd2", "Bg4"])
-    # From the fifth depth on, the best move has stood for four: 0.65 of the budget is then enough.
+    # By the fifth depth the best move has stood for four, so under 0.65 of the budget is enough.
     assert depth_reached(monkeypatch, recapture, Limits(7, clock=600)) == 5
     assert depth_reached(monkeypatch, recapture, Limits(7)) >= 7
 
@@ -31,11 +31,22 @@ def test_under_a_clock_an_only_move_is_played_at_once(monkeypatch):
     assert depth_reached(monkeypatch, checked, Limits(5)) >= 5
 
 
+def verdicts(monkeypatch, elapsed, choices, best_move_share):
+    monkeypatch.setattr(Search, "elapsed", elapsed)
+    manager = TimeManager(Search(Limits(10, clock=600)), move_count=20)
+    return [manager.is_time_to_move(each, best_move_share) for each in choices]
+
+
 def test_a_move_that_has_just_changed_gets_more_than_the_budget(monkeypatch):
-    monkeypatch.setattr(Search, "elapsed", 10)
-    search = Search(Limits(10, clock=600))
-    verdicts = [is_time_to_move(START, search, 10, each) for each in range(3 * len(BUDGET_SHARES))]
-    assert verdicts == [False, False] + [True] * (len(verdicts) - 2)
+    found = verdicts(monkeypatch, 10, [Choice("e2e4")] * 3 * len(BUDGET_SHARES), 1)
+    assert found == [False, False] + [True] * (len(found) - 2)
+
+
+def test_a_move_gets_longer_if_its_rivals_take_the_nodes_or_its_value_falls(monkeypatch):
+    steady = [Choice("e2e4", 0.2, depth=depth) for depth in range(1, 11)]
+    assert verdicts(monkeypatch, 4, steady, 0.9)[-1]
+    assert not verdicts(monkeypatch, 4, steady, 0.3)[-1]
+    assert not verdicts(monkeypatch, 4, [*steady, Choice("e2e4", 0, depth=11)], 0.9)[-1]
 
 
 @pytest.mark.parametrize(("clock", "most"), [(600, OVERTIME * 2), (8.05, 4), (None, 2)])

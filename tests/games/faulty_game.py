@@ -21,12 +21,12 @@ STATE = struct(own=np.int64, other=np.int64, player=np.int64, fault=np.int64, no
 IN_KERNELS = """none too_many overrun turns key count_moves is_drawn reversible_plies evaluate
 meddles material traits is_forced tactical_moves gain exchange_loss move_promise move_slot may_skip
 skip_turn exact_value random_move playout_move rate_moves describe stray_bit action is_sensible
-stage owners cell""".split()  # noqa: SIM905
+stage owners cell threats move_safety""".split()  # noqa: SIM905
 (
     NONE, TOO_MANY, OVERRUN, TURNS, KEY, COUNT_MOVES, IS_DRAWN, REVERSIBLE_PLIES, EVALUATE,
     MEDDLES, MATERIAL, TRAITS, IS_FORCED, TACTICAL_MOVES, GAIN, EXCHANGE_LOSS, MOVE_PROMISE,
     MOVE_SLOT, MAY_SKIP, SKIP_TURN, EXACT_VALUE, RANDOM_MOVE, PLAYOUT_MOVE, RATE_MOVES, DESCRIBE,
-    STRAY_BIT, ACTION, IS_SENSIBLE, STAGE, OWNERS, CELL,
+    STRAY_BIT, ACTION, IS_SENSIBLE, STAGE, OWNERS, CELL, THREATS, MOVE_SAFETY,
 ) = range(len(IN_KERNELS))  # fmt: skip
 
 
@@ -93,6 +93,17 @@ def material(state):
 @inline
 def traits(state):
     return np.uint64(state.note * (state.fault == TRAITS)), np.uint64(1), np.uint64(2)
+
+
+@inline
+def threats(state):
+    noted, nothing = np.uint64(state.note * (state.fault == THREATS)), np.uint64(0)
+    return np.uint64(state.fault), noted, nothing, nothing
+
+
+@inline
+def move_safety(threats, move):
+    return 25_000 + (threats[0] == MOVE_SAFETY)
 
 
 @inline
@@ -197,7 +208,7 @@ RULES = Rules(
     tactical_moves=tactical_moves, gain=gain, exchange_loss=exchange_loss,
     move_promise=move_promise, move_slot=move_slot, may_skip=may_skip, skip_turn=skip_turn,
     cell=cell, exact_value=exact_value, random_move=random_move, playout_move=playout_move,
-    rate_moves=rate_moves,
+    rate_moves=rate_moves, threats=threats, move_safety=move_safety,
 )  # fmt: skip
 
 

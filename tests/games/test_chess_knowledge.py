@@ -7,7 +7,13 @@ import pytest
 import bots
 import games
 from games.chess.rules import RULES
-from games.chess.tactics import CHECK_PROMISE
+from games.chess.tactics import (
+    CHECK_PROMISE,
+    LEAVING_A_CHEAPER_PIECE,
+    LEAVING_ANY_PIECE,
+    MEETING_A_CHEAPER_PIECE,
+    MEETING_ANY_PIECE,
+)
 from games.compiler import kernel
 from games.rules import MAX_EVALUATION, MOVE_SLOTS
 from tests.support import random_game
@@ -29,6 +35,11 @@ def judge_state(rules, state):
 def judge_move(rules, state, move):
     loss, slot = rules.exchange_loss(state, move), rules.move_slot(state, move)
     return rules.gain(state, move), loss, slot, rules.move_promise(state, move)
+
+
+@kernel
+def judge_safety(rules, state, move):
+    return rules.move_safety(rules.threats(state), move)
 
 
 @kernel
@@ -133,6 +144,21 @@ def test_checks_promise_most(sample):
                 assert (judge(position, move.uci())[3] > CHECK_PROMISE // 2) == (
                     move.to_square in after.checkers()
                 )
+
+
+def test_a_moves_safety_follows_from_who_attacks_its_two_squares(sample):
+    def rating(board, move, square, for_cheaper, for_any):
+        kinds = [board.piece_type_at(each) for each in board.attackers(not board.turn, square)]
+        value = VALUES[board.piece_type_at(move.from_square)]
+        return for_cheaper * any(0 < VALUES[each] < value for each in kinds) + for_any * bool(kinds)
+
+    for position, board in sample:
+        for text, code in zip(position.legal_moves(), position.move_codes(), strict=True):
+            move = chess.Move.from_uci(text)
+            leaving = move.from_square, LEAVING_A_CHEAPER_PIECE, LEAVING_ANY_PIECE
+            meeting = move.to_square, MEETING_A_CHEAPER_PIECE, MEETING_ANY_PIECE
+            expected = rating(board, move, *leaving) + rating(board, move, *meeting)
+            assert judge_safety(RULES, position.state, code) == expected
 
 
 def test_skipping_a_turn_only_changes_the_mover():
