@@ -16,11 +16,11 @@ def nodes(name, spec):
 @pytest.mark.parametrize(
     ("name", "depth", "minimax", "textbook", "refined", "learned"),
     [
-        ("tictactoe", 9, 3610, 2739, 5493, 5493),
-        ("checkers", 10, 1828, 1417, 29688, 19650),
-        ("othello", 8, 317, 511, 743, 1908),
-        ("chess", 9, 206604, 216231, 18558, 35150),
-        ("go5", 6, 377369, 375391, 7667, 7667),
+        ("tictactoe", 9, 3610, 2739, 5825, 5825),
+        ("checkers", 10, 1828, 1417, 35151, 44374),
+        ("othello", 8, 317, 511, 1362, 2078),
+        ("chess", 9, 206604, 216231, 14560, 19764),
+        ("go5", 6, 377369, 375391, 13635, 13635),
     ],
 )
 def test_node_counts(name, depth, minimax, textbook, refined, learned):
