@@ -19,7 +19,7 @@ INDEX_BITS = 10
 LAST_INDEX = (1 << INDEX_BITS) - 1
 TAKEN = -(2**31)
 
-NONE_RATED, CAPTURES_RATED, ALL_RATED = range(3)
+NONE_RATED, CAPTURES_RATED, ALL_RATED, NONE_LEFT = range(4)
 
 
 @inline
@@ -94,6 +94,8 @@ def next_move(rules: Rules, thread: SearchState, node: StackEntry, number: int) 
         return node.hash_move, CAPTURE
     if node.stage == NONE_RATED:
         _rate_captures(rules, thread, node)
+    elif node.stage == NONE_LEFT:
+        return NO_MOVE, 0
     while True:
         highest = _highest_rating(node)
         if highest == TAKEN:
@@ -121,6 +123,9 @@ def is_by_history(rating: int) -> bool:
 @inline
 def drop_quiet_moves(node: StackEntry) -> None:
     """Hand out only the losing captures from now on."""
+    if not node.has_losing_captures:
+        node.stage = NONE_LEFT
+        return
     for index in range(np.uint64(node.move_count)):
         if node.ratings[index] >> INDEX_BITS > LOSING_CAPTURE // 2:
             node.ratings[index] = TAKEN

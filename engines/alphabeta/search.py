@@ -129,15 +129,18 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             break
 
         # Step 12. Near the horizon: late move pruning, then futility and SEE pruning.
+        # The quiet moves come best first, so one that is late or futile speaks for the rest.
         may_prune = is_shallow and best > -DECIDED and rating < ordering.CAPTURE
         if may_prune and selectivity.late_move_pruning(thread, node, rating, number, depth):
-            if not node.has_losing_captures:
-                break
             ordering.drop_quiet_moves(node)
             continue
         make_move(rules, thread, ply, move)
         note_last_move(rules, node, child, move)
-        if may_prune and selectivity.prunes_move(rules, thread, ply, move, number, depth, alpha):
+        if may_prune and selectivity.futility_pruning(thread, ply, number, depth, alpha):
+            if ordering.is_by_history(rating) and use.late_moves and use.captures:
+                ordering.drop_quiet_moves(node)
+            continue
+        if may_prune and selectivity.see_pruning(rules, thread, ply, move, depth):
             continue
         if depth > 1 or child.is_forced:
             transposition.prefetch_entry(thread, key_at(thread, ply + 1))
@@ -186,9 +189,8 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         depth = proof.depth_reached(thread, node, depth)
         if use.table:
             key, score = key_at(thread, ply), transposition.further(best, -ply)
-            transposition.store(
-                thread, key, depth, bound | WAS_PV * node.was_pv_node, score, best_move
-            )
+            flags = bound | WAS_PV * node.was_pv_node
+            transposition.store(thread, key, depth, flags, score, best_move)
         static_evaluation.update_correction(rules, thread, node, depth, bound, best, best_move)
     return trace.scored(thread, ply, trace.SEARCHED, best)
 

@@ -27,9 +27,9 @@ SINGULAR_DEPTH = 6
 _LOGS = np.log(np.maximum(np.arange(64), 1))
 PLY = 256
 """Reductions are added up in fractions, of which a ply has this many."""
-REDUCTIONS = (PLY * (0.75 + np.outer(_LOGS, _LOGS) / 2.6)).astype(np.int16)
+REDUCTIONS = (PLY * (0.75 + np.outer(_LOGS, _LOGS) / 2.5)).astype(np.int16)
 """What to take off, by depth and by how many moves came before."""
-AT_A_CUT_NODE, WHEN_NOT_IMPROVING = 200, 170
+AT_A_CUT_NODE, WHEN_NOT_IMPROVING = 160, 170
 RATING_PER_FRACTION = 64
 
 
@@ -80,22 +80,21 @@ def late_move_pruning(
 
 
 @inline
-def prunes_move(
-    rules: Rules, thread: SearchState, ply: int, move: Move, number: int, depth: int, alpha: int
-) -> bool:
-    """Say whether the move just made is too unlikely to reach alpha to be searched."""
+def futility_pruning(thread: SearchState, ply: int, number: int, depth: int, alpha: int) -> bool:
+    """Say whether the move just made is a quiet one, which cannot reach alpha in so few plies."""
     node, child = node_at(thread, ply), node_at(thread, ply + 1)
-    if child.is_forced and depth > 1:
-        return False
-    # Futility pruning: a quiet move cannot make up so much in so few plies.
-    is_quiet = rules.gain(node.state, move) <= 0
+    is_idle = thread.use.futility and child.follows_quiet_move and not child.is_forced
     reach = thread.margin * (max(depth - _usual_reduction(depth, number) // PLY, 0) + 2)
-    if thread.use.futility and is_quiet and node.static_evaluation + reach <= alpha < DECIDED:
-        return proof.unproven(thread, not child.is_forced)
-    # SEE pruning: by static exchange evaluation, the move gives away too much material.
-    bearable = 4 * thread.margin * depth // 3
-    loses = thread.use.late_moves and rules.exchange_loss(node.state, move) > bearable
-    return proof.unproven(thread, loses)
+    return proof.unproven(thread, is_idle and node.static_evaluation + reach <= alpha < DECIDED)
+
+
+@inline
+def see_pruning(rules: Rules, thread: SearchState, ply: int, move: Move, depth: int) -> bool:
+    """Say whether the move just made loses too much, by static exchange evaluation (SEE)."""
+    if not thread.use.late_moves or (node_at(thread, ply + 1).is_forced and depth > 1):
+        return False
+    loss = rules.exchange_loss(node_at(thread, ply).state, move)
+    return proof.unproven(thread, 3 * loss > 4 * thread.margin * depth)
 
 
 @inline

@@ -17,10 +17,10 @@ def nodes(name, spec):
     ("name", "depth", "minimax", "textbook", "refined", "learned"),
     [
         ("tictactoe", 9, 3610, 2739, 5825, 5825),
-        ("checkers", 10, 1828, 1417, 35151, 44374),
-        ("othello", 8, 317, 511, 1362, 2078),
-        ("chess", 9, 206604, 216231, 14560, 19764),
-        ("go5", 6, 377369, 375391, 13635, 13635),
+        ("checkers", 10, 1828, 1417, 37861, 24122),
+        ("othello", 8, 317, 511, 1366, 1997),
+        ("chess", 9, 206604, 216231, 13147, 28256),
+        ("go5", 6, 377369, 375391, 17909, 17909),
     ],
 )
 def test_node_counts(name, depth, minimax, textbook, refined, learned):
