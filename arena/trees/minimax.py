@@ -226,7 +226,9 @@ class MinimaxReplay(Replay[SearchedNode]):
             return "Stand pat", f"No capture helps {mover}, so the evaluation stands: {result}."
         move, value = self.name_of(best), self._value(-node.sign * best.score)
         if node.is_cut_off:
-            return self._cutting_off(node, move, value)
+            title, sentence = self._cutting_off(node, move, value)
+            firm = f" Fail-firm passes on only {result}." * (node.score != -best.score)
+            return title, sentence + firm
         extreme = "lowest" if node.ply % 2 else "highest"
         if node.score <= node.alpha:
             bound = "below β" if node.ply % 2 else "above α"

@@ -124,7 +124,9 @@ def test_alpha_betas_values_and_windows_follow_from_the_nodes_shown():
     for kind, node, *_ in replay.steps:
         if kind == alphabeta.ENTER and node.closed != NEVER and node.reason == alphabeta.SEARCHED:
             best = replay.best_child(node, node.closed)
-            assert node.score == (-best.score if best else node.stand_pat)
+            found = -best.score if best else node.stand_pat
+            is_firm = "Fail-firm" in replay.explain(node.closed)[1]
+            assert node.beta <= node.score < found if is_firm else node.score == found
         if kind == alphabeta.ENTER and node.parent and node.counts:
             assert node.parent.alpha <= -node.beta < -node.alpha <= node.parent.beta
 
