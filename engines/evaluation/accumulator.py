@@ -18,7 +18,7 @@ from games.compiler.rows import LANES, add_row
 from games.encoding import WORD, Encoding
 from games.rules import Rules
 
-WORDS_PER_VECTOR = 4
+WORDS_PER_VECTOR = 8
 
 
 def whole_vectors(width: int) -> int:
