@@ -10,6 +10,7 @@ from pathlib import Path
 import games
 from games import formats
 from games.record import Record
+from tests.arena.pictures.screenshots import drawn
 from tests.support import EXAMPLE, ROOT, program, random_game
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -83,6 +84,8 @@ def _make(name, spec):
         with zipfile.ZipFile(path, "w") as archive:
             for file in ("ann.py", "bob.py") if path.stem == "submissions" else ("bot.py",):
                 archive.writestr(file, _text_for(".py", spec))
+    elif path.suffix == ".png":
+        drawn(spec, games.load(spec).start_text).save(path)
     elif path.suffix == ".bin":
         path.write_bytes(POLYGLOT_E4)
     elif text := _text_for(path.suffix, spec):

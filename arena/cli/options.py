@@ -27,7 +27,8 @@ GameArgument = Annotated[
     str, argument("GAME", "A game from `arena games`, such as chess, or its Python file.")
 ]
 PositionText = Annotated[
-    str | None, typer.Option("--position", metavar="TEXT", help="Start from this position.")
+    str | None,
+    typer.Option("--position", metavar="TEXT", help="Start from this position, or picture of one."),
 ]
 MovesText = Annotated[str, typer.Option("--moves", metavar="TEXT", help="Play these moves first.")]
 Json = Annotated[bool, flag("--json", "Print one JSON value.")]
@@ -67,8 +68,12 @@ Cluster = Annotated[str | None, option("ADDRESS", "Play on the Dask cluster with
 def set_up(game: str, position: str | None, moves: str = "") -> "Position":
     """Return the position that GAME, --position and --moves describe."""
     import games
+    from arena.cli.picture import Picture
 
     chosen = games.load(game)
-    start = chosen.start() if position is None else chosen.parse(position)
+    if picture := Picture.named_by(position):
+        start = picture.position(picture.read(chosen))
+    else:
+        start = chosen.start() if position is None else chosen.parse(position)
     without_numbers = re.sub(r"\b\d+\.+", " ", moves)
     return start.play_all(without_numbers.replace(",", " ").split())

@@ -7,6 +7,7 @@ import typer
 
 import games
 from arena.cli.options import Depth, Encoding, Movetime, Nodes, PositionText, Seed, TimeControl
+from arena.cli.picture import Picture
 from games.errors import InputError, unknown
 from games.game_file import GameFile
 from games.plumbing.spec import parse
@@ -22,7 +23,8 @@ def home(context: typer.Context) -> None:
 
 def play(
     game: Annotated[
-        str | None, typer.Argument(metavar="[GAME or FILE]", help="A game, or a file of games.")
+        str | None,
+        typer.Argument(metavar="[GAME or FILE]", help="A game, a file of games, or a picture."),
     ] = None,
     first: Annotated[str | None, typer.Option(metavar="BOT", help=PLAYER_HELP)] = None,
     second: Annotated[str | None, typer.Option(metavar="BOT", help=PLAYER_HELP)] = None,
@@ -69,8 +71,15 @@ def play(
         setup = Setup(
             game, seating(first, second), seed=seed, handicap=handicap or 0, **vars(control)
         )
+        picture = Picture.named_by(position)
+        reading = picture.read(games.load(game)) if picture else None
         app = App()
-        app.begin(setup, position)
+        if reading and reading.needs_checking:
+            from arena.window.screens.editor import edit
+
+            edit(app, reading, lambda position: setup)
+        else:
+            app.begin(setup, picture.position(reading) if picture and reading else position)
     app.require_load()
     app.run()
 

@@ -60,7 +60,7 @@ def analyse(
 
         choice = draw_search(start, bot, limits, tree, seed)
     if as_json:
-        print_json(asdict(choice))
+        print_json(asdict(choice) | {"position": str(start.origin)})
         return
     rows = (
         (
@@ -113,9 +113,8 @@ def solve(
             )
             found = proof.of_choice(start, choice)
     if as_json:
-        print_json(
-            asdict(found) | {name: getattr(choice, name) for name in ("mate", "nodes", "seconds")}
-        )
+        work = {name: getattr(choice, name) for name in ("mate", "nodes", "seconds")}
+        print_json(asdict(found) | work | {"position": str(start.origin)})
         return
     print(found.summary)
     if found.moves:
@@ -134,11 +133,12 @@ def perft(
     from engines.search import Limits, Search
     from games.perft import Perft
 
-    counter = Perft(set_up(game, position, moves), depth)
+    start = set_up(game, position, moves)
+    counter = Perft(start, depth)
     search = Search(Limits(seconds=math.inf))
     nodes = search.run(lambda: counter.count(search.stop_flag))
     seconds = search.elapsed
     if as_json:
-        print_json({"nodes": nodes, "seconds": seconds})
+        print_json({"nodes": nodes, "seconds": seconds, "position": str(start.origin)})
     else:
         print(f"{nodes:,} sequences in {seconds:.3f} s ({nodes / seconds / 1e6:,.1f} million/s)")

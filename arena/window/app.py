@@ -297,7 +297,7 @@ class App:
         self._switch("Setting up the board", work)
 
     def open_path(self, path: Path, encoding: str | None = None) -> None:
-        """Open a file of games, look into a folder such as a tournament's, or seat a bot."""
+        """Open a file of games or a picture, look into a folder, or seat a bot."""
         if path.is_dir():
             opening.browse(self, path, encoding)
         elif path.suffix.lower() == ".py":

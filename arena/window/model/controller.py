@@ -16,7 +16,7 @@ from arena.window.model.navigator import Navigator
 from arena.window.model.openings import Openings
 from arena.window.model.review import Reviewer
 from arena.window.model.session import Session
-from arena.window.model.setup import ADAPTIVE, HUMAN, Setup
+from arena.window.model.setup import Setup
 from arena.window.model.store import UNSAVED_FOLDER, Store, new_identity
 from arena.window.workers import Background, Task
 from engines.language.lexicon import lexicon_of
@@ -287,11 +287,9 @@ class Controller:
     def setup_for(self, position: Position, keep_players: bool = False) -> Setup:
         """Choose the players of a new game from a position. The person takes the side to move."""
         loaded = self.session.loaded
-        players = loaded.setup.players
         if not keep_players or loaded.record or self.game.is_puzzle:
-            other = next((each for each in players if each != HUMAN), ADAPTIVE)
-            players = tuple(HUMAN if at == position.player else other for at in range(len(players)))
-        return replace(loaded.setup, players=players)
+            return loaded.setup.for_mover(position.player, len(self.game.sides))
+        return loaded.setup
 
     def play_on(self) -> Callable[[Loader], LoadedGame]:
         """Return the slow work that loads a new game from the position that is shown."""

@@ -73,6 +73,13 @@ class Draft:
     def clear(self) -> None:
         self._set({cell: EMPTY for cell, _ in occupied(self.cells)})
 
+    def turn(self) -> None:
+        """Turn the pieces half-way round the board."""
+        last_row, last_column = len(self.cells) - 1, len(self.cells[0]) - 1
+        self.cells = tuple(row[::-1] for row in self.cells[::-1])
+        self.doubtful = {(last_row - row, last_column - column) for row, column in self.doubtful}
+        self._check()
+
     def set_player(self, player: int) -> None:
         self.player = player
         self._check()

@@ -1,7 +1,7 @@
 """The choices that start a game, as plain values that can be stored."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 HUMAN = "human"
@@ -28,6 +28,11 @@ class Setup:
     """The stones that Black starts with, in Go."""
     period: int | None = None
     """The moves for which `clock` is given, again and again."""
+
+    def for_mover(self, mover: int, sides: int) -> "Setup":
+        """Give the person the side to move, and the other to the same opponent as before."""
+        other = next((each for each in self.players if each != HUMAN), ADAPTIVE)
+        return replace(self, players=tuple(HUMAN if at == mover else other for at in range(sides)))
 
 
 def level_spec(level: float) -> str:

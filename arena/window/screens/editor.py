@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import pygame
 
+import games
 from arena.window.boards import board_for, shapes
 from arena.window.boards.board import Scene
 from arena.window.boards.view import CORNER_RADIUS, DRAG_PIXELS
+from arena.window.model import pictures
 from arena.window.model.cells import EMPTY, Cell
 from arena.window.model.editor import Draft, pieces_seen
 from arena.window.model.setup import Setup
@@ -25,6 +28,9 @@ from arena.wording.numbers import counted
 from games.position import Position
 from games.record import Record
 
+if TYPE_CHECKING:
+    from arena.pictures.reading import Reading
+
 HAND = ""
 """The tool that moves pieces. Every other tool is the symbol that it puts down."""
 BOARD_SIDE, TOOL_SIDE, TOOLS_PER_ROW = 490, 46, 6
@@ -32,16 +38,35 @@ SetupFor = Callable[[Position], Setup]
 """Chooses the players for a game from the finished position."""
 
 
-def edit(host: Host, start: Position | Draft, setup_for: SetupFor, flipped: bool = False) -> None:
-    """Open the editor on a position, or on a draft, which may have doubtful cells."""
+def edit(
+    host: Host, start: "Position | Draft | Reading", setup_for: SetupFor, flipped: bool = False
+) -> None:
+    """Open the editor on a position, a draft or a picture's reading, in place of any other."""
 
     def prepare() -> Callable[[], Dialog]:
-        draft = start if isinstance(start, Draft) else Draft.of(start)
+        is_flipped = flipped
+        if isinstance(start, Position | Draft):
+            draft = start if isinstance(start, Draft) else Draft.of(start)
+        else:
+            draft = Draft(start.game, start.cells.tolist(), start.player, start.doubtful)
+            is_flipped = bool(start.is_turned)
         game, palette = draft.game, board_for(draft.game.name).palette
         pieces = () if game.is_puzzle else palette or (pieces_seen(game),)
-        return partial(EditorDialog, host, draft, pieces, setup_for, flipped)
+        return partial(EditorDialog, host, draft, pieces, setup_for, is_flipped)
 
-    host.wait_for("Setting up the board", prepare, lambda make: host.open(make()))
+    def show(make: Callable[[], Dialog]) -> None:
+        for earlier in [each for each in host.dialogs if isinstance(each, EditorDialog)]:
+            earlier.close()
+        host.open(make())
+
+    host.wait_for("Setting up the board", prepare, show)
+
+
+def edit_picture(host: Host, reading: "Reading", setup: Setup) -> None:
+    """Open the editor on a reading, which may be of another game than the `setup`."""
+    game = reading.game
+    setup = setup if games.load(setup.game) == game else Setup(game.spec)
+    edit(host, reading, lambda position: setup.for_mover(position.player, len(game.sides)))
 
 
 class EditorDialog(Dialog):
@@ -84,7 +109,7 @@ class EditorDialog(Dialog):
 
     def key(self, key: str) -> None:
         if key == "Ctrl+V":
-            self._read(pygame.scrap.get_text())
+            self._paste(pygame.scrap.get_text())
         elif key == "Ctrl+C" and self.draft.position:
             pygame.scrap.put_text(str(self.draft.position))
             self.host.notify("The position is on the clipboard")
@@ -186,6 +211,8 @@ class EditorDialog(Dialog):
         if self._pieces:
             commands.append(Action("Clear", "trash-2", "C", draft.clear))
             commands.append(Action("Flip", "arrow-up-down", "F", self._flip))
+        if self._pieces and self.board.pieces_slide:
+            commands.append(Action("Other side's view", "users", "O", self._turn))
         return commands
 
     def _verdict(self) -> tuple[str, bool]:
@@ -260,6 +287,18 @@ class EditorDialog(Dialog):
             return f"{game.sides[game.parse(text).player]} to move"
 
         self.host.open(Prompt(self.host, "The position as text", advice, text, self._read, check))
+
+    def _paste(self, text: str) -> None:
+        if read := pictures.on_clipboard(text, self.draft.game.argument):
+            show = partial(edit_picture, self.host, setup=self.host.screen.setup)
+            self.host.wait_for("Reading the picture", read, show)
+        else:
+            self._read(text)
+
+    def _turn(self) -> None:
+        """Take the board as seen from the other side: it looks the same, but its cells change."""
+        self.draft.turn()
+        self._flip()
 
     def _read(self, text: str) -> None:
         self.draft.load(self.draft.game.parse(text))

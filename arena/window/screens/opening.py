@@ -1,4 +1,4 @@
-"""Opens a game from a file, from the clipboard, or from the list of stored games."""
+"""Opens a game from a file, a picture, the clipboard, or from the list of stored games."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from arena.pictures import SUFFIXES, is_picture
 from arena.window.boards import board_for
+from arena.window.model import pictures
 from arena.window.model.precompiler import precompiler
 from arena.window.model.setup import HUMAN, Setup
 from arena.window.model.store import UNSAVED_FOLDER, SavedGame
@@ -23,6 +25,7 @@ from games.plumbing.archives import ARCHIVE_SUFFIXES, COMPRESSED_SUFFIXES
 from games.plumbing.folders import data_folder
 
 if TYPE_CHECKING:
+    from arena.pictures.reading import Reading
     from arena.window.model.loading import LoadedGame, Loader
     from games.record import Record
 
@@ -33,11 +36,15 @@ RESULTS = {0: "1-0", 1: "0-1", None: "½-½"}
 
 def browse(host: Host, folder: Path | None = None, encoding: str | None = None) -> None:
     accept = partial(open_file, host, encoding=encoding)
-    choose_file(host, "Open a game", GAME_FILE_SUFFIXES, accept, folder)
+    choose_file(host, "Open a game", (*GAME_FILE_SUFFIXES, *SUFFIXES), accept, folder)
 
 
 def open_file(host: Host, path: Path, encoding: str | None = None) -> None:
-    """Show a file's only game, or list its games as they are read."""
+    """Show a file's only game, or list its games as they are read, or read a picture."""
+    if is_picture(path):
+        setup = host.screen.setup
+        _edit_picture(host, partial(pictures.read, path, setup.game), setup)
+        return
 
     def read() -> "tuple[list[Record | InputError], Iterator[Record | InputError]]":
         from games import formats
@@ -63,11 +70,12 @@ def open_file(host: Host, path: Path, encoding: str | None = None) -> None:
 
 
 def paste(host: Host, setup: Setup) -> None:
-    """Start from the position on the clipboard, or show the game that is there."""
+    """Start from the position on the clipboard, or show the game or picture that is there."""
     text = pygame.scrap.get_text().strip()
-    if not text:
-        raise InputError("there is no text on the clipboard: copy a position or a game first")
-    host.load("Reading the clipboard", lambda loader: loader.paste(setup, text))
+    if read := pictures.on_clipboard(text, setup.game):
+        _edit_picture(host, read, setup)
+    else:
+        host.load("Reading the clipboard", lambda loader: loader.paste(setup, text))
 
 
 def show_library(host: Host) -> None:
@@ -97,6 +105,15 @@ def describe(saved: SavedGame) -> str:
     alone = "You" if saved.seats.count(HUMAN) == 1 else "Person"
     names = " against ".join(name or alone for name in saved.names)
     return f"{names}  ·  {board_for(saved.name).length(len(saved.moves))}"
+
+
+def _edit_picture(host: Host, read: "Callable[[], Reading]", setup: Setup) -> None:
+    def show(reading: "Reading") -> None:
+        from arena.window.screens import editor
+
+        editor.edit_picture(host, reading, setup)
+
+    host.wait_for("Reading the picture", read, show)
 
 
 def _unsaved_rows(host: Host) -> Iterator[Row]:

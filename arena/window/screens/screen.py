@@ -27,6 +27,7 @@ class Host(DialogHost, Protocol):
 
     store: Store
     workers: Background
+    screen: "Screen"
 
     def notify(self, text: str) -> None: ...
     def sound(self, name: str) -> None: ...

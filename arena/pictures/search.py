@@ -1,0 +1,147 @@
+"""Chooses, among the grids in a picture, the one that the network takes for a game's board."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
+
+from arena.pictures.decoding import DECODERS, Decoded
+from arena.pictures.grid import Pyramid
+from arena.pictures.network import Grid, crops, log_chances, outputs
+from games.arranging import EMPTY
+from games.compiler import Array
+
+PROBED = 16
+"""How many grids have a few of their cells read."""
+READ = {"tiles": 8, "go": 2}
+"""How many of those are then read whole, if not three. Few cells are soon read, and often found."""
+LEAST_CHANCE = 0.6
+"""It is no board unless its cells are, on average, this likely to be as they were read."""
+SURE = 0.85
+"""A cell that is less likely than this to be right is doubtful."""
+ZOOMS = {"tiles": (1, 2, 3), "chess": (1, 1.3)}
+"""Digits and chessmen can be small in their cells, so a doubtful board gets a closer look."""
+SLIDE = 2
+"""The most cells by which a Go board's grid is moved."""
+
+Proposals = list[tuple[float, Grid]]
+
+
+class Board(NamedTuple):
+    merit: float
+    grid: Grid
+    decoded: Decoded
+    is_part: bool
+    """Whether the cells go on, so that this is only part of a larger board."""
+
+    @property
+    def is_convincing(self) -> bool:
+        return _chance(self.decoded) > SURE
+
+
+def find_board(
+    picture: Image.Image, pyramid: Pyramid, kind: str, size: int, is_thorough: bool = True
+) -> Board | None:
+    if kind != "go":
+        return _best(picture, pyramid, kind, _distinct(pyramid.grids(size, False))[:PROBED])
+    boards = []
+    # Look for the lines and the stones' sides together, then the stones alone, then the lines.
+    for cells, is_crossed in [(size, True), (size, False), (size - 1, False)][
+        : 3 if is_thorough else 1
+    ]:
+        apart = _distinct(pyramid.grids(cells, is_crossed), SLIDE - 0.75)[: PROBED // 2]
+        # Stones' sides lie halfway between the lines, and edges do not tell one from the other.
+        halves = product(apart, (0, -0.5), (0, -0.5))
+        proposals = [
+            (score, _moved(grid, x, y)._replace(size=size)) for (score, grid), x, y in halves
+        ]
+        if board := _best(picture, pyramid, kind, proposals):
+            if board.is_convincing:
+                return board
+            boards.append(board)
+    return max(boards, key=lambda board: _chance(board.decoded), default=None)
+
+
+def _best(picture: Image.Image, pyramid: Pyramid, kind: str, proposals: Proposals) -> Board | None:
+    boards = []
+    for score, grid in _probed(picture, proposals, kind)[: READ.get(kind, 3)]:
+        if kind == "go":
+            grid, is_part = _slid(picture, grid)
+        else:
+            is_part = kind != "tiles" and pyramid.goes_on(grid)
+        for zoom in ZOOMS.get(kind, (1,)):
+            cells = crops(picture, grid, zoom)
+            decoded = DECODERS[kind](outputs(cells), cells)
+            if _chance(decoded) > LEAST_CHANCE and _is_possible(decoded, kind):
+                # Of two boards on one page, the larger is more likely to be the one meant.
+                merit = 2 * decoded.chances.mean() + score + np.log(grid.cell_width) / 4
+                boards.append(Board(merit, grid, decoded, is_part))
+            if decoded.chances.min() > SURE:
+                break
+    return max(boards, key=lambda board: board.merit, default=None)
+
+
+def _probed(picture: Image.Image, proposals: Proposals, kind: str) -> Proposals:
+    """Read a few cells of each grid, and keep those that may be boards, the likeliest first."""
+    ranked = []
+    for score, grid in proposals:
+        # A Go board's grid may yet be moved, so only its middle counts.
+        cells = crops(picture, _ringed(grid, -min(SLIDE, (grid.size - 2) // 2) * (kind == "go")))
+        few = cells[np.linspace(0, len(cells) - 1, 6).round().astype(int)]
+        if (fit := _is_cell(few, kind).mean()) > LEAST_CHANCE / 2:
+            ranked.append((fit + score, score, grid))
+    return [(score, grid) for _, score, grid in sorted(ranked, reverse=True)]
+
+
+def _is_cell(cells: Array, kind: str) -> Array:
+    return 1 - np.exp(log_chances(outputs(cells), kind)[:, 0])
+
+
+def _chance(decoded: Decoded) -> float:
+    """Average the cells' chances. Any table has empty cells, so the pieces must do as well."""
+    pieces = decoded.chances[decoded.symbols != EMPTY]
+    return float(min(decoded.chances.mean(), pieces.mean() if len(pieces) else 1))
+
+
+def _is_possible(decoded: Decoded, kind: str) -> bool:
+    """Only Go starts with no pieces, and Othello starts with four in the centre."""
+    is_piece = decoded.symbols != EMPTY
+    if kind == "othello":
+        return bool(is_piece.reshape(8, 8)[3:5, 3:5].sum() > 2)
+    return kind == "go" or bool(is_piece.any())
+
+
+def _moved(grid: Grid, across: float, down: float) -> Grid:
+    return grid._replace(
+        left=grid.left + across * grid.cell_width, top=grid.top + down * grid.cell_height
+    )
+
+
+def _ringed(grid: Grid, rings: int) -> Grid:
+    """Add rings of cells around a grid, or take some away."""
+    return _moved(grid, -rings, -rings)._replace(size=grid.size + 2 * rings)
+
+
+def _slid(picture: Image.Image, grid: Grid) -> tuple[Grid, bool]:
+    """Move a Go board's grid to take in the most points, and say whether still more lie outside."""
+    size, around = grid.size, _ringed(grid, SLIDE)
+    points = _is_cell(crops(picture, around), "go").reshape(around.size, -1)
+    sums = sliding_window_view(points, (size, size)).sum((2, 3))
+    down, across = divmod(int(sums.argmax()), len(sums))
+    lines = (points[down : down + size].mean(0), points[:, across : across + size].mean(1))
+    is_part = all((each > LEAST_CHANCE).sum() > size for each in lines)
+    return _moved(grid, across - SLIDE, down - SLIDE), is_part
+
+
+def _distinct(proposals: Proposals, cells: float = 0.2) -> Proposals:
+    """Sort grids by score, less any of a better one's pitch that lie within `cells` of it."""
+    kept: Proposals = []
+    for score, grid in sorted(proposals, reverse=True):
+        others = np.array([other for _, other in kept]).reshape(-1, len(grid))
+        gaps = abs(others - grid) / grid.cell_width
+        is_near = (gaps[:, :2].max(1) < cells) & (gaps[:, 2:4].max(1) * grid.size < 0.2)
+        if not is_near.any():
+            kept.append((score, grid))
+    return kept

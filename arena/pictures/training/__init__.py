@@ -1,0 +1,1 @@
+"""Draws boards in many styles, and fits the network that reads their cells."""
