@@ -40,7 +40,7 @@ def paste_picture() -> Image.Image | None:
         return found and _prepared(found)
     except NotImplementedError:
         raise InputError(
-            "there is no text on the clipboard, and pasting a picture needs xclip or wl-paste:"
+            "the clipboard has no position or game, and pasting a picture needs xclip or wl-paste:"
             " install one, or drop the picture's file on the window"
         ) from None
     except Image.DecompressionBombError:

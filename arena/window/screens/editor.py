@@ -212,7 +212,7 @@ class EditorDialog(Dialog):
             commands.append(Action("Clear", "trash-2", "C", draft.clear))
             commands.append(Action("Flip", "arrow-up-down", "F", self._flip))
         if self._pieces and self.board.pieces_slide:
-            commands.append(Action("Other side's view", "users", "O", self._turn))
+            commands.append(Action("Turn the pieces", "undo-2", "O", self._turn))
         return commands
 
     def _verdict(self) -> tuple[str, bool]:

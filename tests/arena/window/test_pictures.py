@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import games
+from arena.cli.play import play
 from arena.window.screens.editor import EditorDialog
 from games.arranging import cells_of
 from tests.arena.pictures.screenshots import drawn
@@ -37,6 +38,16 @@ def test_a_pasted_picture_has_its_doubtful_cells_marked(window, monkeypatch):
     clipboard(monkeypatch, picture, "https://example.org/board.png")
     window.press("Ctrl+V")
     assert (window.dialog.draft.game.name, window.dialog.draft.doubtful) == ("go5", {(2, 2)})
+
+
+def test_play_starts_from_a_picture_unless_it_needs_checking(window, tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.window.app.App", lambda: window.app)
+    monkeypatch.setattr(window.app, "run", window.settle)
+    play("chess", "human", "human", str(saved(drawn("chess", ITALIAN), tmp_path)))
+    assert (window.dialog, str(window.controller.shown)) == (None, ITALIAN)
+    in_check = saved(drawn("chess", "4k3/8/8/8/8/8/4R3/4K3 b - -"), tmp_path)
+    play("chess", position=f"{in_check} white")
+    assert "Black is in check" in window.dialog.draft.fault
 
 
 def test_the_editor_takes_another_picture_and_can_turn_it(window, tmp_path, monkeypatch):
