@@ -10,7 +10,7 @@ from games.arranging import EMPTY
 from games.compiler import Array
 
 IMPOSSIBLE = 1e4
-PROMOTED = 3.0
+PROMOTED = 5.0
 """The cost, in nats, of a piece beyond those that a side starts with."""
 ARMY = "k" + "q" + "rr" + "bb" + "nn" + "p" * 8
 LEAST_DIFFERENCE = 40
@@ -18,6 +18,9 @@ LEAST_DIFFERENCE = 40
 _DISTANCES = np.hypot(*np.mgrid[:CROP, :CROP] - (CROP - 1) / 2) / CELL
 FACE = (_DISTANCES > 0.12) & (_DISTANCES < 0.32)
 """The pixels that show a disc's colour: inside its rim, and outside any mark of the last move."""
+
+BODY = _DISTANCES < 0.16
+"""The pixels that most chessmen cover."""
 
 
 class Decoded(NamedTuple):
@@ -49,6 +52,15 @@ def chess(found: Array, cells: Array) -> Decoded:
         kinds = np.array([symbols.index(symbol) for symbol, _ in places])
         chosen = kinds[_assigned(costs[:, kinds] + [cost for _, cost in places])]
     return Decoded(np.array([*symbols])[chosen], np.exp(-costs[range(len(costs)), chosen]))
+
+
+def blackened(found: Array, cells: Array) -> Array | None:
+    """If Black's chessmen are grey or coloured, return the cells with that shade made black."""
+    is_piece = log_chances(found, "chess").argmax(1) > 1
+    black = cells[is_piece & (found[:, WHITENESS] < 0)]
+    if not len(black) or (shade := np.median(black[:, BODY] @ LUMA)) < LEAST_DIFFERENCE:
+        return None
+    return ((cells - shade) * 255 / max(255 - shade, 1)).clip(0, 255).astype(np.uint8)
 
 
 def tiles(found: Array, cells: Array) -> Decoded:

@@ -75,12 +75,13 @@ class Pyramid:
         A board `is_crossed` if lines run through the middles of its cells, as in Go.
         """
         found, fit = [], partial(_combs, size, is_crossed)
+        most = MOST_PITCH * (1.5 if is_crossed else 1)  # Twice the teeth need more pixels.
         # Wood grain can hide the combs of one axis, so each axis takes a turn to go first.
         for (level, axes), order in product(enumerate(self.levels), (1, -1)):
             first, second = axes[::order]
-            least = MOST_PITCH / 2 if level else LEAST_PITCH
-            everywhere = first.best_profile(size * MOST_PITCH * 0.7)
-            for seed in fit(everywhere, least, MOST_PITCH, SEEDS):
+            least = most / 2 if level else LEAST_PITCH
+            everywhere = first.best_profile(size * most * 0.7)
+            for seed in fit(everywhere, least, most, SEEDS):
                 for combs in _crossings(first, second, seed, size, fit):
                     across, down = combs[::order]
                     stretch = abs(np.log(across.pitch / down.pitch))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-from arena.pictures.decoding import DECODERS, Decoded
+from arena.pictures.decoding import DECODERS, Decoded, blackened
 from arena.pictures.grid import Pyramid
 from arena.pictures.network import Grid, crops, log_chances, outputs
 from games.arranging import EMPTY
@@ -21,7 +21,7 @@ LEAST_CHANCE = 0.6
 """It is no board unless its cells are, on average, this likely to be as they were read."""
 SURE = 0.85
 """A cell that is less likely than this to be right is doubtful."""
-ZOOMS = {"tiles": (1, 2, 3), "chess": (1, 1.3)}
+ZOOMS = {"tiles": (1, 2, 3), "chess": (1, 1.25, 0.9, 1.1)}
 """Digits and chessmen can be small in their cells, so a doubtful board gets a closer look."""
 SLIDE = 2
 """The most cells by which a Go board's grid is moved."""
@@ -71,16 +71,30 @@ def _best(picture: Image.Image, pyramid: Pyramid, kind: str, proposals: Proposal
             grid, is_part = _slid(picture, grid)
         else:
             is_part = kind != "tiles" and pyramid.goes_on(grid)
-        for zoom in ZOOMS.get(kind, (1,)):
-            cells = crops(picture, grid, zoom)
-            decoded = DECODERS[kind](outputs(cells), cells)
-            if _chance(decoded) > LEAST_CHANCE and _is_possible(decoded, kind):
-                # Of two boards on one page, the larger is more likely to be the one meant.
-                merit = 2 * decoded.chances.mean() + score + np.log(grid.cell_width) / 4
-                boards.append(Board(merit, grid, decoded, is_part))
-            if decoded.chances.min() > SURE:
-                break
+        decoded = _read(picture, grid, kind)
+        if _chance(decoded) > LEAST_CHANCE and _is_possible(decoded, kind):
+            # Of two boards on one page, the larger is more likely to be the one meant.
+            merit = 2 * decoded.chances.mean() + score + np.log(grid.cell_width) / 4
+            boards.append(Board(merit, grid, decoded, is_part))
     return max(boards, key=lambda board: board.merit, default=None)
+
+
+def _read(picture: Image.Image, grid: Grid, kind: str) -> Decoded:
+    """Read every cell. While any is doubtful, look again at another zoom.
+
+    For chess the looks are averaged. For tiles, whose zooms are far apart, the best one counts.
+    """
+    looks, readings = [], []
+    for zoom in ZOOMS.get(kind, (1,)):
+        cells = crops(picture, grid, zoom)
+        found = outputs(cells)
+        if kind == "chess" and (darker := blackened(found, cells)) is not None:
+            found = outputs(darker)
+        looks.append(found)
+        readings.append(DECODERS[kind](np.mean(looks, 0) if kind == "chess" else found, cells))
+        if readings[-1].chances.min() > SURE:
+            break
+    return readings[-1] if kind == "chess" else max(readings, key=_chance)
 
 
 def _probed(picture: Image.Image, proposals: Proposals, kind: str) -> Proposals:

@@ -1,6 +1,6 @@
 """Measures how many whole boards are read rightly, in fonts and piece sets not trained on.
 
-python -m tests.benchmarks.pictures FOLDER [development|test] [PICTURES OF EACH GAME]
+python -m tests.benchmarks.pictures FOLDER [development|test] [PICTURES OF EACH GAME] [GAME...]
 
 FOLDER holds these Debian packages, unpacked as in assets/README.md: pychess scid-data
 fonts-symbola fonts-cabin fonts-cantarell fonts-crosextra-caladea fonts-crosextra-carlito fonts-go
@@ -81,10 +81,10 @@ def measure(name, artwork, seeds, folder):
     print(f"{name}: {counts}; median {np.median(seconds):.2f} s, most {max(seconds):.2f} s")
 
 
-def main(root, split="test", count="100"):
+def main(root, split="test", count="100", *names):
     artwork = held_out(Path(root), split)
     with tempfile.TemporaryDirectory() as folder:
-        for name in GAMES:
+        for name in names or GAMES:
             measure(name, artwork, [f"{split}{at}" for at in range(int(count))], Path(folder))
 
 

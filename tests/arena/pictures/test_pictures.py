@@ -57,6 +57,14 @@ def test_the_ranks_numbers_or_else_the_pieces_show_which_way_up_a_chessboard_is(
             assert text_of(reading).split()[0] == text.split()[0]
 
 
+def test_grey_chessmen_are_made_black_and_black_ones_are_left():
+    found = logits("chess", ["K", "k"])
+    cells = np.stack([np.full((32, 32, 3), shade, np.uint8) for shade in (255, 90)])
+    darker = decoding.blackened(found, cells)
+    assert darker[:, 0, 0, 0].tolist() == pytest.approx([255, 0], abs=1)
+    assert decoding.blackened(found, darker) is None
+
+
 def test_a_checkers_board_may_be_turned_or_mirrored():
     text = "B:W18,21,22,25,29,K30:B1,2,6,9,K23"
     picture = drawn("checkers", text, has_coordinates=False)
