@@ -69,13 +69,16 @@ class Pyramid:
         self.levels = [*zip(_levels(picture), _levels(turned), strict=False)]
         self.grids = cache(self._grids)
 
-    def _grids(self, size: int, is_crossed: bool) -> list[tuple[float, Grid]]:
+    def _grids(
+        self, size: int, is_crossed: bool = False, detail: float = 1
+    ) -> list[tuple[float, Grid]]:
         """List the likely places of `size` by `size` cells, with their scores.
 
         A board `is_crossed` if lines run through the middles of its cells, as in Go.
+        With more `detail`, each level looks for cells of that many times the pixels.
         """
         found, fit = [], partial(_combs, size, is_crossed)
-        most = MOST_PITCH * (1.5 if is_crossed else 1)  # Twice the teeth need more pixels.
+        most = MOST_PITCH * detail
         # Wood grain can hide the combs of one axis, so each axis takes a turn to go first.
         for (level, axes), order in product(enumerate(self.levels), (1, -1)):
             first, second = axes[::order]

@@ -45,13 +45,13 @@ def find_board(
     picture: Image.Image, pyramid: Pyramid, kind: str, size: int, is_thorough: bool = True
 ) -> Board | None:
     if kind != "go":
-        return _best(picture, pyramid, kind, _distinct(pyramid.grids(size, False))[:PROBED])
+        return _best(picture, pyramid, kind, _distinct(pyramid.grids(size))[:PROBED])
     boards = []
     # Look for the lines and the stones' sides together, then the stones alone, then the lines.
-    for cells, is_crossed in [(size, True), (size, False), (size - 1, False)][
-        : 3 if is_thorough else 1
-    ]:
-        apart = _distinct(pyramid.grids(cells, is_crossed), SLIDE - 0.75)[: PROBED // 2]
+    # Together they make twice the teeth, which more detail usually suits.
+    ways = [(size, True, 1.5), (size, True), (size,), (size - 1,)]
+    for way in ways if is_thorough else ways[:1]:
+        apart = _distinct(pyramid.grids(*way), SLIDE - 0.75)[: PROBED // 2]
         # Stones' sides lie halfway between the lines, and edges do not tell one from the other.
         halves = product(apart, (0, -0.5), (0, -0.5))
         proposals = [

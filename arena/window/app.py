@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 import pygame
 
 import games
+from arena.pictures import is_picture
 from arena.window.boards import CARDS
 from arena.window.model import import_engines
 from arena.window.model.precompiler import precompiler
@@ -302,7 +303,7 @@ class App:
             opening.browse(self, path, encoding)
         elif path.suffix.lower() == ".py":
             self.screen.seat_opponent(str(path))
-        elif not self.screen.take_games(path):
+        elif is_picture(path) or not self.screen.take_games(path):
             opening.open_file(self, path, encoding)
 
     def _likely_games(self) -> list[str]:

@@ -66,3 +66,10 @@ def test_a_picture_of_nothing_or_no_picture_gets_a_message(window, monkeypatch):
         window.press("Ctrl+V")
         assert words in window.dialog.text
         window.press("Esc")
+
+
+def test_a_picture_is_not_taken_for_the_explorers_games(window, tmp_path):
+    window.start("chess", "human", "human")
+    window.click("Explorer")
+    window.drop(saved(drawn("chess", ITALIAN), tmp_path))
+    assert str(window.dialog.draft.position) == ITALIAN
