@@ -10,6 +10,7 @@ from arena.window.screens.editor import EditorDialog
 from games.arranging import cells_of
 from tests.arena.pictures.screenshots import drawn
 from tests.arena.pictures.test_pictures import ENDGAME, ITALIAN, saved
+from tests.arena.window.test_explorer import analyse
 from tests.support import random_game
 
 
@@ -69,7 +70,7 @@ def test_a_picture_of_nothing_or_no_picture_gets_a_message(window, monkeypatch):
 
 
 def test_a_picture_is_not_taken_for_the_explorers_games(window, tmp_path):
-    window.start("chess", "human", "human")
+    analyse(window)
     window.click("Explorer")
     window.drop(saved(drawn("chess", ITALIAN), tmp_path))
     assert str(window.dialog.draft.position) == ITALIAN
