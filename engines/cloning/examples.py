@@ -45,10 +45,12 @@ class Examples:
         moves = [position.move_codes() for position in asked]
         counts = np.zeros(len(line), np.int64)
         counts[np.flatnonzero(is_asked)] = [*map(len, moves)]
-        states = bytearray().join(position.state_bytes for position in line)
+        state_type = line[0].game.state_type
+        # A position pads a small state's bytes to a whole word.
+        states = bytearray().join(each.state_bytes[: state_type.itemsize] for each in line)
         found = bytearray().join(look(each).tobytes() for each in asked) if look else bytearray()
         return cls(
-            np.frombuffer(states, line[0].game.state_type),
+            np.frombuffer(states, state_type),
             np.array([NO_MOVE, *map(_last_move, line[1:])], np.int32),
             np.array([ratings[position.player] for position in line], np.float32),
             counts,

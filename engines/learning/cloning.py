@@ -111,7 +111,8 @@ class Cloning(Method):
     def _read(self) -> tuple[Examples, Array]:
         """Return the examples, and the `split` of their positions."""
         look = Lookahead(self.game, self._nodes).look if self._model.looks_ahead else None
-        parts, lines, megabytes = [], [], 0.0
+        parts: list[Examples] = []
+        lines, megabytes = [], 0.0
         with announce(f"Reading {self.records}") as activity:
             for record, sides in self._games():
                 if megabytes > self.memory:

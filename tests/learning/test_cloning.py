@@ -24,8 +24,8 @@ from games.record import Record
 from tests.learning.support import train
 from tests.support import arena_json, random_game
 
-HABITS = {"Ann Lee": min, "Bob": max}
-"""Two players of tic-tac-toe, who always take the first and the last of the free cells."""
+HABITS = {"Ann Lee": {"a1", "a3", "c1", "c3"}, "Bob": {"a2", "b1", "b3", "c2"}}
+"""Two players of tic-tac-toe: one takes a corner whenever she can, and the other a side."""
 RATINGS = {"Ann Lee": 1000, "Bob": 2000}
 
 
@@ -43,9 +43,11 @@ def set_up(seed):
 def write_games(name="games.txt", count=60, *, is_rated=False):
     texts = []
     for seed in range(count):
-        position, players = set_up(seed), tuple(random.Random(seed).sample([*HABITS], 2))
+        chance = random.Random(seed)
+        position, players = set_up(seed), tuple(chance.sample([*HABITS], 2))
         while moves := position.legal_moves():
-            position = position.play(HABITS[players[position.player]](moves))
+            liked = [move for move in moves if move in HABITS[players[position.player]]]
+            position = position.play(chance.choice(liked or moves))
         tags = {f"{side}Elo": str(RATINGS[each]) for side, each in zip("XO", players, strict=True)}
         texts.append(formats.write(Record.of(position, None, players, tags if is_rated else {})))
     data = "".join(texts).encode()
@@ -59,7 +61,7 @@ def cloned(options="", folder="run", epochs=100):
 
 def agreement(bot, habit):
     positions = [set_up(seed) for seed in range(100, 150)]
-    return np.mean([bot.choose(each).move == habit(each.legal_moves()) for each in positions])
+    return np.mean([bot.choose(each).move in habit for each in positions])
 
 
 def test_the_command_learns_one_players_habit_from_a_compressed_file():
@@ -67,7 +69,7 @@ def test_the_command_learns_one_players_habit_from_a_compressed_file():
     command = "train", "tictactoe", "clone", "--records", "games.txt.gz", "--seed", 1
     result = arena_json(*command, "--player", "ann  LEE")
     assert len(result["generations"]) == 6
-    assert agreement(bots.load(result["bot"], temperature=0), min) >= 0.9
+    assert agreement(bots.load(result["bot"], temperature=0), HABITS["Ann Lee"]) >= 0.9
 
 
 def test_the_rating_chooses_between_habits():
@@ -191,6 +193,20 @@ def test_the_lookahead_sees_mates_exchanges_and_repetition():
     assert seen(game.start().play_all(["e4", "e5", "Qh5", "Nc6"]), "h5e5")["scores"][ONE_PLY] < -500
     shuffled = game.start().play_all((["Nf3", "Nf6", "Ng1", "Ng8"] * 2)[:-1])
     assert seen(shuffled, "f6g8")["repetitions"] == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "nodes", "total"), [("chess", 179230, 1824142), ("othello", 49828, 1819924)]
+)
+def test_the_lookahead_sees_what_stored_models_learned_from(name, nodes, total):
+    """If this fails, every stored model plays otherwise: ours must be trained again."""
+    game = games.load(name)
+    lookahead = Lookahead(game, 500)
+    found = [
+        (abs(lookahead.look(position)["scores"]).sum(), lookahead.nodes)
+        for position in random_game(game, 1, 50).trail()
+    ]
+    assert np.sum(found, axis=0).tolist() == [total, nodes]
 
 
 @pytest.mark.parametrize("name", ["chess", "othello"])
