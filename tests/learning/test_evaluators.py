@@ -147,8 +147,9 @@ def test_a_duel_is_drawn_only_when_both_sides_see_a_draw(monkeypatch):
     assert all(first == -second for first, second in duels_cut_short("checkers", 5000, 0))
 
 
-@pytest.mark.parametrize("method", ["td", "nnue(width=16)"])
+@pytest.mark.parametrize("method", ["td", "nnue(width=16, slips=0.2)"])
 def test_one_ply_with_a_learned_evaluator_beats_one_without(method, tmp_path):
+    """Self-play is perfect here, so it takes slips to show a network the positions after errors."""
     training = train(tmp_path, "tictactoe", method, 6000)
     learner, blind = trained_bot(training, depth=1), bots.load("alphabeta(eval=material, depth=1)")
     assert score("tictactoe", learner, blind, 100, opening_plies=2) > beyond_luck(100)
