@@ -15,12 +15,19 @@ PROMOTED = 5.0
 ARMY = "k" + "q" + "rr" + "bb" + "nn" + "p" * 8
 LEAST_DIFFERENCE = 40
 """Discs whose colours are closer than this, in steps of 255, are of one side."""
+PAINT_NOISE = 4
+"""The least by which the colours of one side's chessmen are taken to vary, in the same steps."""
+MOST_ODDS = 6
+"""The most that colours count, in nats. The network's own odds seldom reach this."""
 _DISTANCES = np.hypot(*np.mgrid[:CROP, :CROP] - (CROP - 1) / 2) / CELL
 FACE = (_DISTANCES > 0.12) & (_DISTANCES < 0.32)
 """The pixels that show a disc's colour: inside its rim, and outside any mark of the last move."""
 
 BODY = _DISTANCES < 0.16
 """The pixels that most chessmen cover."""
+_INSETS = abs(np.mgrid[:CROP, :CROP] - (CROP - 1) / 2).max(0) / CELL
+RIM = (_INSETS > 0.39) & (_INSETS < 0.46)
+"""The pixels just inside a cell's sides, which most pieces leave bare."""
 
 
 class Decoded(NamedTuple):
@@ -34,9 +41,14 @@ def chess(found: Array, cells: Array) -> Decoded:
     """Each side has one king, and seldom more of a piece than it starts with."""
     logs, odds = log_chances(found, "chess"), found[:, WHITENESS]
     pieces = np.flatnonzero(logs[:, 2:].max(1) > logs[:, 1])
+    # The network saw as many pawns as bishops, but a board has four times as many.
+    likelier = logs[:, 2:] + np.log([max(ARMY.count(each), 2) for each in "pnbrqk"])
+    gain = np.logaddexp.reduce(likelier, 1) - np.logaddexp.reduce(logs[:, 2:], 1)
+    logs[:, 2:] = likelier - gain[:, None]
     if len(pieces) > 1:
         # Both sides are on the board, so even if both are pale, White is the paler.
         odds = odds - np.mean(two_means(odds[pieces, None]))
+        odds[pieces] += _paint_odds(cells[pieces], odds[pieces] > 0)
     sides = [logs[:, 2:] - np.logaddexp(0, sign * odds)[:, None] for sign in (-1, 1)]
     symbols = f"{EMPTY}PNBRQKpnbrqk"
     costs = -np.hstack([logs[:, 1:2], *sides])
@@ -52,6 +64,11 @@ def chess(found: Array, cells: Array) -> Decoded:
         kinds = np.array([symbols.index(symbol) for symbol, _ in places])
         chosen = kinds[_assigned(costs[:, kinds] + [cost for _, cost in places])]
     return Decoded(np.array([*symbols])[chosen], np.exp(-costs[range(len(costs)), chosen]))
+
+
+def grounds(cells: Array) -> Array:
+    """Return the colour of each cell's square."""
+    return np.median(cells[:, RIM], axis=1)
 
 
 def blackened(found: Array, cells: Array) -> Array | None:
@@ -107,6 +124,23 @@ def two_means(points: Array) -> Array:
         if nearest.any():
             centres = np.array([np.median(points[nearest == each], 0) for each in (0, 1)])
     return centres
+
+
+def _paint_odds(cells: Array, is_white: Array) -> Array:
+    """Return the log odds that each chessman is White's, from this board's own colours.
+
+    It is a linear discriminant, fitted to the network's opinions, so it mends only a few of them.
+    """
+    if min(is_white.sum(), (~is_white).sum()) < 2:
+        return np.zeros(len(cells))
+    pixels = cells[:, _DISTANCES < 0.32]
+    contrasts = abs(pixels - grounds(cells)[:, None]).max(2, keepdims=True)
+    weights = contrasts.clip(0.01, LEAST_DIFFERENCE)  # Where the square shows, it hardly counts.
+    paints = (pixels * weights).sum(1) / weights.sum(1)
+    white, black = paints[is_white].mean(0), paints[~is_white].mean(0)
+    scatter = np.cov((paints - np.where(is_white[:, None], white, black)).T)
+    axis = np.linalg.solve(scatter + PAINT_NOISE**2 * np.eye(3), white - black)
+    return ((paints - (white + black) / 2) @ axis).clip(-MOST_ODDS, MOST_ODDS)
 
 
 def _coloured(empty: Array, disc: Array, cells: Array, sides: str) -> Decoded:

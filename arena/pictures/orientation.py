@@ -1,35 +1,43 @@
 """Tells from which side a chess or checkers board is seen."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from arena.pictures.network import CROP, LUMA, Grid, log_chances, outputs
 from games.compiler import Array
 
-LEAST_RANKS = 4
-"""This many of the eight ranks' numbers must be read, each in its place."""
+LEAST_DIGITS = 4
+"""This many of the numbers 1 to 8 must be read, each in its place."""
 ZONES = (
     *((-0.75, 0.05, -0.02, 0.95), (8.02, 0.05, 8.75, 0.95)),
     *((0.02, 0.02, 0.24, 0.36), (7.76, 0.02, 7.98, 0.36), (0.02, 0.64, 0.24, 0.98)),
 )
 """Where a rank's number may stand, in cells: beside the board, or in an outer square's corner."""
+CORNER, CORNERS = (0.03, 0.02, 0.25, 0.26), ((0, 0), (0.72, 0), (0, 0.72), (0.72, 0.72))
+"""Where a checkers square's number may stand: a zone, and the steps that take it to each corner."""
 LEAST_INK = 25
 """How far a digit's luma must be from the paper's, of 255."""
 
 
 def numbers_run_down(picture: Image.Image, grid: Grid) -> bool | None:
-    """Say whether the top rank is numbered 1. Return None if no numbers can be read."""
-    digits = []
-    for left, top, right, bottom in ZONES:
-        for row in range(8):
-            xs = (round(grid.left + grid.cell_width * x) for x in (left, right))
-            ys = (round(grid.top + grid.cell_height * (row + y)) for y in (top, bottom))
-            (x0, x1), (y0, y1) = xs, ys
-            zone = np.asarray(picture.crop((x0, y0, x1, y1))) @ LUMA
-            digits.append(_isolated(zone, is_beside=not 0 < left < 8))
-    read = log_chances(outputs(np.array(digits)), "tiles").argmax(1).reshape(-1, 8) - 1
-    down, up = ((read == np.arange(1, 9)[::step]).sum(1).max() for step in (1, -1))
-    return bool(down > up) if max(down, up) >= LEAST_RANKS else None
+    """Say whether a chessboard's top rank is numbered 1. Return None if no numbers can be read."""
+    zones = [(x0, row + y0, x1, row + y1) for x0, y0, x1, y1 in ZONES for row in range(8)]
+    read = _digits(picture, grid, zones)
+    return _is_first_counted(read, read[:, ::-1])
+
+
+def numbers_run_up(picture: Image.Image, grid: Grid) -> bool | None:
+    """Say whether a checkers board's squares 1 to 8 are at the bottom, or None if unnumbered."""
+    top = [(x, y) for y in range(2) for x in range(8) if (x + y) % 2]
+    squares = [(7 - x, 7 - y) for x, y in top], top
+    zones = [
+        [np.tile(np.add(square, corner), 2) + CORNER for corner in CORNERS for square in each]
+        for each in squares
+    ]
+    return _is_first_counted(*(_digits(picture, grid, each) for each in zones))
 
 
 def advance(is_own: Array, is_theirs: Array) -> float:
@@ -40,6 +48,21 @@ def advance(is_own: Array, is_theirs: Array) -> float:
     heights = np.arange(8)[::-1] - 3.5
     lead = heights @ (is_own.sum(1) - is_theirs.sum(1))
     return float(lead / heights.std() / np.sqrt(max((is_own | is_theirs).sum(), 1)))
+
+
+def _digits(picture: Image.Image, grid: Grid, zones: Sequence[ArrayLike]) -> Array:
+    """Read the digit in each zone, in rows of eight."""
+    tiles = []
+    for zone in np.array(zones):
+        box = np.rint(np.tile(grid[:2], 2) + np.tile(grid[2:4], 2) * zone).tolist()
+        tiles.append(_isolated(np.asarray(picture.crop(box)) @ LUMA, not 0 < zone[0] < 8))
+    return log_chances(outputs(np.array(tiles)), "tiles").argmax(1).reshape(-1, 8) - 1
+
+
+def _is_first_counted(first: Array, second: Array) -> bool | None:
+    """Say which of two sets of rows has one that counts from 1 to 8, if either has."""
+    ours, theirs = ((each == np.arange(1, 9)).sum(1).max() for each in (first, second))
+    return bool(ours > theirs) if max(ours, theirs) >= LEAST_DIGITS else None
 
 
 def _isolated(zone: Array, is_beside: bool) -> Array:

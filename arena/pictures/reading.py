@@ -150,7 +150,9 @@ def _reading(picture: Image.Image, board: Board, kind: str, game: Game) -> Readi
         white, black = cells == "w", cells == "b"
         # A man on the far row would have been crowned.
         usual, turned = (white[row].any() or black[~row].any() for row in (7, 0))
-        is_turned = bool(turned) if usual != turned else None
+        is_turned = bool(turned)
+        if usual == turned:
+            is_turned = orientation.numbers_run_up(picture, board.grid)
     if is_turned is None:
         is_turned = orientation.advance(white, black) > CLEAR_ADVANCE[kind]
     is_used = np.indices(cells.shape).sum(0) % 2 == 1 if kind == "checkers" else True

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-from arena.pictures.decoding import DECODERS, Decoded, blackened
-from arena.pictures.grid import Pyramid
-from arena.pictures.network import Grid, crops, log_chances, outputs
+from arena.pictures.decoding import DECODERS, Decoded, blackened, grounds
+from arena.pictures.grid import FAINTEST, Pyramid
+from arena.pictures.network import LUMA, Grid, crops, log_chances, outputs
 from games.arranging import EMPTY
 from games.compiler import Array
 
@@ -45,7 +45,12 @@ def find_board(
     picture: Image.Image, pyramid: Pyramid, kind: str, size: int, is_thorough: bool = True
 ) -> Board | None:
     if kind != "go":
-        return _best(picture, pyramid, kind, _distinct(pyramid.grids(size))[:PROBED])
+        board = _best(picture, pyramid, kind, _distinct(pyramid.grids(size))[:PROBED])
+        if board and kind == "tiles" and not board.is_convincing:
+            # Lines of text beside a few tiles can draw the grid a row or a column away from them.
+            steps = product((0, -1, 1), repeat=2)
+            return _best(picture, pyramid, kind, [(0, _moved(board.grid, *at)) for at in steps])
+        return board
     boards = []
     # Look for the lines and the stones' sides together, then the stones alone, then the lines.
     # Together they make twice the teeth, which more detail usually suits.
@@ -105,8 +110,19 @@ def _probed(picture: Image.Image, proposals: Proposals, kind: str) -> Proposals:
         cells = crops(picture, _ringed(grid, -min(SLIDE, (grid.size - 2) // 2) * (kind == "go")))
         few = cells[np.linspace(0, len(cells) - 1, 6).round().astype(int)]
         if (fit := _is_cell(few, kind).mean()) > LEAST_CHANCE / 2:
-            ranked.append((fit + score, score, grid))
+            whole = _chequered(cells) if kind in ("chess", "checkers") else 0
+            ranked.append((fit + score + whole, score + whole, grid))
     return [(score, grid) for _, score, grid in sorted(ranked, reverse=True)]
+
+
+def _chequered(cells: Array) -> float:
+    """Say, from 0 to 1, whether light and dark squares take turns along all four sides."""
+    signed = (grounds(cells) @ LUMA).reshape(8, 8) * (-1) ** np.indices((8, 8)).sum(0)
+    sides = np.array([signed[0], signed[-1], signed[:, 0], signed[:, -1]])
+    # The medians overlook squares that are highlighted.
+    contrasts = np.median(sides[:, 1:] + sides[:, :-1], axis=1)
+    usual = np.median(signed[:, 1:] + signed[:, :-1])
+    return float(np.clip(contrasts * usual / (usual**2 + FAINTEST**2), 0, 1).min())
 
 
 def _is_cell(cells: Array, kind: str) -> Array:

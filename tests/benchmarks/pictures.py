@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.pictures FOLDER [development|test] [PICTURES OF EACH GAME] [GAME...]
 
-FOLDER holds these Debian packages, unpacked as in assets/README.md: pychess scid-data
+FOLDER holds these Debian packages, unpacked as in assets/README.md: pychess scid-data xboard
 fonts-symbola fonts-cabin fonts-cantarell fonts-crosextra-caladea fonts-crosextra-carlito fonts-go
 fonts-lato fonts-league-spartan fonts-linuxlibertine fonts-oxygen. The reader was worked on with
 the development pictures. The test pictures have other fonts, piece sets and seeds.
@@ -32,30 +32,37 @@ FONTS = {
 
 
 def held_out(root, split):
+    """Return the artwork, and the names of its piece sets."""
     fonts = {path.stem: path for path in (root / "usr/share/fonts").rglob("*.[ot]tf")}
     pychess, scid = root / "usr/share/pychess/pieces", root / "usr/share/scid/img/pieces"
 
-    def drawn(name):
-        paths = [pychess / name / f"{side}{kind}.svg" for side in "wb" for kind in "pnbrqk"]
+    def drawn(paths):
         files = [subprocess.check_output(["rsvg-convert", "-h", "160", path]) for path in paths]
         return [Image.open(io.BytesIO(each)).convert("RGBA") for each in files]
 
     def strip(name):
-        image = Image.open(next((scid / name).glob("*_95.png"))).convert("RGBA")
-        return [image.crop((95 * at, 0, 95 * at + 95, 95)) for at in range(12)]
+        image = Image.open(next((scid / name).glob("*_80.png"))).convert("RGBA")
+        return [image.crop((80 * at, 0, 80 * at + 80, 80)) for at in range(12)]
 
     if split == "development":
-        sets = [(pychess / "ttf/cases.ttf", "pnbrqkomvtwl"), drawn("kosal")]
+        sets = {"Symbola": (fonts["Symbola_hint"], "♙♘♗♖♕♔♟♞♝♜♛♚")}
+        for name in ("cases", "kingdom"):
+            sets[name] = (pychess / f"ttf/{name}.ttf", "pnbrqkomvtwl")
+        for name in ("kosal", "chessmonk"):
+            sets[name] = drawn(pychess / name / f"{a}{b}.svg" for a in "wb" for b in "pnbrqk")
+        sets |= {name: strip(name) for name in ("Eboard", "Good Companion")}
     else:
-        sets = [
-            (fonts["Symbola_hint"], "♙♘♗♖♕♔♟♞♝♜♛♚"),
-            (pychess / "ttf/kingdom.ttf", "pnbrqkomvtwl"),
-        ]
-        sets += [drawn("chessmonk"), strip("Eboard"), strip("Good Companion")]
-    return Artwork([fonts[name] for name in FONTS[split].split()], sets)
+        kinds = ("Pawn", "Knight", "Bishop", "Rook", "Queen", "King")
+        xboard = root / "usr/share/games/xboard/themes/default"
+        sets = {
+            "cheq": (pychess / "ttf/cheq.ttf", "phbrqkojntwl"),
+            "XBoard": drawn(xboard / f"{a}{b}.svg" for a in ("White", "Black") for b in kinds),
+        }
+        sets |= {name: strip(name) for name in ("Merida1", "Fantasy2")}
+    return Artwork([fonts[name] for name in FONTS[split].split()], [*sets.values()]), [*sets]
 
 
-def measure(name, artwork, seeds, folder):
+def measure(name, artwork, set_names, seeds, folder):
     """Count the outcomes. A board that is right but for its way up counts as wrong."""
     outcomes, seconds = [], []
     for seed in seeds:
@@ -74,18 +81,20 @@ def measure(name, artwork, seeds, folder):
             elif (reading.turned().cells == truth).all():
                 outcome = "upside down"
         seconds.append(time.process_time() - started)
-        if name == "chess" and outcome != "right":
-            outcome += f" (set {[*map(id, artwork.piece_sets)].index(id(diagram.pieces))})"
+        if name == "chess":
+            outcome += f" ({set_names[[*map(id, artwork.piece_sets)].index(id(diagram.pieces))]})"
         outcomes.append(outcome)
     counts = ", ".join(f"{outcomes.count(each)} {each}" for each in sorted(set(outcomes)))
-    print(f"{name}: {counts}; median {np.median(seconds):.2f} s, most {max(seconds):.2f} s")
+    times = f"median {np.median(seconds):.2f} s, most {max(seconds):.2f} s"
+    print(f"{name}: {counts}; {times}, {sum(each > 1 for each in seconds)} over a second")
 
 
 def main(root, split="test", count="100", *names):
-    artwork = held_out(Path(root), split)
+    artwork, set_names = held_out(Path(root), split)
     with tempfile.TemporaryDirectory() as folder:
         for name in names or GAMES:
-            measure(name, artwork, [f"{split}{at}" for at in range(int(count))], Path(folder))
+            seeds = [f"{split} {at}" for at in range(int(count))]
+            measure(name, artwork, set_names, seeds, Path(folder))
 
 
 if __name__ == "__main__":

@@ -65,11 +65,26 @@ def test_grey_chessmen_are_made_black_and_black_ones_are_left():
     assert decoding.blackened(found, darker) is None
 
 
+def test_a_chessman_goes_to_the_side_whose_colour_it_has():
+    found = logits("chess", [*"KQRBkqrb", *"." * 56])
+    found[7, network.WHITENESS] = 2
+    cells = np.full((64, 32, 32, 3), 128, np.uint8)
+    cells[:4, 8:24, 8:24], cells[4:8, 8:24, 8:24] = (230, 200, 90), (70, 70, 70)
+    assert "".join(decoding.chess(found, cells).symbols[:8]) == "KQRBkqrb"
+
+
 def test_a_checkers_board_may_be_turned_or_mirrored():
     text = "B:W18,21,22,25,29,K30:B1,2,6,9,K23"
     picture = drawn("checkers", text, has_coordinates=False)
     for each in (picture, ImageOps.mirror(picture), drawn("checkers", text, is_turned=True)):
         assert text_of(read(each, games.load("checkers"))) == text
+
+
+def test_the_squares_numbers_show_which_way_up_a_checkers_board_is():
+    position = games.load("checkers").parse("B:W9,10,K23:B21,22,K14")
+    for is_turned in (False, True):
+        diagram = screenshots.Diagram(position, at_hand(), random.Random(0), is_turned, True)
+        assert text_of(read(diagram.image, position.game)) == str(position)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +108,7 @@ def logits(kind, labels):
 
 def test_decoding_finds_one_king_each_no_pawn_on_an_end_rank_and_each_tile_once():
     board = ["q/k", "q", "p/b", *"." * 59, "K/Q", "K"]
-    symbols, chances = decoding.chess(logits("chess", board), None)
+    symbols, chances = decoding.chess(logits("chess", board), np.zeros((64, 32, 32, 3)))
     assert "".join(symbols).replace(".", "") == "kqbQK"
     assert np.flatnonzero(chances < 0.5).tolist() == [0, 2, 62]
     symbols, _ = decoding.tiles(
