@@ -22,13 +22,13 @@ BOARDS = {
     "othello": ("othello", 8),
     "checkers": ("checkers", 8),
     "go": ("go", 9),
+    "puzzle15": ("tiles", 4),
+    "puzzle8": ("tiles", 3),
     "go13": ("go", 13),
     "go7": ("go", 7),
     "go5": ("go", 5),
-    "puzzle15": ("tiles", 4),
-    "puzzle8": ("tiles", 3),
 }
-"""Each game's kind of board, and its size."""
+"""Each game's kind of board, and its size, in the order in which they are tried."""
 CLEAR_ADVANCE = {"chess": 2.0, "checkers": 1.3}
 """The `advance` that shows a board to be seen from Black's side. Few chess diagrams are."""
 
@@ -110,11 +110,15 @@ def read_any(
     Unless it `is_thorough`, the others get only a quick look.
     """
     pyramid, found = Pyramid(picture), []
-    for game, (kind, size) in _candidates(likely):
-        board = find_board(picture, pyramid, kind, size, is_thorough or game is likely)
-        if board and (board.is_convincing or game is likely):
-            found.append((board, kind, game))
-            if board.is_convincing and not board.is_part:
+    looks = [(game, each, game is likely) for game, each in _candidates(likely)]
+    if is_thorough:  # Only Go has a slower way of looking.
+        looks += [(game, each, True) for game, each, done in looks if each[0] == "go" and not done]
+    for game, (kind, size), is_slow in looks:
+        if board := find_board(picture, pyramid, kind, size, is_slow):
+            is_known = board.is_convincing or kind == "chess"  # Nothing else passes for chessmen.
+            if is_known or game is likely:
+                found.append((board, kind, game))
+            if is_known and not board.is_part:
                 break
     if not found:
         raise InputError(f"found no board in {name}: it must show a whole one, flat and upright")

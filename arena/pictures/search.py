@@ -21,6 +21,8 @@ LEAST_CHANCE = 0.6
 """It is no board unless its cells are, on average, this likely to be as they were read."""
 SURE = 0.85
 """A cell that is less likely than this to be right is doubtful."""
+MOST_ODD = 0.05
+"""The share of cells that may be like nothing in the game, as under a mouse pointer."""
 ZOOMS = {"tiles": (1, 2, 3), "chess": (1, 1.25, 0.9, 1.1)}
 """Digits and chessmen can be small in their cells, so a doubtful board gets a closer look."""
 SLIDE = 2
@@ -38,7 +40,8 @@ class Board(NamedTuple):
 
     @property
     def is_convincing(self) -> bool:
-        return _chance(self.decoded) > SURE
+        """Whether it is surely this game's, since a crowded Go board looks much like Othello."""
+        return _chance(self.decoded) > SURE and (self.decoded.chances < 1 - SURE).mean() < MOST_ODD
 
 
 def find_board(
@@ -97,7 +100,8 @@ def _read(picture: Image.Image, grid: Grid, kind: str) -> Decoded:
             found = outputs(darker)
         looks.append(found)
         readings.append(DECODERS[kind](np.mean(looks, 0) if kind == "chess" else found, cells))
-        if readings[-1].chances.min() > SURE:
+        is_hopeless = kind == "chess" and _chance(readings[-1]) < LEAST_CHANCE / 2
+        if is_hopeless or readings[-1].chances.min() > SURE:
             break
     return readings[-1] if kind == "chess" else max(readings, key=_chance)
 
