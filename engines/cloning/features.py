@@ -3,7 +3,7 @@
 Some are numbers: what the lookahead makes of the move, the rating, and the game's own
 `MoveFeatures`. The others are *embeddings*: a fact such as "a knight arrives on f3" selects a row
 of a table. Each move is seen with the board turned so that its action is the lowest, so moves that
-a symmetry relates look alike.
+a symmetry relates look alike. Between turns that do so, a hash of the board decides.
 """
 
 import math
@@ -85,6 +85,7 @@ class Features:
             replies=(np.int32, game.rules.max_moves),
             no_past=(np.uint64, 1),
             best=(np.int64, LOOKS),
+            ranks=(np.int64, symmetries),
             cell_images=(np.int64, (symmetries, cells)),
             feature_images=(np.int64, (symmetries, encoding.features)),
             origins=(np.int64, (symmetries, cells)),
@@ -224,6 +225,9 @@ def _list_board(shape: Token, work: Struct, turn: int, stage: int, last: int, ou
         )
     out[end] = END if last == NOWHERE else shape.last_cell + work.cell_images[turn, last]
     out[end + 1] = END
+    work.ranks[turn] = 0
+    for place in range(end + 1):
+        work.ranks[turn] += int64(out[place]) ** 3
 
 
 @routine
@@ -234,7 +238,8 @@ def _list_move(
     plane, cell = divmod(action, shape.cells)
     turn = 0
     for other in range(len(work.cell_images)):
-        if work.cell_images[other, cell] < work.cell_images[turn, cell]:
+        lead = work.cell_images[turn, cell] - work.cell_images[other, cell]
+        if lead > 0 or (lead == 0 and work.ranks[other] < work.ranks[turn]):
             turn = other
     cell = work.cell_images[turn, cell]
     out[0], out[1] = shape.action_plane + plane, END

@@ -1,11 +1,14 @@
 """What shallow searches make of every legal move, as inputs for a model of people's choices.
 
-Stored weights depend on these scores, so this is an alpha-beta of its own, with the hand-written
-evaluation and no memory: the full search changes whenever that makes it stronger.
+Stored weights depend on these scores, so this is an alpha-beta of its own, with no memory: the full
+search changes whenever that makes it stronger. For the same reason it has the hand-written
+evaluation, unless a model asks for the learned one.
 """
 
 import numpy as np
 
+from engines.evaluation.evaluator import Evaluator, EvaluatorState, evaluate
+from engines.memory import aligned_zeros
 from games.compiler import Array, Move, Struct, inline, kernel, routine, struct
 from games.compiler.casts import int64
 from games.compiler.intrinsics import copy_struct
@@ -13,9 +16,10 @@ from games.game import Game
 from games.position import Position
 from games.rules import Rules, repetitions, sign
 
-LOOKS = 5
-STATIC, THREAT, ONE_PLY, TWO_PLIES, DEEPEST = range(LOOKS)
-"""A move's scores: at once; if the mover could move again; and after searches, to the captures."""
+LOOKS = 6
+STATIC, THREAT, ONE_PLY, TWO_PLIES, NEXT_DEEPEST, DEEPEST = range(LOOKS)
+"""A move's scores: at once, by the hand-written evaluation; if the mover could move again; and
+after searches, to the captures."""
 FORESIGHT = struct(scores=(np.int16, LOOKS), depth=np.int8, repetitions=np.int8)
 """All that is found out about one move. `depth` is that of the deepest search."""
 
@@ -32,8 +36,12 @@ FUTILITY_MARGIN = 120
 class Lookahead:
     """Searches two plies deep, and then one deeper for as long as it has used under `nodes`."""
 
-    def __init__(self, game: Game, nodes: int) -> None:
-        self._rules, lists = game.rules, (MAX_PLY + 1, game.rules.max_moves)
+    def __init__(self, game: Game, nodes: int, *, is_learned: bool = False) -> None:
+        evaluator = Evaluator.named(game, "best") if is_learned else None
+        evaluator = evaluator or Evaluator(game, uses_handwritten=True)
+        self._evaluator = aligned_zeros(1, evaluator.state_type)[0]
+        evaluator.install(self._evaluator)
+        self._rules, lists = evaluator.rules, (MAX_PLY + 1, game.rules.max_moves)
         layout = struct(
             states=(game.state_type, MAX_PLY + 1),
             moves=(np.int32, lists),
@@ -55,13 +63,21 @@ class Lookahead:
         found = np.zeros(len(moves), FORESIGHT)
         self._stack["most_nodes"] = min(nodes, MOST_NODES)
         past = np.append(position.past, np.uint64(position.key))
-        _look(self._rules, self._stack, position.state, past, moves, min(depth, MAX_DEPTH), found)
+        constants = self._rules, self._evaluator, self._stack
+        _look(*constants, position.state, past, moves, min(depth, MAX_DEPTH), found)
         return found
 
 
 @kernel
 def _look(
-    rules: Rules, stack: Struct, root: Struct, past: Array, moves: Array, deepest: int, found: Array
+    rules: Rules,
+    evaluator: EvaluatorState,
+    stack: Struct,
+    root: Struct,
+    past: Array,
+    moves: Array,
+    deepest: int,
+    found: Array,
 ) -> None:
     stack.nodes = 0
     copy_struct(stack.states[0], root)
@@ -71,36 +87,50 @@ def _look(
         scores[STATIC] = scores[THREAT] = -rules.evaluate(after)
         if rules.may_skip(after):
             rules.skip_turn(after)
-            scores[THREAT] = _search(rules, stack, 1, 0, -INFINITY, INFINITY)
+            scores[THREAT] = _search(rules, evaluator, stack, 1, 0, -INFINITY, INFINITY)
     latest = stack.ranks[0]
     for depth in range(1, deepest + 1):
         for number in range(len(moves)):
             _play(rules, stack, 0, moves[number])
             is_drawn = found[number].repetitions == 2
-            score = 0 if is_drawn else _search(rules, stack, 1, depth - 1, -INFINITY, INFINITY)
+            score = (
+                0
+                if is_drawn
+                else _search(rules, evaluator, stack, 1, depth - 1, -INFINITY, INFINITY)
+            )
             latest[number] = -score
         if depth > 1 and stack.nodes >= stack.most_nodes:
             return
         for number in range(len(moves)):
-            found[number].depth = depth
+            found[number].depth, scores = depth, found[number].scores
+            earlier = scores[DEEPEST] if depth > 1 else latest[number]
             for look in range(min(ONE_PLY + depth - 1, DEEPEST), LOOKS):
-                found[number].scores[look] = latest[number]
+                scores[look] = latest[number]
+            scores[NEXT_DEEPEST] = earlier
         if depth > 1 and stack.nodes >= stack.enough_nodes:
             return
 
 
 @routine
-def _search(rules: Rules, stack: Struct, ply: int, depth: int, alpha: int, beta: int) -> int:
+def _search(
+    rules: Rules,
+    evaluator: EvaluatorState,
+    stack: Struct,
+    ply: int,
+    depth: int,
+    alpha: int,
+    beta: int,
+) -> int:
     """Negamax with alpha-beta pruning. From depth 0 down, it is a quiescence search."""
     state, moves = stack.states[ply], stack.moves[ply]
     if stack.nodes >= stack.most_nodes or depth == -QUIESCENCE_PLIES:
-        return int64(rules.evaluate(state))
+        return int64(evaluate(rules, evaluator, state))
     stack.nodes += 1
     if rules.is_drawn(state):
         return 0
     may_stand_pat = depth <= 0 and not rules.is_forced(state)
     may_prune = may_stand_pat or (depth == 1 and rules.may_skip(state))
-    static = int64(rules.evaluate(state)) if may_prune else INFINITY
+    static = int64(evaluate(rules, evaluator, state)) if may_prune else INFINITY
     if may_stand_pat:
         best, count = static, rules.tactical_moves(state, moves) if static < beta else 0
     else:
@@ -121,7 +151,9 @@ def _search(rules: Rules, stack: Struct, ply: int, depth: int, alpha: int, beta:
         if hope <= max(alpha, best) and not is_check:
             best = max(best, hope)
             continue
-        best = max(best, -_search(rules, stack, ply + 1, depth - 1, -beta, -max(alpha, best)))
+        best = max(
+            best, -_search(rules, evaluator, stack, ply + 1, depth - 1, -beta, -max(alpha, best))
+        )
         if best >= beta:
             break
     return best

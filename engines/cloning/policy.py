@@ -1,6 +1,6 @@
 """Reads the weights that `clone` made, and says how likely a person is to play each move."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,9 +9,11 @@ from engines.cloning.feedforward import Feedforward
 from engines.cloning.lookahead import MAX_DEPTH, MOST_NODES, Lookahead
 from engines.cloning.model import Model
 from engines.cloning.recurrent import Recurrent
-from engines.weights import Arrays, Weights
+from engines.weights import Arrays, Weights, shipped
 from games.compiler import Array
+from games.errors import InputError
 from games.game import Game
+from games.plumbing.files import checksum
 from games.position import Position
 from games.record import UNRATED
 
@@ -19,10 +21,19 @@ KIND = "clone"
 MODELS: dict[str, type[Model]] = {"mlp": Feedforward, "rnn": Recurrent}
 
 
-def packed(model: Model, arrays: Arrays, nodes: int, ratings: list[int]) -> Weights:
-    """Store a model in half precision. `ratings` is as for `Policy`."""
+def evaluator_checksum(game: Game) -> str | None:
+    """Identify the learned evaluation that we ship for a game, if we do."""
+    path = shipped(game, "evaluator")
+    return checksum(path) if path.exists() else None
+
+
+def packed(
+    model: Model, arrays: Arrays, nodes: int, evaluator: str | None, ratings: list[int]
+) -> Weights:
+    """Store a model in half precision. The last two are as for `Policy`."""
     [name] = (name for name, kind in MODELS.items() if isinstance(model, kind))
     about = {"model": name, "width": model.width, "nodes": nodes, "ratings": ratings}
+    about |= {"evaluator": evaluator}
     return Weights(KIND, {name: each.astype(np.float16) for name, each in arrays.items()}, about)
 
 
@@ -41,7 +52,17 @@ class Policy:
         self.ratings = least, usual, most
         """Those of the people that it learned from. If they had none, each is `UNRATED`."""
         self.arrays = {name: each.astype(np.float32) for name, each in weights.arrays.items()}
-        self.lookahead = Lookahead(game, self.nodes)
+        self._game, self.evaluator = game, about.get("evaluator")
+        """The `evaluator_checksum` with which it learned, unless that was the hand-written one."""
+        if self.evaluator not in (None, evaluator_checksum(game)):
+            raise InputError(
+                f"{weights.source} learned with another version of our evaluation of {game.name}: "
+                "train it again"
+            )
+
+    @cached_property
+    def lookahead(self) -> Lookahead:
+        return Lookahead(self._game, self.nodes, is_learned=self.evaluator is not None)
 
     def scores(
         self,

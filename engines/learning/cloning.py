@@ -13,7 +13,7 @@ import numpy as np
 
 from engines.cloning.examples import Batch, Examples
 from engines.cloning.lookahead import MOST_NODES, Lookahead
-from engines.cloning.policy import KIND, MODELS, Policy, packed
+from engines.cloning.policy import KIND, MODELS, Policy, evaluator_checksum, packed
 from engines.learning.adam import Adam
 from engines.learning.method import GenerationContext, Method, Ranges, Report
 from engines.weights import Arrays, Weights, shipped
@@ -47,8 +47,10 @@ class Cloning(Method):
     width: int = 128
     nodes: int = 500
     """The lookahead goes beyond two plies until it has used this many."""
+    eval: Literal["handwritten", "best"] = "handwritten"
+    """The lookahead's. `best` ties the model to the learned evaluation that we now ship."""
     start: str | None = None
-    """A file to go on from, whose model, width and nodes are kept. With `player`, ours."""
+    """A file to go on from, whose model, width, nodes and eval are kept. With `player`, ours."""
     epochs: int = 6
     rate: float | None = None
     decay: float = 0.15
@@ -83,6 +85,8 @@ class Cloning(Method):
         self._start = start = self._starting_policy()
         self._model = start.model if start else MODELS[self.model](self.game, self.width)
         self._nodes = start.nodes if start else self.nodes
+        evaluator = evaluator_checksum(self.game) if self.eval == "best" else None
+        self._evaluator = start.evaluator if start else evaluator
         self._examples, (is_learned, is_tested) = self._read()
         is_asked, plies = self._examples.counts > 0, self._examples.plies
         self._learned = np.flatnonzero(is_asked & is_learned)
@@ -110,7 +114,8 @@ class Cloning(Method):
 
     def _read(self) -> tuple[Examples, Array]:
         """Return the examples, and the `split` of their positions."""
-        look = Lookahead(self.game, self._nodes).look if self._model.looks_ahead else None
+        lookahead = Lookahead(self.game, self._nodes, is_learned=self._evaluator is not None)
+        look = lookahead.look if self._model.looks_ahead else None
         parts: list[Examples] = []
         lines, megabytes = [], 0.0
         with announce(f"Reading {self.records}") as activity:
@@ -203,7 +208,7 @@ class Cloning(Method):
         span = (
             np.percentile(rated, (0, 50, 100)).astype(int).tolist() if len(rated) else [UNRATED] * 3
         )
-        return packed(self._model, self._weights, self._nodes, span)
+        return packed(self._model, self._weights, self._nodes, self._evaluator, span)
 
     def checkpoint(self) -> Arrays:
         return {**self._adam.checkpoint(), "chances": self._chances}

@@ -196,7 +196,7 @@ def test_the_lookahead_sees_mates_exchanges_and_repetition():
 
 
 @pytest.mark.parametrize(
-    ("name", "nodes", "total"), [("chess", 179230, 1824142), ("othello", 49828, 1819924)]
+    ("name", "nodes", "total"), [("chess", 179230, 2208593), ("othello", 49828, 2196541)]
 )
 def test_the_lookahead_sees_what_stored_models_learned_from(name, nodes, total):
     """If this fails, every stored model plays otherwise: ours must be trained again."""
@@ -267,3 +267,28 @@ def test_damaged_weights_are_refused(change):
     replace(weights, about={**weights.about, **change}).save(Path("bad.npz"))
     with pytest.raises(InputError, match=r"bad\.npz is damaged"):
         bots.load("like(net='bad.npz')").check(game)
+
+
+def test_only_a_model_that_asked_for_it_is_tied_to_our_learned_evaluation(monkeypatch):
+    othello, chess = games.load("othello"), games.load("chess")
+    Path("games.txt").write_text(formats.write(Record.of(random_game(othello, 1, 20))))
+    for name in ("best", "handwritten"):
+        method = f"clone(records='games.txt', eval={name}, epochs=1, width=8)"
+        train(Path(name), "othello", method, 1)
+        bots.load("like", net=f"{name}/best.npz").check(othello)
+    monkeypatch.setattr("engines.cloning.policy.checksum", lambda path: "another")
+    with pytest.raises(InputError, match="another version of our evaluation of othello"):
+        bots.load("like", net="best/best.npz").check(othello)
+    monkeypatch.delattr("engines.evaluation.evaluator.Evaluator.named")
+    assert bots.load("like", net="handwritten/best.npz").choose(othello.start()).move
+    assert bots.load("like").choose(chess.start()).move
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["checkers", "go5"])
+def test_a_game_without_features_of_its_own_is_learned(name):
+    end = random_game(games.load(name), 1, 16)
+    Path("games.txt").write_text(formats.write(Record.of(end)))
+    train(Path("run"), name, "clone(records='games.txt', width=32, epochs=20)", 20)
+    bot = bots.load("like(net='run/best.npz', temperature=0)")
+    assert tuple(bot.choose(each).move for each in end.trail()[2:-1]) == end.history[2:]
