@@ -18,7 +18,8 @@ def test_it_covers_every_file_of_the_engines_the_assets_and_the_code_that_games_
     ignored = {*GAME_FOLDERS - {ROOT / "games/chess"}, ROOT / "assets/fonts"}
     wanted = {path for path in files if not ignored & set(path.parents)}
     left_out = wanted - version.deciding_files(games.load("chess"))
-    assert left_out == {ROOT / "assets/README.md", ROOT / "assets/__init__.py"}
+    read_by_no_bot = "README.md", "__init__.py", "levels.json"
+    assert left_out == {ROOT / "assets" / name for name in read_by_no_bot}
 
 
 def test_another_games_code_is_left_out_unless_this_game_extends_it():

@@ -2,7 +2,6 @@
 
 import json
 import signal
-from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -60,9 +59,7 @@ def test_threads_and_stops_change_nothing(method):
 def test_a_run_goes_on_after_a_kill_as_if_nothing_had_happened(stop):
     train(Path("whole"), "tictactoe", SMALL, 2000)
     command = "train", "tictactoe", SMALL, "--games", 2000, "--seed", 1, "--out", "cut"
-    # A test run in the background would pass on its own deafness to Ctrl-C.
-    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with start_arena(*command, preexec_fn=listen) as process:
+    with start_arena(*command) as process:
         wait_until(lambda: process.poll() is not None or any(Path().glob("cut/shards/00003-*")))
         process.send_signal(stop)
         errors = process.communicate()[1]

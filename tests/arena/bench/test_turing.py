@@ -2,6 +2,7 @@ import csv
 import json
 import random
 from dataclasses import dataclass, replace
+from statistics import mean
 
 import pytest
 
@@ -39,8 +40,10 @@ def people_file(tmp_path):
 
 def test_early_ends_and_a_fixed_first_move_do_not_give_a_perfect_mimic_away():
     people = [*map(PeoplesGame.of, random_games(60, range(6, 24)))]
-    low, high = examine("random", "random", people, CONTROL, 60, 0).interval
-    assert low < 0.5 < high
+    verdicts = [examine("random", "random", people, CONTROL, 60, seed) for seed in range(10)]
+    judged = sum(2 * each.games for each in verdicts)
+    error_of_a_guess = 0.5 / judged**0.5
+    assert mean(each.accuracy for each in verdicts) == pytest.approx(0.5, abs=3 * error_of_a_guess)
 
 
 def test_the_classifier_learns_a_habit_and_cannot_pass_by_remembering_games():

@@ -161,8 +161,7 @@ def test_a_bot_that_always_brings_its_worker_down_forfeits(tmp_path, monkeypatch
 @pytest.mark.slow
 def test_ctrl_c_reports_the_games_so_far():
     command = "match", "tictactoe", *randoms(2), "--games", 10**6, "--out", "out", "--json"
-    default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with start_arena(*command, preexec_fn=default) as process:
+    with start_arena(*command) as process:
         wait_until(lambda: count_games("out") > 20)
         process.send_signal(signal.SIGINT)
         output, errors = process.communicate()
