@@ -16,13 +16,17 @@ from games.game import Game
 from games.plumbing.system import usable_cores
 from games.position import Position
 
+PUCT_RANGES = {"temperature": (0.1, 10), "first_play_reduction": (0, 2)}
+
 
 @dataclass(kw_only=True, eq=False)
 class ZeroBot(Learned):
     """Tree search guided by a network that learned from self-play, as in AlphaZero."""
 
     net: str | None = None
-    exploration: float = 0.7
+    exploration: float = 1.0
+    temperature: float = 1.4
+    first_play_reduction: float = 0.1
     threads: int = 1
     memory: float = Settings.megabytes
 
@@ -32,7 +36,7 @@ class ZeroBot(Learned):
     def __post_init__(self) -> None:
         super().__post_init__()
         options = "exploration", "threads", "memory"
-        check_ranges("zero", self, {name: RANGES[name] for name in options})
+        check_ranges("zero", self, {name: RANGES[name] for name in options} | PUCT_RANGES)
 
     @property
     def path(self) -> str | None:
@@ -44,7 +48,13 @@ class ZeroBot(Learned):
         residual.check(game.require_encoding(), weights)
 
     def set_up(self, game: Game) -> None:
-        settings = Settings(exploration=self.exploration, solver=True, megabytes=self.memory)
+        settings = Settings(
+            exploration=self.exploration,
+            temperature=self.temperature,
+            first_play_reduction=self.first_play_reduction,
+            solver=True,
+            megabytes=self.memory,
+        )
         self._network = ResidualNetwork(game.require_encoding(), self.weights(game))
         # A thread without a core would hold the others up whenever it had the tree to itself.
         threads = min(self.threads, usable_cores())

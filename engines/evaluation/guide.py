@@ -8,14 +8,17 @@ SMALLEST_PRIOR = 1e-8
 
 
 @inline
-def fill_priors(encoding: Token, state: Struct, moves: Array, logits: Array, priors: Array) -> None:
+def fill_priors(
+    encoding: Token, state: Struct, moves: Array, logits: Array, temperature: float, priors: Array
+) -> None:
     """Share out a probability of 1 among the sensible moves, or among all if none is sensible."""
     sensible = 0
     for move in moves:
         sensible += encoding.is_sensible(state, move)
     for place in range(len(moves)):
         is_considered = sensible == 0 or encoding.is_sensible(state, moves[place])
-        priors[place] = logits[encoding.action(state, moves[place])] if is_considered else -math.inf
+        logit = logits[encoding.action(state, moves[place])] / temperature
+        priors[place] = logit if is_considered else -math.inf
     softmax(priors[: len(moves)], SMALLEST_PRIOR)
 
 

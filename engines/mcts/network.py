@@ -55,7 +55,7 @@ def _simulate(
         if start_simulation(rules, nodes, work, keys, index, thread.leaf):
             symmetry = roll(work.dice, len(parameters.images))
             release(lock)
-            _evaluate(encoding, parameters, thread, symmetry)
+            _evaluate(encoding, parameters, thread, symmetry, work.temperature)
             acquire(lock)
             finish_simulation(nodes, work, thread.leaf)
         if atomic_load(stop_flag, 0) or thread.activations.has_overflowed:
@@ -64,11 +64,14 @@ def _simulate(
 
 
 @inline
-def _evaluate(encoding: Token, parameters: Parameters, thread: ThreadState, symmetry: int) -> None:
+def _evaluate(
+    encoding: Token, parameters: Parameters, thread: ThreadState, symmetry: int, temperature: float
+) -> None:
     leaf, activations = thread.leaf, thread.activations
     encoding.describe(leaf.state, int64(leaf.state.player), thread.words)
     leaf.value = forward(parameters, activations, thread.words, symmetry)
-    fill_priors(encoding, leaf.state, leaf.moves[: leaf.count], activations.logits, leaf.priors)
+    moves = leaf.moves[: leaf.count]
+    fill_priors(encoding, leaf.state, moves, activations.logits, temperature, leaf.priors)
 
 
 class NetworkTree(Tree):

@@ -9,6 +9,10 @@ class Settings:
 
     exploration: float = 1.4
     """The constant of the UCB exploration term: what a move gains by having been tried seldom."""
+    first_play_reduction: float = 0.2
+    """First-play urgency: under PUCT, an untried move counts as this much worse than its parent."""
+    temperature: float = 1.0
+    """A residual network's logits are divided by this. Above 1, its unlikely moves get a look."""
     solver: bool = False
     """Prove wins, draws and losses from the ends of games upwards."""
     rave: bool = False

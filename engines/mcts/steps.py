@@ -22,8 +22,6 @@ from games.rules import ONGOING, Rules, ending, reward, sign
 BITS_OF_ONE, LOG_PER_BIT = 127 << 23, float32(np.log(2) / 2**23)
 EVEN_VISITS = 10
 """A move starts as if it had drawn this often, so that its first few results do not decide."""
-FIRST_PLAY_REDUCTION = float32(0.2)
-"""First-play urgency: under PUCT, an untried move counts as this much worse than its parent."""
 
 
 @inline
@@ -51,9 +49,9 @@ def rave_score(child: Node, exploration: float, work: Workspace) -> float:
 
 
 @inline
-def puct_score(child: Node, exploration: float, parent: Node) -> float:
+def puct_score(child: Node, exploration: float, parent: Node, work: Workspace) -> float:
     """PUCT, AlphaZero's rule: explore in proportion to the prior, and never where that is 0."""
-    value = child.value if child.visits else -parent.value - FIRST_PLAY_REDUCTION
+    value = child.value if child.visits else -parent.value - work.first_play_reduction
     score = value + exploration * child.prior / float32(child.visits + 1)
     return score if child.prior > 0 else -UNTRIED / 2
 
@@ -73,7 +71,7 @@ def ucb_score(child: Node, parent: Node, exploration: float, work: Workspace) ->
     elif work.policy == RAVE:
         score = rave_score(child, exploration, work)
     else:
-        score = puct_score(child, exploration, parent)
+        score = puct_score(child, exploration, parent, work)
     return -UNTRIED if child.is_proven else score
 
 

@@ -26,7 +26,7 @@ PLAIN_UCT = "mcts(rave=False, playout=random, solver=False, nodes={})"
 NO_STOP = np.zeros(1, int)
 
 
-def ignorant_games(name, count, simulations):
+def ignorant_games(name, count, simulations, **options):
     game = games.load(name)
 
     def evaluate(words):
@@ -34,7 +34,7 @@ def ignorant_games(name, count, simulations):
             (len(words), game.encoding.actions), np.float32
         )
 
-    return play_games(game, [evaluate], range(count), simulations, 16, NO_STOP)
+    return play_games(game, [evaluate], range(count), simulations, 16, NO_STOP, **options)
 
 
 def test_the_field_is_halved_round_by_round():
@@ -80,6 +80,31 @@ def test_examples_hold_the_policy_and_the_owners_from_the_movers_side():
 def shipped_network(name):
     game = games.load(name)
     return ResidualNetwork(game.encoding, Weights.load(shipped(game, "zero"), game, "zero"))
+
+
+def test_slips_are_random_moves_that_give_no_example():
+    game = games.load("go5")
+    examples, later = Examples(game, game.encoding, trace=1, megabytes=10), []
+    searched = 0
+    for played in ignorant_games("go5", 40, 2, slips=0.25):
+        is_random = played["plies"]["is_random"][:-1]
+        later += is_random[game.opening_plies :].tolist()
+        searched += (~is_random).sum()
+        examples.add(played)
+    assert examples.total == searched
+    assert np.mean(later) == pytest.approx(0.25, abs=4 * np.sqrt(0.25 * 0.75 / len(later)))
+
+
+def test_a_temperature_takes_the_priors_to_a_power():
+    position = games.load("go5").start().play("C3")
+
+    def priors(temperature):
+        with bots.load(f"zero(temperature={temperature})", seed=1) as bot:
+            bot.choose(position, Limits(nodes=1))
+            return bot._tree.children(ROOT)["prior"].astype(float)
+
+    root = np.sqrt(priors(1))
+    assert priors(2) == pytest.approx(root / root.sum(), abs=2e-4)
 
 
 def test_finished_games_are_replaced_and_no_game_depends_on_the_others():

@@ -1,6 +1,7 @@
 """The `zero` method: its options, and the steps of a generation."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -45,6 +46,10 @@ class Zero(Method):
     simulations: int = 0
     parallel: int = 0
     """The games that one thread plays at once."""
+    temperature: float = 1
+    """Above 1, self-play flattens the priors, so that the policy does not narrow too soon."""
+    slips: float = 0
+    """The share of moves that are random, so that the network also meets unusual positions."""
     batch: int = 0
     rate: float = 0.003
     trace: float = 0.85
@@ -59,6 +64,8 @@ class Zero(Method):
         "channels": (1, 512),
         "simulations": (2, 1000),
         "parallel": (1, 2**16),
+        "temperature": (0.1, 10),
+        "slips": (0, 0.5),
         "batch": (1, 2**16),
         "rate": (0, 0.1),
         "trace": (0, 1),
@@ -114,7 +121,7 @@ class Zero(Method):
         return self._size_given[0] or size[0], self._size_given[1] or size[1]
 
     def play(self, weights: Weights, seed: int, games: int, stop_flag: Array) -> Arrays:
-        played = self._play([weights], seeds(seed, games), stop_flag)
+        played = self._play([weights], seeds(seed, games), stop_flag, self.slips)
         if stop_flag[0]:
             return {}
         return {name: np.concatenate([each[name] for each in played]) for name in self.shard_arrays}
@@ -126,7 +133,9 @@ class Zero(Method):
         games = [each["plies"] for each in played]
         return list(map(pair_points, games[::2], games[1::2]))
 
-    def _play(self, players: list[Weights], seeds: list[int], stop_flag: Array) -> list[Arrays]:
+    def _play(
+        self, players: list[Weights], seeds: list[int], stop_flag: Array, slips: float = 0
+    ) -> list[Arrays]:
         from engines.learning.zero.training import HAS_GPU, Network
 
         networks = [
@@ -135,7 +144,8 @@ class Zero(Method):
             else ResidualNetwork(self.encoding, each).evaluate
             for each in players
         ]
-        return play_games(self.game, networks, seeds, self.simulations, self.parallel, stop_flag)
+        play = partial(play_games, temperature=self.temperature, slips=slips)
+        return play(self.game, networks, seeds, self.simulations, self.parallel, stop_flag)
 
     def remember(self, shard: Arrays) -> None:
         self._examples.add(shard)
@@ -163,7 +173,7 @@ class Zero(Method):
         return Weights("zero", self._trainer.arrays())
 
     def checkpoint(self) -> Arrays:
-        """The optimiser's averages are left out: a short warm-up rebuilds them."""
+        """Only the averaged weights are kept. A short warm-up rebuilds the optimiser's state."""
         return self._trainer.arrays()
 
     def restore(self, checkpoint: Arrays) -> None:

@@ -24,7 +24,7 @@ from engines.mcts.settings import Settings
 from engines.mcts.steps import back_up, generate_moves, select_leaf_from, step_into
 from engines.mcts.workspace import PUCT, new_workspaces
 from engines.weights import Arrays
-from games.chance import new_dice, roll
+from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, Token, inline, kernel, struct
 from games.compiler.casts import float32, int64
 from games.compiler.intrinsics import copy_struct
@@ -58,12 +58,16 @@ def play_games(
     simulations: int,
     at_once: int,
     stop_flag: Array,
+    *,
+    temperature: float = 1,
+    slips: float = 0,
 ) -> list[Arrays]:
     """Play a game for each seed, and return each one's `plies` and `shares`.
 
     Networks take turns as player 0. A game depends on its seed, and not on the games beside it.
     """
     parallel = _new_games(game, min(at_once, len(seeds)), simulations)
+    parallel.works["temperature"], parallel.games["slips"] = temperature, slips
     games, token, start = parallel.games, game.require_encoding().token, game.start().state
     unstarted = deque(enumerate(seeds))
     finished: dict[int, Arrays] = {}
@@ -99,6 +103,7 @@ def _new_games(game: Game, count: int, simulations: int) -> ParallelGames:
         is_over=np.bool_,
         number=np.int64,
         opening_plies=np.int64,
+        slips=np.float64,  # The share of later moves that are random too.
         leaf=np.int64,
         leaf_move_count=np.int64,
         root_value=np.float32,
@@ -143,7 +148,7 @@ def _expand_and_back_up(
     for row, number in enumerate(waiting):
         game, work = parallel.games[number], parallel.works[number]
         moves = work.moves[: game.leaf_move_count]
-        fill_priors(encoding, work.state, moves, logits[row], work.ratings)
+        fill_priors(encoding, work.state, moves, logits[row], work.temperature, work.ratings)
         expand_and_back_up(
             parallel.nodes[number], work, game.leaf, moves, work.ratings, values[row]
         )
@@ -154,14 +159,14 @@ def _expand_and_back_up(
 
 @inline
 def _begin_move(rules: Rules, game: Struct, work: Struct, nodes: Array, keys: Array) -> None:
-    """End the game, or play a random move of its opening, or make the root the waiting leaf."""
+    """End the game, or play a random move, or make the root the waiting leaf."""
     past, ply = keys[: work.root_ply], game.plies[work.root_ply]
     count = rules.legal_moves(work.root_state, past, work.moves)
     end = ending(rules, work.root_state, past, count)
     if end != ONGOING or work.root_ply == MAX_PLIES - 1:
         ply.move, ply.is_last, game.is_over, game.length = NO_MOVE, True, True, work.root_ply + 1
         ply.score = CERTAIN * reward(rules, work.root_state, end)
-    elif work.root_ply < game.opening_plies:
+    elif work.root_ply < game.opening_plies or chance(work.dice, game.slips):
         ply.is_random = True
         _play(rules, game, work, keys, work.moves[roll(work.dice, count)])
     else:

@@ -23,6 +23,8 @@ HAS_BFLOAT = (
 """Whether the device has instructions for 16-bit floats. Without them, they would be slower."""
 POLICY_WEIGHT, VALUE_WEIGHT, OWNERSHIP_WEIGHT = 1.0, 1.5, 2.0
 WEIGHT_DECAY, WARM_UP_STEPS, LARGEST_GRADIENT = 0.03, 50, 2.0
+AVERAGED_STEPS, AVERAGED_SHARE = 400, 0.1
+"""The average of the weights reaches back this many steps, or this share of them if fewer."""
 MASKED_LOGIT = -1e4
 ZERO_INITIALISED = ("second", "pooled", "policy", "pass", "value", "ownership")
 """Each block starts by passing its input on, so the network needs no normalising layers."""
@@ -109,18 +111,22 @@ class Network:
             values = outputs.value.tanh().lerp(lead, residual.ownership_share(self.encoding))
         return values.cpu().numpy(), outputs.logits.cpu().numpy()
 
-    def arrays(self) -> Arrays:
-        return {name: each.detach().cpu().numpy().copy() for name, each in self.weights.items()}
-
 
 class Trainer(Network):
-    """A network with its optimiser."""
+    """A network with its optimiser, and a moving average of its weights (Polyak averaging).
+
+    The average is what plays. Most of the noise of the latest steps cancels in it.
+    """
 
     def __init__(self, encoding: Encoding, arrays: Arrays) -> None:
         super().__init__(encoding, arrays)
+        self._average = {name: each.clone() for name, each in self.weights.items()}
         self._parameters = [each.requires_grad_() for each in self.weights.values()]
         self._optimiser = torch.optim.AdamW(self._parameters, weight_decay=WEIGHT_DECAY, fused=True)
         self._steps = 0
+
+    def arrays(self) -> Arrays:
+        return {name: each.cpu().numpy().copy() for name, each in self._average.items()}
 
     def use_threads(self, threads: int) -> None:
         torch.set_num_threads(threads)
@@ -137,6 +143,9 @@ class Trainer(Network):
         torch.autograd.backward(self._loss(batch))
         torch.nn.utils.clip_grad_norm_(self._parameters, LARGEST_GRADIENT)
         self._optimiser.step()
+        reach = min(1 + AVERAGED_SHARE * self._steps, AVERAGED_STEPS)
+        for name, average in self._average.items():
+            average.lerp_(self.weights[name].detach(), 1 / reach)
 
     def _loss(self, batch: Minibatch) -> torch.Tensor:
         """AlphaZero's policy and value losses, and KataGo's auxiliary loss on ownership."""
