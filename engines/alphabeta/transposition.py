@@ -17,7 +17,7 @@ from games.compiler import Array, Bits, Move, inline
 from games.compiler.casts import int64
 from games.compiler.intrinsics import prefetch, seldom
 from games.compiler.spans import items
-from games.rules import MAX_EVALUATION, NO_MOVE
+from games.rules import MAX_EVALUATION, NO_MOVE, bounded
 
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
 WAS_PV = 1 << 7
@@ -112,6 +112,8 @@ def probe(thread: SearchState, key: Bits, ply: int) -> tuple[int, int]:
 def store(thread: SearchState, key: Bits, depth: int, bound: int, score: int, move: Move) -> None:
     """Two-tier replacement: a bucket keeps this search's deepest entry, and the latest beside."""
     table, narrow = items(thread.table, np.int64), narrowed(score)
+    if seldom(narrow == TOO_WIDE) and not has_function(thread.evaluator):
+        narrow = bounded(score)  # A pruning margin has carried a bound past every evaluation.
     index, age = _bucket(table, key), thread.age
     kept = table[index]
     if kept >> AGE_SHIFT & AGES - 1 == age and depth_of(kept) > depth:

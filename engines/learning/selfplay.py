@@ -13,7 +13,7 @@ from games.chance import chance, new_dice, roll
 from games.compiler import Array, Struct, inline, kernel, struct
 from games.compiler.intrinsics import copy_struct
 from games.compiler.spans import point_at
-from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, ending, sign
+from games.rules import NO_MOVE, NO_MOVES, ONGOING, Rules, bounded, ending, sign
 
 MAX_PLIES = 512
 PLY = struct(move=np.int32, score=np.int16, is_random=np.bool_, is_last=np.bool_)
@@ -148,7 +148,7 @@ def _think(rules: Rules, thread: SearchState, plan: Struct, ply: Struct) -> None
         score = search_root(rules, thread, depth, -INFINITY, INFINITY)
         if thread.stopped:
             return
-        ply.score = narrowed(score)
+        ply.score = narrowed(score if abs(score) >= DECIDED else bounded(score))
         ply.move = thread.root_hash_move = node_at(thread, 0).pv[0]
         if thread.nodes >= plan.nodes or abs(score) >= DECIDED or not thread.estimates:
             return

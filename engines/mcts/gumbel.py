@@ -16,12 +16,13 @@ from games.compiler.casts import int64
 
 VISITS_OFFSET, VALUE_SCALE = 50, 0.1
 """How much searched values weigh against the logarithms of priors."""
+LARGEST_FIELD = 16
 NEVER = -1e9
 
 
 def sequential_halving(simulations: int) -> Array:
     """By the size of the field and the simulation: the visits that the move to search must have."""
-    schedule = np.zeros((max(simulations // 2, 2) + 1, simulations), np.int32)
+    schedule = np.zeros((min(max(simulations // 2, 2), LARGEST_FIELD) + 1, simulations), np.int32)
     for size in range(1, len(schedule)):
         rounds, field, visits = max(math.ceil(math.log2(size)), 1), size, 0
         row: list[int] = []

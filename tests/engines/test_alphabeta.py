@@ -1,12 +1,18 @@
 import math
 import threading
 
+import numpy as np
 import pytest
 
 import bots
 import games
 from bots import Limits
+from engines.alphabeta import transposition
 from engines.alphabeta.refinements import NAMES
+from engines.scores import DECIDED
+from games.compiler import kernel
+from games.compiler.spans import point_at
+from games.rules import MAX_EVALUATION
 from tests.support import random_game, reference
 
 TWO_PLAYER = {"tictactoe": 5, "checkers": 5, "othello": 4, "chess": 3, "go5": 3}
@@ -58,6 +64,22 @@ def test_no_one_refinement_is_needed_to_prove_a_mate(name):
     mate_in_two = "r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq -"
     choice = choose(f"alphabeta({name}=False)", "chess", mate_in_two, depth=9)
     assert (choice.move, choice.mate, choice.value, choice.exact) == ("d5f6", 2, 1, 1)
+
+
+@kernel
+def stored_and_read(thread, key, score):
+    transposition.store(thread, key, 3, transposition.LOWER_BOUND, score, 0)
+    return transposition.probe(thread, key, 0)[1]
+
+
+@pytest.mark.parametrize("score", [MAX_EVALUATION + 1, -MAX_EVALUATION - 300, DECIDED - 1])
+def test_a_bound_beyond_every_evaluation_is_stored_within_the_table(score):
+    bot = bots.load("alphabeta(memory=1)")
+    bot.choose(games.load("othello").start(), Limits(depth=1))
+    only_for_users_scores = np.zeros(2**17, np.int64)
+    point_at(bot.engine.thread.wide_scores, only_for_users_scores)
+    read = stored_and_read(bot.engine.thread, np.uint64(2**63 + 5), score)
+    assert read == np.sign(score) * MAX_EVALUATION and not only_for_users_scores.any()
 
 
 def test_mate_distances_stay_exact_with_the_table_kept():

@@ -50,6 +50,8 @@ class Zero(Method):
     """Above 1, self-play flattens the priors, so that the policy does not narrow too soon."""
     slips: float = 0
     """The share of moves that are random, so that the network also meets unusual positions."""
+    noisy_plies: int = MAX_PLIES
+    """Later moves are chosen without Gumbel noise, so that results say more about positions."""
     batch: int = 0
     rate: float = 0.003
     trace: float = 0.85
@@ -66,6 +68,7 @@ class Zero(Method):
         "parallel": (1, 2**16),
         "temperature": (0.1, 10),
         "slips": (0, 0.5),
+        "noisy_plies": (0, MAX_PLIES),
         "batch": (1, 2**16),
         "rate": (0, 0.1),
         "trace": (0, 1),
@@ -144,7 +147,9 @@ class Zero(Method):
             else ResidualNetwork(self.encoding, each).evaluate
             for each in players
         ]
-        play = partial(play_games, temperature=self.temperature, slips=slips)
+        play = partial(
+            play_games, temperature=self.temperature, slips=slips, noisy_plies=self.noisy_plies
+        )
         return play(self.game, networks, seeds, self.simulations, self.parallel, stop_flag)
 
     def remember(self, shard: Arrays) -> None:

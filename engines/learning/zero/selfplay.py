@@ -34,6 +34,8 @@ from games.rules import NO_MOVE, ONGOING, Rules, ending, reward, sign
 MAX_PLIES = 300
 NO_GAME = -1
 EXPLORATION = 1.5
+DECIDED, SIMULATIONS_ONCE_DECIDED = 0.8, 8
+"""As in KataGo, a game whose value has passed this is finished with a small search."""
 CERTAIN = 10_000
 """The recorded score of a win, and the recorded share of a move that is sure to be played."""
 
@@ -49,6 +51,7 @@ class ParallelGames(NamedTuple):
     nodes: Array
     keys: Array
     schedule: Array
+    schedule_once_decided: Array
 
 
 def play_games(
@@ -61,6 +64,7 @@ def play_games(
     *,
     temperature: float = 1,
     slips: float = 0,
+    noisy_plies: int = MAX_PLIES,
 ) -> list[Arrays]:
     """Play a game for each seed, and return each one's `plies` and `shares`.
 
@@ -68,6 +72,7 @@ def play_games(
     """
     parallel = _new_games(game, min(at_once, len(seeds)), simulations)
     parallel.works["temperature"], parallel.games["slips"] = temperature, slips
+    parallel.games["noisy_plies"] = noisy_plies
     games, token, start = parallel.games, game.require_encoding().token, game.start().state
     unstarted = deque(enumerate(seeds))
     finished: dict[int, Arrays] = {}
@@ -104,6 +109,7 @@ def _new_games(game: Game, count: int, simulations: int) -> ParallelGames:
         number=np.int64,
         opening_plies=np.int64,
         slips=np.float64,  # The share of later moves that are random too.
+        noisy_plies=np.int64,
         leaf=np.int64,
         leaf_move_count=np.int64,
         root_value=np.float32,
@@ -120,7 +126,8 @@ def _new_games(game: Game, count: int, simulations: int) -> ParallelGames:
     works["policy"], works["depth_limit"] = PUCT, simulations
     nodes = np.zeros((count, (simulations + 1) * game.rules.max_moves + 1), NODE)
     keys = np.zeros((count, MAX_PLIES + simulations + 1), np.uint64)
-    return ParallelGames(games, works, nodes, keys, sequential_halving(simulations))
+    schedules = map(sequential_halving, (simulations, min(simulations, SIMULATIONS_ONCE_DECIDED)))
+    return ParallelGames(games, works, nodes, keys, *schedules)
 
 
 @kernel
@@ -133,7 +140,9 @@ def _select_leaves(rules: Rules, encoding: Token, parallel: ParallelGames) -> in
             if work.used == 0:
                 _begin_move(rules, game, work, nodes, keys)
             else:
-                _simulate_or_move(rules, game, work, nodes, keys, parallel.schedule)
+                is_decided = abs(game.root_value) > DECIDED
+                schedule = parallel.schedule_once_decided if is_decided else parallel.schedule
+                _simulate_or_move(rules, game, work, nodes, keys, schedule)
             if game.is_over:
                 return row
             if game.leaf_move_count:
@@ -172,7 +181,10 @@ def _begin_move(rules: Rules, game: Struct, work: Struct, nodes: Array, keys: Ar
     else:
         clear(nodes[ROOT], ROOT, NO_MOVE)
         copy_struct(work.state, work.root_state)
-        draw_gumbel_noise(game.noise[:count], work.dice)
+        if work.root_ply < game.noisy_plies:
+            draw_gumbel_noise(game.noise[:count], work.dice)
+        else:
+            game.noise[:] = 0
         work.used, game.leaf, game.leaf_move_count = 1, ROOT, count
 
 
