@@ -95,6 +95,34 @@ def test_slips_are_random_moves_that_give_no_example():
     assert np.mean(later) == pytest.approx(0.25, abs=4 * np.sqrt(0.25 * 0.75 / len(later)))
 
 
+def test_without_noise_games_differ_only_by_their_random_openings():
+    def unopened_games(noisy_plies):
+        played = ignorant_games("go5", 40, 4, noisy_plies=noisy_plies)
+        plies = [each["plies"] for each in played if not each["plies"]["is_random"].any()]
+        return [each["move"].tobytes() for each in plies]
+
+    noisy, quiet = unopened_games(300), unopened_games(0)
+    assert len(set(noisy)) == len(noisy) == len(quiet) > 1
+    assert len(set(quiet)) == 1
+
+
+def test_a_decided_game_is_finished_with_a_small_search():
+    game = games.load("go5")
+
+    def evaluations_for_each_move(value):
+        counts = []
+
+        def evaluate(words):
+            counts.append(len(words))
+            logits = np.zeros((len(words), game.encoding.actions), np.float32)
+            return np.full(len(words), value, np.float32), logits
+
+        [played] = play_games(game, [evaluate], [0], 32, 1, NO_STOP)
+        return sum(counts) / (len(played["plies"]) - 1)
+
+    assert evaluations_for_each_move(0.9) <= 1 + 8 < evaluations_for_each_move(0.7)
+
+
 def test_a_temperature_takes_the_priors_to_a_power():
     position = games.load("go5").start().play("C3")
 
