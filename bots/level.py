@@ -51,9 +51,9 @@ class Skill:
 
 
 SHORT_SIGHTED = "alphabeta(eval=handwritten, lines=64, textbook=True, captures=True)"
-CAREFUL = (
-    "alphabeta(eval=handwritten, lines={lines}, late_moves=False, probcut=False, endgames=False)"
-)
+PLAIN = "eval=handwritten, probcut=False, singular=False, parent_history=False, fail_firm=False"
+"""Without the refinements that differ by game, so that tuning those leaves the levels alone."""
+CAREFUL = f"alphabeta({PLAIN}, lines={{lines}}, late_moves=False, endgames=False)"
 FULL_WIDTH = (
     "alphabeta(eval=handwritten, lines={lines}, textbook=True, captures=True, exchange=True, "
     "hints=True, killers=True, history=True, deepening=True, hash_move=True, pvs=True, table=True, "
@@ -70,7 +70,7 @@ LADDERS: dict[str, dict[float, Skill]] = {
         4: Skill(CAREFUL.format(lines=8), depth=3, temperature=0.05),
         5: Skill(CAREFUL.format(lines=5), depth=5, temperature=0.03),
         6: Skill(CAREFUL.format(lines=3), depth=7, temperature=0.012),
-        7: Skill("alphabeta(eval=handwritten, probcut=False)", nodes=40_000),
+        7: Skill(f"alphabeta({PLAIN})", nodes=40_000),
         7.8: Skill("best", nodes=500_000),
         TOP_LEVEL: Skill("best"),
     },

@@ -7,8 +7,9 @@ move has done anywhere, and the continuation history, how it has done after a gi
 import numpy as np
 
 from engines.alphabeta.stack import node_at
-from engines.alphabeta.state import SearchState, StackEntry
+from engines.alphabeta.state import PAWN_HISTORY_SIZE, SearchState, StackEntry
 from games.compiler import Move, inline
+from games.rules import Rules
 
 MAX_HISTORY = 16_384
 BONUS_PER_PLY, LARGEST_BONUS = 400, 4000
@@ -39,6 +40,15 @@ def _update_histories(thread: SearchState, node: StackEntry, slot: int, bonus: i
     for plies_ago in range(2):
         replies = thread.continuation_history[plies_ago, player, node.last_slots[plies_ago]]
         replies[slot] = with_gravity(replies[slot], bonus, MAX_HISTORY)
+    if thread.use.pawn_history:
+        totals = thread.pawn_history[player, np.uint64(node.pawn_slot)]
+        totals[slot] = with_gravity(totals[slot], bonus, MAX_HISTORY)
+
+
+@inline
+def note_pawns(rules: Rules, thread: SearchState, node: StackEntry) -> None:
+    if thread.use.pawn_history:
+        node.pawn_slot = rules.traits(node.state)[0] & np.uint64(PAWN_HISTORY_SIZE - 1)
 
 
 @inline

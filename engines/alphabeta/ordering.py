@@ -45,19 +45,20 @@ def _rate_captures(rules: Rules, thread: SearchState, node: StackEntry) -> None:
 
 @inline
 def _rate_quiet_moves(rules: Rules, thread: SearchState, node: StackEntry) -> None:
-    """Add up their history, and their continuation history after each of the last two moves."""
+    """Add up their history, their continuation histories, and half their pawn history."""
     node.stage = ALL_RATED
     player, takes_hints = np.uint64(node.state.player), thread.use.hints
     threats = rules.threats(node.state)
     anywhere = thread.history[player]
     as_reply = thread.continuation_history[0, player, node.last_slots[0]]
     as_sequel = thread.continuation_history[1, player, node.last_slots[1]]
+    by_pawns = thread.pawn_history[player, np.uint64(node.pawn_slot)]
     for index in range(np.uint64(node.move_count)):
         if node.ratings[index] >> INDEX_BITS == QUIET:
             move = np.int64(node.moves[index])
             slot = np.uint64(rules.move_slot(node.state, move))
             promise = rules.move_promise(node.state, move) + rules.move_safety(threats, move)
-            history = anywhere[slot] + as_reply[slot] + as_sequel[slot]
+            history = anywhere[slot] + as_reply[slot] + as_sequel[slot] + by_pawns[slot] // 2
             node.ratings[index] = _packed(index, takes_hints * promise + history)
 
 

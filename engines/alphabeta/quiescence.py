@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from engines.alphabeta import proof, trace
+from engines.alphabeta import proof, trace, transposition
 from engines.alphabeta.ordering import LOSING_CAPTURE, begin_moves, next_move
 from engines.alphabeta.selectivity import delta_pruning
 from engines.alphabeta.stack import (
     generate_moves,
     is_draw,
+    key_at,
     leaf_score,
     make_move,
     node_at,
@@ -17,9 +18,9 @@ from engines.alphabeta.stack import (
 )
 from engines.alphabeta.state import MAX_PLY, SearchState
 from engines.alphabeta.static_evaluation import corrected_evaluation
-from engines.alphabeta.transposition import further
+from engines.alphabeta.transposition import LOWER_BOUND, NOT_FOUND, UPPER_BOUND, depth_of, further
 from engines.scores import DECIDED, INFINITY, widened
-from games.compiler import inline, routine
+from games.compiler import Move, inline, routine
 from games.compiler.spans import items
 from games.rules import NO_MOVE, UNKNOWN, Rules
 
@@ -31,8 +32,13 @@ def quiescence_search(rules: Rules, thread: SearchState, ply: int, alpha: int, b
         return known
     if not thread.use.quiescence or ply >= MAX_PLY:
         return trace.scored(thread, ply, trace.EVALUATED, leaf_score(rules, thread, ply))
-    node = node_at(thread, ply)
-    is_forced = rules.is_forced(node.state)
+    node, key, uses_table = node_at(thread, ply), key_at(thread, ply), thread.use.quiescence_table
+    is_forced, node.is_pv_node = rules.is_forced(node.state), alpha + 1 < beta
+    if not is_forced:
+        node.static_evaluation = corrected_evaluation(rules, thread, ply)
+    entry, hash_score = transposition.probe(thread, key, ply) if uses_table else (NOT_FOUND, 0)
+    if uses_table and transposition.cuts_off(thread, node, entry, hash_score, 0, alpha, beta):
+        return trace.scored(thread, ply, trace.TABLE, hash_score)
     if is_forced:
         best, count = -INFINITY, generate_moves(rules, thread, ply)
         if count == 0:
@@ -40,9 +46,10 @@ def quiescence_search(rules: Rules, thread: SearchState, ply: int, alpha: int, b
     else:
         # Stand pat: the mover may decline every capture, so it is worth at least its evaluation.
         thread.estimates += 1
-        best = node.static_evaluation = corrected_evaluation(rules, thread, ply)
+        best = transposition.best_estimate(thread, node, entry, hash_score)
         trace.scored(thread, ply, trace.STAND_PAT, best)
         count = rules.tactical_moves(node.state, node.moves) if best < beta else 0
+    best_move = NO_MOVE
     begin_moves(node, count, NO_MOVE)
     for number in range(count):
         alpha = max(alpha, best)
@@ -58,12 +65,25 @@ def quiescence_search(rules: Rules, thread: SearchState, ply: int, alpha: int, b
         if not is_forced and delta_pruning(rules, thread, node, move, alpha):
             continue
         make_move(rules, thread, ply, move)
+        if uses_table:
+            transposition.prefetch_entry(thread, key_at(thread, ply + 1))
         best = max(best, -quiescence_search(rules, thread, ply + 1, -beta, -alpha))
+        best_move = move if best > alpha else best_move
         if thread.stopped or best >= beta:
             break
         if best > alpha:
             update_pv(thread, ply, move, best)
+    _store(thread, ply, entry, best, beta, best_move)
     return trace.scored(thread, ply, trace.SEARCHED, best)
+
+
+@inline
+def _store(thread: SearchState, ply: int, entry: int, score: int, beta: int, move: Move) -> None:
+    """Store a score at depth 0, unless it took no search or a deeper one is known."""
+    is_worth_it = node_at(thread, ply).move_count > 0 and depth_of(entry) == 0
+    if thread.use.quiescence_table and is_worth_it and not thread.stopped:
+        bound = LOWER_BOUND if score >= beta else UPPER_BOUND
+        transposition.store(thread, key_at(thread, ply), 0, bound, further(score, -ply), move)
 
 
 @inline

@@ -24,6 +24,8 @@ class Refinements:
     """Order quiet moves by how often they caused cut-offs, alone and as replies."""
     parent_history: bool | None = None
     """Also credit a quiet move that raised the evaluation, or that no reply refuted."""
+    pawn_history: bool | None = None
+    """Also keep a history for each pawn structure, or for another game's first trait."""
     deepening: bool | None = None
     """Search one depth after another, even when only a depth limit is set."""
     hash_move: bool | None = None
@@ -42,6 +44,8 @@ class Refinements:
     """Remember positions in a transposition table."""
     quiescence: bool | None = None
     """Play out captures at the horizon before evaluating."""
+    quiescence_table: bool | None = None
+    """Use the transposition table in quiescence search too."""
     extensions: bool | None = None
     """Look a ply deeper at forcing moves."""
     singular: bool | None = None
@@ -67,7 +71,15 @@ class Refinements:
 
 
 NAMES = tuple(field.name for field in fields(Refinements))
-OFF_UNLESS_PREFERRED = ("parent_history", "singular", "correction", "fail_firm", "probcut")
+OFF_UNLESS_PREFERRED = (
+    "parent_history",
+    "pawn_history",
+    "quiescence_table",
+    "singular",
+    "correction",
+    "fail_firm",
+    "probcut",
+)
 SELECTIVE = ("null_move", "probcut", "reductions", "futility", "late_moves")
 BY_MARGIN = (
     "parent_history",
@@ -85,7 +97,9 @@ HOOKS_NEEDED = {
     "captures": ("gain",),
     "exchange": ("exchange_loss",),
     "hints": ("move_promise",),
+    "pawn_history": ("traits",),
     "quiescence": ("is_forced", "tactical_moves"),
+    "quiescence_table": ("is_forced", "tactical_moves"),
     "extensions": ("is_forced",),
     "endgames": ("exact_value",),
     "correction": ("traits",),

@@ -52,6 +52,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             return score
         node.is_pv_node = ply == 0 or (use.pvs and alpha + 1 < beta)
         child.killers[0] = child.killers[1] = NO_MOVE
+        child.cut_offs = 0
 
         # Step 3. Mate distance pruning: no win from here is as quick as one already found.
         if use.mate_distance and ply > 0 and (alpha >= WIN - ply or beta <= ply - WIN):
@@ -66,6 +67,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if transposition.cuts_off(thread, node, entry, hash_score, depth, alpha, beta):
             return trace.scored(thread, ply, trace.TABLE, hash_score)
         node.was_pv_node = node.is_pv_node or entry & WAS_PV != 0
+        history.note_pawns(rules, thread, node)
         history.credit_evaluation(thread, ply)
 
         if not node.is_pv_node and not node.is_forced and abs(beta) < DECIDED:
@@ -128,7 +130,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         if move == NO_MOVE:
             break
 
-        # Step 12. Near the horizon: late move pruning, then futility and SEE pruning.
+        # Step 12. Near the horizon: late move and history pruning, then futility and SEE pruning.
         # The quiet moves come best first, so one that is late or futile speaks for the rest.
         may_prune = is_shallow and best > -DECIDED and rating < ordering.CAPTURE
         if may_prune and selectivity.late_move_pruning(thread, node, rating, number, depth):
@@ -142,7 +144,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             continue
         if may_prune and selectivity.see_pruning(rules, thread, ply, move, depth):
             continue
-        if depth > 1 or child.is_forced:
+        if depth > 1 or child.is_forced or use.quiescence_table:
             transposition.prefetch_entry(thread, key_at(thread, ply + 1))
         is_quiet = child.follows_quiet_move
         if is_quiet:
@@ -152,7 +154,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
         # Step 13. Late move reductions, and principal variation search. A late move is seldom
         # the best, so first ask only whether it beats alpha: at less depth, and then at full depth.
         score = INFINITY
-        reduction = selectivity.late_move_reduction(thread, node, rating, number, depth)
+        reduction = selectivity.late_move_reduction(thread, ply, rating, number, depth)
         if reduction > 0:
             child.is_cut_node, less = True, new_depth - reduction
             score = -alphabeta(rules, thread, ply + 1, less, -alpha - 1, -alpha)
@@ -177,6 +179,7 @@ def alphabeta(  # noqa: C901  It is meant to be read from top to bottom.
             update_pv(thread, ply, move, score)
         if score >= beta:
             bound = LOWER_BOUND
+            node.cut_offs += 1
             if is_quiet:
                 history.credit_cut_off(thread, node, move, depth)
             break

@@ -11,7 +11,7 @@ from engines.alphabeta import proof
 from engines.alphabeta.ordering import is_by_history
 from engines.alphabeta.stack import node_at
 from engines.alphabeta.state import SearchState, StackEntry
-from engines.alphabeta.transposition import LOWER_BOUND, NOT_FOUND, bound_of, depth_of
+from engines.alphabeta.transposition import LOWER_BOUND, bound_of, depth_of
 from engines.evaluation.callback import has_function
 from engines.scores import DECIDED
 from games.compiler import Move, inline
@@ -27,9 +27,11 @@ SINGULAR_DEPTH = 6
 _LOGS = np.log(np.maximum(np.arange(64), 1))
 PLY = 256
 """Reductions are added up in fractions, of which a ply has this many."""
-REDUCTIONS = (PLY * (0.75 + np.outer(_LOGS, _LOGS) / 2.5)).astype(np.int16)
+REDUCTIONS = (PLY * (0.9 + np.outer(_LOGS, _LOGS) / 2.5)).astype(np.int16)
 """What to take off, by depth and by how many moves came before."""
-AT_A_CUT_NODE, WHEN_NOT_IMPROVING = 160, 170
+AT_A_CUT_NODE, WHEN_NOT_IMPROVING, AFTER_MANY_CUT_OFFS = 160, 170, 220
+MANY_CUT_OFFS = 3
+HISTORY_PRUNING_DEPTH, HISTORY_PER_PLY = 4, 3000
 RATING_PER_FRACTION = 64
 
 
@@ -40,7 +42,7 @@ def reverse_futility_pruning(
     """Say whether the opponent could not catch up in the plies that remain."""
     if depth > UNVERIFIED_DEPTH and thread.use.null_move and rules.may_skip(node.state):
         return False
-    is_enough = 16 * lead >= 7 * thread.margin * (2 * depth - node.is_improving)
+    is_enough = 32 * lead >= 11 * thread.margin * (2 * depth - node.is_improving)
     return proof.unproven(thread, thread.use.futility and depth <= PRUNING_DEPTH and is_enough)
 
 
@@ -73,10 +75,14 @@ def probcut_search(thread: SearchState, depth: int, lead: int) -> tuple[int, int
 def late_move_pruning(
     thread: SearchState, node: StackEntry, rating: int, number: int, depth: int
 ) -> bool:
-    """Say whether so many quiet moves have failed that the rest are not worth a look."""
-    enough = (6 + depth * depth) >> (not node.is_improving)
+    """Say whether the quiet moves that are left are not worth a look.
+
+    Either many have failed, or the best of the rest has seldom done well (history pruning).
+    """
+    is_late = number >= (8 + depth * depth) >> (not node.is_improving)
+    is_poor = depth <= HISTORY_PRUNING_DEPTH and rating < -HISTORY_PER_PLY * (depth + 1)
     may_stop = thread.use.late_moves and thread.use.captures and not node.is_pv_node
-    return proof.unproven(thread, may_stop and is_by_history(rating) and number >= enough)
+    return proof.unproven(thread, may_stop and is_by_history(rating) and (is_late or is_poor))
 
 
 @inline
@@ -91,10 +97,11 @@ def futility_pruning(thread: SearchState, ply: int, number: int, depth: int, alp
 @inline
 def see_pruning(rules: Rules, thread: SearchState, ply: int, move: Move, depth: int) -> bool:
     """Say whether the move just made loses too much, by static exchange evaluation (SEE)."""
-    if not thread.use.late_moves or (node_at(thread, ply + 1).is_forced and depth > 1):
+    if not thread.use.late_moves:
         return False
     loss = rules.exchange_loss(node_at(thread, ply).state, move)
-    return proof.unproven(thread, 3 * loss > 4 * thread.margin * depth)
+    sixths = depth * (depth if node_at(thread, ply + 1).follows_quiet_move else 8)
+    return proof.unproven(thread, 6 * loss > sixths * thread.margin)
 
 
 @inline
@@ -110,7 +117,7 @@ def delta_pruning(
 def internal_iterative_reduction(thread: SearchState, entry: int, ply: int, depth: int) -> bool:
     """A position that the last depth never reached is unlikely to matter, so it gets a ply less."""
     is_on = thread.use.reductions and thread.use.hash_move
-    return is_on and entry == NOT_FOUND and depth > 3 and ply > 0
+    return is_on and depth_of(entry) == 0 and depth > 3 and ply > 0
 
 
 @inline
@@ -149,14 +156,14 @@ def _usual_reduction(depth: int, number: int) -> int:
 
 
 @inline
-def late_move_reduction(
-    thread: SearchState, node: StackEntry, rating: int, number: int, depth: int
-) -> int:
+def late_move_reduction(thread: SearchState, ply: int, rating: int, number: int, depth: int) -> int:
     """Late move reductions (LMR): say how many plies shallower to search a move at first."""
+    node = node_at(thread, ply)
     if not thread.use.reductions or depth < 3 or number <= node.is_pv_node:
         return 0
     less = _usual_reduction(depth, number) - PLY * node.was_pv_node
     less += AT_A_CUT_NODE * node.is_cut_node + WHEN_NOT_IMPROVING * (not node.is_improving)
+    less += AFTER_MANY_CUT_OFFS * (node_at(thread, ply + 1).cut_offs >= MANY_CUT_OFFS)
     less -= rating // RATING_PER_FRACTION if is_by_history(rating) else PLY
     return max(min(less // PLY, depth - 2), 0)
 

@@ -31,6 +31,7 @@ RATING_BLOCK = 32
 EVALUATION_CACHE_SIZE = 2**13
 USERS_CACHE_SIZE = 2**16
 CORRECTION_HISTORY_SIZE = 2**12
+PAWN_HISTORY_SIZE = 2**9
 _NEVER_SET = np.zeros(1, np.int64)
 
 
@@ -66,6 +67,10 @@ class StackEntry:
     """The last two quiet moves that caused a cut-off at this ply."""
     last_slots: Array
     """The history slots of the moves that were made one and two plies ago."""
+    pawn_slot: int
+    """This position's row of the pawn history."""
+    cut_offs: int
+    """How many of the parent's moves have been refuted here so far."""
     unproven_before: int
     """For `proof.py`: how many unproven scores the search had met before this node's moves."""
     move_count: int
@@ -136,6 +141,8 @@ class SearchState:
     """The history heuristic: how each move has done, by player and slot."""
     continuation_history: Array
     """The same after a given move: by plies ago, player, that move's slot and this one's."""
+    pawn_history: Array
+    """The same in positions with like pawns: by player, `pawn_slot` and the move's slot."""
 
 
 @cache
@@ -167,6 +174,7 @@ def _state_type(game: Game, evaluator_type: np.dtype[Any]) -> np.dtype[Any]:
         correction_history=(np.int16, (TRAITS, CORRECTION_HISTORY_SIZE, 2)),
         history=(np.int16, (2, MOVE_SLOTS)),
         continuation_history=(np.int16, (2, 2, MOVE_SLOTS, MOVE_SLOTS)),
+        pawn_history=(np.int16, (2, PAWN_HISTORY_SIZE, MOVE_SLOTS)),
     )
 
 
@@ -190,6 +198,8 @@ def new_refined_state(evaluator: Evaluator, use: Mapping[str, bool]) -> SearchSt
     # Skipping late moves is safe only with captures first, as they are where there are none.
     flags["captures"] |= not can_use(game, "captures")
     flags["parent_history"] &= flags["history"]
+    flags["pawn_history"] &= flags["history"] and can_use(game, "pawn_history")
+    flags["quiescence_table"] &= flags["table"]
     # Unless the quiet moves come best first, a late one is as likely to matter as any other.
     if sum(use[name] and can_use(game, name) for name in QUIET_ORDERINGS) < 2:
         flags["reductions"] = flags["late_moves"] = False

@@ -145,11 +145,17 @@ def cuts_off(
 
 
 @inline
-def lead_over(thread: SearchState, node: StackEntry, entry: int, score: int, beta: int) -> int:
-    """Return how far the evaluation is above beta. An entry may show it to be too low or high."""
+def best_estimate(thread: SearchState, node: StackEntry, entry: int, score: int) -> int:
+    """Return the static evaluation, or an entry's score that shows it to be too low or high."""
     needed = LOWER_BOUND if score > node.static_evaluation else UPPER_BOUND
     is_better = thread.use.table_scores and bound_of(entry) & needed and abs(score) < DECIDED
-    evaluation = score if is_better else node.static_evaluation
+    return score if is_better else node.static_evaluation
+
+
+@inline
+def lead_over(thread: SearchState, node: StackEntry, entry: int, score: int, beta: int) -> int:
+    """Return how far the `best_estimate` is above beta."""
+    evaluation = best_estimate(thread, node, entry, score)
     # A user's scores can be compared, but not subtracted.
     return -int(evaluation < beta) if has_function(thread.evaluator) else evaluation - beta
 

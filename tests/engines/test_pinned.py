@@ -16,11 +16,11 @@ def nodes(name, spec):
 @pytest.mark.parametrize(
     ("name", "depth", "minimax", "textbook", "refined", "learned"),
     [
-        ("tictactoe", 9, 3610, 2739, 5825, 5825),
-        ("checkers", 10, 1828, 1417, 37861, 24122),
-        ("othello", 8, 317, 511, 1366, 1997),
-        ("chess", 9, 206604, 216231, 13147, 28256),
-        ("go5", 6, 377369, 375391, 17909, 17909),
+        ("tictactoe", 9, 3610, 2739, 6207, 6207),
+        ("checkers", 10, 1828, 1417, 24759, 62699),
+        ("othello", 8, 317, 511, 1804, 5865),
+        ("chess", 9, 206604, 216231, 8261, 11765),
+        ("go5", 6, 377369, 375391, 11874, 11874),
     ],
 )
 def test_node_counts(name, depth, minimax, textbook, refined, learned):

@@ -32,7 +32,9 @@ def _probe(table, key, ply):
 
 def new_table():
     """Return as much of a search's state as the table needs, in arrays that each call empties."""
-    thread = np.zeros(1, struct(table=SPAN, wide_scores=SPAN, age=np.int64))[0]
+    evaluator = struct(python_address=np.int64)
+    thread = np.zeros(1, struct(table=SPAN, wide_scores=SPAN, age=np.int64, evaluator=evaluator))[0]
+    thread.evaluator.python_address = 1  # Only a user's function has scores that are wide.
     WORDS[:] = 0
     point_at(thread.table, WORDS[0])
     point_at(thread.wide_scores, WORDS[1])
