@@ -146,15 +146,16 @@ class MaterialMotifs(Motifs, ABC):
         if not all(balances) or (played.mate or 0) > 0:
             return
         has, could_have = (each[max(each)] for each in balances)
-        if (gap := could_have - has) < 1:
-            return
+        gap = could_have - has
         hauls = [haul for haul in (self.haul(played, 1), self.haul(best, 0)) if haul]
         for haul in sorted(hauls, key=lambda haul: -haul.gain):
+            grade = self._grade(haul, min(haul.gain, gap) if gap >= 1 else haul.gain, played, best)
+            if gap < 1 and not (grade and self._loses_greatest(haul, best)):
+                continue
             claim = self._claim(haul)
             claim = self.blame(haul, claim) if haul.ply else claim.missed(best)
             other = best.line[: max(balances[1])] if haul.ply else played.line[: max(balances[0])]
-            grade = self._grade(haul, min(haul.gain, gap), played, best)
-            yield replace(claim, other=other, grade=grade)
+            yield replace(claim, other=other if gap >= 1 else (), grade=grade)
 
     def _grade(self, haul: Haul, size: float, played: Variation, best: Variation) -> str | None:
         """Grade a plain loss by its `size`, or by a greatest piece that could have been kept."""
@@ -164,15 +165,18 @@ class MaterialMotifs(Motifs, ABC):
             is_confirmed = (best.value or 0) > (played.value or 0) or bool(best.mate or played.mate)
         if not (haul.is_plain and is_confirmed) or (best.mate or 0) < 0:
             return None
-        greatest = max(self.worth, key=self.worth.__getitem__)
-        loses_it = haul.ply and greatest in self.untraded(haul.won, haul.lost)[0]
-        if loses_it and haul.gain >= self.mistake:
-            replies = range(1, len(best.line), 2)
-            if not any(greatest in self.captures(best, ply) for ply in replies):
-                size = max(size, self.worth[greatest])
+        if self._loses_greatest(haul, best):
+            size = max(size, *self.worth.values())
         if size < self.mistake:
             return None
         return BLUNDER if haul.ply and size >= self.blunder else MISTAKE
+
+    def _loses_greatest(self, haul: Haul, best: Variation) -> bool:
+        """Say whether the reply wins the greatest piece cheaply, where the best line keeps it."""
+        greatest = max(self.worth, key=self.worth.__getitem__)
+        is_lost = haul.ply == 1 and greatest in self.untraded(haul.won, haul.lost)[0]
+        taken = (self.captures(best, ply) for ply in range(1, len(best.line), 2))
+        return is_lost and haul.gain >= self.mistake and greatest not in chain(*taken)
 
     def _claim(self, haul: Haul) -> Claim:
         text, tactic = self.describe(haul)

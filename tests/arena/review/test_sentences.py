@@ -56,6 +56,7 @@ def test_losing_the_queen_is_a_blunder_even_when_far_behind(move):
 def test_losing_the_queen_is_a_blunder_though_the_best_move_loses_a_piece():
     judgement = last_judged(played("chess", "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5 Nxf7 Qxg2 Rf1"))
     assert (judgement.mark, "queen" in judgement.claim.facts["won"]) == ("??", True)
+    check(judgement.position, judgement.claim.as_json(), judgement.fault)
 
 
 def test_giving_up_the_queen_to_mate_is_no_mistake():
