@@ -38,6 +38,7 @@ def people_file(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_early_ends_and_a_fixed_first_move_do_not_give_a_perfect_mimic_away():
     people = [*map(PeoplesGame.of, random_games(60, range(6, 24)))]
     verdicts = [examine("random", "random", people, CONTROL, 60, seed) for seed in range(10)]

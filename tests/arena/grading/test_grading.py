@@ -31,7 +31,8 @@ def grades(folder):
         return {row["name"].removeprefix("'"): row for row in csv.DictReader(file)}
 
 
-@pytest.mark.parametrize("game", ["tictactoe", pytest.param("othello", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["tictactoe", "othello"])
 def test_a_class_of_forty_is_graded_by_one_command_and_a_late_one_replays_alone(game):
     baselines = "random", "alphabeta(depth=1)"
     command = [
