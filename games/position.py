@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from struct import pack_into, unpack_from
 from typing import TYPE_CHECKING, Any
 
@@ -109,7 +108,7 @@ class Position:
     `Game.start`, `Game.parse` and `play`.
     """
 
-    __slots__ = ("_blocks", "_grid", "_index", "_moves", "_node", "_previous", "_stepper")
+    __slots__ = ("_blocks", "_grid", "_last_move", "_moves", "_node", "_previous", "_stepper")
 
     def _wrap(self, stepper: Stepper, state: bytes, past: bytes) -> None:
         """Fill the slots of a position with no history. An `__init__` would slow `play` down."""
@@ -119,8 +118,7 @@ class Position:
         self._blocks: tuple[bytearray, ...] = ()
         """The keys before those."""
         self._previous: Position | None = None
-        self._index = 0
-        """Where the last move stands among those of `_previous`."""
+        self._last_move = ""
         self._grid: Array | None = None
         node[PLY] = (len(past) // KEY_BYTES).to_bytes(8, sys.byteorder)
         node[stepper.state_offset : stepper.state_offset + len(state)] = state
@@ -141,11 +139,9 @@ class Position:
         after = Position()
         after._stepper = stepper = self._stepper
         after._node = node = self._node + ROOM_FOR_KEY
-        after._blocks = blocks = self._blocks
-        after._grid = None
-        after._previous = self
-        after._index = index
-        if blocks or len(node) >= stepper.full_size:
+        after._blocks, after._grid = self._blocks, None
+        after._previous, after._last_move = self, self._moves[index]
+        if self._blocks or len(node) >= stepper.full_size:
             after._advance_long_game(index)
         else:
             advance = stepper.advance  # Python finds it sooner than in a call of a method.
@@ -184,7 +180,7 @@ class Position:
         """Undo `restricted_to`."""
         if self._previous is None:
             return self.game.parse(str(self)).play_on()
-        return self._previous.play_on().play(self._previous._moves[self._index]).play_on()
+        return self._previous.play_on().play(self._last_move).play_on()
 
     def _offering(self, codes: Sequence[int]) -> Position:
         stepper, copy = self._stepper, Position()
@@ -258,7 +254,7 @@ class Position:
     @property
     def last_move(self) -> str | None:
         """The move that led here, or None at the start."""
-        return None if self._previous is None else self._previous._moves[self._index]
+        return self._last_move or None
 
     @property
     def ply(self) -> int:
@@ -268,7 +264,7 @@ class Position:
     @property
     def history(self) -> tuple[str, ...]:
         """The moves played since `origin`."""
-        return tuple(before._moves[after._index] for before, after in pairwise(self.trail()))
+        return tuple(position._last_move for position in self.trail()[1:])
 
     @property
     def origin(self) -> Position:
