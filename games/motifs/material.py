@@ -146,16 +146,20 @@ class MaterialMotifs(Motifs, ABC):
         if not all(balances) or (played.mate or 0) > 0:
             return
         has, could_have = (each[max(each)] for each in balances)
-        gap = could_have - has
+        if (gap := could_have - has) < 1:
+            # The best line keeps no more in all, but it may keep the greatest piece.
+            haul = self.haul(played, 1)
+            grade = haul and self._grade(haul, haul.gain, played, best)
+            if haul and grade and self._loses_greatest(haul, best):
+                yield replace(self.blame(haul, self._claim(haul)), other=(), grade=grade)
+            return
         hauls = [haul for haul in (self.haul(played, 1), self.haul(best, 0)) if haul]
         for haul in sorted(hauls, key=lambda haul: -haul.gain):
-            grade = self._grade(haul, min(haul.gain, gap) if gap >= 1 else haul.gain, played, best)
-            if gap < 1 and not (grade and self._loses_greatest(haul, best)):
-                continue
             claim = self._claim(haul)
             claim = self.blame(haul, claim) if haul.ply else claim.missed(best)
             other = best.line[: max(balances[1])] if haul.ply else played.line[: max(balances[0])]
-            yield replace(claim, other=other if gap >= 1 else (), grade=grade)
+            grade = self._grade(haul, min(haul.gain, gap), played, best)
+            yield replace(claim, other=other, grade=grade)
 
     def _grade(self, haul: Haul, size: float, played: Variation, best: Variation) -> str | None:
         """Grade a plain loss by its `size`, or by a greatest piece that could have been kept."""
