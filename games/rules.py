@@ -145,7 +145,7 @@ def skip_turn(state: Struct) -> None:
 
 @inline
 def traits(state: Struct) -> tuple[Bits, Bits, Bits]:
-    """Hash three slowly changing parts of the position, which index correction history."""
+    """Hash three slowly changing parts, for correction history. Pawn history uses the first."""
     return np.uint64(0), np.uint64(0), np.uint64(0)
 
 
